@@ -1,0 +1,3 @@
+"""Topics with reasons."""
+
+__version__ = "0.1.0"

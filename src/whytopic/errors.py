@@ -1,0 +1,31 @@
+"""What goes wrong for users. Each message gives the cause and the remedy, in one line."""
+
+import importlib
+from types import ModuleType
+
+
+class WhytopicError(Exception):
+    """A problem that the user can mend; the command line prints it without a traceback."""
+
+
+class InputError(WhytopicError, ValueError):
+    """Texts, labels, settings or a file cannot be used as they are."""
+
+
+class MissingExtraError(WhytopicError, ImportError):
+    """A feature needs libraries that the default install leaves out."""
+
+
+class WhytopicWarning(UserWarning):
+    """The work went on, but the user should know something about its result."""
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import a module that belongs to an optional extra."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"This needs {error.name}, which is not installed. "
+            f'In the whytopic folder, run: pip install ".[{extra}]"'
+        ) from error
