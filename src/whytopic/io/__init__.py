@@ -1,0 +1,1 @@
+"""Files in and out: tables of texts, results and saved models."""

@@ -1,0 +1,57 @@
+"""Files that appear whole or not at all."""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from whytopic.errors import InputError
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def replace_when_done(path: Path | str) -> Iterator[Path]:
+    """Give an empty temporary file that replaces `path` if the block succeeds.
+
+    A path that cannot be written fails on entry, so enter before the long work.
+    """
+    target = Path(os.path.realpath(Path(path).expanduser()))  # a link keeps pointing at the file
+    temporary = target.parent / f".whytopic-{secrets.token_hex(6)}{target.suffix}"
+    try:
+        _check_target(path, target)
+        temporary.touch(exist_ok=False)
+        if target.exists():
+            shutil.copymode(target, temporary)
+    except OSError as error:
+        raise _refusal(path, error.strerror, "Choose another place") from error
+    try:
+        yield temporary
+        with temporary.open("rb+") as finished:
+            os.fsync(finished.fileno())
+        try:
+            temporary.replace(target)
+        except OSError as error:
+            raise _refusal(path, error.strerror, "Close any program that has it open") from error
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise _refusal(path, error.strerror, "Free some disk space") from error
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _check_target(path: Path | str, target: Path) -> None:
+    if not target.parent.is_dir():
+        raise _refusal(path, f"there is no folder {target.parent}", "Create it first")
+    if target.exists() and not target.is_file():
+        raise _refusal(path, "it is a folder or a device", "Give the name of a file")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise _refusal(path, "it is read-only", "Choose another name")
+
+
+def _refusal(path: Path | str, cause: str | None, remedy: str) -> InputError:
+    return InputError(f"Cannot write {path}: {cause}. {remedy}.")

@@ -1,0 +1,150 @@
+"""A file's bytes and lines, whether it is on disk, gzipped or piped in."""
+
+import codecs
+import gzip
+import io
+import shutil
+import tempfile
+import weakref
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from charset_normalizer import from_bytes
+
+from whytopic.errors import InputError
+from whytopic.io import limits
+
+_BLOCK = 1 << 16
+
+
+class File:
+    """Input that can be read many times. Temporary copies last as long as this object."""
+
+    def __init__(self, origin: Path | BinaryIO, name: str, encoding: str | None = None) -> None:
+        self.name = name
+        self._stated_encoding = encoding
+        self.path = origin if isinstance(origin, Path) else self._spool(origin)
+        with self.path.open("rb") as stream:
+            self._gzipped = stream.read(2) == b"\x1f\x8b"
+        if self._gzipped:
+            self._check_gzip()
+
+    def open(self) -> BinaryIO:
+        return cast(BinaryIO, gzip.open(self.path)) if self._gzipped else self.path.open("rb")
+
+    def start(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    @cached_property
+    def unpacked_path(self) -> Path:
+        """The content as a plain file, for formats that are not read from start to end."""
+        if not self._gzipped:
+            return self.path
+        with self.open() as stream:
+            return self._spool(stream)
+
+    @cached_property
+    def encoding(self) -> str:
+        if self._stated_encoding:
+            return codecs.lookup(self._stated_encoding).name
+        if encoding := _encoding_of(self._telling_block()):
+            return encoding
+        raise self._undecodable("UTF-8, UTF-16 or Windows")
+
+    @property
+    def is_from_windows(self) -> bool:
+        """Whether it was saved by a program that needs a byte-order mark to recognise UTF-8."""
+        return self.encoding != "utf-8" or self.start(3) == codecs.BOM_UTF8
+
+    def open_text(self) -> io.TextIOWrapper:
+        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
+        return io.TextIOWrapper(self.open(), encoding, newline="")
+
+    def lines(self) -> Iterator[str]:
+        """Every line, with its ending."""
+        limit = limits.MAX_TEXT_CHARACTERS
+        with self.open_text() as stream:
+            try:
+                while line := stream.readline(limit + 1):
+                    if len(line) > limit:
+                        raise self._too_long("a line of over", limit, "Split it up")
+                    yield line
+            except UnicodeError:
+                raise self._undecodable(self.encoding) from None
+
+    def text(self, limit: int, remedy: str) -> str:
+        with self.open_text() as stream:
+            try:
+                text = stream.read(limit + 1)
+            except UnicodeError:
+                raise self._undecodable(self.encoding) from None
+        if len(text) > limit:
+            raise self._too_long("over", limit, remedy)
+        return text
+
+    def _too_long(self, what: str, limit: int, remedy: str) -> InputError:
+        return InputError(f"{self.name} has {what} {limit:,} characters. {remedy}.")
+
+    def _undecodable(self, encoding: str) -> InputError:
+        return InputError(
+            f"{self.name} is not {encoding} text throughout. "
+            "Name its encoding with --encoding, or save it as UTF-8."
+        )
+
+    def _telling_block(self) -> bytes:
+        """The first block that is not ASCII, since the file may be too large to judge whole."""
+        with self.open() as stream:
+            block = bytearray(stream.read(_BLOCK))
+            while block.isascii() and (following := stream.read(_BLOCK)):
+                block = bytearray(following)
+            while _may_end_inside_a_character(block) and (pair := stream.read(2)):
+                block += pair
+        return bytes(block)
+
+    def _check_gzip(self) -> None:
+        packed, unpacked = self.path.stat().st_size, 0
+        try:
+            with self.open() as stream:
+                while block := stream.read(1 << 20):
+                    unpacked += len(block)
+                    limits.check_unpacked_size(self.name, packed, unpacked)
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise InputError(
+                f"{self.name} is a damaged or incomplete gzip file. Copy or export it again."
+            ) from error
+
+    def _spool(self, stream: BinaryIO) -> Path:
+        folder = tempfile.mkdtemp(prefix="whytopic-")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        path = Path(folder, "input")
+        with path.open("wb") as copy:
+            shutil.copyfileobj(stream, copy)
+        return path
+
+
+def decode(content: bytes, declared: str | None = None) -> str:
+    """Part of an e-mail. One with a bad byte or a wrong charset must not stop a whole mailbox."""
+    with suppress(LookupError, ValueError):
+        return content.decode(declared or "utf-8")
+    return content.decode(_encoding_of(content) or "utf-8", errors="replace")
+
+
+def _encoding_of(content: bytes) -> str | None:
+    matches = from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=100,  # people's texts are full of emoji, code and symbols
+        preemptive_behaviour=False,  # a "charset=" inside a text says nothing of the file
+    )
+    # Valid UTF-8 is no accident, however odd its characters look to the library's ranking.
+    match = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
+    return codecs.lookup(match.encoding).name if match else None
+
+
+def _may_end_inside_a_character(block: bytearray) -> bool:
+    return _BLOCK <= len(block) < 64 * _BLOCK and (block[-1] > 0x7F or 0xD8 <= block[-2] <= 0xDB)

@@ -1,0 +1,35 @@
+"""The settings that settle an ambiguous file."""
+
+from dataclasses import dataclass
+
+from whytopic.errors import InputError
+
+FORMATS = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "text", "document", "email", "mbox")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a table. Each field has a flag of its name; unset ones are worked out."""
+
+    text_columns: tuple[str, ...] = ()
+    format: str | None = None
+    sheet: str | int | None = None  # a name, or a position counted from 1
+    delimiter: str | None = None
+    encoding: str | None = None
+    header_row: int | None = None  # counted from 1; 0 says that there is no header
+
+    def __post_init__(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise InputError(f"--format {self.format} is unknown. Use one of {', '.join(FORMATS)}.")
+        if self.delimiter in ("tab", r"\t"):
+            object.__setattr__(self, "delimiter", "\t")
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
+            raise InputError("--delimiter takes one character, such as ';', or the word tab.")
+        if (self.header_row or 0) < 0:
+            raise InputError("--header-row counts from 1. Use 0 for a file without a header.")
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise InputError(
+                f"--encoding {self.encoding} is unknown. Use a name such as utf-8 or cp1252."
+            ) from None

@@ -1,0 +1,1 @@
+"""One reader for each format. Each checks its file and returns a `Source`."""

@@ -1,0 +1,105 @@
+"""Find the row of column names in a CSV file or a sheet, below any titles and notes."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from whytopic.errors import InputError
+from whytopic.io.columns import TEXT_NAMES, free_names, name_key
+from whytopic.io.options import ReadOptions
+
+ROWS_TO_JUDGE = 200
+_MOST_TITLE_ROWS = 30
+_NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
+_YEAR = re.compile(r"(19|20)\d\d")
+
+Cells = Sequence[str]
+
+
+def find_header(rows: Sequence[Cells], options: ReadOptions, table_name: str) -> int:
+    """The header's row number, counted from 1, or 0 if there is none."""
+    if options.header_row is not None:
+        return options.header_row
+    if (named := row_naming_texts(rows, options)) is not None:
+        return named + 1
+    filled = [index for index, row in enumerate(rows) if extent(row)]
+    if not filled:
+        return 0
+    usual = Counter(extent(rows[index]) for index in filled).most_common(1)[0][0]
+    index = next((index for index in filled if not _is_title(rows[index], usual)), filled[0])
+    if index + 1 < len(rows) and _groups_columns(rows[index], rows[index + 1]):
+        index += 1
+    if value := _value_in(rows[index], rows[index + 1 :]):
+        raise InputError(
+            f"Row {index + 1} of {table_name} holds {value[:40]!r}, so it may be data and not "
+            f"column names. Pass --header-row {index + 1} if it is the header, or --header-row 0 "
+            "if there is none."
+        )
+    return index + 1
+
+
+def row_naming_texts(rows: Sequence[Cells], options: ReadOptions) -> int | None:
+    """The index of a row that names the text column and is wider than all that is above it."""
+    wanted = set(map(name_key, options.text_columns))
+    found, widest = None, 0
+    for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        cells = _filled(row)
+        if len(cells) <= widest:
+            continue
+        keys = {name_key(cell) for cell in cells if len(cell) < 1000}
+        if keys & wanted or (keys & TEXT_NAMES and are_names(row, most_words=6)):
+            found = index
+        if not _is_comment(row):
+            widest = len(cells)
+    return found
+
+
+def are_names(row: Cells, most_words: int = 4) -> bool:
+    return not any(
+        _is_number(cell) or len(cell.split(maxsplit=most_words)) > most_words
+        for cell in _filled(row)
+    )
+
+
+def column_names(header: Cells, width: int) -> list[str]:
+    cells = [cell.strip() for cell in header[:width]] + [""] * (width - len(header))
+    return free_names(cell or f"column_{number}" for number, cell in enumerate(cells, 1))
+
+
+def extent(row: Cells) -> int:
+    """The row's length without the empty cells at its end."""
+    return next((n for n in range(len(row), 0, -1) if row[n - 1].strip()), 0)
+
+
+def _filled(row: Cells) -> list[str]:
+    return [stripped for cell in row if (stripped := cell.strip())]
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER_OR_DATE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
+
+
+def _is_comment(row: Cells) -> bool:
+    return bool(row) and row[0].startswith("# ") and ":" in row[0]
+
+
+def _is_title(row: Cells, usual: int) -> bool:
+    return _is_comment(row) or (extent(row) < usual and 2 * len(_filled(row)) <= usual + 1)
+
+
+def _groups_columns(row: Cells, below: Cells) -> bool:
+    """Whether this is a row of group names, with gaps where its cells are merged."""
+    return len(_filled(row)) < len(_filled(below)) and are_names(below) and "" in row[1:]
+
+
+def _value_in(row: Cells, below: Sequence[Cells]) -> str | None:
+    """A cell that is unlikely to be a column's name, if there is one."""
+    if _filled(row) == [str(n) for n in range(len(_filled(row)))]:  # pandas numbers its columns
+        return None
+    for position, cell in enumerate(row):
+        cell = cell.strip()
+        is_statement = not are_names([cell]) and "?" not in cell and not cell.endswith(":")
+        recurs = cell and any(other[position : position + 1] == [cell] for other in below)
+        if is_statement or recurs:
+            return cell
+    return None

@@ -1,0 +1,133 @@
+"""Open any supported file, folder or pipe as a table."""
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from whytopic.errors import InputError
+from whytopic.io import formats
+from whytopic.io.files import File
+from whytopic.io.options import FORMATS, ReadOptions
+from whytopic.io.readers import delimited, documents, folders, json_rows, lines, mail, parquet
+from whytopic.io.source import Source
+from whytopic.io.table import Table
+
+__all__ = ["ReadOptions", "Table", "open_table"]
+
+_FORMAT_BY_EXTENSION = {
+    **dict.fromkeys((".md", ".markdown", ".rst", *formats.HTML), "document"),
+    **formats.TABLES,
+    ".eml": "email",
+    ".mbox": "mbox",
+}
+_FORMAT_BY_SIGNATURE = {b"PAR1\x15": "parquet", b"PK\x03\x04": "xlsx"}
+_UNSUPPORTED = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as plain .xlsx or .csv",
+    b"%PDF-": "a PDF file. Export its text first",
+    b"{\\rtf": "a rich text file. Save it as plain text",
+    b"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it first",
+    b"\xfd7zXZ": "packed with xz. Unpack it first",
+    b"BZh91AY": "packed with bzip2. Unpack it first",
+    b"SQLite format 3\0": "a database. Export the table as CSV",
+    b"ARROW1\0": "an Arrow file. Save it as Parquet",
+}
+_JSON_START = re.compile(r'\s*(\[\s*)*(\{\s*["}]|\[\s*["\]])')
+
+
+def open_table(source: Path | str, options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008
+    """Open a file, a folder, or standard input ("-").
+
+    The whole input is checked here, so that a fault in its last row shows before the long work.
+    """
+    piped = str(source) == "-"
+    name = "standard input" if piped else str(source)
+    path = Path(source).expanduser()
+    try:
+        if piped:
+            rows, files = _read_file(_standard_input(options), "", options), _redirected_file()
+        elif path.is_dir():
+            rows, paths = folders.read(path, options)
+            files = [member.stat() for member in paths]
+        else:
+            with path.open("rb") as stream:  # a named pipe can be read only once
+                file = File(path if path.is_file() else stream, name, options.encoding)
+            rows, files = _read_file(file, formats.extension(path), options), [path.stat()]
+    except FileNotFoundError as error:
+        raise InputError(f"There is no file {error.filename or name}. Check the path.") from error
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {error.filename or name}: {error.strerror or error}."
+        ) from error
+    if not rows.count or not rows.columns:
+        raise InputError(f"{name} has no rows. Check that it was exported in full.")
+    return Table(name, rows, options.text_columns, files)
+
+
+def _standard_input(options: ReadOptions) -> File:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("Nothing is piped in. Give the name of a file, or pipe texts to whytopic.")
+    return File(sys.stdin.buffer, "standard input", options.encoding)
+
+
+def _redirected_file() -> list[os.stat_result]:
+    with suppress(OSError):
+        return [os.fstat(sys.stdin.fileno())]
+    return []
+
+
+def _read_file(file: File, extension: str, options: ReadOptions) -> Source:
+    readers: dict[str, Callable[[], Source]] = {
+        "csv": lambda: delimited.read(file, options, usual_delimiter=","),
+        "tsv": lambda: delimited.read(file, options, usual_delimiter="\t"),
+        "jsonl": lambda: json_rows.read(file),
+        "json": lambda: json_rows.read(file),
+        "parquet": lambda: parquet.read_file(file),
+        "xlsx": lambda: _read_workbook(file, options),
+        "text": lambda: lines.read(file),
+        "document": lambda: documents.read([file], file.name),
+        "email": lambda: documents.read([file], file.name, all_mail=True),
+        "mbox": lambda: mail.read_mbox(file),
+    }
+    return readers[options.format or _format_of(file, extension, options)]()
+
+
+def _read_workbook(file: File, options: ReadOptions) -> Source:
+    from whytopic.io.readers import workbook  # openpyxl is slow to import
+
+    return workbook.read(file, options)
+
+
+def _format_of(file: File, extension: str, options: ReadOptions) -> str:
+    start = file.start(4096)
+    for signature, found in _FORMAT_BY_SIGNATURE.items():
+        if start.startswith(signature):
+            return found
+    for signature, problem in _UNSUPPORTED.items():
+        if start.startswith(signature):
+            raise InputError(f"{file.name} is {problem}.")
+    by_extension = _FORMAT_BY_EXTENSION.get(extension)
+    if by_extension in ("parquet", "xlsx", "email", "mbox"):
+        return by_extension
+    text = "".join(line[:4096] for line in islice(file.lines(), 20))
+    if text.count("\0") > 1 + len(text) // 20:
+        raise InputError(
+            f"{file.name} is binary, or UTF-16 without a byte-order mark. "
+            "Save it as UTF-8 text, or pass --encoding utf-16-le."
+        )
+    if by_extension:
+        return by_extension
+    if _JSON_START.match(text):
+        return "json"
+    if mail.looks_like_mail(start):
+        return "mbox" if start.startswith(b"From ") else "email"
+    if delimited.looks_like_table(file, options):
+        return "csv"
+    if extension in ("", ".txt", ".text", ".log") or extension[1:].isdigit():
+        return "text"
+    raise InputError(
+        f"Cannot tell the format of {file.name}. Name it with --format: {', '.join(FORMATS)}."
+    )

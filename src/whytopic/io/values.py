@@ -1,0 +1,87 @@
+"""Python values as columns, without loss.
+
+A column whose values are of one kind gets that Polars type. Any other (nested values, numbers
+among words, integers beyond 64 bits) is an `Object` column, which holds the values as they are.
+"""
+
+import base64
+import json
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+import polars as pl
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_TYPES: dict[frozenset[object], pl.DataType] = {
+    frozenset(): pl.Null(),
+    frozenset({str}): pl.String(),
+    frozenset({bool}): pl.Boolean(),
+    frozenset({int}): pl.Int64(),
+    frozenset({int, "beyond a float"}): pl.Int64(),
+    frozenset({float}): pl.Float64(),
+    frozenset({int, float}): pl.Float64(),
+    frozenset({date}): pl.Date(),
+    frozenset({datetime}): pl.Datetime("us"),
+    frozenset({date, datetime}): pl.Datetime("us"),
+    frozenset({time}): pl.Time(),
+    frozenset({timedelta}): pl.Duration("us"),
+}
+
+
+def kinds_of(values: Sequence[Any]) -> set[object]:
+    """What `type_for` needs to know of some values. The kinds of several batches add up."""
+    kinds: set[object] = set(map(type, values))
+    kinds.discard(type(None))
+    if int in kinds:
+        largest = max(abs(value) for value in values if type(value) is int)
+        if largest > 2**53:
+            kinds.add("beyond a float" if largest < 2**63 else "beyond 64 bits")
+    return kinds
+
+
+def type_for(kinds: Iterable[object]) -> pl.DataType:
+    return _TYPES.get(frozenset(kinds), pl.Object())
+
+
+def to_series(name: str, values: Sequence[Any], dtype: pl.DataType) -> pl.Series:
+    name = without_surrogates(name)
+    if dtype == pl.Datetime:
+        values = [datetime.combine(v, time()) if type(v) is date else v for v in values]
+    try:
+        return pl.Series(name, values, dtype)
+    except UnicodeEncodeError:
+        return pl.Series(name, [value and without_surrogates(value) for value in values], dtype)
+
+
+def without_surrogates(text: str) -> str:
+    """Half an emoji, which a cut-off JSON text may hold, cannot be stored as UTF-8."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def to_json(value: Any) -> str:
+    """Strict JSON, in which NaN and infinity are null."""
+    try:
+        spelt = json.dumps(
+            value, ensure_ascii=False, separators=(",", ":"), allow_nan=False, default=_simplified
+        )
+    except ValueError:
+        lenient = json.dumps(value, default=_simplified)
+        return to_json(json.loads(lenient, parse_constant=lambda _: None))
+    return without_surrogates(spelt)
+
+
+def to_text(value: Any) -> str | None:
+    """A value as a cell of a text file would hold it."""
+    if value is None:
+        return None
+    if isinstance(value, list | tuple | dict | bool):
+        return to_json(value)
+    return without_surrogates(str(value))
+
+
+def _simplified(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    return value.tolist() if hasattr(value, "tolist") else str(value)

@@ -1,0 +1,1 @@
+"""One writer for each format. Each is a context manager that gives a `Write` function."""

@@ -1,0 +1,135 @@
+"""Write results beside the rows that they belong to."""
+
+import gzip
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+import numpy as np
+import polars as pl
+
+from whytopic.errors import InputError
+from whytopic.io import formats
+from whytopic.io.atomic import replace_when_done
+from whytopic.io.columns import free_names
+from whytopic.io.source import Style
+from whytopic.io.table import Table
+from whytopic.io.values import kinds_of, to_series, type_for
+from whytopic.io.writers import parquet, text
+from whytopic.io.writers.cells import Write
+
+Column = Sequence[Any] | np.ndarray[Any, Any] | pl.Series
+
+
+class Output:
+    """Takes a table's batches, in order, each with its results."""
+
+    def __init__(self, write: Write) -> None:
+        self._write = write
+        self.names: dict[str, str] = {}  # each result's name, and the column that it went to
+
+    def write(self, batch: pl.DataFrame, results: Mapping[str, Column]) -> dict[str, str]:
+        """Write the rows with a column for each result, and return `names`.
+
+        Where the input has a column "topic", the result "topic" goes to "topic_2".
+        """
+        self.names = dict(zip(results, free_names(results, batch.columns), strict=True))
+        added = [_series(values).alias(self.names[name]) for name, values in results.items()]
+        self._write(batch.hstack(added))
+        return self.names
+
+
+@contextmanager
+def open_output(
+    path: Path | None, table: Table, *, overwrite_input: bool = False
+) -> Iterator[Output]:
+    """Open the file for a table's results, or standard output (JSON Lines) if `path` is None.
+
+    What would stop the writing is reported here. The file appears when the block succeeds.
+    """
+    if path is not None and not overwrite_input and table.is_read_from(path):
+        raise InputError(
+            f"{path} is the input. Choose another name, or pass --overwrite-input to replace it."
+        )
+    with _open_writer(path, table.style) as write:
+        if path is not None and formats.extension(path) == ".xlsx":
+            _check_fits_a_sheet(table)
+        yield Output(write)
+
+
+def write_frame(frame: pl.DataFrame, path: Path | None, style: Style | None = None) -> None:
+    """Write a table that stands alone. An input table's `style` suits it to the same Excel."""
+    with _open_writer(path, replace(style or Style(), number_formats={})) as write:
+        write(frame)
+
+
+def output_format(path: Path) -> str:
+    """The format that a file's name asks for."""
+    if found := formats.TABLES.get(formats.extension(path)):
+        return found
+    raise InputError(
+        f"Cannot tell from its name what to write to {path}. "
+        "End it in .csv, .tsv, .jsonl, .json, .parquet or .xlsx; add .gz to compress it."
+    )
+
+
+@contextmanager
+def _open_writer(path: Path | None, style: Style) -> Iterator[Write]:
+    with ExitStack() as stack:
+        if path is None or str(path) == "-":
+            sys.stdout.flush()
+            yield stack.enter_context(text.json_lines(sys.stdout.buffer))
+            return
+        found = output_format(path)
+        temporary = stack.enter_context(replace_when_done(path))
+        stream: BinaryIO = stack.enter_context(temporary.open("wb"))
+        if path.suffix.lower() == ".gz":
+            packed = gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0)
+            stream = cast(BinaryIO, stack.enter_context(packed))
+        yield stack.enter_context(_writer(found, stream, style, temporary.parent))
+
+
+def _writer(
+    found: str, stream: BinaryIO, style: Style, scratch: Path
+) -> AbstractContextManager[Write]:
+    match found:
+        case "csv":
+            return text.delimited(stream, style)
+        case "tsv":
+            return text.delimited(stream, replace(style, delimiter="\t"))
+        case "jsonl":
+            return text.json_lines(stream)
+        case "json":
+            return text.json_list(stream)
+        case "parquet":
+            return parquet.parquet(stream, scratch)
+    from whytopic.io.writers import workbook
+
+    return workbook.workbook(stream, style.number_formats)
+
+
+def _check_fits_a_sheet(table: Table) -> None:
+    from whytopic.io.writers import workbook
+
+    workbook.check_size(table.count(), len(table.columns))
+    rows_above = 0
+    for batch in table.batches():
+        workbook.check_cells(batch, rows_above)
+        rows_above += batch.height
+
+
+def _series(values: Column) -> pl.Series:
+    if isinstance(values, pl.Series):
+        return values
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
+        return pl.Series(values)
+    plain = [value.item() if isinstance(value, np.generic) else value for value in values]
+    kinds = kinds_of(plain)
+    if kinds and kinds <= {list, tuple}:
+        inner = type_for(kinds_of([item for value in plain for item in value or ()]))
+        if inner != pl.Object:
+            return pl.Series([v if v is None else list(v) for v in plain], dtype=pl.List(inner))
+    return to_series("", plain, type_for(kinds))

@@ -1,0 +1,57 @@
+from datetime import date, datetime, timedelta, timezone
+
+import polars as pl
+import pytest
+
+from whytopic.errors import InputError
+from whytopic.io.dates import parse_dates
+
+DAY = datetime(2024, 3, 25)
+MOMENT = datetime(2024, 3, 25, 14, 30)
+DAYS = [
+    *("2024-03-25", "2024/3/25", "25/03/2024", "3/25/24", "25.03.2024", "20240325", 20240325),
+    *("25 Mar 2024", "March 25th, 2024", "25-Mar-24", "25 mars 2024", "25. März 2024"),
+    *("2024年3月25日", "２０２４-03-25 ", "45376", 45376.0, date(2024, 3, 25)),
+]
+MOMENTS = [
+    *("2024-03-25T14:30:00Z", "2024-03-25 14:30", "2024-03-25T20:00:00.000+05:30"),
+    *("2024-03-25T15:30:00+0100", "2024-03-25 09:30:00-05", "3/25/2024 2:30 PM"),
+    *("Mon, 25 Mar 2024 07:30:00 -0700 (PDT)", "Mon Mar 25 14:30:00 +0000 2024"),
+    *("March 25, 2024 at 10:30 a.m. EDT", "2024/03/25 3:30:00 PM GMT+1", "20240325T143000Z"),
+    *(1711377000, "1711377000000", 1711377000.0, 1711377000 * 10**9, "20240325143000"),
+    datetime(2024, 3, 25, 15, 30, tzinfo=timezone(timedelta(hours=1))),
+]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [(day, DAY) for day in DAYS]
+    + [(moment, MOMENT) for moment in MOMENTS]
+    + [
+        (written, datetime(2024, 4, 1))
+        for written in ("2024-04", "April 2024", "2024 Q2", "1.4.24")
+    ]
+    + [(2024, datetime(2024, 1, 1)), ("n/a", None), ("", None)],
+)
+def test_spellings(written, expected):
+    assert parse_dates(pl.Series("day", [written, None])).to_list() == [expected, None]
+
+
+def test_dates_among_text_in_a_workbook_column():
+    mixed = pl.Series([MOMENT, "25 March 2024", None], dtype=pl.Object)
+    assert parse_dates(mixed).to_list() == [MOMENT, DAY, None]
+
+
+def test_the_order_comes_from_another_row_or_from_a_flag():
+    assert parse_dates(pl.Series(["01/02/2024", "13/02/2024"]))[0].month == 2
+    assert parse_dates(pl.Series(["01/02/2024", "02/13/2024"]))[0].month == 1
+    assert parse_dates(pl.Series(["01/02/2024"]), day_first=True)[0].month == 2
+    assert parse_dates(pl.Series(["01/02/2024"]), day_first=False)[0].month == 1
+    with pytest.raises(InputError, match="--day-first or --month-first"):
+        parse_dates(pl.Series(["01/02/2024", "03/03/2024"]))
+
+
+@pytest.mark.parametrize("written", ["soon", "2024-02-30", "02/13/2024", "2024-01-01 25:61", "42"])
+def test_what_is_not_a_date_is_named(written):
+    with pytest.raises(InputError, match=f"Row 2 of column 'day' holds '{written}'"):
+        parse_dates(pl.Series("day", ["13/02/2024", written]))

@@ -1,0 +1,98 @@
+import gzip
+
+import pytest
+
+from whytopic.errors import InputError
+from whytopic.io.reading import open_table
+
+TEXTS = ["The café’s card reader broke, twice", "No refund yet; it cost €20"]
+CLEAN = f'id,text\n007,"{TEXTS[0]}"\n008,{TEXTS[1]}\n'
+SEMICOLONS = f'id;text\n007;{TEXTS[0]}\n008;"{TEXTS[1]}"\n'
+TABS = f"id\ttext\n007\t{TEXTS[0]}\n008\t{TEXTS[1]}\n"
+
+AS_SAVED = {
+    "clean": CLEAN,
+    "semicolons": SEMICOLONS,
+    "tabs": TABS,
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "utf-16": TABS.encode("utf-16"),
+    "utf-16 big-endian": ("\ufeff" + TABS).encode("utf-16-be"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n  \n") + ",\n,\n",
+    "title": "Feedback,\n,\n" + CLEAN,
+    "title with a comma": "Survey, March\n\n" + SEMICOLONS,
+    "comments": "# Exported: 1 May, 9:00, by us\n# Source: shop\n" + CLEAN,
+    "excel hint": "sep=;\n" + SEMICOLONS,
+    "padded": CLEAN.replace("7,", "7, ").replace("8,", "8, ").replace("id,", "id, "),
+    "trailing delimiter": CLEAN.replace("\n", ",\n"),
+    "trailing delimiter in rows": CLEAN.replace('"\n', '",\n'),
+    "spaces in header": CLEAN.replace("id,text", "id ,text "),
+}
+
+
+@pytest.mark.parametrize("how", AS_SAVED)
+def test_a_file_as_saved_gives_the_clean_rows(save, how):
+    table = open_table(save("a.csv", AS_SAVED[how]))
+    assert table.read().to_dict(as_series=False) == {"id": ["007", "008"], "text": TEXTS}
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ('Text,n\n"one\r\ntwo ""2""",1\n', ['one\r\ntwo "2"']),
+        ("text\nSlow, and rude\nCheap, but late\n", ["Slow, and rude", "Cheap, but late"]),
+        ("text\nSlow, rude, cold\nFine\n", ["Slow, rude, cold", "Fine"]),
+        ('text\nfirst\n""\nthird\n', ["first", None, "third"]),
+        ("id,text,n\n1\n2,NA\n3,#1 pick,4\n", [None, "NA", "#1 pick"]),
+        (',text\n0,a 5" screen\n', ['a 5" screen']),
+        ('id\ttext\n1\t"Great" he said\n2\t"Never closed\n', ['"Great" he said', '"Never closed']),
+        ("id,type,note\n1,comment,It came a week late\n", ["It came a week late"]),
+        ("Who,,What\nid,age,note\n1,40,It came a week late\n", ["It came a week late"]),
+        ("Time,What did you like about us?\n9:00,The staff were kind\n", ["The staff were kind"]),
+        ("review,note\n5,The staff were kind\n", ["The staff were kind"]),
+        ("id,内容x\n1,包裹晚了一个星期才到\n", ["包裹晚了一个星期才到"]),
+    ],
+)
+def test_texts(save, texts, content, expected):
+    assert texts(save("a.csv", content)) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,text\n1,ok\n2,Slow, and rude\n", "Line 3 .* 3 cells for 2 columns"),
+        ('id,text\n1,ok\n2,"open\n3,lost\n', "Line 3 .* quote"),
+        ("1,The parcel came a week late\n2,The staff were kind\n", "--header-row 0"),
+        ("good,pos\nbad,neg\nfine,pos\n", "--header-row 0"),
+        ("pros,cons\nIt is very fast,It is far too loud\n", "--text-column.*'pros', 'cons'"),
+        ("text,text\nIt is very fast,It is far too loud\n", "'text', 'text_2'"),
+        ("id,text\n", "no rows"),
+        ("", "no rows"),
+        (CLEAN.encode("utf-16-le"), "--encoding"),
+        (gzip.compress(CLEAN.encode())[:-9], "incomplete gzip"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), "old or password-protected"),
+    ],
+)
+def test_what_is_ambiguous_or_broken_is_named(save, texts, content, message):
+    with pytest.raises(InputError, match=message):
+        texts(save("a.csv", content))
+
+
+def test_flags_settle_it(save, texts):
+    path = save("a.dat", "1^Привет^мир\n".encode("cp1251"))
+    flags = {"format": "csv", "delimiter": "^", "encoding": "cp1251", "header_row": 0}
+    assert texts(path, text_columns=("Column 2", "column_3"), **flags) == ["Привет\nмир"]
+
+
+def test_the_only_accent_may_come_late_in_a_large_file(save, texts):
+    content = "text\n" + "plain words\n" * 20_000 + "café\n"
+    assert texts(save("a.csv", content.encode("cp1252")))[-1] == "café"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_a_large_file_is_not_judged_by_half_a_character(save, texts, encoding, shift):
+    text = "x" * shift + "😀" * 40_000
+    assert texts(save("a.txt", text.encode(encoding))) == [text]
