@@ -109,7 +109,8 @@ def test_parquet_types_reach_every_format(tmp_path):
     outputs = {s: convert(tmp_path / "a.parquet", tmp_path / f"b.{s}") for s in FORMATS}
     assert pl.read_parquet(outputs["parquet"]).drop("score").equals(frame)
     assert outputs["csv"].read_text().splitlines()[1] == (
-        f'a,{2**62},1.10,2024-01-02 03:00:00+00:00,1850-01-02,09:30:00,PT1H,/w==,"[{{""k"":1}}]",0.1'
+        f"a,{2**62},1.10,2024-01-02 03:00:00+00:00,1850-01-02,"
+        '09:30:00,PT1H,/w==,"[{""k"":1}]",0.1'
     )
     assert [row["tags"] for row in json.loads(outputs["json"].read_text())] == [
         [{"k": 1}],
