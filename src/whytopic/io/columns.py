@@ -57,12 +57,11 @@ def find_column(wanted: str, columns: Sequence[str], table_name: str) -> str:
 def choose_text_column(rows: pl.DataFrame, table_name: str) -> str:
     """The column that plainly holds the texts, judged by its name and by some rows."""
     words = {column.name: _mean_words(column) for column in rows}
-    wordy = [name for name in words if words[name] > 0]
     prose = [name for name in words if words[name] >= _PROSE_WORDS]
-    named = [name for name in wordy if name_key(name) in TEXT_NAMES]
+    named = [name for name in words if words[name] and name_key(name) in TEXT_NAMES]
     called_text = [name for name in words if re.fullmatch(r"text(_\d+)?", name.strip().lower())]
     named_prose = [name for name in named if name in prose]
-    suspects = called_text or named_prose or named + prose or wordy or rows.columns
+    suspects = called_text or named_prose or named + prose or rows.columns
     if len(suspects) == 1:
         return suspects[0]
     raise InputError(

@@ -103,6 +103,8 @@ def _read_workbook(file: File, options: ReadOptions) -> Source:
 
 def _format_of(file: File, extension: str, options: ReadOptions) -> str:
     start = file.start(4096)
+    if not start:
+        raise InputError(f"{file.name} is empty. Check that it was exported in full.")
     for signature, found in _FORMAT_BY_SIGNATURE.items():
         if start.startswith(signature):
             return found

@@ -1,5 +1,6 @@
 """A table of texts on disk, read a batch at a time."""
 
+import io
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -66,7 +67,7 @@ class Table:
         parts, start = [], 0
         for batch in self.batches():
             first, last = np.searchsorted(chosen, [start, start + batch.height])
-            parts.append(batch[chosen[first:last] - start])
+            parts.append(_detached(batch[chosen[first:last] - start]))
             start += batch.height
         return pl.concat(parts)
 
@@ -88,3 +89,9 @@ class Table:
         except OSError:
             return False
         return (file.st_dev, file.st_ino) in self._files
+
+
+def _detached(rows: pl.DataFrame) -> pl.DataFrame:
+    """A copy. Strings picked from a batch point into it, and would keep all of it in memory."""
+    typed = [name for name, dtype in rows.schema.items() if dtype != pl.Object]
+    return rows.with_columns(pl.DataFrame.deserialize(io.BytesIO(rows.select(typed).serialize())))

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?\s*', re.IGNORECASE)
+_CODE_FENCE = re.compile(r"```\w*\s*")  # around a table copied from a chat or a wiki
 _CHARACTERS_TO_JUDGE = 200_000
 _BYTES_PER_CELL = 60
 
@@ -46,8 +47,8 @@ class _Dialect:
         )
 
     def preview(self, lines: list[str]) -> list[list[str]]:
-        """The first rows, with Excel's delimiter hint as an empty one."""
-        if lines and _EXCEL_HINT.fullmatch(lines[0]):
+        """The first rows, with an empty one for Excel's delimiter hint or a code fence."""
+        if lines and (_EXCEL_HINT.fullmatch(lines[0]) or _CODE_FENCE.fullmatch(lines[0])):
             lines = ["\n", *lines[1:]]
         return list(self.parse(lines, strict=False))
 
@@ -131,6 +132,8 @@ def _rows(file: File, dialect: _Dialect, header_row: int, width: int) -> Iterato
             if not (row and (row[0].strip() or header.extent(row))):
                 if width == 1 and row == [""]:  # written as "", so a row whose text is missing
                     yield row
+            elif len(row) == 1 and row[0].strip() == "```":
+                continue
             elif len(row) == width:
                 yield row
             elif len(row) < width or header.extent(row) <= width:

@@ -39,18 +39,19 @@ def find_header(rows: Sequence[Cells], options: ReadOptions, table_name: str) ->
 
 
 def row_naming_texts(rows: Sequence[Cells], options: ReadOptions) -> int | None:
-    """The index of a row that names the text column and is wider than all that is above it."""
+    """The index of a row that names the text column and has only titles above it."""
     wanted = set(map(name_key, options.text_columns))
     found, widest = None, 0
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         cells = _filled(row)
-        if len(cells) <= widest:
-            continue
-        keys = {name_key(cell) for cell in cells if len(cell) < 1000}
-        if keys & wanted or (keys & TEXT_NAMES and are_names(row, most_words=6)):
-            found = index
+        if len(cells) > widest or (found is None and _follows_title_and_gap(rows, index)):
+            keys = {name_key(cell) for cell in cells if len(cell) < 1000}
+            is_usual = keys & TEXT_NAMES and are_names(row, most_words=6)
+            is_title = len(cells) == 1 and "text" not in keys and _starts_table(rows[index + 1 :])
+            if keys & wanted or (is_usual and not is_title):
+                found = index
         if not _is_comment(row):
-            widest = len(cells)
+            widest = max(widest, len(cells))
     return found
 
 
@@ -87,6 +88,27 @@ def _is_title(row: Cells, usual: int) -> bool:
     return _is_comment(row) or (extent(row) < usual and 2 * len(_filled(row)) <= usual + 1)
 
 
+def _follows_title_and_gap(rows: Sequence[Cells], index: int) -> bool:
+    filled = [bool(extent(row)) for row in rows[: index + 2]]
+    return sum(filled[:index]) == 1 and filled[index - 1 :] == [False, True, True]
+
+
+def _starts_table(rows: Sequence[Cells]) -> bool:
+    """Whether column names come next, as opposed to a text with commas in it."""
+    first = next(filter(extent, rows), [])
+    return len(_filled(first)) > 1 and are_names(first) and not any(c[:1] == " " for c in first)
+
+
+def _heads_numbers(row: Cells, below: Sequence[Cells]) -> bool:
+    """Whether a word stands above a column of numbers or dates, as only in a header."""
+    for position, cell in enumerate(row):
+        column = _filled([other[position] for other in below if position < len(other)])
+        is_word = any(map(str.isalpha, cell)) and not _is_number(cell)
+        if is_word and column and all(map(_NUMBER_OR_DATE.fullmatch, column)):
+            return True
+    return False
+
+
 def _groups_columns(row: Cells, below: Cells) -> bool:
     """Whether this is a row of group names, with gaps where its cells are merged."""
     return len(_filled(row)) < len(_filled(below)) and are_names(below) and "" in row[1:]
@@ -95,6 +117,8 @@ def _groups_columns(row: Cells, below: Cells) -> bool:
 def _value_in(row: Cells, below: Sequence[Cells]) -> str | None:
     """A cell that is unlikely to be a column's name, if there is one."""
     if _filled(row) == [str(n) for n in range(len(_filled(row)))]:  # pandas numbers its columns
+        return None
+    if _heads_numbers(row, below):
         return None
     for position, cell in enumerate(row):
         cell = cell.strip()

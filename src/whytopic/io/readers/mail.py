@@ -63,6 +63,7 @@ def _body(message: EmailMessage) -> str:
         part = message.get_body((kind,))
         payload = part.get_payload(decode=True) if part is not None else None
         if part is not None and isinstance(payload, bytes) and payload.strip():
-            text = decode(payload, part.get_content_charset()).replace("\r\n", "\n")
+            text = decode(payload, part.get_content_charset())
+            text = re.sub(r"\r\n?", "\n", text)
             return visible_text(text) if kind == "html" else text.strip()
     return ""

@@ -14,7 +14,7 @@ from whytopic.io.files import File
 from whytopic.io.source import Source
 
 _FIRST_READ_ROWS = 1000
-_READ_BYTES = 64_000_000
+_READ_BYTES = 32_000_000
 
 
 def read_file(file: File) -> Source:
