@@ -60,6 +60,7 @@ def test_a_file_as_saved_gives_the_clean_rows(save, how):
             "Day,Tell us what you think of it\n2024-01-02,The staff were kind\n",
             ["The staff were kind"],
         ),
+        ("Customer feedback\nThe staff were kind\n", ["The staff were kind"]),
         ("review,note\n5,The staff were kind\n", ["The staff were kind"]),
         ("id,内容x\n1,包裹晚了一个星期才到\n", ["包裹晚了一个星期才到"]),
     ],
@@ -79,6 +80,8 @@ def test_texts(save, texts, content, expected):
         ("text,text\nIt is very fast,It is far too loud\n", "'text', 'text_2'"),
         ("id,text\n", "no rows"),
         ("id,status\n1,open\n2,closed\n", "--text-column"),
+        ("Parcel late\nStaff were rude\n", "--header-row 0"),
+        (("id,text\n" + "1,Посылка пришла на неделю позже\n" * 3).encode("cp1251"), "--encoding"),
         ("", "is empty"),
         (CLEAN.encode("utf-16-le"), "--encoding"),
         (gzip.compress(CLEAN.encode())[:-9], "incomplete gzip"),
@@ -104,5 +107,5 @@ def test_the_only_accent_may_come_late_in_a_large_file(save, texts):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 @pytest.mark.parametrize("shift", range(4))
 def test_a_large_file_is_not_judged_by_half_a_character(save, texts, encoding, shift):
-    text = "x" * shift + "😀" * 40_000
+    text = "x" * shift + "😀" * 2_000_000
     assert texts(save("a.txt", text.encode(encoding))) == [text]

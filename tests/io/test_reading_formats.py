@@ -38,6 +38,7 @@ def parquet_of(rows):
         {"id": [0, 1], "text": TEXTS},
         {"id": {"0": 0, "1": 1}, "text": dict(zip("01", TEXTS, strict=True))},
         {"columns": ["id", "text"], "data": SHEET[1:]},
+        {"doc1": TEXTS[0], "doc2": TEXTS[1]},
         {"a": ROWS[0], "b": ROWS[1]},
     ],
 )
@@ -78,6 +79,10 @@ def test_standard_input_is_recognised_and_can_be_read_twice(monkeypatch, content
 )
 def test_lines_of_text_are_not_taken_for_a_table(save, texts, lines):
     assert texts(save("a.txt", "\n".join(lines))) == lines
+
+
+def test_a_single_json_line_is_one_row(save, texts):
+    assert texts(save("a.jsonl", json.dumps({"note": TEXTS[0], "replies": ROWS}))) == TEXTS[:1]
 
 
 def test_half_an_emoji_is_replaced(save, texts):

@@ -61,6 +61,15 @@ def test_any_text_survives(tmp_path, suffix):
     check()
 
 
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_column_names_are_not_patterns(save, tmp_path, suffix):
+    table = open_table(
+        convert(save("a.csv", "text,*,^t.*$\na,b,c\nd,e,f"), tmp_path / f"b.{suffix}")
+    )
+    assert table.columns == ["text", "*", "^t.*$", "score"]
+    assert table.sample(1, seed=0).row(0)[:3] in {("a", "b", "c"), ("d", "e", "f")}
+
+
 def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):
     risky = ["=1+1", "+1-555-0100", "-2+3", "@SUM(A1)", " =A1", "'=A1", "{=A1}", "<r>&</r>"]
     numbers = ["-5", "-1,234.5", "+3e-4", "-5%", "-"]

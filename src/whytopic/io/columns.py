@@ -56,7 +56,7 @@ def find_column(wanted: str, columns: Sequence[str], table_name: str) -> str:
 
 def choose_text_column(rows: pl.DataFrame, table_name: str) -> str:
     """The column that plainly holds the texts, judged by its name and by some rows."""
-    words = {column.name: _mean_words(column) for column in rows}
+    words = {column.name: _mean_words(column.alias("cells")) for column in rows}
     prose = [name for name in words if words[name] >= _PROSE_WORDS]
     named = [name for name in words if words[name] and name_key(name) in TEXT_NAMES]
     called_text = [name for name in words if re.fullmatch(r"text(_\d+)?", name.strip().lower())]

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -19,6 +20,7 @@ from whytopic.errors import InputError
 from whytopic.io import limits
 
 _BLOCK = 1 << 16
+_GIBBERISH = 0.95  # Russian or Chinese scores above this when it is read as Windows-1252
 
 
 class File:
@@ -54,7 +56,7 @@ class File:
             return codecs.lookup(self._stated_encoding).name
         if encoding := _encoding_of(self._telling_block()):
             return encoding
-        raise self._undecodable("UTF-8, UTF-16 or Windows")
+        raise self._undecodable("UTF-8, UTF-16 or Windows-1252")
 
     @property
     def is_from_windows(self) -> bool:
@@ -99,12 +101,13 @@ class File:
     def _telling_block(self) -> bytes:
         """The first block that is not ASCII, since the file may be too large to judge whole."""
         with self.open() as stream:
-            block = bytearray(stream.read(_BLOCK))
+            block = stream.read(_BLOCK)
+            if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                return block[:2]  # the mark tells all
             while block.isascii() and (following := stream.read(_BLOCK)):
-                block = bytearray(following)
-            while _may_end_inside_a_character(block) and (pair := stream.read(2)):
-                block += pair
-        return bytes(block)
+                block = following
+            rest_of_character = takewhile(lambda byte: 0x80 <= byte < 0xC0, stream.read(3))
+            return block + bytes(rest_of_character)
 
     def _check_gzip(self) -> None:
         packed, unpacked = self.path.stat().st_size, 0
@@ -142,9 +145,7 @@ def _encoding_of(content: bytes) -> str | None:
         preemptive_behaviour=False,  # a "charset=" inside a text says nothing of the file
     )
     # Valid UTF-8 is no accident, however odd its characters look to the library's ranking.
-    match = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
-    return codecs.lookup(match.encoding).name if match else None
-
-
-def _may_end_inside_a_character(block: bytearray) -> bool:
-    return _BLOCK <= len(block) < 64 * _BLOCK and (block[-1] > 0x7F or 0xD8 <= block[-2] <= 0xDB)
+    if any("utf_8" in match.could_be_from_charset for match in matches):
+        return "utf-8"
+    best = matches.best()
+    return codecs.lookup(best.encoding).name if best and best.chaos < _GIBBERISH else None

@@ -10,14 +10,15 @@ _FORMULA = r"^'*(\s*[=+\-@]|[\t\r])"
 _SIGNED_NUMBER = r"^'*\s*[+-][$€£]?[\d.,\s]*([eE][+-]?\d+)?\s?[%$€£]?$"
 
 
-def guard(cells: pl.Expr) -> pl.Expr:
-    return pl.when(_would_run(cells)).then("'" + cells).otherwise(cells).name.keep()
+def guard(cells: pl.Series) -> pl.Series:
+    if cells.dtype != pl.String:
+        return cells
+    return ("'" + cells).zip_with(_would_run(cells), cells)
 
 
-def unguard(cells: pl.Expr) -> pl.Expr:
-    guarded = cells.str.starts_with("'") & _would_run(cells)
-    return pl.when(guarded).then(cells.str.slice(1)).otherwise(cells).name.keep()
+def unguard(cells: pl.Series) -> pl.Series:
+    return cells.str.slice(1).zip_with(cells.str.starts_with("'") & _would_run(cells), cells)
 
 
-def _would_run(cells: pl.Expr) -> pl.Expr:
+def _would_run(cells: pl.Series) -> pl.Series:
     return cells.str.contains(_FORMULA) & ~cells.str.contains(_SIGNED_NUMBER)

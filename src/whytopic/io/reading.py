@@ -83,8 +83,8 @@ def _read_file(file: File, extension: str, options: ReadOptions) -> Source:
     readers: dict[str, Callable[[], Source]] = {
         "csv": lambda: delimited.read(file, options, usual_delimiter=","),
         "tsv": lambda: delimited.read(file, options, usual_delimiter="\t"),
-        "jsonl": lambda: json_rows.read(file),
-        "json": lambda: json_rows.read(file),
+        "jsonl": lambda: json_rows.read(file, expect_lines=True),
+        "json": lambda: json_rows.read(file, expect_lines=False),
         "parquet": lambda: parquet.read_file(file),
         "xlsx": lambda: _read_workbook(file, options),
         "text": lambda: lines.read(file),

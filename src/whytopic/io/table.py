@@ -11,6 +11,7 @@ import polars as pl
 
 from whytopic.io.columns import choose_text_column, find_column, texts_in
 from whytopic.io.source import Source
+from whytopic.io.values import map_columns
 
 _ROWS_TO_JUDGE = 2000
 
@@ -93,5 +94,10 @@ class Table:
 
 def _detached(rows: pl.DataFrame) -> pl.DataFrame:
     """A copy. Strings picked from a batch point into it, and would keep all of it in memory."""
-    typed = [name for name, dtype in rows.schema.items() if dtype != pl.Object]
-    return rows.with_columns(pl.DataFrame.deserialize(io.BytesIO(rows.select(typed).serialize())))
+
+    def copy(column: pl.Series) -> pl.Series:
+        if column.dtype == pl.Object:
+            return column
+        return pl.DataFrame.deserialize(io.BytesIO(column.to_frame().serialize())).to_series()
+
+    return map_columns(rows, copy)

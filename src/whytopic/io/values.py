@@ -7,7 +7,7 @@ among words, integers beyond 64 bits) is an `Object` column, which holds the val
 import base64
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
@@ -53,6 +53,11 @@ def to_series(name: str, values: Sequence[Any], dtype: pl.DataType) -> pl.Series
         return pl.Series(name, values, dtype)
     except UnicodeEncodeError:
         return pl.Series(name, [value and without_surrogates(value) for value in values], dtype)
+
+
+def map_columns(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
+    """Change each column without its name, since Polars reads a name such as * as a pattern."""
+    return pl.DataFrame({column.name: change(column.alias("cells")) for column in frame})
 
 
 def without_surrogates(text: str) -> str:

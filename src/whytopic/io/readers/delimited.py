@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -98,7 +98,7 @@ def _read(file: File, lines: list[str], dialect: _Dialect, options: ReadOptions)
     titles = preview[header_row - 1] if header_row else []
     width = len(titles) or max(map(len, preview), default=0)
     limits.check_column_count(file.name, width)
-    titles = pl.DataFrame({"t": titles}, {"t": pl.String}).select(unguard(pl.all()))["t"].to_list()
+    titles = _series(titles).to_list()
     names = header.column_names(titles, width)
 
     def rows() -> Iterator[list[str]]:
@@ -114,10 +114,13 @@ def _read(file: File, lines: list[str], dialect: _Dialect, options: ReadOptions)
 
     def batches() -> Iterator[pl.DataFrame]:
         for batch in in_batches(rows(), lambda row: sum(map(len, row)) + width * _BYTES_PER_CELL):
-            cells = {names[n]: [row[n] or None for row in batch] for n in kept}
-            yield pl.DataFrame(cells, dict.fromkeys(cells, pl.String)).select(unguard(pl.all()))
+            yield pl.DataFrame({names[n]: _series([row[n] or None for row in batch]) for n in kept})
 
     return Source([names[n] for n in kept], count, batches, _style(file, lines, dialect))
+
+
+def _series(cells: Sequence[str | None]) -> pl.Series:
+    return unguard(pl.Series(cells, dtype=pl.String))
 
 
 def _rows(file: File, dialect: _Dialect, header_row: int, width: int) -> Iterator[list[str]]:

@@ -120,9 +120,15 @@ def _value_in(row: Cells, below: Sequence[Cells]) -> str | None:
         return None
     if _heads_numbers(row, below):
         return None
+    # A lone column has no neighbours to show that its first cell is a name.
+    is_lone = extent(row) == 1 and TEXT_NAMES.isdisjoint(row[0].lower().split())
     for position, cell in enumerate(row):
         cell = cell.strip()
-        is_statement = not are_names([cell]) and "?" not in cell and not cell.endswith(":")
+        is_statement = (
+            not are_names([cell], 1 if is_lone else 4)
+            and "?" not in cell
+            and not cell.endswith(":")
+        )
         recurs = cell and any(other[position : position + 1] == [cell] for other in below)
         if is_statement or recurs:
             return cell

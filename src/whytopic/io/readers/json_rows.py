@@ -7,7 +7,7 @@ from typing import Any
 
 from whytopic.errors import InputError
 from whytopic.io import limits
-from whytopic.io.columns import TEXT_NAMES, listed, name_key
+from whytopic.io.columns import TEXT_NAMES, free_names, listed, name_key
 from whytopic.io.files import File
 from whytopic.io.readers import records
 from whytopic.io.readers.records import Record
@@ -17,24 +17,24 @@ _DECODER = json.JSONDecoder(strict=False)  # a raw tab or line break in a text i
 _MEMORY_PER_CHARACTER = 2
 
 
-def read(file: File) -> Source:
-    if _has_a_value_per_line(file):
+def read(file: File, expect_lines: bool) -> Source:
+    if _has_a_value_per_line(file, expect_lines):
         return records.read(lambda: _line_batches(file), file.name)
     text = file.text(limits.MAX_JSON_CHARACTERS, "Save it as JSON Lines, which has no limit")
     document = _parse(text, file.name) if text.strip() else []
     return records.read(records.Spool(map(_record, _rows_in(document, file.name))), file.name)
 
 
-def _has_a_value_per_line(file: File) -> bool:
+def _has_a_value_per_line(file: File, expected: bool) -> bool:
     with file.open_text() as stream:
         stream.reconfigure(errors="replace")  # reading it for real reports such bytes
         lines = iter(lambda: stream.readline(limits.MAX_TEXT_CHARACTERS), "")
         first = list(islice(filter(str.strip, lines), 2))
     try:
-        _DECODER.decode(first[0])
+        value = _DECODER.decode(first[0])
     except (IndexError, ValueError, RecursionError):
         return False
-    return len(first) == 2
+    return len(first) == 2 or (expected and not isinstance(value, list))
 
 
 def _line_batches(file: File) -> Iterator[list[Record]]:
@@ -97,9 +97,12 @@ def _rows_in(document: Any, name: str) -> list[Any]:
     if _all_are(list, values) and len(set(map(len, values))) == 1 and not _tables_in(document):
         return [dict(zip(document, cells, strict=True)) for cells in zip(*values, strict=True)]
     if _all_are(dict, values) and all(key.isdigit() for column in values for key in column):
-        return [{key: document[key].get(index) for key in document} for index in values[0]]
+        indexes = dict.fromkeys(index for column in values for index in column)
+        return [{key: document[key].get(index) for key in document} for index in indexes]
     if _all_are(dict, values) and any(_names_a_text(*item) for item in values[0].items()):
-        return [{"key" if "key" not in row else "_key": k, **row} for k, row in document.items()]
+        return _keyed_rows(document)
+    if _all_are(str, values) and all(any(map(str.isdigit, key)) for key in document):
+        return [{"key": key, "text": text} for key, text in document.items()]
     tables = _tables_in(document) or {k: v for k, v in document.items() if isinstance(v, list)}
     if len(tables) > 1:
         raise InputError(
@@ -108,8 +111,13 @@ def _rows_in(document: Any, name: str) -> list[Any]:
     if tables:
         return next(iter(tables.values()))
     if _all_are(dict, values):
-        return [{"_key": key, **row} for key, row in document.items()]
+        return _keyed_rows(document)
     return [document]
+
+
+def _keyed_rows(document: Record) -> list[Record]:
+    (column,) = free_names(["key"], {name for row in document.values() for name in row})
+    return [{column: key, **row} for key, row in document.items()]
 
 
 def _split_rows(document: Record, name: str) -> list[Any]:

@@ -9,10 +9,6 @@ from whytopic.io.values import to_json, to_text
 Write = Callable[[pl.DataFrame], None]
 
 
-def map_columns(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
-    return pl.DataFrame({column.name: change(column) for column in frame})
-
-
 def without_objects(column: pl.Series) -> pl.Series:
     if column.dtype == pl.Object:
         return pl.Series([to_text(value) for value in column.to_list()], dtype=pl.String)

@@ -10,7 +10,8 @@ from typing import BinaryIO
 import polars as pl
 
 from whytopic.errors import InputError
-from whytopic.io.writers.cells import Write, map_columns, without_objects
+from whytopic.io.values import map_columns
+from whytopic.io.writers.cells import Write, without_objects
 
 
 @contextmanager

@@ -9,8 +9,8 @@ import polars as pl
 
 from whytopic.io.formulas import guard
 from whytopic.io.source import Style
-from whytopic.io.values import to_json
-from whytopic.io.writers.cells import Write, as_json, flat, map_columns, without_objects
+from whytopic.io.values import map_columns, to_json
+from whytopic.io.writers.cells import Write, as_json, flat, without_objects
 
 
 @contextmanager
@@ -18,7 +18,7 @@ def delimited(stream: BinaryIO, style: Style) -> Iterator[Write]:
     started = False
 
     def write_rows(frame: pl.DataFrame) -> None:
-        rows = frame.with_columns(guard(pl.col(pl.String))).write_csv(
+        rows = map_columns(frame, guard).write_csv(
             include_header=False,
             separator=style.delimiter,
             line_terminator=style.line_end,
@@ -69,7 +69,7 @@ def _write_all(stream: BinaryIO, text: str) -> None:
 
 
 def _objects(frame: pl.DataFrame, between: str) -> str:
-    members = [pl.lit(to_json(column.name) + ":") + pl.lit(as_json(column)) for column in frame]
+    members = [pl.lit(to_json(c.name) + ":") + pl.lit(c) for c in map_columns(frame, as_json)]
     objects = "{" + pl.concat_str(members, separator=",") + "}"
     return str(pl.select(objects.str.join(between)).item())
 

@@ -15,8 +15,8 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from whytopic.errors import InputError
-from whytopic.io.values import to_text
-from whytopic.io.writers.cells import Write, flat, map_columns, without_objects
+from whytopic.io.values import map_columns, to_text
+from whytopic.io.writers.cells import Write, flat, without_objects
 
 MAX_ROWS = 1_048_575  # below the header
 MAX_COLUMNS = 16_384
@@ -41,7 +41,7 @@ def check_size(rows: int, columns: int) -> None:
 def check_cells(frame: pl.DataFrame, rows_above: int) -> None:
     for column in map_columns(frame, lambda column: flat(without_objects(column))):
         if column.dtype == pl.String:
-            too_long = (column.str.len_chars() > MAX_CELL_CHARACTERS).arg_true()
+            too_long = (column.alias("cells").str.len_chars() > MAX_CELL_CHARACTERS).arg_true()
             if len(too_long):
                 raise InputError(
                     f"{column.name!r} in row {rows_above + too_long[0] + 1} has more than the "
@@ -83,7 +83,7 @@ class _Sheet:
             for position, name in enumerate(frame.columns):
                 self._write_text(0, position, name, self._bold)
         codes = [self._number_formats.get(name) for name in frame.columns]
-        columns = [_values(column) for column in frame]
+        columns = [column.to_list() for column in map_columns(frame, _for_sheet)]
         for row in zip(*columns, strict=True):
             self._rows += 1
             for position, value in enumerate(row):
@@ -113,10 +113,10 @@ class _Sheet:
             self._sheet.write_string(row, position, text, style)
 
 
-def _values(column: pl.Series) -> list[Any]:
+def _for_sheet(column: pl.Series) -> pl.Series:
     if column.dtype == pl.Float32:  # widened directly, 0.1 would show as 0.100000001490116
         column = column.cast(pl.String).cast(pl.Float64)
-    return flat(column).to_list()
+    return flat(column)
 
 
 def _fits_a_number_cell(value: Any) -> bool:
