@@ -1,0 +1,177 @@
+"""Array types, and the array containers that packs and models share."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whytopic.stored import stored
+
+Array: TypeAlias = NDArray[Any]
+Sparse: TypeAlias = Any  # a scipy.sparse.csr_array; SciPy ships no types
+
+NEWLINE = 10
+
+
+def settle(owner: object, name: str, dtype: type, *shape: int | None) -> None:
+    """Check the shape of a frozen dataclass's array, and make it read-only and of one type.
+
+    Kernels have no bounds checks, and Numba compiles anew for each kind of array that it meets.
+    """
+    array: Array = np.ascontiguousarray(getattr(owner, name), dtype).view()
+    if array.ndim != len(shape) or any(
+        wanted not in (None, size) for wanted, size in zip(shape, array.shape, strict=True)
+    ):
+        raise ValueError(f"its {name} have the wrong shape")
+    array.flags.writeable = False
+    object.__setattr__(owner, name, array)
+
+
+def check_indices(indices: Array, low: int, high: int) -> None:
+    """Refuse stored indices outside [low, high), which a kernel would follow blindly."""
+    if indices.size and not low <= indices.min() <= indices.max() < high:
+        raise ValueError("an index is out of range")
+
+
+def check_offsets(offsets: Array, total: int) -> None:
+    if offsets[0] != 0 or offsets[-1] != total or (offsets[1:] < offsets[:-1]).any():
+        raise ValueError("its offsets are out of order")
+
+
+@stored("strings")
+@dataclass(frozen=True, eq=False, repr=False)
+class Strings:
+    """Many short strings as one block of UTF-8 lines, so that they can be memory-mapped."""
+
+    lines: Array
+
+    def __post_init__(self) -> None:
+        settle(self, "lines", np.uint8, None)
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Strings":
+        text = "".join(string.replace("\n", " ") + "\n" for string in strings)
+        return cls(np.frombuffer(text.encode("utf-8", "replace"), np.uint8))
+
+    @cached_property
+    def offsets(self) -> Array:
+        return np.concatenate([[0], np.flatnonzero(self.lines == NEWLINE) + 1])
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> str:
+        line = self.lines[self.offsets[index] : self.offsets[index + 1] - 1]
+        return line.tobytes().decode("utf-8", "replace")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.lines.tobytes().decode("utf-8", "replace").split("\n")[:-1])
+
+    def index(self, string: str) -> int:
+        """The place of a string, or -1. It scans them all."""
+        start = (b"\n" + self.lines.tobytes()).find(f"\n{string}\n".encode("utf-8", "replace"))
+        return -1 if start < 0 or "\n" in string else int(np.searchsorted(self.offsets, start))
+
+    def __add__(self, other: "Strings") -> "Strings":
+        return Strings(np.concatenate([self.lines, other.lines]))
+
+
+@stored("sparse rows")
+@dataclass(frozen=True, eq=False, repr=False)
+class SparseRows:
+    """A checked CSR matrix, for storing and for kernels."""
+
+    offsets: Array
+    columns: Array
+    values: Array
+    width: int
+
+    def __post_init__(self) -> None:
+        settle(self, "offsets", np.int32, None)
+        settle(self, "columns", np.int32, None)
+        settle(self, "values", np.float32, len(self.columns))
+        check_offsets(self.offsets, len(self.columns))
+        check_indices(self.columns, 0, self.width)
+
+    @classmethod
+    def of(cls, matrix: Sparse) -> "SparseRows":
+        matrix = matrix.tocsr()
+        matrix.sum_duplicates()
+        return cls(matrix.indptr, matrix.indices, matrix.data, int(matrix.shape[1]))
+
+    @classmethod
+    def by_column(cls, height: int, columns: list[tuple[Array, Array]]) -> "SparseRows":
+        """A matrix from each column's distinct rows and their values."""
+        rows, values = (np.concatenate(part) for part in zip(*columns, strict=True))
+        owners = np.repeat(np.arange(len(columns)), [len(rows) for rows, _ in columns])
+        order = np.argsort(rows, kind="stable")
+        offsets = np.cumsum(np.bincount(rows + 1, minlength=height + 1))
+        return cls(offsets, owners[order], values[order], len(columns))
+
+    @classmethod
+    def empty(cls, height: int, width: int) -> "SparseRows":
+        return cls(np.zeros(height + 1, np.int32), np.zeros(0), np.zeros(0), width)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def dense_rows(self, rows: Array) -> Array:
+        entries, owners = runs(self.offsets, rows)
+        dense = np.zeros((len(rows), self.width), np.float32)
+        dense[owners, self.columns[entries]] = self.values[entries]
+        return dense
+
+    @cached_property
+    def matrix(self) -> Sparse:
+        return self.to_sparse()
+
+    def to_sparse(self, height: int | None = None) -> Sparse:
+        """The matrix for SciPy, with empty rows added up to `height`."""
+        from scipy.sparse import csr_array
+
+        offsets = padded(self.offsets, (height or len(self)) + 1, self.offsets[-1])
+        parts = self.values.copy(), self.columns.copy(), offsets
+        return csr_array(parts, (len(offsets) - 1, self.width))
+
+
+def runs(offsets: Array, rows: Array) -> tuple[Array, Array]:
+    """The entries of some rows of a CSR layout, and for each, the place of its row in `rows`."""
+    firsts = offsets[rows]
+    lengths = offsets[rows + 1] - firsts
+    owners = np.repeat(np.arange(len(rows)), lengths)
+    return np.arange(len(owners)) + (firsts - np.cumsum(lengths) + lengths)[owners], owners
+
+
+def padded(values: Array, size: int, fill: float = 0) -> Array:
+    """Values for a longer vocabulary, whose added terms all get `fill`."""
+    return np.concatenate([values, np.full(size - len(values), fill, values.dtype)])
+
+
+def unit_rows(matrix: Array) -> Array:
+    """Rows scaled to length 1; zero rows stay zero."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", matrix, matrix))[..., None]
+    unit: Array = matrix / np.maximum(lengths, 1e-12)
+    return unit
+
+
+def largest(values: Array, n: int) -> Array:
+    """Indices of the n largest values, largest first; the lower index wins a tie."""
+    if 0 < n < len(values):
+        candidates = np.flatnonzero(values >= np.partition(values, -n)[-n])
+    else:
+        candidates = np.arange(len(values))
+    return candidates[np.argsort(-values[candidates], kind="stable")[:n]]
+
+
+def largest_positive(values: Array, n: int | None = None) -> Array:
+    count = int(np.count_nonzero(values > 0))
+    return largest(values, count if n is None else min(n, count))
+
+
+def softmax(scores: Array) -> Array:
+    shares: Array = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares /= shares.sum(axis=-1, keepdims=True)
+    return shares

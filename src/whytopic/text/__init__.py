@@ -1,0 +1,1 @@
+"""Text to concepts, in one compiled pass: debris, then words, then matching, then counts."""

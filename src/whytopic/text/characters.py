@@ -1,0 +1,100 @@
+"""What each character does to the hash of the word that it stands in.
+
+A word is known by a 64-bit hash of its case-folded, decomposed spelling. Each character is one
+step, `hash * multiplier + addend`:
+
+- a letter or digit shifts the hash and adds itself;
+- an accent only adds itself, so composed, decomposed and reordered accents agree;
+- an invisible character (a soft hyphen, a variation selector) changes nothing;
+- anything else has the multiplier 0, which ends the word.
+
+Steps compose, so a character that folds to several ("ß", "ﬁ", "é") is still one step.
+"""
+
+import unicodedata
+
+import numpy as np
+
+CODE_POINTS = 0x20000  # the later planes hold only ideographs and private characters
+BLOCK = 128
+SHIFT = 0x9E3779B97F4A7C15
+_SPREAD = 0xD6E8FEB86659FD93
+_ALL_BITS = 2**64 - 1
+
+INVISIBLE = frozenset("\u00ad\u200c\u200d\u2060\ufeff") | frozenset(map(chr, range(0xFE00, 0xFE10)))
+SIGNS = "+#"  # letters in "C++" and "C#"; the debris pass blanks them everywhere else
+_APOSTROPHE = "\u02bc"  # a letter to Unicode
+_UNSPACED_SCRIPTS = (
+    range(0x0E00, 0x1000),  # Thai, Lao, Tibetan
+    range(0x1000, 0x10A0),  # Myanmar
+    range(0x1780, 0x1800),  # Khmer
+    range(0x2E80, 0x3130),  # kana
+    range(0x3190, 0xA000),  # ideographs
+    range(0xF900, 0xFB00),
+    range(0xFF66, 0xFFA0),
+    range(CODE_POINTS, 0x110000),
+)
+
+
+def fold(text: str) -> str:
+    """The spelling by which words are compared."""
+    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+    return folded.replace("i\u0307", "i")  # "İ" is the capital of "i"
+
+
+def is_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] == "M"
+
+
+def is_word_character(character: str) -> bool:
+    if character in SIGNS:
+        return True
+    return (
+        unicodedata.category(character) in {"Ll", "Lu", "Lt", "Lm", "Lo", "Mn", "Mc", "Nd"}
+        and character != _APOSTROPHE
+        and not any(ord(character) in script for script in _UNSPACED_SCRIPTS)
+    )
+
+
+def _addend(code_point: int) -> int:
+    # Squared, so that no two sets of accents have the same sum.
+    return ((code_point * _SPREAD + 1) ** 2 >> 32) & _ALL_BITS | 1
+
+
+def _step(character: str) -> tuple[int, int]:
+    multiplier, addend = 1, 0
+    for part in fold(character):
+        if not is_mark(part):
+            multiplier, addend = multiplier * SHIFT, addend * SHIFT
+        addend += _addend(ord(part))
+    return multiplier & _ALL_BITS, addend & _ALL_BITS
+
+
+def _block_steps(block: int) -> list[tuple[int, int]]:
+    steps = []
+    for code_point in range(block * BLOCK, (block + 1) * BLOCK):
+        character = chr(code_point)
+        if character in INVISIBLE:
+            steps.append((1, 0))
+        else:
+            steps.append(_step(character) if is_word_character(character) else (0, 0))
+    return steps
+
+
+class CharacterSteps:
+    """The multiplier and addend of each code point.
+
+    Listing all of Unicode would slow every start, so blocks are listed when a text first has them.
+    """
+
+    def __init__(self) -> None:
+        self.steps = np.zeros((CODE_POINTS, 2), np.uint64)
+        self.listed = np.zeros(CODE_POINTS // BLOCK, np.bool_)
+        self.list_block(0)
+
+    def list_block(self, block: int) -> None:
+        self.steps[block * BLOCK : (block + 1) * BLOCK] = np.array(_block_steps(block), np.uint64)
+        self.listed[block] = True
+
+
+CHARACTERS = CharacterSteps()

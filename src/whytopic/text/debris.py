@@ -1,0 +1,168 @@
+"""Blank out what is not prose: tags, entities, and web and e-mail addresses.
+
+Bytes are replaced one for one, so every span keeps its place.
+"""
+
+import numpy as np
+
+from whytopic.arrays import Array
+from whytopic.compiled import kernel
+
+_LONGEST_TAG = 1000
+_LONGEST_NAME = 8
+_SPACE = 32
+_BREAK = 124  # "|": unlike a space, it keeps the words on both sides from forming a phrase
+_STRAY_SIGN = 37  # "%": no letter, but still part of an address like "name+tag@host"
+
+
+def _byte_set(characters: str) -> Array:
+    return np.isin(np.arange(256), list(characters.encode()))
+
+
+def _code(name: str) -> int:
+    """A short name as one number, as `_name_code` reads it."""
+    return int.from_bytes(name.encode(), "big")
+
+
+_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_LETTER = _byte_set(_LETTERS)
+_ALPHANUMERIC = _byte_set(_LETTERS + "0123456789")
+_IN_WORD = _ALPHANUMERIC | (np.arange(256) >= 128)
+_IN_HOST = _ALPHANUMERIC | _byte_set(".-_%+")
+_IN_ADDRESS = _IN_HOST | _byte_set("/:?#[]@!$&*=~;,")
+_TRIGGER = _byte_set("<&;:@.+#")
+
+_BARE_ENTITIES = np.array([_code(name) for name in ("amp", "apos", "gt", "lt", "nbsp", "quot")])
+_DOMAINS = np.array([_code(name) for name in ("com", "edu", "gov", "io", "org", "net", "uk")])
+_WWW, _LT, _GT = _code("www"), _code("lt"), _code("gt")
+
+
+@kernel
+def _at(text: Array, index: int) -> int:
+    return int(text[index]) if 0 <= index < len(text) else 0
+
+
+@kernel
+def _run_start(text: Array, end: int, allowed: Array) -> int:
+    while end > 0 and allowed[text[end - 1]]:
+        end -= 1
+    return end
+
+
+@kernel
+def _run_end(text: Array, start: int, allowed: Array) -> int:
+    while start < len(text) and allowed[text[start]]:
+        start += 1
+    return start
+
+
+@kernel
+def _name_code(text: Array, start: int, end: int) -> int:
+    code = 0
+    if end - start < _LONGEST_NAME:
+        for index in range(start, end):
+            code = code << 8 | text[index] | 32
+    return code
+
+
+@kernel
+def _is_among(code: int, codes: Array) -> bool:
+    found = False
+    for other in codes:
+        found |= other == code
+    return found
+
+
+@kernel
+def _bracket(text: Array, index: int, plain: int, escaped: int) -> int:
+    """The length of the angle bracket at this place, plain or as an entity; 0 for none."""
+    if text[index] == plain:
+        return 1
+    is_entity = text[index] == ord("&") and _at(text, index + 3) == ord(";")
+    return 4 if is_entity and _name_code(text, index + 1, index + 3) == escaped else 0
+
+
+@kernel
+def _tag_end(text: Array, start: int) -> int:
+    """Where the tag ends; 0 for prose in brackets, which has spaces but no attributes."""
+    opening = _bracket(text, start, ord("<"), _LT)
+    first = _at(text, start + opening)
+    if not opening or not (_LETTER[first] or first == ord("/") or first == ord("!")):
+        return 0
+    has_words, is_markup = False, first == ord("!")
+    for index in range(start + opening, min(start + _LONGEST_TAG, len(text))):
+        closing = _bracket(text, index, ord(">"), _GT)
+        if closing:
+            return index + closing if is_markup or not has_words else 0
+        if _bracket(text, index, ord("<"), _LT):
+            break
+        has_words |= text[index] <= _SPACE and _IN_WORD[_at(text, index + 1)]
+        is_markup |= text[index] == ord("=")
+    return 0
+
+
+@kernel
+def _is_sign_of_name(text: Array, index: int) -> bool:
+    """Whether this "+" or "#" belongs to a name like "C++" or "F#"."""
+    if text[index] == ord("#"):
+        start, end = index, index + 1
+    else:
+        start = index - 1 if _at(text, index - 1) == ord("+") else index
+        end = start + 2
+    return bool(
+        _at(text, end - 1) == text[index]
+        and _LETTER[_at(text, start - 1)]
+        and not _IN_WORD[_at(text, start - 2)]
+        and not _ALPHANUMERIC[_at(text, end)]
+    )
+
+
+@kernel
+def _is_in_address(text: Array, index: int) -> bool:
+    byte = text[index]
+    if byte == ord(":"):
+        return _at(text, index + 1) == ord("/") and _at(text, index + 2) == ord("/")
+    if not (_ALPHANUMERIC[_at(text, index + 1)] and _IN_HOST[_at(text, index - 1)]):
+        return False
+    if byte == ord("@"):
+        return True
+    name_end = _run_end(text, index + 1, _ALPHANUMERIC)
+    return _name_code(text, _run_start(text, index, _ALPHANUMERIC), index) == _WWW or (
+        text[index + 1] >= ord("a")  # "profits fell.Net income rose" has no address
+        and _is_among(_name_code(text, index + 1, name_end), _DOMAINS)
+    )
+
+
+@kernel
+def _debris_at(text: Array, index: int) -> tuple[int, int, int]:
+    """The start and end of the debris around a trigger, and the byte to blank it with."""
+    byte = text[index]
+    if byte == ord("<") or byte == ord("&"):
+        return index, _tag_end(text, index), _SPACE
+    if byte == ord(";"):
+        start = _run_start(text, index, _ALPHANUMERIC)
+        if _at(text, start - 1) == ord("&") and index - start <= _LONGEST_NAME:
+            is_name = index - start > 1 and text[index - 1] >= ord("a")  # unlike "AT&T;"
+            return start - 1, index + 1 if is_name else 0, _SPACE
+        is_bare = _is_among(_name_code(text, start, index), _BARE_ENTITIES)
+        return start, index + 1 if is_bare else 0, _SPACE
+    if byte == ord("#") or byte == ord("+"):
+        end = _run_end(text, index + 1, _ALPHANUMERIC)
+        is_number = ord("0") <= _at(text, index + 1) <= ord("9") or _at(text, index + 1) == ord("x")
+        if byte == ord("#") and is_number and _at(text, end) == ord(";"):
+            return index - (_at(text, index - 1) == ord("&")), end + 1, _SPACE
+        return index, 0 if _is_sign_of_name(text, index) else index + 1, _STRAY_SIGN
+    if _is_in_address(text, index):
+        return _run_start(text, index, _IN_HOST), _run_end(text, index, _IN_ADDRESS), _BREAK
+    return index, 0, _SPACE
+
+
+@kernel
+def blank_debris(buffer: Array, offsets: Array) -> None:
+    for row in range(len(offsets) - 1):
+        text = buffer[offsets[row] : offsets[row + 1]]
+        for index in range(len(text)):
+            if _TRIGGER[text[index]]:
+                start, end, blank = _debris_at(text, index)
+                for place in range(start, end):
+                    text[place] = blank

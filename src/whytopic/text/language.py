@@ -1,0 +1,45 @@
+"""Notice texts that are not in a pack's language."""
+
+import re
+from collections import Counter
+
+# The commonest little words of each language that the others do not share.
+_TELLING_WORDS = {
+    "de": "der die und das ist nicht mit von zu den ein eine auf für sich dem auch ich",
+    "en": "the and of to that with for was this are have from it not be by my you has",
+    "es": "el los las y pero su más fue está muy sus también hay ella",
+    "fr": "le les des et une du dans est pour qui sur pas au avec ce sont été je aux",
+    "it": "il di che della per sono gli nel anche alla più dei è delle",
+    "nl": "het een van dat niet zijn voor op ook maar naar ik wordt",
+    "pt": "os uma não em ao com mais foi dos são você pelo",
+}
+_LANGUAGE_OF = {word: code for code, words in _TELLING_WORDS.items() for word in words.split()}
+_NAMES = {
+    "de": "German",
+    "en": "English",
+    "es": "Spanish",
+    "fr": "French",
+    "it": "Italian",
+    "nl": "Dutch",
+    "pt": "Portuguese",
+}
+_WORD = re.compile(r"[^\W\d_]+")
+_TEXTS, _CHARACTERS = 12, 200  # how much is looked at: this runs before every prediction
+_LEAST_WORDS = 4
+
+
+def foreign_language(texts: list[str], language: str) -> str | None:
+    """A message, if the texts are mostly in some other language that we can name."""
+    spread = texts[:: len(texts) // _TEXTS + 1]
+    words = _WORD.findall(" ".join(text[:_CHARACTERS] for text in spread).lower())
+    votes = Counter(filter(None, map(_LANGUAGE_OF.get, words)))
+    if language not in _NAMES or not votes:
+        return None
+    [(likeliest, count)] = votes.most_common(1)
+    if count < max(_LEAST_WORDS, 2 * votes[language], len(words) / 12):
+        return None
+    return (
+        f"These texts seem to be in {_NAMES[likeliest]}, but the pack is for {_NAMES[language]}. "
+        f"Run `whytopic knowledge install conceptnet --language {likeliest}`, then use the pack "
+        f"conceptnet-{likeliest}."
+    )

@@ -1,0 +1,95 @@
+"""The spellings that a model knows, and the concept that each stands for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from whytopic.arrays import Array, Strings, check_indices, padded, settle
+from whytopic.stored import stored
+from whytopic.text.hashing import MISSING, MOST_CONCEPTS
+from whytopic.text.matching import Index, Tokens, build_index, match
+from whytopic.text.words import split_buffer, split_texts
+
+# A term's role in texts.
+COUNTS = 0
+SILENT = 1  # a stop word, or one that the user ignores
+UNREAD = 2  # a node of the graph that is never matched, like "in the house"
+
+
+@stored("lexicon")
+@dataclass(frozen=True, eq=False, repr=False)
+class Lexicon:
+    """Terms, commonest first, whose places in the list are their concept numbers."""
+
+    terms: Strings
+    roles: Array
+    forms: Strings
+    form_concepts: Array
+    guessable: int = 0  # slips are traced only to this many of the first terms
+    use_forms: bool = True
+    use_phrases: bool = True
+
+    def __post_init__(self) -> None:
+        settle(self, "roles", np.uint8, len(self))
+        settle(self, "form_concepts", np.int32, len(self.forms))
+        check_indices(self.form_concepts, 0, len(self))
+        if len(self) >= MOST_CONCEPTS:
+            raise ValueError(f"it has more than {MOST_CONCEPTS:,} terms")
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    @cached_property
+    def index(self) -> Index:
+        spellings, concepts = self.terms, np.arange(len(self), dtype=np.int32)
+        concepts[self.roles == UNREAD] = MISSING
+        if self.use_forms:  # forms come first, so "cars" reads as "car" even where it is a term
+            spellings = self.forms + spellings
+            concepts = np.concatenate([self.form_concepts, concepts])
+        words = split_buffer(spellings.lines.copy(), spellings.offsets)
+        return build_index(words, concepts, self.use_phrases, self.guessable)
+
+    @cached_property
+    def counted(self) -> Array:
+        """1 for each concept that counts, then a 0 that MISSING (-1) falls on."""
+        return np.append(self.roles == COUNTS, False).astype(np.uint8)
+
+    def tokens(self, texts: list[str]) -> Tokens:
+        return match(self.index, split_texts(texts))
+
+    def find_all(self, spellings: Iterable[str]) -> Array:
+        """The concept that each spelling stands for as a whole, or MISSING. It never guesses."""
+        tokens = self.tokens(list(spellings))
+        rows = tokens.words.rows
+        found = np.full(len(rows) - 1, MISSING)
+        whole = np.flatnonzero(np.diff(rows) == 1)
+        found[whole] = np.where(tokens.guessed[rows[whole]], MISSING, tokens.concepts[rows[whole]])
+        return found
+
+    def find(self, spelling: str) -> int:
+        return int(self.find_all([spelling])[0])
+
+    def with_terms(self, terms: Iterable[str], role: int = COUNTS) -> "Lexicon":
+        """This lexicon with more terms at its end, so that no concept changes its number."""
+        added = Strings.of(terms)
+        if not len(added):
+            return self
+        roles = padded(self.roles, len(self) + len(added), role)
+        return replace(self, terms=self.terms + added, roles=roles)
+
+    def ignoring(self, spellings: Iterable[str]) -> "Lexicon":
+        """This lexicon with words and phrases that never count, in any of their forms."""
+        spellings = sorted(set(spellings))
+        if not spellings:
+            return self
+        known = self.find_all(spellings)
+        roles = self.roles.copy()
+        roles[known[known != MISSING]] = SILENT
+        unknown = [spellings[row] for row in np.flatnonzero(known == MISSING)]
+        return replace(self, roles=roles).with_terms(unknown, SILENT)
+
+    def literal(self, *, forms: bool, phrases: bool) -> "Lexicon":
+        """This lexicon as the papers read: no guesses, and forms and phrases only if asked."""
+        return replace(self, use_forms=forms, use_phrases=phrases, guessable=0)

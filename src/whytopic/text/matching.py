@@ -1,0 +1,177 @@
+"""Match words to concepts: the longest phrase first, then the word, then a guess.
+
+A phrase is known by the concepts of its words, so it matches in any of their forms.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from whytopic.arrays import Array
+from whytopic.compiled import inlined, kernel
+from whytopic.text import slips
+from whytopic.text.characters import CHARACTERS
+from whytopic.text.hashing import MISSING, MOST_CONCEPTS, empty_table, find, put, scramble
+from whytopic.text.words import ZERO, Words, decode
+
+_PREFIX = MOST_CONCEPTS  # the value of words that start a phrase without being one
+_SHIFT = np.uint64(40)
+_SPACES = np.array([0x85, 0xA0, 0x2009, 0x202F])
+_JOINERS = np.array([ord(character) for character in "-_'.\u2010\u2011\u2018\u2019\u02bc\u00b4`"])
+
+
+class Index(NamedTuple):
+    words: Array
+    phrases: Array
+    openings: Array  # a filter on each phrase's first two words, which saves most look-ups
+    slips: Array
+    joins_hyphens: bool
+
+
+class Tokens(NamedTuple):
+    """Words after matching: a phrase is one token."""
+
+    words: Words
+    concepts: Array  # MISSING for an unknown word
+    guessed: Array
+
+
+def build_index(spellings: Words, concepts: Array, phrases: bool, guessable: int) -> Index:
+    """Index one spelling a row. Where two rows read the same, the earlier one wins."""
+    lengths = np.diff(spellings.rows) * (concepts != MISSING)
+    single, several = np.flatnonzero(lengths == 1), np.flatnonzero((lengths > 1) & phrases)
+    typos = single[concepts[single] < guessable]
+    typo_words = spellings.rows[typos]
+    letters = spellings.ends[typo_words] - spellings.starts[typo_words]
+    index = Index(
+        words=empty_table(len(single)),
+        phrases=empty_table(int((lengths[several] - 1).sum())),
+        openings=np.zeros(1 << (16 * len(several)).bit_length(), np.bool_),
+        slips=empty_table(int(letters[letters >= slips.SHORTEST].sum())),
+        joins_hyphens=phrases,
+    )
+    _index_words(index.words, spellings.hashes[spellings.rows[single]], concepts[single])
+    _index_phrases(index, spellings, several, concepts)
+    steps, scratch = CHARACTERS.steps, slips.scratch_space()
+    slips.index_slips(index.slips, spellings, typo_words, concepts[typos], steps, scratch)
+    return index
+
+
+def match(index: Index, words: Words) -> Tokens:
+    """Turn words into tokens, in place."""
+    count = words.rows[-1]
+    tokens = Tokens(words, np.empty(count, np.int32), np.zeros(count, np.bool_))
+    _match(index, tokens, CHARACTERS.steps, slips.scratch_space())
+    count = words.rows[-1]
+    words = Words(words.buffer, words.rows, *(column[:count] for column in words[2:]))
+    return Tokens(words, tokens.concepts[:count], tokens.guessed[:count])
+
+
+@inlined
+def _extend(key: np.uint64, concept: int, word: np.uint64) -> np.uint64:
+    return scramble(key + (word if concept == MISSING else scramble(np.uint64(concept + 1))))
+
+
+@inlined
+def _opening(openings: Array, key: np.uint64) -> np.uint64:
+    return (key >> _SHIFT) & np.uint64(len(openings) - 1)
+
+
+@kernel
+def _index_words(table: Array, hashes: Array, concepts: Array) -> None:
+    for row in range(len(hashes)):
+        if find(table, hashes[row]) == MISSING:
+            put(table, hashes[row], concepts[row])
+
+
+@kernel
+def _index_phrases(index: Index, spellings: Words, rows: Array, concepts: Array) -> None:
+    for row in rows:
+        first, end = spellings.rows[row], spellings.rows[row + 1]
+        key = ZERO
+        for word in range(first, end):
+            key = _extend(key, find(index.words, spellings.hashes[word]), spellings.hashes[word])
+            if word == first + 1:
+                index.openings[_opening(index.openings, key)] = True
+            known = find(index.phrases, key)
+            if word > first and (known == MISSING or known == _PREFIX):  # noqa: SIM109
+                put(index.phrases, key, concepts[row] if word == end - 1 else _PREFIX)
+
+
+@kernel
+def are_joined(buffer: Array, start: int, end: int) -> bool:
+    """Whether a gap between words is only white space, or one hyphen, dot or apostrophe."""
+    code_point, after = decode(buffer, start, end)
+    for joiner in _JOINERS:
+        if code_point == joiner:
+            return after == end
+    while start < end:
+        code_point, start = decode(buffer, start, end)
+        is_space = code_point == 32 or 9 <= code_point <= 13
+        for space in _SPACES:
+            is_space |= code_point == space
+        if not is_space:
+            return False
+    return True
+
+
+@kernel
+def _longest_phrase(table: Array, tokens: Tokens, first: int, end: int) -> tuple[int, int]:
+    """The phrase that starts at a word, and its last word."""
+    words = tokens.words
+    found, last = MISSING, first
+    key = _extend(ZERO, tokens.concepts[first], words.hashes[first])
+    for word in range(first + 1, end):
+        key = _extend(key, tokens.concepts[word], words.hashes[word])
+        concept = find(table, key)
+        gap = int(words.ends[word - 1]), int(words.starts[word])
+        if concept == MISSING or not are_joined(words.buffer, gap[0], gap[1]):
+            break
+        if concept != _PREFIX:
+            found, last = concept, word
+    return found, last
+
+
+@kernel
+def _closed_up(table: Array, words: Words, first: int, steps: Array) -> int:
+    """The concept of two words written as one: "anti-virus" as "antivirus"."""
+    word, place, end = words.hashes[first], int(words.starts[first + 1]), int(words.ends[first + 1])
+    while place < end:
+        code_point, place = decode(words.buffer, place, end)
+        word = word * steps[code_point, 0] + steps[code_point, 1]
+    return find(table, word)
+
+
+@kernel
+def _match(index: Index, tokens: Tokens, steps: Array, scratch: Array) -> None:
+    buffer, rows, hashes, starts, ends = tokens.words
+    concepts, table, openings = tokens.concepts, index.words, index.openings
+    for word in range(len(concepts)):  # a loop of its own, so that cache misses overlap
+        concepts[word] = find(table, hashes[word])
+    count = word = 0
+    for row in range(1, len(rows)):
+        end = rows[row]
+        while word < end:
+            concept, last = int(concepts[word]), word
+            if word + 1 < end:
+                key = _extend(ZERO, concept, hashes[word])
+                if openings[_opening(openings, _extend(key, concepts[word + 1], hashes[word + 1]))]:
+                    phrase, last = _longest_phrase(index.phrases, tokens, word, end)
+                    concept = concept if phrase == MISSING else phrase
+                if (
+                    buffer[ends[word]] == ord("-")
+                    and last == word
+                    and starts[word + 1] == ends[word] + 1
+                    and index.joins_hyphens
+                ):
+                    closed = _closed_up(table, tokens.words, word, steps)
+                    if closed != MISSING:
+                        concept, last = closed, word + 1
+            if concept == MISSING and ends[word] - starts[word] >= slips.SHORTEST:
+                start, stop = int(starts[word]), int(ends[word])
+                concept = slips.guess(index.slips, buffer, start, stop, steps, scratch)
+                tokens.guessed[count] = concept != MISSING
+            concepts[count], hashes[count] = concept, hashes[word]
+            starts[count], ends[count] = starts[word], ends[last]
+            count, word = count + 1, last + 1
+        rows[row] = count

@@ -1,0 +1,109 @@
+"""Read texts into concept counts, or one text into concepts with their spans."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from whytopic.arrays import Array, Sparse
+from whytopic.compiled import kernel
+from whytopic.parallel import in_parallel
+from whytopic.stored import stored
+from whytopic.text.corpus import chunks
+from whytopic.text.lexicon import Lexicon
+from whytopic.text.mail import own_words
+from whytopic.text.matching import Tokens
+
+R = TypeVar("R")
+
+
+class Counts(NamedTuple):
+    """A sparse matrix of texts by concepts. A text's concepts come in order of first mention."""
+
+    rows: Array
+    concepts: Array
+    counts: Array
+
+    def to_sparse(self, width: int) -> Sparse:
+        from scipy.sparse import csr_array
+
+        rows = self.rows.astype(np.int32) if self.rows[-1] < 2**31 else self.rows
+        return csr_array((self.counts, self.concepts, rows), (len(rows) - 1, width))
+
+
+class Mention(NamedTuple):
+    concept: int  # MISSING for an unknown word
+    start: int
+    end: int
+    guessed: bool
+
+
+@stored("reader")
+@dataclass(frozen=True, eq=False)
+class Reader:
+    lexicon: Lexicon
+    email: bool = False
+
+    def tokens(self, texts: list[str]) -> Tokens:
+        return self.lexicon.tokens([own_words(text) for text in texts] if self.email else texts)
+
+    def map(self, work: Callable[[Tokens], R], texts: list[str]) -> list[R]:
+        """Read the texts on all cores, and do some work on each chunk while it is at hand."""
+        self.lexicon.index  # noqa: B018  (built once, before the threads need it)
+        return in_parallel(lambda chunk: work(self.tokens(texts[chunk])), chunks(texts))
+
+    def count(self, tokens: Tokens) -> Counts:
+        room = len(tokens.concepts) + 1
+        rows = np.zeros_like(tokens.words.rows)
+        counts = Counts(rows, np.empty(room, np.int32), np.zeros(room, np.float32))
+        places = np.zeros(len(self.lexicon), np.int32)
+        _count(tokens.words.rows, tokens.concepts, self.lexicon.counted, places, counts)
+        return Counts(rows, counts.concepts[: rows[-1]], counts.counts[: rows[-1]])
+
+    def matrix(self, texts: list[str]) -> Sparse:
+        """How often each text has each concept."""
+        parts = self.map(self.count, texts)
+        lengths = np.concatenate([[0], *(np.diff(part.rows) for part in parts)])
+        concepts = np.concatenate([part.concepts for part in parts])
+        counts = np.concatenate([part.counts for part in parts])
+        return Counts(np.cumsum(lengths), concepts, counts).to_sparse(len(self.lexicon))
+
+    def mentions(self, text: str) -> list[Mention]:
+        """Every token of a text, stop words and unknown words too; spans are in characters."""
+        tokens = self.tokens([text])
+        starts, ends = tokens.words.starts, tokens.words.ends
+        if not text.isascii():
+            source = own_words(text) if self.email else text
+            encoded = np.frombuffer(source.encode("utf-8", "surrogatepass"), np.uint8)
+            firsts = np.flatnonzero(encoded & 0xC0 != 0x80)
+            starts, ends = np.searchsorted(firsts, starts), np.searchsorted(firsts, ends)
+        columns = tokens.concepts, starts, ends, tokens.guessed
+        return [Mention(*row) for row in zip(*(c.tolist() for c in columns), strict=True)]
+
+    def concepts(self, text: str) -> list[int]:
+        """The distinct concepts that count in a text."""
+        concepts: list[int] = self.count(self.tokens([text])).concepts.tolist()
+        return concepts
+
+
+@kernel
+def _count(rows: Array, tokens: Array, counted: Array, places: Array, out: Counts) -> None:
+    """`places` holds, for each concept, one past its latest place in the output."""
+    kept = np.empty(len(tokens) + 1, np.uint32)
+    total = 0
+    for row in range(1, len(rows)):
+        # Both loops choose by arithmetic, since neither choice can be predicted.
+        size = 0
+        for token in range(rows[row - 1], rows[row]):
+            kept[size] = tokens[token]
+            size += counted[tokens[token]]
+        first = total
+        for token in range(size):
+            concept = kept[token]
+            is_new = places[concept] <= first
+            total += is_new
+            place = max(places[concept], total * is_new)
+            places[concept], out.concepts[place - 1] = place, concept
+            out.counts[place - 1] += 1
+        out.rows[row] = total

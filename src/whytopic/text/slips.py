@@ -1,0 +1,67 @@
+"""Guess the word behind a one-letter slip.
+
+Two words match if leaving out at most one letter of each, never the first, makes them equal.
+That covers a missing, an extra, a wrong and a swapped letter with a few look-ups.
+"""
+
+import numpy as np
+
+from whytopic.arrays import Array
+from whytopic.compiled import kernel
+from whytopic.text.hashing import MISSING, find, put
+from whytopic.text.words import ONE, ZERO, Words, decode
+
+SHORTEST, LONGEST = 8, 24  # in letters; shorter words are too close to each other
+
+
+def scratch_space() -> Array:
+    return np.empty((3, LONGEST + 1), np.uint64)
+
+
+@kernel
+def _variants(buffer: Array, start: int, end: int, steps: Array, scratch: Array) -> int:
+    """Put the hashes of the word, and of it less each letter, in scratch[0]; return how many."""
+    letters, word = 0, ZERO
+    while start < end:
+        code_point, start = decode(buffer, start, end)
+        multiplier, addend = steps[code_point, 0], steps[code_point, 1]
+        if letters == LONGEST or ord("0") <= code_point <= ord("9"):
+            return 0
+        if multiplier != ONE:
+            scratch[0, letters], scratch[1, letters], scratch[2, letters] = word, multiplier, addend
+            letters += 1
+        elif letters:
+            scratch[2, letters - 1] += addend
+        word = word * multiplier + addend
+    if letters < SHORTEST:
+        return 0
+    multiplier, addend = ONE, ZERO  # the step that the rest of the word makes
+    for letter in range(letters - 1, 0, -1):
+        scratch[0, letter] = scratch[0, letter] * multiplier + addend
+        addend += scratch[2, letter] * multiplier
+        multiplier *= scratch[1, letter]
+    scratch[0, 0] = word
+    return letters
+
+
+@kernel
+def index_slips(
+    table: Array, spellings: Words, words: Array, concepts: Array, steps: Array, scratch: Array
+) -> None:
+    for index in range(len(words)):
+        start, end = spellings.starts[words[index]], spellings.ends[words[index]]
+        for variant in range(_variants(spellings.buffer, int(start), int(end), steps, scratch)):
+            known = find(table, scratch[0, variant])
+            if known == MISSING or concepts[index] < known:
+                put(table, scratch[0, variant], concepts[index])
+
+
+@kernel
+def guess(table: Array, buffer: Array, start: int, end: int, steps: Array, scratch: Array) -> int:
+    """The commonest concept within a slip of this word."""
+    best = MISSING
+    for variant in range(_variants(buffer, start, end, steps, scratch)):
+        concept = find(table, scratch[0, variant])
+        if concept != MISSING and (best == MISSING or concept < best):
+            best = concept
+    return best
