@@ -1,0 +1,1 @@
+"""Knowledge packs: terms, a graph and vectors in memory-mapped arrays, and their builders."""

@@ -1,0 +1,94 @@
+"""A pack, and its folder on disk: `pack.json` beside one memory-mapped `.npy` file an array."""
+
+import hashlib
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from whytopic.arrays import Array, Strings, settle
+from whytopic.errors import InputError
+from whytopic.knowledge.graph import Graph
+from whytopic.knowledge.vectors import Vectors
+from whytopic.stored import DAMAGE, flatten, restore, stored
+from whytopic.text.lexicon import Lexicon
+
+FORMAT = 1
+MANIFEST = "pack.json"
+
+
+@stored("credit")
+@dataclass(frozen=True)
+class Credit:
+    """A source of a pack, and the terms on which it is used."""
+
+    name: str
+    licence: str
+    notice: str
+
+
+@stored("pack info")
+@dataclass(frozen=True)
+class PackInfo:
+    name: str
+    language: str
+    credits: tuple[Credit, ...]
+    checksum: str = ""
+
+
+@stored("pack")
+@dataclass(frozen=True, eq=False, repr=False)
+class Pack:
+    info: PackInfo
+    lexicon: Lexicon
+    graph: Graph
+    vectors: Vectors
+    frequency: Array  # each term's share of general text; 0 for one that is never read as itself
+    salience: Array  # how much a term says about a text's subject; typically 1
+    offensive: Array
+    senses: Strings  # definitions that tell apart the meanings of common, ambiguous nouns
+    sense_concepts: Array
+
+    def __post_init__(self) -> None:
+        size = len(self.lexicon)
+        settle(self, "frequency", np.float32, size)
+        settle(self, "salience", np.float32, size)
+        settle(self, "offensive", np.bool_, size)
+        settle(self, "sense_concepts", np.int32, len(self.senses))
+        if not size == self.graph.size == len(self.vectors):
+            raise ValueError("its terms, graph and vectors differ in size")
+
+
+def write_pack(pack: Pack, folder: Path) -> None:
+    """Write a pack into a folder. The manifest goes last, so half a pack never opens."""
+    arrays: dict[str, Array] = {}
+    flatten(pack, arrays)
+    folder.mkdir(parents=True, exist_ok=True)
+    checksum = hashlib.sha256()
+    for name, array in arrays.items():
+        checksum.update(array.data)
+        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+    pack = replace(pack, info=replace(pack.info, checksum=checksum.hexdigest()))
+    manifest = {"format": FORMAT, "pack": flatten(pack, {})}
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+
+
+def read_pack(folder: Path) -> Pack:
+    def read_array(name: str) -> Any:
+        return np.load(folder / Path(f"{name}.npy").name, mmap_mode="r", allow_pickle=False)
+
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] <= FORMAT:
+            pack = restore(manifest["pack"], read_array)
+            if not isinstance(pack, Pack):
+                raise ValueError("it holds no pack")
+            return pack
+    except (*DAMAGE, OSError) as error:
+        raise InputError(f"The pack in {folder} is damaged ({error}). Install it again.") from error
+    raise InputError(
+        f"The pack in {folder} has format {manifest['format']}, and this whytopic reads up to "
+        f"format {FORMAT}. Upgrade whytopic."
+    )

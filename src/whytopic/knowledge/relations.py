@@ -1,0 +1,94 @@
+"""ConceptNet's relations, plus `DefinedWith` for a word in another's definition."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from whytopic.arrays import Array
+from whytopic.errors import InputError
+
+
+class Relation(NamedTuple):
+    name: str
+    forward: str  # reads from the edge's start to its end
+    backward: str
+    trust: float  # how surely both ends belong to one subject; 0 for negative relations
+
+
+def _symmetric(name: str, phrase: str, trust: float) -> Relation:
+    return Relation(name, phrase, phrase, trust)
+
+
+# Packs store places in this list, so it only ever grows at its end.
+RELATIONS = (
+    _symmetric("RelatedTo", "is related to", 0.7),
+    Relation("FormOf", "is a form of", "has the form", 1.0),
+    Relation("IsA", "is a kind of", "is a broader term for", 1.0),
+    Relation("PartOf", "is part of", "has as a part", 0.9),
+    Relation("HasA", "has", "belongs to", 0.8),
+    Relation("UsedFor", "is used for", "makes use of", 0.9),
+    Relation("CapableOf", "can", "can be done by", 0.7),
+    Relation("AtLocation", "can be found at", "is a place for", 0.9),
+    Relation("Causes", "causes", "is caused by", 0.7),
+    Relation("HasSubevent", "involves", "happens during", 0.7),
+    Relation("HasFirstSubevent", "begins with", "is the first step of", 0.6),
+    Relation("HasLastSubevent", "ends with", "is the last step of", 0.6),
+    Relation("HasPrerequisite", "requires", "is required for", 0.7),
+    Relation("HasProperty", "can be described as", "describes", 0.6),
+    Relation("MotivatedByGoal", "is done in order to", "is a goal of", 0.6),
+    Relation("ObstructedBy", "can be prevented by", "can prevent", 0.4),
+    Relation("Desires", "wants", "is wanted by", 0.5),
+    Relation("CreatedBy", "is created by", "creates", 0.8),
+    _symmetric("Synonym", "is a synonym of", 1.0),
+    _symmetric("Antonym", "is the opposite of", 0.0),
+    _symmetric("DistinctFrom", "is distinct from", 0.0),
+    Relation("DerivedFrom", "is derived from", "is the root of", 0.9),
+    Relation("SymbolOf", "is a symbol of", "is symbolised by", 0.7),
+    Relation("DefinedAs", "is defined as", "is the definition of", 0.9),
+    Relation("MannerOf", "is a way to", "can be done in the manner of", 0.7),
+    _symmetric("LocatedNear", "is found near", 0.6),
+    Relation("HasContext", "is used in the context of", "is the context of", 1.0),
+    _symmetric("SimilarTo", "is similar to", 0.7),
+    _symmetric("EtymologicallyRelatedTo", "shares an origin with", 0.2),
+    Relation("EtymologicallyDerivedFrom", "originates from", "is the origin of", 0.2),
+    Relation("CausesDesire", "makes people want to", "is a wish caused by", 0.5),
+    Relation("MadeOf", "is made of", "is a material of", 0.7),
+    Relation("ReceivesAction", "can be", "can be done to", 0.6),
+    Relation("InstanceOf", "is an instance of", "has the instance", 1.0),
+    Relation("Entails", "entails", "is entailed by", 0.7),
+    Relation("NotDesires", "does not want", "is not wanted by", 0.0),
+    Relation("NotUsedFor", "is not used for", "does not make use of", 0.0),
+    Relation("NotCapableOf", "cannot", "cannot be done by", 0.0),
+    Relation("NotHasProperty", "cannot be described as", "does not describe", 0.0),
+    Relation("dbpedia/capital", "has the capital", "is the capital of", 0.9),
+    Relation("dbpedia/field", "works in the field of", "is the field of", 1.0),
+    Relation("dbpedia/genre", "has the genre", "is the genre of", 1.0),
+    Relation("dbpedia/genus", "belongs to the genus", "is the genus of", 1.0),
+    Relation("dbpedia/influencedBy", "was influenced by", "influenced", 0.6),
+    Relation("dbpedia/knownFor", "is known for", "made the name of", 0.9),
+    Relation("dbpedia/language", "has the language", "is the language of", 0.6),
+    Relation("dbpedia/leader", "is led by", "leads", 0.8),
+    Relation("dbpedia/occupation", "works as", "is the occupation of", 1.0),
+    Relation("dbpedia/product", "makes", "is a product of", 0.9),
+    Relation("DefinedWith", "is defined with the word", "is in the definition of", 0.8),
+)
+
+RELATION_IDS = {relation.name: number for number, relation in enumerate(RELATIONS)}
+
+
+def relation_id(name: str) -> int:
+    """The number of a relation, however its name is cased or spaced."""
+    wanted = name.removeprefix("/r/").replace(" ", "").replace("_", "").lower()
+    for known, number in RELATION_IDS.items():
+        if known.lower() == wanted:
+            return number
+    raise InputError(f"There is no relation {name!r}. Use one of: {', '.join(RELATION_IDS)}.")
+
+
+def relation_mask(only: Iterable[str] | None = None, without: Iterable[str] = ()) -> Array:
+    """For each relation, whether it may be followed."""
+    allowed = np.full(len(RELATIONS), only is None)
+    allowed[[relation_id(name) for name in only or ()]] = True
+    allowed[[relation_id(name) for name in without]] = False
+    return allowed
