@@ -1,0 +1,103 @@
+"""Take a model's score apart, and find the links behind its parts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from whytopic.explanation.explanation import Evidence, Explanation, Link
+from whytopic.knowledge.graph import Edge
+from whytopic.knowledge.lookup import Knowledge
+from whytopic.scoring.model import Model
+from whytopic.scoring.scorer import Parts
+from whytopic.text.reader import Mention
+
+Tracer: TypeAlias = Callable[[Knowledge, list[int], list[int]], list[list[Edge]]]
+"""Gives the path from each of some concepts to any of a topic's goals."""
+
+_SIMILAR = 0.2  # the least cosine that is called similar in meaning
+
+
+@dataclass(frozen=True)
+class Explainer:
+    model: Model
+    names: Sequence[str | None]  # of the topics
+    knowledge: Knowledge | None  # None where the model's own pack is not at hand
+    trace: Tracer = Knowledge.paths
+
+    def explain(self, text: str, topic: int | None = None) -> tuple[Explanation, int | None]:
+        """Why the text scores as it does for a topic, by default its best; and that topic."""
+        parts = self.model.scorer.take_apart(text)
+        raw = parts.scores.raw[0]
+        if topic is None and not parts.scores.has_evidence[0]:
+            return Explanation(text, None, 0.0, 0.0, 0.0, []), None
+        topic = int(raw.argmax()) if topic is None else topic
+        table = self.model.scorer.table
+        column = int(np.where(table.owners == topic, parts.columns, -np.inf).argmax())
+        evidence, baseline = (
+            self._evidence(text, parts, topic, column),
+            float(table.baseline[column]),
+        )
+        explanation = Explanation(
+            text=text,
+            label=self.names[topic],
+            score=baseline + sum(item.contribution for item in evidence),
+            baseline=baseline,
+            confidence=float(self.model.confidence(raw)[topic]),
+            evidence=evidence,
+            note=None if self.knowledge else self._missing_pack,
+        )
+        return explanation, topic
+
+    def _evidence(self, text: str, parts: Parts, topic: int, column: int) -> list[Evidence]:
+        contributions = parts.contributions[:, column]
+        order = np.argsort(-contributions, kind="stable")
+        order = order[contributions[order] != 0]
+        concepts, amounts = parts.concepts[order].tolist(), contributions[order].tolist()
+        reader = self.model.scorer.reader
+        mentions: dict[int, list[Mention]] = defaultdict(list)
+        for mention in reader.mentions(text):
+            mentions[mention.concept].append(mention)
+        links = self._links(concepts, int((contributions > 0).sum()), self.model.goals[topic])
+        return [
+            Evidence(
+                term=reader.lexicon.terms[concept],
+                spans=[(mention.start, mention.end) for mention in mentions[concept]],
+                contribution=amount,
+                path=path,
+                link=link,
+                guess=next((text[m.start : m.end] for m in mentions[concept] if m.guessed), None),
+            )
+            for concept, amount, (link, path) in zip(concepts, amounts, links, strict=True)
+        ]
+
+    def _links(
+        self, concepts: list[int], in_favour: int, goals: list[int]
+    ) -> list[tuple[Link, list[Edge]]]:
+        """How each concept is tied to the goals. Only those in favour are given paths."""
+        if self.knowledge is None:
+            return [("label" if concept in goals else "unavailable", []) for concept in concepts]
+        paths = self.trace(self.knowledge, concepts[:in_favour], goals)
+        paths += [[] for _ in concepts[in_favour:]]
+        vectors = self.knowledge.vectors
+        cosines = np.einsum("ik,jk->ij", vectors.of(concepts), vectors.of(goals))
+        remote: Link = "learned" if self.model.learned else "weak"
+        links: list[tuple[Link, list[Edge]]] = []
+        for concept, path, cosine in zip(concepts, paths, cosines.max(1, initial=0), strict=True):
+            if concept in goals:
+                links.append(("label", []))
+            else:
+                links.append(
+                    ("path" if path else "similar" if cosine >= _SIMILAR else remote, path)
+                )
+        return links
+
+    @property
+    def _missing_pack(self) -> str:
+        pack = self.model.pack
+        return (
+            f"No paths are shown, because the pack that this model was made with ({pack.name}, "
+            f"checksum {pack.checksum[:12]}) is not here. The scores do not need it."
+        )

@@ -1,0 +1,118 @@
+"""Why a text got its score: as sentences, as a subgraph and as highlights."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, NamedTuple
+
+from whytopic.knowledge.graph import Edge
+
+Link = Literal["label", "path", "similar", "learned", "weak", "unavailable"]
+
+_WITHOUT_A_PATH: dict[Link, str] = {
+    "label": "is among the words for [{label}]",
+    "similar": "is similar in meaning to [{label}]",
+    "learned": "goes with [{label}] in the texts that the model learned from",
+    "weak": "leans slightly towards [{label}] in meaning",
+    "unavailable": "counts for [{label}]",
+}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One concept of the text, and what it added to the score."""
+
+    term: str
+    spans: list[tuple[int, int]]  # in characters: text[start:end]
+    contribution: float
+    path: list[Edge]  # from the term to the label; empty unless `link` is "path"
+    link: Link
+    guess: str | None = None  # the text's own spelling, where the term is a guess at a slip
+
+    def sentence(self, label: str) -> str:
+        if self.contribution < 0:
+            sentence = f"[{self.term}] counts against [{label}]."
+        elif self.path:
+            sentence = "; ".join(map(str, self.path)) + "."
+        else:
+            sentence = f"[{self.term}] {_WITHOUT_A_PATH[self.link].format(label=label)}."
+        return f'{sentence} (A guess for "{self.guess}".)' if self.guess else sentence
+
+
+class Highlight(NamedTuple):
+    """A stretch of the text. Those between the evidence have no term."""
+
+    text: str
+    term: str | None
+    contribution: float
+
+
+class Subgraph(NamedTuple):
+    nodes: list[str]
+    edges: list[Edge]
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """`score` is `baseline` plus the contributions of all the evidence, which is strongest first.
+
+    `confidence` is the same score on the scale of `predict_proba`. `label` is None where no label
+    applies, and `topic` is the id of a discovered topic.
+    """
+
+    text: str
+    label: str | None
+    score: float
+    baseline: float
+    confidence: float
+    evidence: list[Evidence]
+    note: str | None = None
+    topic: int | None = None
+
+    def strongest(self, n: int | None = 5) -> list[Evidence]:
+        """The evidence in favour."""
+        return [evidence for evidence in self.evidence[:n] if evidence.contribution > 0]
+
+    def sentences(self, n: int | None = 5) -> list[str]:
+        return [evidence.sentence(self._subject) for evidence in self.strongest(n)]
+
+    def subgraph(self, n: int | None = 10) -> Subgraph:
+        """The strongest terms, and the edges that join them to the label."""
+        strongest = self.strongest(n)
+        edges = {(e.start, e.relation, e.end): e for evidence in strongest for e in evidence.path}
+        nodes = [evidence.term for evidence in strongest]
+        nodes += [node for edge in edges.values() for node in (edge.start, edge.end)]
+        return Subgraph(list(dict.fromkeys(nodes)), list(edges.values()))
+
+    def highlights(self) -> list[Highlight]:
+        """The whole text, in stretches that join up to it again."""
+        spans = [(span, evidence) for evidence in self.evidence for span in evidence.spans]
+        stretches, place = [], 0
+        for (start, end), evidence in sorted(spans, key=lambda item: item[0]):
+            stretches.append(Highlight(self.text[place:start], None, 0.0))
+            stretches.append(Highlight(self.text[start:end], evidence.term, evidence.contribution))
+            place = end
+        stretches.append(Highlight(self.text[place:], None, 0.0))
+        return [stretch for stretch in stretches if stretch.text]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @property
+    def headline(self) -> str:
+        if not self.evidence and not self.baseline:
+            return f"{self.label or 'No topic'}: the text has no word that counts."
+        name = self.label or "None of the labels"
+        return f"{name} (confidence {self.confidence:.0%}, score {self.score:.3g})"
+
+    @property
+    def _subject(self) -> str:
+        return self.label or "something else"
+
+    def __str__(self) -> str:
+        strongest = self.strongest(7)
+        lines = [f"  {e.contribution:+.3g}  {e.sentence(self._subject)}" for e in strongest]
+        if self.evidence:
+            rest = self.score - sum(evidence.contribution for evidence in strongest)
+            lines += [f"  {rest:+.3g}  the baseline and the other terms"] * (abs(rest) > 1e-9)
+        return "\n".join([self.headline, *lines, *filter(None, [self.note])])
+
+    __repr__ = __str__

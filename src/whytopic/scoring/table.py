@@ -1,0 +1,106 @@
+"""Weights from concepts to topics."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from whytopic.arrays import Array, SparseRows, check_indices, settle
+from whytopic.parallel import in_parallel, slices
+from whytopic.scoring.factors import Factors
+from whytopic.scoring.scales import Scale
+from whytopic.stored import stored
+
+_HEAD_CELLS = 2**24  # 64 MB
+_BLOCK_ROWS = 2048
+
+
+@stored("weight table")
+@dataclass(frozen=True, eq=False, repr=False)
+class WeightTable:
+    """A weight is the sum of three optional parts: `factors`, `dense` and `sparse`.
+
+    Each column belongs to the topic `owners[column]`, and a topic scores as its best column.
+    """
+
+    baseline: Array
+    owners: Array
+    scale: Scale
+    sparse: SparseRows
+    factors: Factors | None = None
+    dense: Array | None = None
+    sublinear: bool = True  # f(count) is 1 + log(count), not the count itself
+
+    def __post_init__(self) -> None:
+        width = self.sparse.width
+        settle(self, "baseline", np.float32, width)
+        settle(self, "owners", np.int32, width)
+        check_indices(self.owners, 0, width)
+        if len(np.unique(self.owners)) != self.topic_count:
+            raise ValueError("a topic has no column")
+        if self.dense is not None:
+            settle(self, "dense", np.float32, len(self), width)
+        if self.factors and len(self.factors.directions) != width:
+            raise ValueError("its parts differ in width")
+
+    def __len__(self) -> int:
+        return len(self.sparse)
+
+    @property
+    def topic_count(self) -> int:
+        return int(self.owners.max()) + 1
+
+    def rows(self, concepts: Array) -> Array:
+        """The weights of these concepts, in every column."""
+        weights = self.sparse.dense_rows(concepts)
+        if self.factors:
+            weights += self.factors.rows(concepts)
+        if self.dense is not None:
+            weights += self.dense[concepts]
+        return weights
+
+    @cached_property
+    def head(self) -> Array:
+        """The rows of the commonest concepts, worked out ahead: all of them, where they fit."""
+        head = np.empty((min(len(self), _HEAD_CELLS // len(self.owners)), len(self.owners)), "f4")
+
+        def fill(block: slice) -> None:
+            head[block] = self.rows(np.arange(block.start, block.stop))
+
+        in_parallel(fill, slices(len(head), _BLOCK_ROWS))
+        return head
+
+    def by_topic(self, column_scores: Array) -> Array:
+        if self._is_one_column_each:
+            return column_scores
+        order = np.argsort(self.owners, kind="stable")
+        firsts = np.searchsorted(self.owners[order], np.arange(self.topic_count))
+        best: Array = np.maximum.reduceat(column_scores[:, order], firsts, axis=1)
+        return best
+
+    def times(self, gain: float) -> "WeightTable":
+        """This table with every score multiplied by a positive number."""
+        factors = self.factors and replace(
+            self.factors,
+            directions=self.factors.directions * gain,
+            offsets=self.factors.offsets * gain,
+            anchors=self.factors.anchors * gain**0.5,
+        )
+        return replace(
+            self,
+            baseline=self.baseline * gain,
+            sparse=replace(self.sparse, values=self.sparse.values * gain),
+            factors=factors,
+            dense=None if self.dense is None else self.dense * gain,
+        )
+
+    def compacted(self) -> "WeightTable":
+        """The same weights in the least room: with few columns, rows are smaller than vectors."""
+        if not self.factors or 4 * len(self) * len(self.owners) > self.factors.vectors.codes.size:
+            return self
+        dense = self.rows(np.arange(len(self)))
+        return replace(self, factors=None, dense=dense, sparse=SparseRows.empty(*dense.shape))
+
+    @cached_property
+    def _is_one_column_each(self) -> bool:
+        return np.array_equal(self.owners, np.arange(len(self.owners)))
