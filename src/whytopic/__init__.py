@@ -1,3 +1,45 @@
-"""Topics with reasons."""
+"""Topics with reasons: sort texts under label names, or find their topics, and see why."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from whytopic.classify.estimator import TopicClassifier as TopicClassifier
+    from whytopic.classify.labels import Label as Label
+    from whytopic.classify.review import worth_checking as worth_checking
+    from whytopic.classify.semantic import Semantic as Semantic
+    from whytopic.classify.taxonomy import read_labels as read_labels
+    from whytopic.classify.zeste import ZeSTE as ZeSTE
+    from whytopic.discover.cstm import CSTM as CSTM
+    from whytopic.discover.estimator import TopicModel as TopicModel
+    from whytopic.discover.vectorizer import ConceptVectorizer as ConceptVectorizer
+    from whytopic.knowledge.lookup import Knowledge as Knowledge
+    from whytopic.loading import load as load
 
 __version__ = "0.1.0"
+
+# Imported on first use, so that `whytopic --help` loads no numerical library.
+_HOMES = {
+    "CSTM": "discover.cstm",
+    "ConceptVectorizer": "discover.vectorizer",
+    "Knowledge": "knowledge.lookup",
+    "Label": "classify.labels",
+    "Semantic": "classify.semantic",
+    "TopicClassifier": "classify.estimator",
+    "TopicModel": "discover.estimator",
+    "ZeSTE": "classify.zeste",
+    "load": "loading",
+    "read_labels": "classify.taxonomy",
+    "worth_checking": "classify.review",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'whytopic' has no attribute {name!r}")
+    return getattr(import_module(f"whytopic.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -44,6 +44,11 @@ def replace_when_done(path: Path | str) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
+def check_writable(path: Path) -> None:
+    """Refuse now a file that could not be written after the long work."""
+    _check_target(path, Path(os.path.realpath(path.expanduser())))
+
+
 def _check_target(path: Path | str, target: Path) -> None:
     if not target.parent.is_dir():
         raise _refusal(path, f"there is no folder {target.parent}", "Create it first")

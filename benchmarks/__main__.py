@@ -1,0 +1,17 @@
+"""Print the tables of docs/benchmarks.md: all of them, or the sections named."""
+
+import argparse
+import importlib
+
+SECTIONS = (
+    "classification",
+    "speed",
+)
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+wanted = parser.parse_args().sections or SECTIONS
+if unknown := set(wanted) - set(SECTIONS):
+    parser.error(f"there is no section {', '.join(unknown)}")
+for section in wanted:
+    importlib.import_module(f"benchmarks.{section}").run()

@@ -1,0 +1,28 @@
+"""Markdown tables, printed a row at a time."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from benchmarks.corpora import SEVEN, Corpus, load
+
+
+def heading(title: str, columns: Sequence[str]) -> None:
+    print(f"\n### {title}\n")
+    row(*columns)
+    print("|---" * len(columns) + "|")
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def corpus_heading(title: str, names: Sequence[str] = SEVEN) -> None:
+    heading(title, ["", *names, "mean"])
+
+
+def corpus_row(
+    title: str, measure: Callable[[Corpus], float], form: str = ".1f", names: Iterable[str] = SEVEN
+) -> None:
+    figures = [measure(load(name)) for name in names]
+    row(title, *(format(figure, form) for figure in [*figures, np.mean(figures)]))

@@ -1,0 +1,5 @@
+site_name: whytopic
+theme:
+  name: mkdocs
+nav:
+  - Files: files.md

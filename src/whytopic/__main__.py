@@ -1,0 +1,3 @@
+from whytopic.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Ways to fill a weight table from label names, under one estimator."""

@@ -1,0 +1,51 @@
+"""The labels that a user already knows for some texts."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from whytopic.arrays import Array
+from whytopic.classify.method import UNKNOWN
+from whytopic.errors import InputError
+from whytopic.learning.sample import SAMPLE_SIZE
+from whytopic.text.corpus import as_list, is_missing, sample_rows
+
+
+def known_labels(
+    y: Iterable[str | None] | None,
+    names: list[str],
+    size: int,
+    unknown: str | None = None,
+    first_row: int = 0,
+) -> Array:
+    """Each text's label number, or UNKNOWN. Case and surrounding spaces do not matter."""
+    known = np.full(size, UNKNOWN)
+    answers = [None] * size if y is None else as_list(y, "labels")
+    if len(answers) != size:
+        raise InputError(
+            f"There are {size:,} texts but {len(answers):,} labels. Use None for the unknown."
+        )
+    numbers = {_plain(unknown or ""): UNKNOWN, "": UNKNOWN}
+    numbers |= {_plain(name): number for number, name in enumerate(names)}
+    for row, answer in enumerate(answers):
+        if answer is None or is_missing(answer):
+            continue
+        if _plain(answer) not in numbers:
+            raise InputError(
+                f"Row {first_row + row} has the label {answer!r}, which is not one of: "
+                f"{', '.join(names[:20])}. Correct it, or add it to the labels."
+            )
+        known[row] = numbers[_plain(answer)]
+    return known
+
+
+def learning_rows(known: Array, seed: int) -> list[int]:
+    """The rows that a fit learns from: those with labels first, then an even draw of the rest."""
+    examples, rest = np.flatnonzero(known != UNKNOWN), np.flatnonzero(known == UNKNOWN)
+    examples = examples[sample_rows(len(examples), SAMPLE_SIZE, seed)]
+    rest = rest[sample_rows(len(rest), SAMPLE_SIZE - len(examples), seed)]
+    return sorted([*examples.tolist(), *rest.tolist()])
+
+
+def _plain(name: object) -> str:
+    return str(name).strip().casefold()

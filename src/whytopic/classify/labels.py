@@ -1,0 +1,167 @@
+"""Labels as users give them, and the concepts that their words stand for."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from whytopic.errors import InputError
+from whytopic.knowledge.lookup import Knowledge
+from whytopic.stored import stored
+from whytopic.text.corpus import as_list
+from whytopic.text.hashing import MISSING
+from whytopic.text.lexicon import COUNTS
+from whytopic.text.reader import Reader
+
+MOST_LABELS = 20_000
+
+_CATCH_ALLS = {"other", "others", "misc", "miscellaneous", "none of the above", "autre", "autres"}
+_BETWEEN_SUBJECTS = re.compile(r"[/&,;|\n]|:\s|\s(?:and|or|et|ou|und|oder|y|e|en)\s", re.I)
+_LEFT_OUT = re.compile(r"(?:^|(?<=[\s,;]))-(\w[^,;]*?)(?=\s-\w|[,;]|$)")
+
+
+@stored("label")
+@dataclass(frozen=True)
+class Label:
+    """A label: the name that comes back, and what it means.
+
+    `about` is words, phrases or descriptions; without any, the name speaks for itself.
+    `without` is words that the label must not be taken for. `parent` names a broader label.
+    """
+
+    name: str
+    about: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    parent: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str):
+            raise InputError(f"The label {self.name!r} is not a string. Give each label a name.")
+        if not self.name.strip():
+            raise InputError(f"The label {self.name!r} is empty. Give it a name, or leave it out.")
+        for field in ("about", "without"):
+            given = getattr(self, field)
+            words = (given,) if isinstance(given, str) else tuple(as_list(given, "words"))
+            if not all(isinstance(word, str) for word in words):
+                raise InputError(f"The label {self.name!r} must be described with strings.")
+            object.__setattr__(self, field, tuple(word for word in words if word.strip()))
+
+    @classmethod
+    def described(
+        cls, name: str, description: str | Iterable[str] | None, parent: str | None = None
+    ) -> "Label":
+        """A label whose description marks words to leave out with a minus: "cars, -racing"."""
+        parts = cls(name, description or ()).about  # type: ignore[arg-type]
+        about = tuple(_LEFT_OUT.sub("", part).strip(" ,;") for part in parts)
+        without = tuple(word.strip() for part in parts for word in _LEFT_OUT.findall(part))
+        return cls(name, about, without, parent)
+
+    @property
+    def wording(self) -> tuple[str, ...]:
+        return self.about or (self.name,)
+
+    @property
+    def is_catch_all(self) -> bool:
+        return not self.about and self.name.strip().casefold() in _CATCH_ALLS
+
+
+Labels: TypeAlias = Iterable[str | Label] | Mapping[str, str | Iterable[str] | None]
+
+
+def as_labels(labels: Labels) -> tuple[Label, ...]:
+    """Checked labels, sorted by name, so that the order in which they came changes nothing."""
+    if isinstance(labels, str):
+        raise InputError(f"Expected a list of labels, but got the single string {labels!r}.")
+    if isinstance(labels, Mapping):
+        given = [Label.described(name, description) for name, description in labels.items()]
+    else:
+        given = [
+            item if isinstance(item, Label) else Label(item) for item in as_list(labels, "labels")
+        ]
+    if not 0 < len(given) <= MOST_LABELS:
+        raise InputError(f"Give from 1 to {MOST_LABELS:,} labels, not {len(given):,}.")
+    seen: dict[str, Label] = {}
+    for label in given:
+        key = label.name.strip().casefold()
+        if key in seen:
+            raise InputError(
+                f"The label {label.name!r} is given twice. Remove one, or give it another name."
+            )
+        seen[key] = label
+    by_name = {label.name: label for label in given}
+    for label in given:
+        lineage(label.name, by_name)
+    return tuple(sorted(given, key=lambda label: label.name))
+
+
+def lineage(name: str, labels: Mapping[str, Label]) -> list[str]:
+    """The names from a label's broadest ancestor down to itself."""
+    names = [name]
+    while (parent := labels[names[-1]].parent) is not None:
+        if parent not in labels:
+            raise InputError(f"The parent {parent!r} of {names[-1]!r} is not a label. Add it.")
+        if parent in names:
+            raise InputError(f"The label {parent!r} is its own ancestor. Correct its parent.")
+        names.append(parent)
+    return names[::-1]
+
+
+class Wording(NamedTuple):
+    """A label in concepts. Each subject is one or more concepts that are meant together."""
+
+    subjects: list[list[int]]
+    without: list[list[int]]
+
+    @property
+    def concepts(self) -> list[int]:
+        return list(dict.fromkeys(concept for subject in self.subjects for concept in subject))
+
+
+def read_label(label: Label, knowledge: Knowledge, *, has_examples: bool = False) -> Wording:
+    """A name must be known word for word; a description may have words that the pack lacks."""
+    subjects, unknown = _read(label.wording, knowledge)
+    if has_examples:
+        subjects = subjects if label.about or not unknown else []
+    elif not subjects or (unknown and not label.about):
+        raise _not_understood(label, unknown, knowledge)
+    return Wording(subjects, _read(label.without, knowledge)[0])
+
+
+def _read(wording: Iterable[str], knowledge: Knowledge) -> tuple[list[list[int]], list[str]]:
+    lexicon = knowledge.lexicon
+    subjects, unknown = [], []
+    for text in wording:
+        for piece in [text] if lexicon.find(text) != MISSING else _BETWEEN_SUBJECTS.split(text):
+            concepts = []
+            for concept, start, end, guessed in Reader(lexicon).mentions(piece):
+                word = piece[start:end]
+                if concept == MISSING or guessed:
+                    unknown += [word] if word[0].isalpha() else []
+                elif lexicon.roles[concept] == COUNTS:
+                    concepts.append(concept)
+                elif len(word) > 1 and word == piece.strip().upper():
+                    concepts += _spelt_out(word, concept, knowledge)
+            subjects += [list(dict.fromkeys(concepts))] if concepts else []
+    return subjects, unknown
+
+
+def _spelt_out(initials: str, concept: int, knowledge: Knowledge) -> list[int]:
+    """What "IT" or "US" stands for, though "it" and "us" are stop words."""
+    links = knowledge.graph.links
+    for neighbour in links.neighbours[links.offsets[concept] : links.offsets[concept + 1]].tolist():
+        words = knowledge.lexicon.terms[neighbour].split()
+        if "".join(word[0] for word in words) == initials.lower():
+            return [neighbour]
+    return []
+
+
+def _not_understood(label: Label, unknown: list[str], knowledge: Knowledge) -> InputError:
+    cause = "has no word that names a subject"
+    if unknown:
+        close = knowledge.close_spellings(unknown[0])
+        cause = f"has the word {unknown[0]!r}, which the pack {knowledge.info.name!r} lacks"
+        cause += f" (close spellings: {', '.join(close)})" if close else ""
+    return InputError(
+        f"The label {label.name!r} {cause}. Correct it, or describe it in other words: "
+        f'{{"{label.name}": "some words"}} in Python, "{label.name}=some words" in --labels.'
+    )

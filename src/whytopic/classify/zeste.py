@@ -1,0 +1,184 @@
+"""ZeSTE as published: Harrando and Troncy, "Explainable Zero-Shot Topic Extraction Using a
+Common-Sense Knowledge Graph", LDK 2021.
+"""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from whytopic.arrays import Array, SparseRows, largest
+from whytopic.classify.labels import read_label
+from whytopic.classify.method import UNKNOWN, Task
+from whytopic.errors import InputError
+from whytopic.knowledge.graph import Edge
+from whytopic.knowledge.lookup import Knowledge
+from whytopic.knowledge.relations import relation_mask
+from whytopic.scoring.confidence import Shares
+from whytopic.scoring.model import Model
+from whytopic.scoring.scales import Matches, Unscaled
+from whytopic.scoring.scorer import Scorer
+from whytopic.scoring.table import WeightTable
+from whytopic.stored import stored
+from whytopic.text.lexicon import SILENT
+
+Weighting = Literal["simple", "depth", "compound", "harmonized"]
+Normalisation = Literal["neighbourhood", "matches", "none"]
+
+
+@stored("zeste")
+@dataclass(frozen=True)
+class ZeSTE:
+    """A text's score is the sum of its tokens' weights in the label's neighbourhood.
+
+    Parameters
+    ----------
+    depth : How many hops the neighbourhood reaches, along edges in either direction.
+    weighting : With s the cosine of label and node, and p the node before it on the best path:
+        "simple" is s; "depth" is s / hops; "compound" is cos(label, p) * cos(p, node);
+        "harmonized" is the harmonic mean of those two. At the first hop, all are s.
+    top_n, top_percent, threshold : Keep only the nodes with the highest weights.
+    relations, without : The only relations to follow, and those not to follow.
+    normalise : Divide the sum by the neighbourhood's total weight (the authors' evaluation
+        script), by the number of matches, or by nothing (their poster and server).
+    negative_weights : Keep negative weights at the first hop, as the script does.
+    phrases : Also match terms of several words.
+    """
+
+    depth: int = 2
+    weighting: Weighting = "simple"
+    top_n: int | None = None
+    top_percent: float | None = None
+    threshold: float | None = None
+    relations: tuple[str, ...] | None = None
+    without: tuple[str, ...] = ()
+    normalise: Normalisation = "neighbourhood"
+    negative_weights: bool = True
+    phrases: bool = False
+
+    def __post_init__(self) -> None:
+        for value, choices in (self.weighting, Weighting), (self.normalise, Normalisation):
+            if value not in get_args(choices):
+                raise InputError(f"ZeSTE takes one of {get_args(choices)}, not {value!r}.")
+        if not 0 <= self.depth <= 10:
+            raise InputError(f"ZeSTE's depth must be from 0 to 10, not {self.depth}.")
+        if (self.top_n is not None and self.top_n < 1) or not 0 < (self.top_percent or 100) <= 100:
+            raise InputError("ZeSTE's top_n must be at least 1, and top_percent from 0 to 100.")
+        object.__setattr__(self, "without", tuple(self.without))
+        if self.relations is not None:
+            object.__setattr__(self, "relations", tuple(self.relations))
+
+    def build(self, task: Task) -> Model:
+        if task.catch_all is not None or task.multi_label:
+            raise InputError(
+                "ZeSTE has no catch-all and no multi-label mode. Use the default method."
+            )
+        knowledge = task.knowledge
+        goals = [read_label(label, knowledge).concepts for label in task.labels]
+        columns = [self._column(knowledge, terms) for terms in goals]
+        lexicon = task.reader.lexicon.literal(forms=True, phrases=self.phrases)
+        weights = SparseRows.by_column(len(lexicon), columns)
+        members = replace(weights, values=np.ones_like(weights.values))
+        table = WeightTable(
+            baseline=np.zeros(len(goals)),
+            owners=np.arange(len(goals)),
+            scale=Matches(members) if self.normalise == "matches" else Unscaled(),
+            sparse=weights,
+            sublinear=False,
+        )
+        scorer = Scorer(replace(task.reader, lexicon=lexicon), table)
+        return Model(scorer, Shares(), goals, knowledge.info, learned=False)
+
+    def fit(self, task: Task, texts: list[str], known: Array, seed: int) -> Model:
+        if (known != UNKNOWN).any():
+            raise InputError("ZeSTE cannot learn from examples. Use the default method.")
+        return self.build(task)
+
+    def trace(
+        self, knowledge: Knowledge, concepts: list[int], goals: list[int]
+    ) -> list[list[Edge]]:
+        walks = [_walk(self, knowledge, goal) for goal in goals]
+        return [
+            max((walk.path(knowledge, concept) for walk in walks), key=lambda path: path[0])[1]
+            for concept in concepts
+        ]
+
+    def _column(self, knowledge: Knowledge, terms: list[int]) -> tuple[Array, Array]:
+        hops = [hop for term in terms for hop in _walk(self, knowledge, term).hops]
+        nodes, weights = (np.concatenate([hop[part] for hop in hops]) for part in (0, 1))
+        best = _best_for_each(nodes, weights)
+        nodes, weights = nodes[best], weights[best]
+        count = min(
+            self.top_n or len(nodes), int(np.ceil(len(nodes) * (self.top_percent or 100) / 100))
+        )
+        kept = largest(weights, count)
+        if self.threshold is not None:
+            kept = kept[weights[kept] > self.threshold]
+        if not self.negative_weights:
+            kept = kept[weights[kept] >= 0]
+        total = weights[kept].sum() if self.normalise == "neighbourhood" else 1
+        return nodes[kept], weights[kept] / (total if total > 0 else 1)
+
+
+class _Hop(NamedTuple):
+    nodes: Array  # sorted
+    weights: Array
+    links: Array  # by which each node is best reached
+    parents: Array  # places in the hop before
+
+
+class _Walk(NamedTuple):
+    hops: list[_Hop]
+
+    def path(self, knowledge: Knowledge, concept: int) -> tuple[float, list[Edge]]:
+        """A node's weight, and the path from it to the label that gave it that weight."""
+        weight, depth, place = -np.inf, 0, 0
+        for hop_depth, hop in enumerate(self.hops):
+            at = int(hop.nodes.searchsorted(concept))
+            if at < len(hop.nodes) and hop.nodes[at] == concept and hop.weights[at] > weight:
+                weight, depth, place = hop.weights[at], hop_depth, at
+        edges = []
+        for hop in self.hops[depth:0:-1]:
+            edge = knowledge.edge(hop.links[place])
+            edges.append(replace(edge, backward=not edge.backward))
+            place = hop.parents[place]
+        return float(weight), edges
+
+
+def _best_for_each(nodes: Array, *merits: Array) -> Array:
+    """For each distinct node, the place of its best entry, by the first merit that differs."""
+    order = np.lexsort((*(-merit for merit in merits[::-1]), nodes))
+    best: Array = order[np.diff(nodes[order], prepend=-1) != 0]
+    return best
+
+
+@lru_cache(maxsize=64)
+def _walk(method: ZeSTE, knowledge: Knowledge, label: int) -> _Walk:
+    graph, vectors = knowledge.graph, knowledge.vectors
+    allowed = relation_mask(method.relations, method.without)
+    passable = (knowledge.lexicon.roles != SILENT) & ~knowledge.pack.offensive
+    nodes, similarities, nowhere = np.array([label]), np.ones(1), np.zeros(1, int)
+    hops = [_Hop(nodes, similarities, nowhere, nowhere)]
+    for depth in range(1, method.depth + 1):
+        frontier = np.flatnonzero((passable[nodes] | (depth == 1)) & (similarities > 0))
+        links, sources = graph.links.around(nodes[frontier])
+        followed = allowed[graph.relations[graph.links.edges[links]]]
+        followed &= graph.links.neighbours[links] != label
+        links, parents = links[followed], frontier[sources[followed]]
+        reached = graph.links.neighbours[links]
+        to_label = vectors.cosines(np.full(len(reached), label), reached)
+        weights = to_label
+        if depth > 1:
+            before = similarities[parents]
+            if method.weighting == "depth":
+                weights = to_label / depth
+            elif method.weighting != "simple":
+                step = np.maximum(vectors.cosines(nodes[parents], reached), 0)
+                weights = before * step
+                weights *= 2 / (before + step) if method.weighting == "harmonized" else 1
+            weights = np.maximum(weights, 0)
+        best = _best_for_each(reached, weights, similarities[parents])
+        nodes, similarities = reached[best], to_label[best]
+        hops.append(_Hop(nodes, weights[best], links[best], parents[best]))
+    return _Walk(hops)

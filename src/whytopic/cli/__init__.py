@@ -1,0 +1,59 @@
+"""The command line. Commands import what is heavy only when they run."""
+
+import os
+import sys
+import warnings
+from typing import Annotated, Any
+
+import typer
+
+from whytopic import __version__
+from whytopic.cli import classify, discover, explain, info
+from whytopic.cli.groups import with_groups
+from whytopic.errors import WhytopicError, WhytopicWarning
+
+app = typer.Typer(
+    help="Topics with reasons: sort texts under label names, or find their topics, and see why.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    classify.classify,
+    explain.explain,
+    explain.describe,
+    discover.discover,
+    info.info,
+):
+    app.command()(with_groups(command))
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"whytopic {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None: ...
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"Warning: {message}", file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # Polars would otherwise hold on to the memory of the batches that it has freed.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:0,muzzy_decay_ms:0")
+    with warnings.catch_warnings(action="once", category=WhytopicWarning):
+        warnings.showwarning = _show_warning
+        try:
+            app(arguments, prog_name="whytopic")
+        except WhytopicError as error:
+            print(f"Error: {error}", file=sys.stderr)
+            sys.exit(1)

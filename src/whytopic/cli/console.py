@@ -1,0 +1,59 @@
+"""What a person sees: progress and notes on standard error, and tables on a terminal."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from whytopic import progress
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    bars = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    stage_now, task = "", bars.add_task("Starting (the first run also compiles)", total=None)
+
+    def show(stage: str, done: float, total: float | None) -> None:
+        nonlocal stage_now, task
+        if stage != stage_now:
+            bars.remove_task(task)
+            stage_now, task = stage, bars.add_task(escape(stage), total=total)
+        bars.update(task, completed=done)
+
+    with bars, progress.listening(show):
+        yield
+
+
+def print_table(
+    columns: Sequence[str], rows: Iterable[Sequence[object]], *, stderr: bool = False
+) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(_cell(value)) for value in row))
+    Console(stderr=stderr).print(table)
+
+
+def _cell(value: object) -> str:
+    if value is None or value != value:  # NaN is not itself
+        return ""
+    return f"{value:.2f}" if isinstance(value, float) else printable(str(value))

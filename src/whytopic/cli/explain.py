@@ -1,0 +1,58 @@
+"""`whytopic explain` and `whytopic describe`."""
+
+import json
+import sys
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument, Option
+
+import whytopic
+from whytopic.cli.console import printable
+from whytopic.cli.settings import Labelling, ModelFile, Reading
+from whytopic.errors import InputError
+
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def explain(
+    text: Annotated[str, Argument(help="The text, or - to read it from standard input.")],
+    labelling: Labelling,
+    reading: Reading,
+    label: Annotated[
+        str | None, Option(help="Explain this label, or this topic id, not the best one.")
+    ] = None,
+    model: ModelFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say why a text gets its topic."""
+    from whytopic.io.models import read_about
+
+    text = sys.stdin.read() if text == "-" else text
+    if model and read_about(model).get("kind") == "TopicModel":
+        labelling.refuse_with_model()
+        if label and not label.isdecimal():
+            raise InputError(f"--label takes a topic's id for this model, not {label!r}.")
+        why = reading.saved(model, whytopic.TopicModel).explain(text, int(label) if label else None)
+    else:
+        why = labelling.classifier(reading, model).explain(text, label)
+    print(json.dumps(why.to_dict()) if as_json else printable(str(why)))
+
+
+def describe(
+    labelling: Labelling,
+    reading: Reading,
+    names: Annotated[
+        list[str] | None, Argument(help="The labels to show.  [default: all]", show_default=False)
+    ] = None,
+    model: ModelFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what labels were taken to mean."""
+    if names and not (model or labelling.given()):
+        labelling = Labelling(labels=names)
+        names = None
+    classifier = labelling.classifier(reading, model)
+    for name in names or classifier.classes_:
+        description = classifier.describe(name)
+        print(json.dumps(asdict(description)) if as_json else printable(str(description)))

@@ -1,0 +1,67 @@
+"""The options for the file that is read and the files that are written."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from whytopic.cli.groups import Group
+from whytopic.errors import InputError
+from whytopic.io.atomic import check_writable
+from whytopic.io.options import FORMATS, ReadOptions
+
+if TYPE_CHECKING:
+    from whytopic.io.table import Table
+
+
+@dataclass(frozen=True)
+class Source(Group):
+    file: Annotated[str, Argument(help="A file or a folder of texts, or - for standard input.")]
+    text_column: Annotated[
+        list[str] | None, Option(help="The column of texts. Repeat it to join several.")
+    ] = None
+    format: Annotated[
+        str | None, Option(help=f"Where the extension does not say: {', '.join(FORMATS)}.")
+    ] = None
+    sheet: Annotated[str | None, Option(help="A workbook's sheet, by name or number.")] = None
+    delimiter: Annotated[str | None, Option(help="What parts a CSV file's cells.")] = None
+    encoding: Annotated[str | None, Option(help="A text file's encoding.")] = None
+    header_row: Annotated[
+        int | None, Option(help="The row of column names, from 1; 0 for none.")
+    ] = None
+
+    def open(self) -> "Table":
+        from whytopic.io.reading import open_table
+
+        parsing = self.format, self.sheet, self.delimiter, self.encoding, self.header_row
+        table = open_table(self.file, ReadOptions(tuple(self.text_column or ()), *parsing))
+        table.text_columns  # noqa: B018  (a doubt about the column stops us before the long work)
+        return table
+
+
+@dataclass(frozen=True)
+class Destination(Group):
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            help="Write the rows with their topics; the extension picks the format.",
+        ),
+    ] = None
+    overwrite_input: Annotated[
+        bool, Option("--overwrite-input", help="Let --output replace the input file.")
+    ] = False
+    save: Annotated[Path | None, Option(help="Save the model, for --model.")] = None
+
+    def check(
+        self, table: "Table", *others: Path | None, inputs: tuple[Path | None, ...] = ()
+    ) -> None:
+        """Refuse, before the long work, files that cannot be written or would replace another."""
+        taken = [path.resolve() for path in inputs if path]
+        for path in filter(None, (self.output, self.save, *others)):
+            if path.resolve() in taken or (path is not self.output and table.is_read_from(path)):
+                raise InputError(f"This run already uses {path}. Choose another name.")
+            check_writable(path)
+            taken.append(path.resolve())

@@ -1,0 +1,83 @@
+"""Stream a table through a model, to a file, a pipe or the terminal."""
+
+import sys
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from whytopic import progress
+from whytopic.cli.console import note, print_table, showing_progress
+from whytopic.cli.files import Destination
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from whytopic.io.table import Table
+
+Results: TypeAlias = dict[str, Any]  # columns by name; the first is "topic"
+
+_ROWS_SHOWN, _CHARACTERS_SHOWN = 40, 90
+
+
+class ResultWriter:
+    """Writes rows with their results, and counts the topics."""
+
+    def __init__(
+        self, table: "Table", write: "Callable[[pl.DataFrame, Results], Any] | None"
+    ) -> None:
+        self.table = table
+        self.counts: Counter[Any] = Counter()
+        self.shown: list[dict[str, Any]] = []
+        self._write = write
+
+    def stream(
+        self,
+        answer: "Callable[[pl.DataFrame], Results]",
+        batches: "Iterable[pl.DataFrame] | None" = None,
+    ) -> None:
+        for batch in self.table.batches() if batches is None else batches:
+            progress.report("Assigning the texts", self.counts.total(), self.table.count())
+            results = answer(batch)
+            self.counts.update(list(results["topic"]))
+            if self._write:
+                self._write(batch, results)
+            else:
+                for row, text in enumerate(
+                    self.table.texts(batch.head(_ROWS_SHOWN - len(self.shown)))
+                ):
+                    start = textwrap.shorten((text or "")[:500], _CHARACTERS_SHOWN, placeholder="…")
+                    self.shown.append(
+                        {name: cells[row] for name, cells in results.items()} | {"text": start}
+                    )
+
+
+@contextmanager
+def writing_results(table: "Table", destination: Destination) -> Iterator[ResultWriter]:
+    """Opens the output and shows progress. The file appears when the block succeeds."""
+    from whytopic.io.writing import open_output
+
+    if destination.output is None and sys.stdout.isatty():
+        writer = ResultWriter(table, None)
+        with showing_progress():
+            yield writer
+        if writer.shown:
+            print_table(list(writer.shown[0]), [list(row.values()) for row in writer.shown])
+        if writer.counts.total() > len(writer.shown):
+            note(
+                f"These are the first of {writer.counts.total():,} rows. --output FILE writes all."
+            )
+        return
+    overwrite = destination.overwrite_input
+    with (
+        open_output(destination.output, table, overwrite_input=overwrite) as output,
+        showing_progress(),
+    ):
+        writer = ResultWriter(table, output.write)
+        yield writer
+    for name, used in output.names.items():
+        if name != used:
+            note(f"The input has a column {name!r}, so ours is called {used!r}.")
+    if destination.output:
+        note(f"Wrote {writer.counts.total():,} rows to {destination.output}.")

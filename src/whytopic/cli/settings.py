@@ -1,0 +1,125 @@
+"""The options that say which model to use."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+from typer import Option
+
+import whytopic
+from whytopic.cli.groups import Group
+from whytopic.errors import InputError
+
+if TYPE_CHECKING:
+    from whytopic import Knowledge, Label, TopicClassifier
+
+E = TypeVar("E")
+
+ModelFile = Annotated[Path | None, Option("--model", help="Use a saved model as it is.")]
+
+
+def split(values: list[str] | None) -> list[str]:
+    """The items of an option that may be repeated, and may have several items between commas."""
+    return [item.strip() for value in values or () for item in value.split(",")]
+
+
+@dataclass(frozen=True)
+class Pack(Group):
+    knowledge: Annotated[
+        str | None, Option(help="A pack's name or folder.  [default: the built-in English pack]")
+    ] = None
+
+    def load(self) -> "Knowledge | str | None":
+        """The value for an estimator's `knowledge`."""
+        return self.knowledge
+
+
+@dataclass(frozen=True)
+class Reading(Pack):
+    ignore: Annotated[
+        list[str] | None, Option(help="Words and phrases that never count, between commas.")
+    ] = None
+    email: Annotated[
+        bool, Option("--email", help="Read only the subject and the writer's own words.")
+    ] = False
+    method: Annotated[
+        str | None, Option(help="zeste or cstm, for the papers' methods as published.")
+    ] = None
+    seed: Annotated[int, Option(min=0, max=2**31 - 1, help="The seed of a fit.")] = 0
+
+    def settings(self, *, is_email: bool = False) -> dict[str, Any]:
+        """The parameters that both estimators take."""
+        return {
+            "knowledge": self.load(),
+            "ignore": tuple(filter(None, split(self.ignore))),
+            "email": self.email or is_email,
+            "random_state": self.seed,
+        } | ({"method": self.method} if self.method else {})
+
+    def saved(self, path: Path, kind: type[E]) -> E:
+        """A saved model, which must be of the kind that the command needs."""
+        refuse_with_model(self, "ignore", "email", "method")
+        estimator = whytopic.load(path, knowledge=self.load())
+        if not isinstance(estimator, kind):
+            found = type(estimator).__name__
+            command = "classify" if found == "TopicClassifier" else "discover"
+            raise InputError(f"{path} is a {found}. Use it with `whytopic {command}`.")
+        return estimator
+
+
+@dataclass(frozen=True)
+class Labelling(Group):
+    labels: Annotated[
+        list[str] | None,
+        Option(help='Names between commas. Describe one as "RMA=return or refund; -exchange".'),
+    ] = None
+    labels_file: Annotated[
+        Path | None,
+        Option(help="A list or a table of labels, with words, descriptions or parents."),
+    ] = None
+    allow_other: Annotated[
+        bool, Option("--allow-other", help="Give no label to a text about something else.")
+    ] = False
+    multi_label: Annotated[
+        bool, Option("--multi-label", help="Give a text every label that fits it.")
+    ] = False
+    min_score: Annotated[
+        float | None, Option(min=0, max=1, help="Give no label below this probability.")
+    ] = None
+
+    def given(self) -> "list[Label]":
+        parts = (item.partition("=") for item in split(self.labels))
+        labels = [whytopic.Label.described(name.strip(), words) for name, _, words in parts]
+        return labels + (whytopic.read_labels(self.labels_file) if self.labels_file else [])
+
+    def classifier(
+        self, reading: Reading, model: Path | None = None, *, is_email: bool = False
+    ) -> "TopicClassifier":
+        if model:
+            self.refuse_with_model()
+            classifier = reading.saved(model, whytopic.TopicClassifier)
+            classifier.min_score = self.min_score or classifier.min_score
+            return classifier
+        if not (labels := self.given()):
+            raise InputError(
+                'Give the labels, as in --labels "sport,politics", or a saved --model.'
+            )
+        return whytopic.TopicClassifier(
+            labels,
+            allow_other=self.allow_other,
+            multi_label=self.multi_label,
+            min_score=self.min_score,
+            **reading.settings(is_email=is_email),
+        )
+
+    def refuse_with_model(self) -> None:
+        refuse_with_model(
+            self, *(field.name for field in fields(self) if field.name != "min_score")
+        )
+
+
+def refuse_with_model(group: Group, *names: str) -> None:
+    for name in names:
+        if getattr(group, name):
+            flag = "--" + name.replace("_", "-")
+            raise InputError(f"A saved model has its own settings. Leave out {flag} or --model.")

@@ -1,0 +1,1 @@
+"""Ways to fill a weight table from texts alone, under one estimator."""

@@ -1,0 +1,83 @@
+"""`ConceptVectorizer`: CSTM's enriched bag of words, for any scikit-learn pipeline."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.base import TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from whytopic.arrays import Array, Sparse
+from whytopic.discover.enrichment import enrich
+from whytopic.estimator import TextEstimator
+from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
+from whytopic.learning.algebra import unit_sparse_rows
+from whytopic.text.corpus import Texts, as_texts
+
+
+class ConceptVectorizer(TransformerMixin, TextEstimator):  # type: ignore[misc]
+    """Count each text's words, and with each word its neighbours in the graph.
+
+    Only words of the fitted corpus become features.
+
+    Parameters
+    ----------
+    threshold : A neighbour is added if its cosine with the word is above this.
+    tfidf : Give TF-IDF rows of unit length, not counts.
+    min_df : Leave out words that fewer enriched bags have.
+    forms, phrases : Read words as their lemmas, and match terms of several words.
+    knowledge, ignore, email : As for `TopicClassifier`.
+    """
+
+    def __init__(
+        self,
+        *,
+        threshold: float = 0.15,
+        tfidf: bool = False,
+        min_df: int = 1,
+        forms: bool = False,
+        phrases: bool = False,
+        knowledge: KnowledgeLike = None,
+        ignore: Iterable[str] = (),
+        email: bool = False,
+    ) -> None:
+        self.threshold = threshold
+        self.tfidf = tfidf
+        self.min_df = min_df
+        self.forms = forms
+        self.phrases = phrases
+        self.knowledge = knowledge
+        self.ignore = ignore
+        self.email = email
+
+    def fit(self, X: Texts, y: object = None) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Texts, y: object = None) -> Sparse:
+        knowledge = Knowledge.load(self.knowledge)
+        texts, reader = self._texts(X, knowledge.info.language), self._reader(knowledge)
+        reader = replace(
+            reader, lexicon=reader.lexicon.literal(forms=self.forms, phrases=self.phrases)
+        )
+        self.enrichment_, bags = enrich(
+            texts, reader, knowledge, self.threshold, self.min_df, self.tfidf
+        )
+        return self._finished(bags)
+
+    def transform(self, X: Texts) -> Sparse:
+        check_is_fitted(self)
+        return self._finished(
+            self.enrichment_.reader.matrix(as_texts(X)) @ self.enrichment_.expansion
+        )
+
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        check_is_fitted(self)
+        terms = self.enrichment_.reader.lexicon.terms
+        return np.array([terms[concept] for concept in self.enrichment_.concepts], object)
+
+    def _finished(self, bags: Sparse) -> Sparse:
+        bags.sort_indices()
+        return csr_matrix(unit_sparse_rows(bags) if self.tfidf else bags)

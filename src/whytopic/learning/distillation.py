@@ -1,0 +1,101 @@
+"""Turn scores for a sample's texts into weights that give nearly the same scores."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from whytopic import progress
+from whytopic.arrays import Array, SparseRows, largest
+from whytopic.learning.algebra import inner, principal_axes, product, scaled
+from whytopic.learning.sample import Sample
+from whytopic.scoring.factors import Factors
+from whytopic.scoring.table import WeightTable
+
+_STEPS = 15
+_MOST_CORRECTIONS = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Distilled:
+    """Directions among the vectors, which carry over to unseen words, and a weight a word."""
+
+    sample: Sample
+    baseline: Array
+    directions: Array
+    corrections: Array  # the sample's concepts by columns
+
+    def table(self, prior: WeightTable | None = None) -> WeightTable:
+        """These weights as a table, added to a factored `prior` with the same columns."""
+        vocabulary = self.sample.vocabulary
+        factors = Factors.linear(vocabulary.vectors, vocabulary.salience, self.directions)
+        height, width = len(vocabulary.salience), len(self.baseline)
+        count = min(len(self.corrections), _MOST_CORRECTIONS // width)
+        everything = np.arange(count)
+        kept = (
+            everything if count == len(column) else largest(np.abs(column), count)
+            for column in self.corrections.T
+        )
+        columns = [
+            (self.sample.concepts[rows], self.corrections[rows, column])
+            for column, rows in enumerate(kept)
+        ]
+        sparse = SparseRows.by_column(height, columns)
+        if prior is None or prior.factors is None:
+            return WeightTable(self.baseline, np.arange(width), vocabulary.scale, sparse, factors)
+        factors = replace(
+            prior.factors,
+            vectors=vocabulary.vectors,
+            salience=vocabulary.salience,
+            directions=prior.factors.directions + self.directions,
+        )
+        sparse = SparseRows.of(sparse.matrix + prior.sparse.to_sparse(height))
+        baseline = prior.baseline + self.baseline
+        return WeightTable(baseline, prior.owners, vocabulary.scale, sparse, factors)
+
+
+def distil(
+    sample: Sample, targets: Array, penalty: float = 0.3, emphasis: Array | None = None
+) -> Distilled:
+    """Ridge regression of the targets on what the scorer sees. `emphasis` weighs the texts."""
+    progress.report("Learning the weights")
+    emphasis = np.ones(len(sample), np.float32) if emphasis is None else emphasis
+    root = np.sqrt(emphasis).astype(np.float32)[:, None]
+    idf = sample.idf / np.sqrt(np.mean(sample.idf[sample.values.indices] ** 2))
+    words = scaled(sample.scaled_values, root[:, 0], idf)
+    meanings = product(sample.scaled_values, sample.salient_vectors) * root
+
+    # Each block is rescaled so that its own normal equations are about the identity.
+    meanings = np.hstack([meanings, root])
+    axes, squares = principal_axes(meanings, meanings.shape[1])
+    dense_scale = 1 / np.sqrt(squares + penalty)
+    word_scale = 1 / np.sqrt(np.bincount(words.indices, words.data**2, words.shape[1]) + penalty)
+    meanings, words = product(meanings, axes * dense_scale), scaled(words, columns=word_scale)
+    transposed, split = words.T.tocsr(), meanings.shape[1]
+    scales = np.concatenate([dense_scale, word_scale], dtype=np.float32)[:, None]
+
+    def backward(residuals: Array) -> Array:
+        return np.concatenate([inner(meanings, residuals), product(transposed, residuals)])
+
+    def normal(weights: Array) -> Array:
+        scores = product(meanings, weights[:split]) + product(words, weights[split:])
+        return np.asarray(backward(scores) + penalty * scales**2 * weights)
+
+    weights = scales * _conjugate_gradients(normal, backward(targets.astype(np.float32) * root))
+    dense = axes @ weights[:split]
+    return Distilled(sample, dense[-1], dense[:-1].T, weights[split:] * idf[:, None])
+
+
+def _conjugate_gradients(apply: Callable[[Array], Array], wanted: Array) -> Array:
+    """Solve for all columns at once; SciPy's solver takes one at a time."""
+    solution, residual, direction = np.zeros_like(wanted), wanted, wanted.copy()
+    squares = np.einsum("ij,ij->j", residual, residual)
+    for _ in range(_STEPS):
+        image = apply(direction)
+        step = squares / (np.einsum("ij,ij->j", direction, image) + 1e-20)
+        solution += step * direction
+        residual -= step * image
+        previous, squares = squares, np.einsum("ij,ij->j", residual, residual)
+        direction *= squares / (previous + 1e-20)
+        direction += residual
+    return solution

@@ -1,0 +1,124 @@
+"""The texts that a fit learns from, in each of the forms that it needs."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from whytopic import progress
+from whytopic.arrays import Array, Sparse, padded, unit_rows
+from whytopic.knowledge.lookup import Knowledge
+from whytopic.knowledge.vectors import BLEND, NONE, Vectors
+from whytopic.learning.algebra import (
+    latent_semantics,
+    principal_axes,
+    product,
+    scaled,
+    unit_sparse_rows,
+)
+from whytopic.learning.neighbours import neighbour_graph
+from whytopic.learning.vocabulary import new_words
+from whytopic.scoring.scales import Length
+from whytopic.scoring.scorer import sublinear
+from whytopic.text.reader import Counts, Reader
+
+SAMPLE_SIZE = 20_000
+SLACK = 1.0  # of `Length`: about one more word's worth
+
+_LATENT_DIMENSIONS = 112
+_SEARCH_DIMENSIONS = 128
+_NEIGHBOURS = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """A reader, with a vector and a salience for each concept of its lexicon."""
+
+    reader: Reader
+    vectors: Vectors
+    salience: Array
+
+    @classmethod
+    def of(cls, reader: Reader, knowledge: Knowledge) -> "Vocabulary":
+        """Terms that the reader has beyond the pack's get no vector, and an ordinary salience."""
+        size, vectors = len(reader.lexicon), knowledge.vectors
+        if size > len(vectors):
+            vectors = vectors.with_blends(np.full((size - len(vectors), BLEND), NONE))
+        return cls(reader, vectors, padded(knowledge.pack.salience, size, 1))
+
+    @property
+    def scale(self) -> Length:
+        return Length(self.salience, SLACK)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Only texts with a usable word are kept: `rows` says which they were."""
+
+    vocabulary: Vocabulary
+    rows: Array
+    concepts: Array  # those that occur; the matrices have a column for each
+    values: Sparse  # f(count)
+    seed: int
+
+    @classmethod
+    def read(cls, texts: list[str], reader: Reader, knowledge: Knowledge, seed: int) -> "Sample":
+        progress.report("Reading the texts")
+        reader = replace(reader, lexicon=reader.lexicon.with_terms(new_words(reader, texts)))
+        return cls.counted(reader.matrix(texts), Vocabulary.of(reader, knowledge), seed)
+
+    @classmethod
+    def counted(cls, counts: Sparse, vocabulary: Vocabulary, seed: int) -> "Sample":
+        rows = np.flatnonzero(np.diff(counts.indptr))
+        occurs = np.bincount(counts.indices, minlength=counts.shape[1]) > 0
+        columns = (np.cumsum(occurs, dtype=np.int32) - 1)[counts.indices]
+        offsets = np.append(counts.indptr[rows], counts.indptr[-1])
+        values = csr_array((sublinear(counts.data), columns, offsets), (len(rows), occurs.sum()))
+        return cls(vocabulary, rows, np.flatnonzero(occurs), values, seed)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def text_counts(self) -> Array:
+        """How many texts have each concept."""
+        return np.bincount(self.values.indices, minlength=len(self.concepts))
+
+    @cached_property
+    def idf(self) -> Array:
+        idf: Array = (np.log((len(self) + 1) / (self.text_counts + 1)) + 1).astype(np.float32)
+        return idf
+
+    @cached_property
+    def scaled_values(self) -> Sparse:
+        """scale * f(count): what the scorer multiplies the weights by."""
+        values = self.values
+        counts = Counts(values.indptr, self.concepts[values.indices].astype(np.int32), values.data)
+        return scaled(values, rows=self.vocabulary.scale(counts)[:, 0])
+
+    @cached_property
+    def salient_vectors(self) -> Array:
+        vocabulary = self.vocabulary
+        vectors: Array = vocabulary.vectors.of(self.concepts)
+        vectors *= vocabulary.salience[self.concepts, None]
+        return vectors
+
+    @cached_property
+    def points(self) -> Array:
+        """A unit vector for each text: what its words mean, beside what they go with here."""
+        progress.report("Placing the texts")
+        meaning = product(scaled(self.values, columns=self.idf), self.salient_vectors)
+        shared = self.text_counts > 1
+        tfidf = unit_sparse_rows(scaled(self.values, columns=self.idf)[:, shared])
+        usage = latent_semantics(tfidf, min(_LATENT_DIMENSIONS, len(self) // 3), self.seed)
+        meaning, usage = unit_rows(meaning), unit_rows(usage)
+        meaning = unit_rows(meaning - meaning.mean(axis=0))
+        return unit_rows(np.hstack([meaning, usage - usage.mean(axis=0)]))
+
+    @cached_property
+    def graph(self) -> Sparse:
+        points = self.points
+        progress.report("Finding similar texts")
+        axes, _ = principal_axes(points, _SEARCH_DIMENSIONS)
+        return neighbour_graph(unit_rows(product(points, axes)), _NEIGHBOURS)
