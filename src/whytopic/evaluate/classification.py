@@ -1,0 +1,191 @@
+"""Score a classifier, or any predictions, against gold labels."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from whytopic.arrays import Array
+from whytopic.classify.estimator import TopicClassifier
+from whytopic.errors import InputError, WhytopicWarning
+from whytopic.evaluate.classifier_report import (
+    CONFUSIONS_EXPLAINED,
+    ClassifierReport,
+    Confusion,
+    Cutoff,
+)
+from whytopic.evaluate.confusions import misleading_words
+from whytopic.evaluate.gold import (
+    Column,
+    Names,
+    check_gold,
+    distinct,
+    read_column,
+    require_gold,
+    strangers,
+)
+from whytopic.evaluate.intervals import proportion
+from whytopic.evaluate.outcomes import NO_LABEL, Outcomes, paired
+from whytopic.io.columns import listed
+from whytopic.text.corpus import Texts, as_list, as_texts
+
+_CUTOFFS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The texts that a classifier is judged on, with gold labels in its own spelling."""
+
+    texts: list[str]
+    gold: list[Names]
+    without_gold: int
+    examples: int
+
+    @classmethod
+    def of(
+        cls, classifier: TopicClassifier, texts: Texts, gold: Column, examples: Texts = ()
+    ) -> "Checked":
+        strings, labels = as_texts(texts), classifier.classes_.tolist()
+        truths = read_column(gold, len(strings), labels)
+        require_gold(truths)
+        if classifier.allow_other or classifier.multi_label:
+            truths = _with_others(truths, labels)
+        else:
+            check_gold(truths, labels)
+        seen = set(as_texts(examples)) - {""}
+        labelled = [row for row, names in enumerate(truths) if names]
+        rows = [row for row in labelled if strings[row] not in seen]
+        if not rows:
+            raise InputError(
+                "Every text with a gold label was used as an example, so none is left to score. "
+                "Keep some gold labels out of the examples."
+            )
+        left_out = len(strings) - len(labelled), len(labelled) - len(rows)
+        return cls([strings[row] for row in rows], [truths[row] for row in rows], *left_out)
+
+
+def evaluate_classifier(
+    classifier: TopicClassifier, texts: Texts, gold: Column, *, examples: Texts = ()
+) -> ClassifierReport:
+    """Score a classifier as it stands, on the texts that have a gold label.
+
+    No answer is a wrong answer. Where a text has several gold labels, any of them is right.
+    `examples` are the texts whose labels the classifier was fitted on: they are left out.
+    """
+    checked = Checked.of(classifier, texts, gold, examples)
+    labels, scores = classifier.rank(checked.texts)
+    answers = [
+        tuple(answer) if classifier.multi_label else (answer,) * (answer != classifier.unknown)
+        for answer in labels[:, 0]
+    ]
+    report = _report(checked.gold, answers, scores[:, 0], classifier.multi_label)
+    report = replace(report, without_gold=checked.without_gold, examples=checked.examples)
+    pairs = list(map(paired, checked.gold, answers))
+    topics = {name: topic for topic, name in enumerate(classifier.classes_.tolist())}
+    for mistake in report.mistakes[:CONFUSIONS_EXPLAINED]:
+        if mistake.predicted in topics:
+            pair = mistake.gold, mistake.predicted
+            confused = [text for text, its in zip(checked.texts, pairs, strict=True) if its == pair]
+            ends = topics.get(mistake.gold), topics[mistake.predicted]
+            mistake.words.extend(misleading_words(classifier.model.scorer, confused, *ends))
+    return report
+
+
+def evaluate_predictions(
+    gold: Column, predicted: Column, scores: Iterable[float | None] | None = None
+) -> ClassifierReport:
+    """Score anyone's predictions. With their confidences, precision is set against coverage."""
+    truths, answers, rows = _aligned(gold, predicted)
+    labels, answered = distinct(truths), distinct(answers)
+    unused = strangers(answers, labels)
+    if answered and len(unused) == len(answered):
+        raise InputError(
+            f"No prediction ({listed(unused, 5)}) is a gold label ({listed(labels, 5)}). "
+            "Give both the same names."
+        )
+    if unused and (missed := strangers(truths, answered)):
+        message = (
+            f"Only the predictions have {listed(unused, 5)}, and only the gold labels "
+            f"{listed(missed, 5)}. If those mean the same, give them the same name."
+        )
+        warnings.warn(message, WhytopicWarning, stacklevel=2)
+    confidences = None if scores is None else _confidences(scores, len(rows))[rows]
+    report = _report(truths, answers, confidences, any(len(names) > 1 for names in answers))
+    return replace(report, without_gold=int((~rows).sum()))
+
+
+def accuracy(gold: Column, predicted: Column) -> float:
+    """The share of right answers, by the rules of `evaluate_classifier`."""
+    truths, answers, _ = _aligned(gold, predicted)
+    return float(np.mean([right == found for right, found in map(paired, truths, answers)]))
+
+
+def _aligned(gold: Column, predicted: Column) -> tuple[list[Names], list[Names], Array]:
+    """Both columns at the rows that have a gold label, and a mask of those rows."""
+    truths = read_column(gold)
+    require_gold(truths)
+    answers = read_column(predicted, len(truths), distinct(truths))
+    answers = [answer for answer, names in zip(answers, truths, strict=True) if names]
+    return list(filter(None, truths)), answers, np.array(list(map(bool, truths)))
+
+
+def _confidences(scores: Iterable[float | None], size: int) -> Array:
+    try:
+        values = np.array(as_list(scores, "scores"), float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The scores must be numbers ({error}). Check the column.") from error
+    if values.shape != (size,) or (values < 0).any() or (values > 1).any():
+        raise InputError(f"Give a score from 0 to 1 for each of the {size:,} texts.")
+    return values
+
+
+def _with_others(truths: list[Names], labels: list[str]) -> list[Names]:
+    """For a classifier that may decline, no label is the right answer to any other subject."""
+    if not (others := strangers(truths, labels)):
+        return truths
+    if len(others) == len(distinct(truths)):
+        check_gold(truths, labels)
+    message = f"These gold labels are taken as other subjects: {listed(others, 8)}."
+    warnings.warn(message, WhytopicWarning, stacklevel=4)
+    known = set(labels)
+    return [names and (tuple(n for n in names if n in known) or (NO_LABEL,)) for names in truths]
+
+
+def _report(
+    gold: Sequence[Names], answers: Sequence[Names], scores: Array | None, several: bool
+) -> ClassifierReport:
+    outcomes = Outcomes(gold, answers, several)
+    counts = outcomes.confusions()
+    totals: Counter[str] = Counter()
+    for (truth, _), count in counts.items():
+        totals[truth] += count
+    macro_f1, by_label = outcomes.f1()
+    return ClassifierReport(
+        texts=len(gold),
+        without_gold=0,
+        examples=0,
+        accuracy=outcomes.accuracy(),
+        macro_f1=macro_f1,
+        kappa=outcomes.kappa(),
+        by_label=by_label,
+        confusions=[
+            Confusion(*pair, counts[pair], proportion(counts[pair], totals[pair[0]]), [])
+            for pair in sorted(counts, key=lambda pair: (-counts[pair], pair))
+        ],
+        cutoffs=[] if scores is None else _cutoffs(gold, answers, scores),
+    )
+
+
+def _cutoffs(gold: Sequence[Names], answers: Sequence[Names], scores: Array) -> list[Cutoff]:
+    """Cutoffs that keep just the same texts as a lower one are left out."""
+    is_right = np.array([right == found for right, found in map(paired, gold, answers)])
+    is_answered, cutoffs = np.array(list(map(bool, answers))), {}
+    for cutoff in _CUTOFFS:
+        kept = is_answered & (np.nan_to_num(scores) >= cutoff)
+        if (count := int(kept.sum())) and count not in cutoffs:
+            cutoffs[count] = Cutoff(
+                cutoff, count / len(gold), proportion(is_right[kept].sum(), count)
+            )
+    return list(cutoffs.values())

@@ -1,0 +1,111 @@
+"""How well a classifier did."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from whytopic.arrays import Array
+from whytopic.evaluate.intervals import Estimate
+from whytopic.evaluate.outcomes import NO_LABEL, LabelScore
+from whytopic.evaluate.tables import Figures, Report, cell
+
+CONFUSIONS_EXPLAINED = 5
+_LABELS_IN_A_MATRIX = 25
+
+
+@dataclass(frozen=True)
+class Confusion:
+    gold: str
+    predicted: str
+    texts: int
+    share: Estimate  # of the texts with that gold label
+    words: list[str]  # only for the commonest confusions, and where the model is at hand
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    """With this `min_score`, the share of texts that get a label, and how often it is right."""
+
+    min_score: float
+    coverage: float
+    precision: Estimate
+
+
+@dataclass(frozen=True, repr=False)
+class ClassifierReport(Report):
+    """`confusions` has every pair of a gold label and an answer that occurs, commonest first."""
+
+    texts: int
+    without_gold: int
+    examples: int
+    accuracy: Estimate
+    macro_f1: Estimate
+    kappa: Estimate | None
+    by_label: list[LabelScore]
+    confusions: list[Confusion]
+    cutoffs: list[Cutoff]
+
+    @property
+    def mistakes(self) -> list[Confusion]:
+        return [pair for pair in self.confusions if pair.gold != pair.predicted]
+
+    def confusion_matrix(self) -> tuple[list[str], Array]:
+        """The labels, and a count for each gold label (row) and answer (column)."""
+        names = {name for pair in self.confusions for name in (pair.gold, pair.predicted)}
+        labels = sorted(names, key=lambda name: (name == NO_LABEL, name))
+        places = {name: place for place, name in enumerate(labels)}
+        matrix = np.zeros((len(labels), len(labels)), int)
+        for pair in self.confusions:
+            matrix[places[pair.gold], places[pair.predicted]] = pair.texts
+        return labels, matrix
+
+    def min_score_for(self, precision: float) -> Cutoff | None:
+        """The lowest cutoff at which the whole interval of the precision reaches this."""
+        return next((cut for cut in self.cutoffs if (cut.precision.low or 0) >= precision), None)
+
+    def tables(self) -> list[Figures]:
+        tables = [self._summary(), self._labels()]
+        tables += [self._matrix()] if len(self.by_label) <= _LABELS_IN_A_MATRIX else []
+        return [table for table in (*tables, self._mistakes(), self._cutoffs()) if table.rows]
+
+    def _summary(self) -> Figures:
+        reasons = {"with no gold label": self.without_gold, "used as examples": self.examples}
+        left_out = " and ".join(f"{count:,} {why}" for why, count in reasons.items() if count)
+        rows = [
+            ["accuracy", cell(self.accuracy, ".1%")],
+            ["macro F1", cell(self.macro_f1)],
+            ["Cohen's kappa", cell(self.kappa) or "none: there is only one label"],
+        ]
+        title = f"{self.texts:,} texts scored, with 95% intervals"
+        return Figures(title, ["", ""], rows, left_out and f"Left out: {left_out}.")
+
+    def _labels(self) -> Figures:
+        rows = [
+            [s.label, f"{s.texts:,}", *(cell(x, ".2f") for x in (s.precision, s.recall, s.f1))]
+            for s in self.by_label
+        ]
+        return Figures("By label", ["label", "texts", "precision", "recall", "F1"], rows)
+
+    def _matrix(self) -> Figures:
+        labels, matrix = self.confusion_matrix()
+        numbers = [str(place + 1) for place in range(len(labels))]
+        rows = [
+            [f"{number} {label}", *(str(count or ".") for count in counts)]
+            for number, label, counts in zip(numbers, labels, matrix.tolist(), strict=True)
+        ]
+        return Figures("Gold labels (rows) against answers (columns)", ["", *numbers], rows)
+
+    def _mistakes(self) -> Figures:
+        rows = [
+            [m.gold, m.predicted, f"{m.texts:,}", cell(m.share, ".0%"), ", ".join(m.words)]
+            for m in self.mistakes[:CONFUSIONS_EXPLAINED]
+        ]
+        words = "words that misled" if any(row[-1] for row in rows) else ""
+        return Figures("Commonest confusions", ["gold", "answer", "texts", "share", words], rows)
+
+    def _cutoffs(self) -> Figures:
+        rows = [
+            [f"{cut.min_score:g}", f"{cut.coverage:.1%}", cell(cut.precision, ".1%")]
+            for cut in self.cutoffs
+        ]
+        return Figures("Choosing a min_score", ["min_score", "coverage", "precision"], rows)

@@ -1,0 +1,129 @@
+"""Score discovered topics: against gold labels, and by their own words."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.metrics import adjusted_mutual_info_score, v_measure_score
+from sklearn.utils.validation import check_is_fitted
+
+from whytopic.evaluate.coherence import TOP_WORDS, diversity, embedding_coherence, npmi
+from whytopic.evaluate.gold import Column, Names, read_column, require_gold
+from whytopic.evaluate.tables import Figures, Report, cell
+from whytopic.knowledge.lookup import KnowledgeLike
+from whytopic.text.corpus import Texts, as_texts
+from whytopic.text.reader import Reader
+
+
+class Agreement(NamedTuple):
+    v_measure: float
+    ami: float  # adjusted mutual information: 0 for chance, however many topics there are
+
+
+@dataclass(frozen=True)
+class TopicScore:
+    id: int
+    texts: int
+    words: list[str]
+    npmi: float
+    embedding_coherence: float
+    gold: str | None  # the commonest gold label among its texts
+    purity: float | None  # that label's share of them
+
+
+@dataclass(frozen=True, repr=False)
+class TopicReport(Report):
+    """The coherences are means over the topics. V-measure and AMI need gold labels."""
+
+    texts: int
+    with_gold: int
+    v_measure: float | None
+    ami: float | None
+    npmi: float
+    embedding_coherence: float
+    diversity: float
+    topics: list[TopicScore]
+
+    def figures(self) -> dict[str, float]:
+        figures = {
+            "V-measure": self.v_measure,
+            "AMI": self.ami,
+            "NPMI": self.npmi,
+            "embedding coherence": self.embedding_coherence,
+            "diversity": self.diversity,
+        }
+        return {name: figure for name, figure in figures.items() if figure is not None}
+
+    def tables(self) -> list[Figures]:
+        title = f"{len(self.topics):,} topics on {self.texts:,} texts"
+        title += f", {self.with_gold:,} with a gold label" if self.with_gold else ""
+        summary = [[name, cell(figure)] for name, figure in self.figures().items()]
+        gold = ["mostly"] if self.with_gold else []
+        rows = [
+            [str(t.id), f"{t.texts:,}", cell(t.npmi), cell(t.embedding_coherence)]
+            + [f"{t.gold} ({t.purity:.0%})" if t.gold else ""] * len(gold)
+            + [", ".join(t.words)]
+            for t in self.topics
+        ]
+        columns = ["topic", "texts", "NPMI", "embedding", *gold, "words"]
+        return [Figures(title, ["", ""], summary), Figures("By topic", columns, rows)]
+
+
+def agreement(gold: Column, topics: Column) -> Agreement:
+    """How far two groupings agree, on the rows that have a gold label (the first, if several).
+
+    Texts with no topic count as one more group.
+    """
+    truths = read_column(gold)
+    require_gold(truths)
+    rows = zip(truths, read_column(topics, len(truths)), strict=True)
+    sides = zip(*((names[0], "".join(topic[:1])) for names, topic in rows if names), strict=True)
+    numbers = [np.unique(side, return_inverse=True)[1] for side in sides]
+    return Agreement(float(v_measure_score(*numbers)), float(adjusted_mutual_info_score(*numbers)))
+
+
+def evaluate_topics(
+    model: Any, texts: Texts, gold: Column | None = None, *, vectors: KnowledgeLike = None
+) -> TopicReport:
+    """Score a fitted `TopicModel` or `TopicBaseline` on some texts.
+
+    Embedding coherence takes its vectors from the pack `vectors`. The default is the built-in
+    pack for any English model, so that models on different packs can be compared.
+    """
+    strings, words = as_texts(texts), topic_words(model)
+    truths: list[Names] = [()] * len(strings) if gold is None else read_column(gold, len(strings))
+    assigned = np.asarray(model.predict(strings)).tolist()
+    v_measure, ami = (None, None) if gold is None else agreement(truths, assigned)
+    reader, language = _reading(model)
+    lists = list(words.values())
+    npmis = npmi(lists, strings, reader=reader)
+    pack = vectors or (None if language == "en" else model.knowledge)
+    cosines = embedding_coherence(lists, knowledge=pack)
+    sizes, members = Counter(assigned), defaultdict[int, Counter[str]](Counter)
+    for topic, names in zip(assigned, truths, strict=True):
+        members[topic].update(names[:1])
+    topics = [
+        TopicScore(topic, sizes[topic], words[topic], a, b, *_commonest(members[topic]))
+        for topic, a, b in zip(words, npmis.tolist(), cosines.tolist(), strict=True)
+    ]
+    coherences = float(npmis.mean()), float(cosines.mean()), diversity(lists)
+    return TopicReport(len(strings), sum(map(bool, truths)), v_measure, ami, *coherences, topics)
+
+
+def topic_words(model: Any) -> dict[int, list[str]]:
+    """Each topic's top words, by its id."""
+    check_is_fitted(model)
+    return {topic.id: list(topic.words[:TOP_WORDS]) for topic in model.topics_}
+
+
+def _reading(model: Any) -> tuple[Reader, str]:
+    if hasattr(model, "reader_"):
+        return model.reader_, model.language_
+    return model.model.scorer.reader, model.model.pack.language
+
+
+def _commonest(counts: Counter[str]) -> tuple[str | None, float | None]:
+    for name, count in counts.most_common(1):
+        return name, count / counts.total()
+    return None, None
