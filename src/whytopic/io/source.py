@@ -1,12 +1,15 @@
 """What a reader hands over: rows that can be read again and again, and how they were saved."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import polars as pl
 
 from whytopic.io import limits
+
+if TYPE_CHECKING:
+    from whytopic.io.readers.parquet import Stretch
 
 Row = TypeVar("Row")
 
@@ -29,6 +32,7 @@ class Source:
     batches: Callable[[], Iterator[pl.DataFrame]]
     style: Style = field(default_factory=Style)
     is_email: bool = False
+    stretches: Sequence["Stretch"] = ()  # the same rows, where they can be read in any order
 
 
 def in_batches(rows: Iterable[Row], size_of: Callable[[Row], int]) -> Iterator[list[Row]]:

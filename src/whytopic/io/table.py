@@ -2,12 +2,13 @@
 
 import io
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from whytopic.io.columns import choose_text_column, find_column, texts_in
 from whytopic.io.source import Source
@@ -61,16 +62,9 @@ class Table:
 
     def sample(self, n: int, seed: int = 0) -> pl.DataFrame:
         """One random row from each of `n` equal stretches of the file, in file order."""
-        if self.count() <= n:
-            return self.read()
-        edges = np.arange(n + 1) * self.count() // max(n, 1)
-        chosen = np.random.default_rng(seed).integers(edges[:-1], edges[1:])
-        parts, start = [], 0
-        for batch in self.batches():
-            first, last = np.searchsorted(chosen, [start, start + batch.height])
-            parts.append(_detached(batch[chosen[first:last] - start]))
-            start += batch.height
-        return pl.concat(parts)
+        size = min(n, self.count())
+        edges = np.arange(size + 1) * self.count() // max(size, 1)
+        return self._pick(np.random.default_rng(seed).integers(edges[:-1], edges[1:]))
 
     def strings(self, batch: pl.DataFrame, column: str) -> list[str | None]:
         """One column's cells as text, whatever their type."""
@@ -90,6 +84,19 @@ class Table:
         except OSError:
             return False
         return (file.st_dev, file.st_ino) in self._files
+
+    def _pick(self, rows: NDArray[np.int64]) -> pl.DataFrame:
+        return self.read() if len(rows) == self.count() else picked(self.batches(), rows)
+
+
+def picked(batches: Iterable[pl.DataFrame], rows: NDArray[np.int64]) -> pl.DataFrame:
+    """The rows with these numbers, which ascend and count from the first batch."""
+    parts, start = [], 0
+    for batch in batches:
+        first, last = np.searchsorted(rows, [start, start + batch.height])
+        parts.append(_detached(batch[rows[first:last] - start]))
+        start += batch.height
+    return pl.concat(parts)
 
 
 def _detached(rows: pl.DataFrame) -> pl.DataFrame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -17,8 +17,24 @@ _FIRST_READ_ROWS = 1000
 _READ_BYTES = 32_000_000
 
 
+@dataclass(frozen=True)
+class Stretch:
+    """Some rows of one file. It pickles small, so any process that sees the file can read them."""
+
+    name: str
+    path: Path
+    partitions: dict[str, str]  # the columns that the names of its folders add
+    rows: range
+    layout: pl.DataFrame  # no rows, but the whole table's columns
+
+    def batches(self) -> Iterator[pl.DataFrame]:
+        with _reporting_damage(self.name):
+            for batch in _slices(_scan(self.path, self.partitions), self.rows):
+                yield pl.concat([self.layout, batch], how="diagonal_relaxed")
+
+
 def read_file(file: File) -> Source:
-    source = _read({file.name: _scan(file.unpacked_path)}, file.name)
+    source = _joined([_whole(file.name, file.unpacked_path)], file.name)
 
     def batches(keep_alive: File = file) -> Iterator[pl.DataFrame]:  # it owns any temporary copy
         yield from source.batches()
@@ -27,52 +43,52 @@ def read_file(file: File) -> Source:
 
 
 def read_folder(folder: Path, paths: Sequence[Path]) -> Source:
-    scans = {}
-    for path in paths:
-        # Folders named like year=2024 hold a column that is not in the files.
-        partitions = (part.partition("=") for part in path.relative_to(folder).parent.parts)
-        with _reporting_damage(str(path)):
-            stored = _scan(path).collect_schema()
-        scans[str(path)] = _scan(path).with_columns(
-            pl.lit(unquote(value)).alias(key)
-            for key, equals, value in partitions
-            if equals and key not in stored
-        )
-    return _read(scans, str(folder))
+    files = [_whole(str(path), path, path.relative_to(folder).parent.parts) for path in paths]
+    return _joined(files, str(folder))
 
 
-def _scan(path: Path) -> pl.LazyFrame:
-    return pl.scan_parquet(path, glob=False, hive_partitioning=False)
+def _whole(name: str, path: Path, folders: Sequence[str] = ()) -> Stretch:
+    with _reporting_damage(name):
+        scan = _scan(path, {})
+        stored, count = scan.collect_schema(), scan.select(pl.len()).collect().item()
+    # Folders named like year=2024 hold a column that is not in the files.
+    partitions = {
+        key: unquote(value)
+        for key, equals, value in (folder.partition("=") for folder in folders)
+        if equals and key not in stored
+    }
+    layout = pl.DataFrame(schema={**stored, **dict.fromkeys(partitions, pl.String())})
+    return Stretch(name, path.absolute(), partitions, range(count), layout)
 
 
-def _read(scans: dict[str, pl.LazyFrame], name: str) -> Source:
-    counts, empties = {}, []
-    for member, scan in scans.items():
-        with _reporting_damage(member):
-            counts[member] = scan.select(pl.len()).collect().item()
-            empties.append(pl.DataFrame(schema=scan.collect_schema()))
+def _scan(path: Path, partitions: dict[str, str]) -> pl.LazyFrame:
+    scan = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+    return scan.with_columns(pl.lit(value).alias(key) for key, value in partitions.items())
+
+
+def _joined(files: list[Stretch], name: str) -> Source:
     try:
-        empty = pl.concat(empties, how="diagonal_relaxed")
+        layout = pl.concat([file.layout for file in files], how="diagonal_relaxed")
     except pl.exceptions.PolarsError as error:
         raise InputError(
             f"The files in {name} give a column types that do not mix. Pass them one at a time."
         ) from error
-    limits.check_column_count(name, empty.width)
+    limits.check_column_count(name, layout.width)
+    stretches = [replace(file, layout=layout) for file in files]
 
     def batches() -> Iterator[pl.DataFrame]:
-        for member, scan in scans.items():
-            with _reporting_damage(member):
-                for batch in _slices(scan, counts[member]):
-                    yield pl.concat([empty, batch], how="diagonal_relaxed")
+        for stretch in stretches:
+            yield from stretch.batches()
 
-    return Source(empty.columns, sum(counts.values()), batches)
+    count = sum(len(file.rows) for file in files)
+    return Source(layout.columns, count, batches, stretches=stretches)
 
 
-def _slices(scan: pl.LazyFrame, count: int) -> Iterator[pl.DataFrame]:
+def _slices(scan: pl.LazyFrame, wanted: range) -> Iterator[pl.DataFrame]:
     """Read on demand, sizing each slice by the rows before it."""
-    start, rows = 0, _FIRST_READ_ROWS
-    while start < count:
-        part = scan.slice(start, rows).collect()
+    start, rows = wanted.start, _FIRST_READ_ROWS
+    while start < wanted.stop:
+        part = scan.slice(start, min(rows, wanted.stop - start)).collect()
         start += rows
         row_bytes = int(part.estimated_size()) // max(part.height, 1) + 16 * part.width
         rows = max(_READ_BYTES // row_bytes, 1)
