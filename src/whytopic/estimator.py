@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from sklearn.base import BaseEstimator
 
@@ -83,6 +83,18 @@ class TableEstimator(TextEstimator):
             "settings": {name: repr(value) for name, value in settings.items()},
         }
         write_model(path, about, (type(self).__name__, settings, state))
+
+    def portable(self) -> Self:
+        """A small copy that predicts where no pack is installed. It holds what `save` keeps."""
+        twin = type(self)(**self._settings())
+        twin.__dict__.update(self._state(keep_examples=False), model_=self.model.compacted())
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        if "model_" in state:
+            state["model_"] = state["model_"].compacted()
+        return state
 
     def _settings(self) -> dict[str, Any]:
         """The parameters, in a form that can be stored."""
