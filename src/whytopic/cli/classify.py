@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from whytopic.cli.examples import Answers
     from whytopic.io.table import Table
 
-_WHY_WORDS = 5
 _LABELS_SUMMARISED = 12
 
 
@@ -110,38 +109,13 @@ def _results(
     detail: Detail,
     batch: "pl.DataFrame",
 ) -> Results:
-    import numpy as np
     import polars as pl
 
+    from whytopic.classify.columns import label_columns
+
     texts = table.texts(batch)
-    labels, scores = classifier.rank(texts, max(detail.top, 2 if detail.why else 1))
-    if classifier.multi_label:
-        labels[:, 0] = ["; ".join(names) or None for names in labels[:, 0]]
-    guesses = labels[:, 0].copy()
-    for row, answer in answers.of(batch, texts):
-        overruled = labels[row] == answer  # the model's own choice takes that place
-        labels[row, overruled], scores[row, overruled] = labels[row, 0], scores[row, 0]
-        labels[row, 0], scores[row, 0] = answer, 1
-
-    def place(rank: int, label: str, score: str) -> Results:
-        return {
-            label: pl.Series(labels[:, rank].tolist(), dtype=pl.String),
-            score: pl.Series(np.round(scores[:, rank], 4), nan_to_null=True),
-        }
-
-    results = place(0, "topic", "score")
-    if detail.why:
-        strongest = classifier.strongest_words(texts, _WHY_WORDS)
-        why = [", ".join(words) or None for words in strongest]
-        why = [
-            words if guess == label else "your answer"
-            for words, guess, label in zip(why, guesses, labels[:, 0], strict=True)
-        ]
-        results |= {"why": pl.Series(why, dtype=pl.String)} | place(
-            1, "runner_up", "runner_up_score"
-        )
-    for rank in range(1, detail.top):
-        results |= place(rank, f"topic_{rank + 1}", f"score_{rank + 1}")
+    known = answers.of(batch, texts)
+    results = label_columns(classifier, texts, top=detail.top, why=detail.why, known=known)
     if detail.review:
         results["answer"] = pl.Series([None] * len(texts), dtype=pl.String)
     return results
