@@ -1,0 +1,155 @@
+"""Join graph sources and vector sources into a pack."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from whytopic import progress
+from whytopic.arrays import Array, Strings, padded, unit_rows
+from whytopic.errors import InputError
+from whytopic.knowledge.blending import borrow_from_neighbours, first_of_each
+from whytopic.knowledge.build import language as languages
+from whytopic.knowledge.build.draft import Draft, GraphSource, VectorSource
+from whytopic.knowledge.build.offensive import offensive_terms
+from whytopic.knowledge.build.topical import rarity, refine
+from whytopic.knowledge.build.vocabulary import role, settle_vocabulary
+from whytopic.knowledge.build.word_links import compound_links, definition_links
+from whytopic.knowledge.graph import Graph
+from whytopic.knowledge.pack import Pack, PackInfo
+from whytopic.knowledge.relations import RELATION_IDS
+from whytopic.knowledge.vectors import Vectors, quantise
+from whytopic.text.lexicon import COUNTS, Lexicon
+from whytopic.text.reader import Reader
+
+_TERMS_WITH_SENSES = 12_000
+_LEAST_SENSE_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    graphs: Sequence[GraphSource]
+    vectors: Sequence[VectorSource]  # several are set side by side
+    language: str = "en"
+    common_words: int = 110_000  # added from wordfreq's list, whether or not a graph has them
+    most_vectors: int | None = None  # rarer terms borrow theirs
+    compounds: bool = False  # link compounds to their words, for graphs that do not
+    dimensions: int | None = 192  # None keeps the sources' vectors as they are
+
+
+def build_pack(recipe: Recipe) -> Pack:
+    language = languages.Language(recipe.language)
+    draft = _draft(recipe, language)
+    graph = draft.graph()
+    linked = _linked(graph)
+    roles = np.array([role(term, language) for term in draft.terms], np.uint8)
+    commonest = np.argsort([-language.frequency(term) for term in draft.terms], kind="stable")
+    raw, rows = _source_vectors(recipe, draft, commonest[: recipe.most_vectors])
+
+    progress.report("Choosing word forms")
+    vocabulary = settle_vocabulary(draft, language, roles, linked, raw, rows)
+    order = np.lexsort((-vocabulary.frequency, rows < 0))
+    order = order[vocabulary.kept[order]]
+    lexicon, frequency = vocabulary.lexicon(order), vocabulary.frequency[order].astype(np.float32)
+    raw = raw[rows[order][rows[order] >= 0]]
+
+    progress.report("Linking terms")
+    graph = _renumbered(graph, order)
+    linked = linked[order]
+    proposed = [compound_links(lexicon, linked)] if recipe.compounds else []
+    teacher = graph
+    if draft.definitions:
+        proposed.append(definition_links(lexicon, draft.senses()[order], draft.definitions))
+        teacher = proposed[-1].added_to(graph)
+
+    progress.report("Refining vectors")
+    topicality = np.ones(len(raw), np.float32)
+    if recipe.dimensions:
+        raw, topicality = refine(raw, frequency, teacher, recipe.dimensions)
+    vectors = borrow_from_neighbours(_borrow_from_words(quantise(raw), lexicon), teacher)
+    for links in proposed:
+        graph = links.confirmed(vectors).added_to(graph)
+
+    offence = np.zeros(len(draft))
+    offence[list(draft.offence)] = list(draft.offence.values())
+    senses, sense_concepts = _ambiguous_nouns(draft, order[:_TERMS_WITH_SENSES])
+    credits = [source.credit for source in recipe.graphs] + [
+        source.credit for source in recipe.vectors
+    ]
+    return Pack(
+        info=PackInfo(recipe.name, recipe.language, (*dict.fromkeys(credits), *languages.CREDITS)),
+        lexicon=lexicon,
+        graph=graph,
+        vectors=vectors,
+        frequency=frequency,
+        salience=rarity(frequency) * padded(topicality, len(order), 1) * (lexicon.roles == COUNTS),
+        offensive=offensive_terms(offence[order], lexicon, vectors, linked),
+        senses=senses,
+        sense_concepts=sense_concepts,
+    )
+
+
+def _draft(recipe: Recipe, language: languages.Language) -> Draft:
+    draft = Draft(recipe.language)
+    for word in sorted(language.stop_words):
+        draft.term(word)
+    for source in recipe.graphs:
+        progress.report(f"Reading {source.credit.name}")
+        source.read(draft)
+    for word in language.common_words(recipe.common_words):
+        draft.term(word)
+    for word in language.offensive_words:
+        if (term := draft.find(word)) is not None:
+            draft.offence[term] = 1
+    return draft
+
+
+def _linked(graph: Graph) -> Array:
+    """Which terms have an edge that says more than what they are a form of."""
+    linked = np.zeros(graph.size, bool)
+    linked[graph.ends] = linked[graph.starts[graph.relations != RELATION_IDS["FormOf"]]] = True
+    return linked
+
+
+def _source_vectors(recipe: Recipe, draft: Draft, terms: Array) -> tuple[Array, Array]:
+    """Unit vectors in 16 bits, and for each of the draft's terms, its row or -1."""
+    if not recipe.vectors:
+        raise InputError("A pack needs a vector source.")
+    parts = [
+        unit_rows(source.vectors(draft, terms)).astype(np.float16) for source in recipe.vectors
+    ]
+    vectors = np.hstack(parts) / np.float16(len(parts) ** 0.5)
+    found = np.flatnonzero(vectors.any(axis=1))
+    if not len(found):
+        raise InputError("The vector source has none of the graph's terms. Check their language.")
+    rows = np.full(len(draft), -1)
+    rows[terms[found]] = found
+    return vectors, rows
+
+
+def _ambiguous_nouns(draft: Draft, terms: Array) -> tuple[Strings, Array]:
+    """The definitions of those terms that have several as nouns, and whose each one is."""
+    senses = draft.senses()[terms].tocoo()
+    kept = (senses.data >= _LEAST_SENSE_SHARE) & np.array(draft.defines_noun, bool)[senses.col]
+    kept &= np.bincount(senses.row[kept], minlength=len(terms))[senses.row] > 1
+    return Strings.of(draft.definitions[sense] for sense in senses.col[kept]), senses.row[kept]
+
+
+def _renumbered(graph: Graph, order: Array) -> Graph:
+    numbers = np.full(graph.size, -1)
+    numbers[order] = np.arange(len(order))
+    starts, ends = numbers[graph.starts], numbers[graph.ends]
+    kept = (starts >= 0) & (ends >= 0)
+    return Graph.of(
+        len(order), starts[kept], ends[kept], graph.relations[kept], graph.weights[kept]
+    )
+
+
+def _borrow_from_words(codes: Array, lexicon: Lexicon) -> Vectors:
+    """A phrase with no vector of its own blends those of its words, if they all have one."""
+    phrases = list(lexicon.terms)[len(codes) :]
+    words = Reader(lexicon.literal(forms=True, phrases=False)).matrix(phrases)
+    owners = np.repeat(np.arange(len(phrases)), np.diff(words.indptr))
+    whole = ~np.isin(owners, owners[words.indices >= len(codes)])
+    return Vectors(codes, first_of_each(owners[whole], words.indices[whole], len(phrases)))

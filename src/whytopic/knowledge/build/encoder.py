@@ -1,0 +1,86 @@
+"""A sentence encoder as a vector source. Needs the `transformers` extra."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from whytopic import progress
+from whytopic.arrays import Array, unit_rows
+from whytopic.errors import InputError, require
+from whytopic.knowledge.build.draft import Draft
+from whytopic.knowledge.pack import Credit
+
+_TOKENS_A_BATCH = 2048
+_LONGEST = 48  # tokens
+_DEFINITION_SHARE = 0.4
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """A Hugging Face model that is pooled by its mean, by name or folder.
+
+    A term is encoded in each template. A word alone is judged partly by its spelling, which a
+    sentence about it, and its definitions, make up for.
+    """
+
+    model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    templates: tuple[str, ...] = ("{}",)
+    definitions: bool = False
+    licence: str = "see the model's card"
+
+    @property
+    def credit(self) -> Credit:
+        return Credit(self.model, self.licence, "Vectors are distilled from this model.")
+
+    def vectors(self, draft: Draft, terms: Array) -> Array:
+        spellings = [draft.terms[term] for term in terms]
+        vectors = np.zeros((), np.float32)
+        for template in self.templates:
+            vectors = vectors + self._centred([template.format(term) for term in spellings])
+        vectors = unit_rows(vectors)
+        if self.definitions and draft.definitions:
+            meanings = draft.senses()[terms] @ self._centred(draft.definitions)
+            vectors += _DEFINITION_SHARE * unit_rows(meanings)
+        return vectors
+
+    def _centred(self, texts: list[str]) -> Array:
+        vectors = unit_rows(self.encode(texts))
+        return unit_rows(vectors - vectors.mean(axis=0))
+
+    def encode(self, texts: list[str]) -> Array:
+        torch = require("torch", "transformers")
+        tokeniser, model = self._loaded
+        tokens = tokeniser(texts, truncation=True, max_length=_LONGEST)["input_ids"]
+        lengths = np.array([len(row) for row in tokens])
+        vectors = np.zeros((len(texts), model.config.hidden_size), np.float32)
+        done = 0
+        for length in np.unique(lengths):  # texts of one length need no padding
+            rows = np.flatnonzero(lengths == length)
+            for batch in np.array_split(rows, len(rows) * length // _TOKENS_A_BATCH + 1):
+                with torch.inference_mode():
+                    states = model(input_ids=torch.tensor([tokens[row] for row in batch]))[0]
+                vectors[batch] = states.float().mean(dim=1).numpy()
+                done += len(batch)
+                progress.report(f"Encoding with {self.model}", done, len(texts))
+        return vectors
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        torch, hub = require("torch", "transformers"), require("transformers", "transformers")
+        try:
+            tokeniser = hub.AutoTokenizer.from_pretrained(self.model)
+            model = hub.AutoModel.from_pretrained(self.model).eval()
+        except OSError as error:
+            raise InputError(
+                f"The encoder {self.model!r} could not be loaded. Give a model's name on "
+                "huggingface.co, or its folder."
+            ) from error
+        # Half the bits are twice as quick where the processor has them, and we keep only 8.
+        is_quick = (
+            torch.ops.mkldnn._is_mkldnn_bf16_supported()
+            if torch.backends.mkldnn.is_available()
+            else False
+        )
+        return tokeniser, model.to(torch.bfloat16 if is_quick else torch.float32)

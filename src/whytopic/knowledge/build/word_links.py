@@ -1,0 +1,69 @@
+"""Edges from a term to the words of its definition, and to the words that it is made of."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from whytopic.arrays import Array, Sparse
+from whytopic.knowledge.graph import Graph
+from whytopic.knowledge.relations import RELATION_IDS
+from whytopic.knowledge.vectors import Vectors
+from whytopic.text.lexicon import COUNTS, Lexicon
+from whytopic.text.reader import Reader
+
+_LEAST_SHARE = 0.05  # of a term's uses, for a sense to be linked
+_SHORTEST_PART = 4  # letters of each half of a closed compound
+_COMMON_PARTS = 10_000
+
+
+@dataclass(frozen=True)
+class WordLinks:
+    """Proposed edges. One whose ends have a cosine below `least_alike` is a coincidence."""
+
+    starts: Array
+    ends: Array
+    weights: Array
+    relation: str
+    least_alike: float
+
+    def confirmed(self, vectors: Vectors) -> "WordLinks":
+        """Without the scaffolding of definitions ("used"), and without "mush" in "mushroom"."""
+        kept = vectors.cosines(self.starts, self.ends) >= self.least_alike
+        columns = self.starts[kept], self.ends[kept], self.weights[kept]
+        return WordLinks(*columns, self.relation, self.least_alike)
+
+    def added_to(self, graph: Graph) -> Graph:
+        """The graph with those edges that join terms which it does not join yet."""
+        starts = graph.starts
+        known = starts.astype(np.int64) * graph.size + graph.ends
+        new = ~np.isin(self.starts.astype(np.int64) * graph.size + self.ends, known)
+        return Graph.of(
+            graph.size,
+            np.concatenate([starts, self.starts[new]]),
+            np.concatenate([graph.ends, self.ends[new]]),
+            np.concatenate([graph.relations, np.full(new.sum(), RELATION_IDS[self.relation])]),
+            np.concatenate([graph.weights, self.weights[new]]),
+        )
+
+
+def definition_links(lexicon: Lexicon, senses: Sparse, definitions: list[str]) -> WordLinks:
+    """`senses` is concepts by definitions. A definition may begin with "its names: "."""
+    words = Reader(lexicon).matrix([text.split(": ", 1)[-1] for text in definitions])
+    words.data[:] = 1
+    pairs = (senses.multiply(senses >= _LEAST_SHARE) @ words).tocoo()
+    return WordLinks(pairs.row, pairs.col, np.minimum(pairs.data, 1) ** 0.5, "DefinedWith", 0.2)
+
+
+def compound_links(lexicon: Lexicon, linked: Array) -> WordLinks:
+    """From "outer space" and "spaceflight" to "space"."""
+    terms = list(lexicon.terms)
+    parts = {terms[c] for c in np.flatnonzero((linked & (lexicon.roles == COUNTS))[:_COMMON_PARTS])}
+
+    def opened(term: str) -> str:
+        cuts = range(_SHORTEST_PART, len(term) - _SHORTEST_PART + 1)
+        halves = ((term[:cut], term[cut:]) for cut in cuts)
+        return next((" ".join(pair) for pair in halves if parts.issuperset(pair)), term)
+
+    reader = Reader(lexicon.literal(forms=True, phrases=False))
+    pairs = reader.matrix([opened(term) for term in terms]).tocoo()
+    return WordLinks(pairs.row, pairs.col, np.full(pairs.nnz, 0.7), "DerivedFrom", 0.4)

@@ -1,0 +1,192 @@
+"""WordNet's database files as a graph source.
+
+Senses are merged into terms, as in ConceptNet. An edge's weight says how usual the senses that it
+joins are, so that a rare sense makes only a weak link.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from whytopic.errors import InputError
+from whytopic.knowledge.build.draft import Draft
+from whytopic.knowledge.build.offensive import OFFENSIVE_SHARE
+from whytopic.knowledge.pack import Credit
+
+DEBIAN_FOLDER = Path("/usr/share/wordnet")
+
+_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+# WordNet stores each pointer with its inverse; these are the directions that ConceptNet uses.
+_RELATIONS = {
+    "@": "IsA",
+    "@i": "InstanceOf",
+    "#m": "PartOf",
+    "#p": "PartOf",
+    "%s": "MadeOf",
+    ";c": "HasContext",
+    ";r": "HasContext",
+    "\\": "DerivedFrom",
+    "<": "DerivedFrom",
+    "*": "Entails",
+    ">": "Causes",
+}
+_SYMMETRIC = {
+    "!": "Antonym",
+    "&": "SimilarTo",
+    "$": "SimilarTo",
+    "+": "RelatedTo",
+    "=": "RelatedTo",
+    "^": "RelatedTo",
+}
+_OFFENSIVE_USAGES = {"disparagement", "ethnic_slur", "obscenity"}
+_OFFENSIVE_GLOSS = re.compile(
+    r"ethnic slur|\b(offensive|obscene|vulgar|derogatory|disparaging) (terms?|names?|slang|words?)\b"
+)
+_MAIN_NAMES = 3  # edges lead to this many of a synset's words
+_LEAST_WEIGHT = 0.1
+
+
+class _Pointer(NamedTuple):
+    symbol: str
+    synset: str
+    source_word: int  # counted from 1; 0 for the whole synset
+    target_word: int
+
+
+class _Synset(NamedTuple):
+    words: list[str]
+    pointers: list[_Pointer]
+    definition: str
+
+
+@dataclass(frozen=True)
+class WordNet:
+    folder: Path = DEBIAN_FOLDER
+
+    @property
+    def credit(self) -> Credit:
+        header = [line[5:].strip() for line in self._lines("data.adv") if line.startswith("  ")]
+        return Credit(
+            "WordNet, Princeton University", "WordNet licence", " ".join(filter(None, header))
+        )
+
+    def read(self, draft: Draft) -> None:
+        if draft.language != "en":
+            raise InputError("WordNet is English. Leave it out for other languages.")
+        synsets, shares = dict(self._synsets()), self._shares()
+        members = {
+            key: [(draft.term(word), shares[word.lower(), key]) for word in synset.words]
+            for key, synset in synsets.items()
+        }
+        _set_offensive_senses_apart(draft, synsets, members)
+        for key, synset in synsets.items():
+            names = ", ".join(synset.words[:2]).replace("_", " ")
+            draft.define(f"{names}: {synset.definition}", members[key], key.startswith("n"))
+            for place, member in enumerate(members[key]):
+                _link(draft, [member], "Synonym", members[key][: min(place, _MAIN_NAMES)])
+            for pointer in synset.pointers:
+                _follow(draft, key, pointer, members)
+        for name in _FILES.values():
+            for form, lemma, *_ in map(str.split, self._lines(f"{name}.exc")):
+                if (number := draft.find(lemma)) is not None:
+                    draft.forms.append((form.replace("_", " "), number))
+
+    def _lines(self, name: str) -> list[str]:
+        try:
+            return (self.folder / name).read_text(encoding="utf-8").splitlines()
+        except OSError as error:
+            raise InputError(
+                f"WordNet's file {name} is not in {self.folder}. Install Debian's wordnet-base, "
+                "or give the `dict` folder of a WordNet release."
+            ) from error
+
+    def _entries(self, kind: str) -> Iterator[tuple[str, str]]:
+        for part_of_speech, name in _FILES.items():
+            lines = self._lines(f"{kind}.{name}")
+            yield from ((part_of_speech, line) for line in lines if not line.startswith("  "))
+
+    def _synsets(self) -> Iterator[tuple[str, _Synset]]:
+        for part_of_speech, line in self._entries("data"):
+            head, gloss = line.split("|", 1)
+            fields = head.split()
+            at = 4 + 2 * int(fields[3], 16)
+            words = [word.split("(")[0] for word in fields[4:at:2]]
+            pointers = []
+            for place in range(at + 1, at + 1 + 4 * int(fields[at]), 4):
+                symbol, offset, kind, ends = fields[place : place + 4]
+                target = kind.replace("s", "a") + offset
+                pointers.append(_Pointer(symbol, target, int(ends[:2], 16), int(ends[2:], 16)))
+            yield (
+                part_of_speech + fields[0],
+                _Synset(words, pointers, gloss.split('; "')[0].strip()),
+            )
+
+    def _shares(self) -> dict[tuple[str, str], float]:
+        """How much of a word's use each of its senses has, by tagged counts and by sense order."""
+        counts: Counter[tuple[str, str, int]] = Counter()
+        for sense_key, rank, count in map(str.split, self._lines("cntlist.rev")):
+            word, kind = sense_key.split("%")
+            counts[word, "nvara"[int(kind[0]) - 1], int(rank)] += int(count)
+        uses: dict[str, dict[str, float]] = defaultdict(dict)
+        for part_of_speech, line in self._entries("index"):
+            word, _, senses, *rest = line.split()
+            for order, offset in enumerate(rest[-int(senses) :], 1):
+                use = counts[word, part_of_speech, order] ** 0.5 + 1 / order
+                # Subjects are mostly named by nouns.
+                uses[word][part_of_speech + offset] = use * (1 if part_of_speech == "n" else 0.5)
+        return {
+            (word, key): use / sum(senses.values())
+            for word, senses in uses.items()
+            for key, use in senses.items()
+        }
+
+
+_Members = list[tuple[int, float]]
+
+
+def _set_offensive_senses_apart(
+    draft: Draft, synsets: dict[str, _Synset], members: dict[str, _Members]
+) -> None:
+    """Note how much of each term's use is a slur or an obscenity."""
+    marked: list[tuple[str, int]] = []
+    for key, synset in synsets.items():
+        places = {
+            pointer.source_word
+            for pointer in synset.pointers
+            if pointer.symbol == ";u" and synsets[pointer.synset].words[0] in _OFFENSIVE_USAGES
+        }
+        whole = 0 in places or _OFFENSIVE_GLOSS.search(synset.definition)
+        marked += [(key, n) for n in range(len(synset.words)) if whole or n + 1 in places]
+    for key, place in marked:
+        term, share = members[key][place]
+        draft.offence[term] = draft.offence.get(term, 0) + share
+    for key, place in marked:
+        term, _ = members[key][place]
+        if draft.offence[term] < OFFENSIVE_SHARE:  # the term stays, but this sense gets no edges
+            members[key][place] = term, 0.0
+
+
+def _follow(draft: Draft, key: str, pointer: _Pointer, members: dict[str, _Members]) -> None:
+    relation = _RELATIONS.get(pointer.symbol)
+    if key <= pointer.synset:
+        relation = relation or _SYMMETRIC.get(pointer.symbol)
+    if relation is None:
+        return
+    if relation == "IsA" and key.startswith("v"):
+        relation = "MannerOf"
+    starts, ends = members[key], members[pointer.synset]
+    if pointer.source_word:
+        _link(draft, [starts[pointer.source_word - 1]], relation, [ends[pointer.target_word - 1]])
+    else:
+        _link(draft, starts, relation, ends[:_MAIN_NAMES])
+
+
+def _link(draft: Draft, starts: _Members, relation: str, ends: _Members) -> None:
+    for start, start_share in starts:
+        for end, end_share in ends:
+            weight = (start_share * end_share) ** 0.5
+            if weight >= _LEAST_WEIGHT:
+                draft.link(start, relation, end, weight)
