@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from whytopic.discover.cstm import CSTM as CSTM
     from whytopic.discover.estimator import TopicModel as TopicModel
     from whytopic.discover.vectorizer import ConceptVectorizer as ConceptVectorizer
+    from whytopic.knowledge.home import installed_packs as installed_packs
+    from whytopic.knowledge.installing import install_pack as install_pack
+    from whytopic.knowledge.installing import remove_pack as remove_pack
     from whytopic.knowledge.lookup import Knowledge as Knowledge
     from whytopic.loading import load as load
 
@@ -28,8 +31,11 @@ _HOMES = {
     "TopicClassifier": "classify.estimator",
     "TopicModel": "discover.estimator",
     "ZeSTE": "classify.zeste",
+    "install_pack": "knowledge.installing",
+    "installed_packs": "knowledge.home",
     "load": "loading",
     "read_labels": "classify.taxonomy",
+    "remove_pack": "knowledge.installing",
     "worth_checking": "classify.review",
 }
 __all__ = list(_HOMES)

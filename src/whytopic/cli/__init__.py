@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from whytopic import __version__
-from whytopic.cli import classify, discover, explain, info
+from whytopic.cli import classify, discover, explain, info, knowledge
 from whytopic.cli.groups import with_groups
 from whytopic.errors import WhytopicError, WhytopicWarning
 
@@ -27,6 +27,7 @@ for command in (
     info.info,
 ):
     app.command()(with_groups(command))
+app.add_typer(knowledge.app, name="knowledge")
 
 
 def _print_version(wanted: bool) -> None:

@@ -28,10 +28,21 @@ class Pack(Group):
     knowledge: Annotated[
         str | None, Option(help="A pack's name or folder.  [default: the built-in English pack]")
     ] = None
+    extend: Annotated[
+        list[Path] | None, Option(help="Add your own edges: a table of term, relation, term.")
+    ] = None
 
-    def load(self) -> "Knowledge | str | None":
-        """The value for an estimator's `knowledge`."""
-        return self.knowledge
+    def load(self, model: Path | None = None) -> "Knowledge | str | None":
+        """The value for an estimator's `knowledge`. A saved model knows which pack to extend."""
+        if not self.extend:
+            return self.knowledge
+        from whytopic.io.models import read_about
+        from whytopic.knowledge.home import EXTENDED
+
+        base = self.knowledge
+        if model and not base:
+            base = read_about(model)["pack"]["name"].removesuffix(EXTENDED)
+        return whytopic.Knowledge.load(base).extend(*self.extend)
 
 
 @dataclass(frozen=True)
@@ -59,7 +70,7 @@ class Reading(Pack):
     def saved(self, path: Path, kind: type[E]) -> E:
         """A saved model, which must be of the kind that the command needs."""
         refuse_with_model(self, "ignore", "email", "method")
-        estimator = whytopic.load(path, knowledge=self.load())
+        estimator = whytopic.load(path, knowledge=self.load(path))
         if not isinstance(estimator, kind):
             found = type(estimator).__name__
             command = "classify" if found == "TopicClassifier" else "discover"

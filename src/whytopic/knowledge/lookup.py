@@ -12,11 +12,13 @@ import numpy as np
 
 from whytopic.arrays import Array, largest, largest_positive
 from whytopic.errors import InputError
+from whytopic.knowledge.extension import extended
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.home import BUILT_IN, locate
 from whytopic.knowledge.pack import MANIFEST, Pack, read_pack
 from whytopic.knowledge.paths import Terrain, best_paths
 from whytopic.knowledge.relations import RELATIONS, relation_mask
+from whytopic.knowledge.triples import Edges, read_triples
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import COUNTS, SILENT
 
@@ -45,6 +47,16 @@ class Knowledge:
             return pack
         folder = locate(BUILT_IN if pack is None else pack).resolve()
         return _open(folder, (folder / MANIFEST).stat().st_mtime_ns)
+
+    def extend(self, *edges: Edges) -> "Knowledge":
+        """A new pack with the user's own edges, from tables or lists of `term, relation, term`.
+
+        >>> own = Knowledge.load().extend([("Zorblax", "IsA", "antibiotic")])
+        >>> print(own.neighbours("Zorblax")[0])
+        [zorblax] is a kind of [antibiotic]
+        """
+        triples = [triple for source in edges for triple in read_triples(source)]
+        return Knowledge(extended(self.pack, triples)) if triples else self
 
     def __repr__(self) -> str:
         sizes = f"{len(self.lexicon):,} terms, {len(self.graph):,} edges"

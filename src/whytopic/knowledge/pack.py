@@ -10,6 +10,7 @@ import numpy as np
 
 from whytopic.arrays import Array, Strings, settle
 from whytopic.errors import InputError
+from whytopic.io.atomic import replace_when_done
 from whytopic.knowledge.graph import Graph
 from whytopic.knowledge.vectors import Vectors
 from whytopic.stored import DAMAGE, flatten, restore, stored
@@ -61,27 +62,44 @@ class Pack:
             raise ValueError("its terms, graph and vectors differ in size")
 
 
-def write_pack(pack: Pack, folder: Path) -> None:
-    """Write a pack into a folder. The manifest goes last, so half a pack never opens."""
+def write_pack(pack: Pack, folder: Path, subfolder: str = "") -> None:
+    """Write a pack into a folder. The manifest goes last, so half a pack never opens.
+
+    With its arrays in a new subfolder, a pack takes the place of an older one in a single step.
+    """
     arrays: dict[str, Array] = {}
     flatten(pack, arrays)
-    folder.mkdir(parents=True, exist_ok=True)
+    (folder / subfolder).mkdir(parents=True, exist_ok=True)
     checksum = hashlib.sha256()
     for name, array in arrays.items():
         checksum.update(array.data)
-        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+        _write_array(array, folder / subfolder / f"{name}.npy")
     pack = replace(pack, info=replace(pack.info, checksum=checksum.hexdigest()))
-    manifest = {"format": FORMAT, "pack": flatten(pack, {})}
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+    manifest = {"format": FORMAT, "subfolder": subfolder, "pack": flatten(pack, {})}
+    with replace_when_done(folder / MANIFEST) as temporary:
+        temporary.write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+
+
+def _write_array(array: Array, path: Path) -> None:
+    # `np.save` would report a full disk without saying so.
+    with replace_when_done(path) as temporary, temporary.open("wb") as file:
+        np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
+        file.write(array.data)
+
+
+def arrays_folder(folder: Path) -> Path:
+    manifest = json.loads((folder / MANIFEST).read_bytes())
+    return folder / Path(manifest.get("subfolder", "")).name
 
 
 def read_pack(folder: Path) -> Pack:
     def read_array(name: str) -> Any:
-        return np.load(folder / Path(f"{name}.npy").name, mmap_mode="r", allow_pickle=False)
+        return np.load(arrays / Path(f"{name}.npy").name, mmap_mode="r", allow_pickle=False)
 
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] <= FORMAT:
+            arrays = arrays_folder(folder)
             pack = restore(manifest["pack"], read_array)
             if not isinstance(pack, Pack):
                 raise ValueError("it holds no pack")

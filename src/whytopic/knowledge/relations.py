@@ -77,12 +77,21 @@ RELATIONS = (
 RELATION_IDS = {relation.name: number for number, relation in enumerate(RELATIONS)}
 
 
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalpha, name.removeprefix("/r/").lower()))
+
+
+_BY_WORDING = {
+    _plain(wording): number
+    for number, relation in enumerate(RELATIONS)
+    for wording in (relation.forward, relation.name)
+}
+
+
 def relation_id(name: str) -> int:
-    """The number of a relation, however its name is cased or spaced."""
-    wanted = name.removeprefix("/r/").replace(" ", "").replace("_", "").lower()
-    for known, number in RELATION_IDS.items():
-        if known.lower() == wanted:
-            return number
+    """The number of a relation, from its name or its phrase, however that is cased or spaced."""
+    if (number := _BY_WORDING.get(_plain(name))) is not None:
+        return number
     raise InputError(f"There is no relation {name!r}. Use one of: {', '.join(RELATION_IDS)}.")
 
 

@@ -15,8 +15,11 @@ NONE = -1
 
 def quantise(vectors: Array) -> Array:
     """Each row scaled to fill 8 bits. Only directions matter, so the scale is not kept."""
-    peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
-    codes: Array = np.rint(vectors / peaks * 127).astype(np.int8)
+    codes = np.empty(vectors.shape, np.int8)
+    for block in slices(len(vectors), 20_000):
+        rows = vectors[block].astype(np.float32)
+        peaks = np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-12)
+        codes[block] = np.rint(rows / peaks * 127)
     return codes
 
 

@@ -1,1 +1,1 @@
-"""Build a pack from any graph sources and any vector sources. Needs the `packs` extra."""
+"""Build a pack from any graph sources and any vector sources."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from whytopic import progress
-from whytopic.arrays import Array, Strings, padded, unit_rows
+from whytopic.arrays import Array, Strings, padded
 from whytopic.errors import InputError
 from whytopic.knowledge.blending import borrow_from_neighbours, first_of_each
 from whytopic.knowledge.build import language as languages
-from whytopic.knowledge.build.draft import Draft, GraphSource, VectorSource
+from whytopic.knowledge.build.draft import Draft, Found, GraphSource, VectorSource
 from whytopic.knowledge.build.offensive import offensive_terms
 from whytopic.knowledge.build.topical import rarity, refine
 from whytopic.knowledge.build.vocabulary import role, settle_vocabulary
@@ -21,6 +21,8 @@ from whytopic.knowledge.relations import RELATION_IDS
 from whytopic.knowledge.vectors import Vectors, quantise
 from whytopic.text.lexicon import COUNTS, Lexicon
 from whytopic.text.reader import Reader
+
+DIMENSIONS = 192
 
 _TERMS_WITH_SENSES = 12_000
 _LEAST_SENSE_SHARE = 0.02
@@ -35,7 +37,7 @@ class Recipe:
     common_words: int = 110_000  # added from wordfreq's list, whether or not a graph has them
     most_vectors: int | None = None  # rarer terms borrow theirs
     compounds: bool = False  # link compounds to their words, for graphs that do not
-    dimensions: int | None = 192  # None keeps the sources' vectors as they are
+    dimensions: int | None = DIMENSIONS  # None keeps the sources' vectors as they are
 
 
 def build_pack(recipe: Recipe) -> Pack:
@@ -44,11 +46,12 @@ def build_pack(recipe: Recipe) -> Pack:
     graph = draft.graph()
     linked = _linked(graph)
     roles = np.array([role(term, language) for term in draft.terms], np.uint8)
-    commonest = np.argsort([-language.frequency(term) for term in draft.terms], kind="stable")
+    frequency = np.array([language.frequency(term) for term in draft.terms])
+    commonest = np.argsort(-frequency, kind="stable")
     raw, rows = _source_vectors(recipe, draft, commonest[: recipe.most_vectors])
 
     progress.report("Choosing word forms")
-    vocabulary = settle_vocabulary(draft, language, roles, linked, raw, rows)
+    vocabulary = settle_vocabulary(draft, language, roles, frequency, linked, raw, rows)
     order = np.lexsort((-vocabulary.frequency, rows < 0))
     order = order[vocabulary.kept[order]]
     lexicon, frequency = vocabulary.lexicon(order), vocabulary.frequency[order].astype(np.float32)
@@ -95,13 +98,13 @@ def _draft(recipe: Recipe, language: languages.Language) -> Draft:
     for word in sorted(language.stop_words):
         draft.term(word)
     for source in recipe.graphs:
-        progress.report(f"Reading {source.credit.name}")
         source.read(draft)
     for word in language.common_words(recipe.common_words):
         draft.term(word)
     for word in language.offensive_words:
         if (term := draft.find(word)) is not None:
             draft.offence[term] = 1
+    draft.terms = language.with_apostrophes(draft.terms)
     return draft
 
 
@@ -116,16 +119,27 @@ def _source_vectors(recipe: Recipe, draft: Draft, terms: Array) -> tuple[Array, 
     """Unit vectors in 16 bits, and for each of the draft's terms, its row or -1."""
     if not recipe.vectors:
         raise InputError("A pack needs a vector source.")
-    parts = [
-        unit_rows(source.vectors(draft, terms)).astype(np.float16) for source in recipe.vectors
-    ]
-    vectors = np.hstack(parts) / np.float16(len(parts) ** 0.5)
-    found = np.flatnonzero(vectors.any(axis=1))
-    if not len(found):
-        raise InputError("The vector source has none of the graph's terms. Check their language.")
+    parts = [source.vectors(draft, terms) for source in recipe.vectors]
+    if not all(len(part.terms) for part in parts):
+        raise InputError(
+            f"The vectors have none of the terms of the language {recipe.language!r}. "
+            "Check --vectors and --language."
+        )
+    found, vectors = parts[0] if len(parts) == 1 else _side_by_side(parts)
     rows = np.full(len(draft), -1)
-    rows[terms[found]] = found
+    rows[found] = np.arange(len(found))
     return vectors, rows
+
+
+def _side_by_side(parts: list[Found]) -> Found:
+    """Each source fills columns of its own, with zeros for the terms that it lacks."""
+    terms, sources = np.unique(np.concatenate([part.terms for part in parts]), return_counts=True)
+    edges = np.cumsum([0, *(part.vectors.shape[1] for part in parts)])
+    vectors = np.zeros((len(terms), edges[-1]), np.float16)
+    for part, first, end in zip(parts, edges[:-1], edges[1:], strict=True):
+        vectors[np.searchsorted(terms, part.terms), first:end] = part.vectors
+    vectors /= np.sqrt(sources).astype(np.float16)[:, None]
+    return Found(terms, vectors)
 
 
 def _ambiguous_nouns(draft: Draft, terms: Array) -> tuple[Strings, Array]:

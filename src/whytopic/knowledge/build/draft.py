@@ -4,7 +4,7 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -90,9 +90,14 @@ class GraphSource(Protocol):
         """Add this source's terms, edges, forms and definitions to the draft."""
 
 
+class Found(NamedTuple):
+    terms: Array
+    vectors: Array  # a unit row for each term, in 16 bits
+
+
 class VectorSource(Protocol):
     @property
     def credit(self) -> Credit: ...
 
-    def vectors(self, draft: Draft, terms: Array) -> Array:
-        """A row for each of these terms; zeros where the source has none."""
+    def vectors(self, draft: Draft, terms: Array) -> Found:
+        """The vectors of those of these terms that the source knows."""

@@ -9,7 +9,7 @@ import numpy as np
 from whytopic import progress
 from whytopic.arrays import Array, unit_rows
 from whytopic.errors import InputError, require
-from whytopic.knowledge.build.draft import Draft
+from whytopic.knowledge.build.draft import Draft, Found
 from whytopic.knowledge.pack import Credit
 
 _TOKENS_A_BATCH = 2048
@@ -34,7 +34,7 @@ class Encoder:
     def credit(self) -> Credit:
         return Credit(self.model, self.licence, "Vectors are distilled from this model.")
 
-    def vectors(self, draft: Draft, terms: Array) -> Array:
+    def vectors(self, draft: Draft, terms: Array) -> Found:
         spellings = [draft.terms[term] for term in terms]
         vectors = np.zeros((), np.float32)
         for template in self.templates:
@@ -43,7 +43,7 @@ class Encoder:
         if self.definitions and draft.definitions:
             meanings = draft.senses()[terms] @ self._centred(draft.definitions)
             vectors += _DEFINITION_SHARE * unit_rows(meanings)
-        return vectors
+        return Found(terms, unit_rows(vectors).astype(np.float16))
 
     def _centred(self, texts: list[str]) -> Array:
         vectors = unit_rows(self.encode(texts))

@@ -1,13 +1,20 @@
 """What a pack needs to know of its language: stop words, common words, frequencies, lemmas."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
-from typing import Any
 
-from whytopic.errors import InputError, require
+import simplemma
+import wordfreq
+
+from whytopic.errors import InputError
 from whytopic.knowledge.build.draft import words_of
 from whytopic.knowledge.pack import Credit
+
+# ConceptNet's core languages, less Japanese and Chinese.
+LANGUAGES = ("de", "en", "es", "fr", "it", "nl", "pt", "ru")
+_UNSPACED = ("bo", "ja", "km", "lo", "my", "th", "zh")
 
 RAREST = 1e-8  # where wordfreq's lists end
 
@@ -38,16 +45,27 @@ _CONTRACTIONS = {
     | {"cannot": "not"}
 }
 
+# Words that lose their vowel before another. They are stop words too.
+_ELIDED = {
+    "fr": "c d j l m n qu s t jusqu lorsqu puisqu quoiqu",
+    "it": "c d l un all coll dall dell nell sull quell quest",
+}
+
 
 @dataclass(frozen=True)
 class Language:
     code: str
 
+    def __post_init__(self) -> None:
+        if self.code not in LANGUAGES:
+            cause = f"There are no packs for the language {self.code!r}"
+            if self.code[:2] in _UNSPACED:
+                cause += ", since whytopic reads only scripts that put spaces between words"
+            raise InputError(f"{cause}. Use one of: {', '.join(LANGUAGES)}.")
+
     @cached_property
     def stop_words(self) -> frozenset[str]:
-        if words := self._listed("stop_words"):
-            return words
-        raise InputError(f"The language {self.code!r} is not supported.")
+        return self._listed("stop_words") | frozenset(_ELIDED.get(self.code, "").split())
 
     @property
     def offensive_words(self) -> frozenset[str]:
@@ -63,10 +81,23 @@ class Language:
         """Spellings that stand for a stop word."""
         return _CONTRACTIONS.get(self.code, {})
 
+    def starts_with_elision(self, term: str) -> bool:
+        return self.code in _ELIDED and bool(self._elision.match(term))
+
+    def with_apostrophes(self, terms: list[str]) -> list[str]:
+        """ConceptNet writes "chef d'état" as `chef_d_état`."""
+        if self.code not in _ELIDED:
+            return terms
+        return [self._elision.sub(r"\1'", term) for term in terms]
+
+    @cached_property
+    def _elision(self) -> re.Pattern[str]:
+        return re.compile(rf"\b({_ELIDED[self.code].replace(' ', '|')})[ '’](?=[aeiouyhàâéèêîôœ])")
+
     @cached_property
     def frequencies(self) -> dict[str, float]:
         """Each word's share of general text; but for the signed names, commonest first."""
-        listed: dict[str, float] = require("wordfreq", "packs").get_frequency_dict(self.code)
+        listed: dict[str, float] = wordfreq.get_frequency_dict(self.code)
         return _SIGNED_NAMES | listed
 
     def common_words(self, count: int) -> list[str]:
@@ -88,5 +119,5 @@ class Language:
         return str(self._lemmatiser.lemmatize(word, self.code)).lower()
 
     @cached_property
-    def _lemmatiser(self) -> Any:
-        return require("simplemma", "packs").Lemmatizer()
+    def _lemmatiser(self) -> simplemma.Lemmatizer:
+        return simplemma.Lemmatizer()

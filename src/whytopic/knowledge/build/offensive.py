@@ -1,7 +1,5 @@
 """Sources mark slurs and obscenities, but not every spelling and compound of them."""
 
-import re
-
 import numpy as np
 
 from whytopic.arrays import Array
@@ -22,12 +20,20 @@ def offensive_terms(offence: Array, lexicon: Lexicon, vectors: Vectors, linked: 
     offensive: Array = offence >= OFFENSIVE_SHARE
     terms = list(lexicon.terms)
     marked = {terms[concept]: concept for concept in np.flatnonzero(offensive).tolist()}
-    roots = sorted(word for word in marked if len(word) >= _SHORTEST_ROOT and word.isalpha())
-    any_root = re.compile("|".join(roots) or "$^")
+    roots = {word for word in marked if len(word) >= _SHORTEST_ROOT and word.isalpha()}
     for concept, term in enumerate(terms):
         if not term.isalpha():
             offensive[concept] |= any(word in marked for word in words_of(term))
-        elif not linked[concept] and (root := any_root.search(term)):
-            variant, original = vectors.of([concept, marked[root[0]]])
+        elif not linked[concept] and (root := _first_root(term, roots)):
+            variant, original = vectors.of([concept, marked[root]])
             offensive[concept] |= variant @ original > _ALIKE
     return offensive
+
+
+def _first_root(term: str, roots: set[str]) -> str | None:
+    parts = (
+        term[start:end]
+        for start in range(len(term))
+        for end in range(start + _SHORTEST_ROOT, len(term) + 1)
+    )
+    return next((part for part in parts if part in roots), None)

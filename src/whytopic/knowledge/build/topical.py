@@ -38,9 +38,10 @@ def refine(vectors: Array, frequency: Array, graph: Graph, dimensions: int) -> t
         vectors[block] = unit_rows(vectors[block] - mean)
 
     projection = _agreed_directions(vectors, adjacency, dimensions)
-    topical = np.concatenate([vectors[block].astype(np.float32) @ projection for block in blocks])
-    lengths = np.linalg.norm(topical, axis=1)
-    topical = unit_rows(topical)
+    topical, lengths = np.empty((size, projection.shape[1]), np.float32), np.empty(size, np.float32)
+    for block in blocks:
+        projected = vectors[block].astype(np.float32) @ projection
+        topical[block], lengths[block] = unit_rows(projected), np.linalg.norm(projected, axis=1)
     topical -= usage @ topical / usage.sum()
     return topical, lengths / np.median(lengths)
 

@@ -19,6 +19,7 @@ GUESSABLE = 25_000
 # "windows" or "arms", more often has a sense of its own too.
 _FORM_ALIKE, _LINKED_FORM_ALIKE = 0.5, 0.8
 _RAREST_LEMMA = 0.01  # as a share of the form's frequency: "species" is no form of "specie"
+_CARELESS = 0.1  # how often a word may be written without its accents
 _SLIP_RARITY = 0.01  # as a share of the frequency of the word that it misspells
 
 
@@ -51,6 +52,8 @@ def role(term: str, language: Language) -> int:
     if len(words) < 2:
         is_word = any(character.isalpha() for character in term)
         return COUNTS if is_word and "".join(words) not in stop_words else SILENT
+    if language.starts_with_elision(term):
+        return UNREAD  # or "l'eau" would hide "eau"
     if words[0] not in stop_words and words[-1] not in stop_words:
         return COUNTS
     if all(word in stop_words for word in words):
@@ -60,11 +63,16 @@ def role(term: str, language: Language) -> int:
 
 
 def settle_vocabulary(
-    draft: Draft, language: Language, roles: Array, linked: Array, vectors: Array, rows: Array
+    draft: Draft,
+    language: Language,
+    roles: Array,
+    frequency: Array,
+    linked: Array,
+    vectors: Array,
+    rows: Array,
 ) -> Vocabulary:
     """`linked` marks terms that have real edges; `rows` places terms in `vectors`, or is -1."""
-    frequency = np.array([language.frequency(term) for term in draft.terms])
-    frequency[roles == UNREAD] = 0
+    frequency = np.where(roles == UNREAD, 0, frequency)
     vocabulary = Vocabulary(draft.terms, roles, frequency.copy(), np.ones(len(draft), bool), {})
     lemmas: set[int] = set()
 
@@ -115,8 +123,11 @@ def _candidate_forms(draft: Draft, language: Language, linked: Array) -> Iterato
         if not spelling.isascii():
             bare = "".join(c for c in unicodedata.normalize("NFD", spelling) if not is_mark(c))
             other = draft.find(bare)
-            is_loan = other is not None and linked[other] and not linked[term]  # "café"
-            yield (spelling, other) if other is not None and is_loan else (bare, term)
+            if language.code == "en":
+                is_loan = other is not None and linked[other] and not linked[term]  # "café"
+                yield (spelling, other) if other is not None and is_loan else (bare, term)
+            elif language.frequencies.get(bare, 0) <= _CARELESS * language.frequency(spelling):
+                yield bare, term  # "economie", but "marche" is no way to write "marché"
 
 
 def _add_plural_phrases(vocabulary: Vocabulary, draft: Draft, language: Language) -> None:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from whytopic import progress
 from whytopic.errors import InputError
 from whytopic.knowledge.build.draft import Draft
 from whytopic.knowledge.build.offensive import OFFENSIVE_SHARE
@@ -43,7 +44,8 @@ _SYMMETRIC = {
 }
 _OFFENSIVE_USAGES = {"disparagement", "ethnic_slur", "obscenity"}
 _OFFENSIVE_GLOSS = re.compile(
-    r"ethnic slur|\b(offensive|obscene|vulgar|derogatory|disparaging) (terms?|names?|slang|words?)\b"
+    r"ethnic slur|"
+    r"\b(offensive|obscene|vulgar|derogatory|disparaging) (terms?|names?|slang|words?)\b"
 )
 _MAIN_NAMES = 3  # edges lead to this many of a synset's words
 _LEAST_WEIGHT = 0.1
@@ -68,14 +70,24 @@ class WordNet:
 
     @property
     def credit(self) -> Credit:
-        header = [line[5:].strip() for line in self._lines("data.adv") if line.startswith("  ")]
+        header = [
+            line.strip().lstrip("0123456789").strip()
+            for line in self._lines("data.adv")
+            if line.startswith("  ")
+        ]
         return Credit(
             "WordNet, Princeton University", "WordNet licence", " ".join(filter(None, header))
         )
 
-    def read(self, draft: Draft) -> None:
-        if draft.language != "en":
+    def check(self, language: str) -> None:
+        """Refuse now what `read` would refuse after a long download."""
+        if language != "en":
             raise InputError("WordNet is English. Leave it out for other languages.")
+        self._lines("data.adv")
+
+    def read(self, draft: Draft) -> None:
+        self.check(draft.language)
+        progress.report("Reading WordNet")
         synsets, shares = dict(self._synsets()), self._shares()
         members = {
             key: [(draft.term(word), shares[word.lower(), key]) for word in synset.words]
@@ -100,7 +112,7 @@ class WordNet:
         except OSError as error:
             raise InputError(
                 f"WordNet's file {name} is not in {self.folder}. Install Debian's wordnet-base, "
-                "or give the `dict` folder of a WordNet release."
+                "or give the `dict` folder of a WordNet release with --wordnet."
             ) from error
 
     def _entries(self, kind: str) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,130 @@
+"""From the sources that a user names to a recipe for the builder."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeAlias
+
+from whytopic.errors import InputError
+from whytopic.knowledge.build.builder import DIMENSIONS, Recipe
+from whytopic.knowledge.build.conceptnet import ConceptNet
+from whytopic.knowledge.build.draft import GraphSource, VectorSource
+from whytopic.knowledge.build.edge_table import EdgeTable
+from whytopic.knowledge.build.encoder import Encoder
+from whytopic.knowledge.build.language import Language
+from whytopic.knowledge.build.numberbatch import Numberbatch
+from whytopic.knowledge.build.wordnet import DEBIAN_FOLDER, WordNet
+from whytopic.knowledge.download import Download, is_address
+from whytopic.knowledge.home import home_folder
+from whytopic.knowledge.triples import read_triples
+
+Place: TypeAlias = str | os.PathLike[str]
+
+ASSERTIONS = (
+    "https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz"
+    "#sha256=accd65fe94038584295574ddc26e1500c1919c8c4532bf771811cafd0948af7e"
+)
+ENGLISH_VECTORS = (
+    "https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-en-19.08.txt.gz"
+    "#sha256=90e57611eb71077ada9fd0b011fd0206de8ec13d035aced40b81b1a4d549c6a2"
+)
+# No checksum is known for this one. Its own, which gzip keeps, is checked as it is read.
+ALL_VECTORS = (
+    "https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-19.08.txt.gz"
+)
+
+_CONCEPTNET, _WORDNET = "conceptnet", "wordnet"
+_MOST_ENCODED = 140_000  # terms; encoding is the slow step
+
+
+@dataclass(frozen=True)
+class Order:
+    """The fields are `install_pack`'s parameters."""
+
+    sources: tuple[Place, ...]
+    language: str
+    assertions: Place | None
+    vectors: Place | None
+    encoder: str | None
+    wordnet: Place | None
+    refine: bool
+
+    def __post_init__(self) -> None:
+        Language(self.language)
+        if not self.sources:
+            raise InputError("Name a source: conceptnet, wordnet or a table of your own edges.")
+        for source in self.sources:
+            if source not in (_CONCEPTNET, _WORDNET) and not Path(source).expanduser().is_file():
+                raise InputError(
+                    f"There is no source {str(source)!r}. Use conceptnet, wordnet or a table of "
+                    "your own edges."
+                )
+        for option, source in (("assertions", _CONCEPTNET), ("wordnet", _WORDNET)):
+            if getattr(self, option) and source not in self.sources:
+                raise InputError(f"--{option} needs {source} among the sources. Add it.")
+        for option, place in self._places.items():
+            if not is_address(place) and not Path(place).expanduser().is_file():
+                hint = " A model's name goes after --encoder." if option == "vectors" else ""
+                raise InputError(f"There is no file {place}. Check --{option}.{hint}")
+
+    @property
+    def default_name(self) -> str:
+        stems = (re.sub(r"\W+", "-", Path(source).stem).strip("-") for source in self.sources)
+        return "-".join([*stems, self.language])
+
+    @cached_property
+    def downloads(self) -> dict[str, Download]:
+        return {
+            option: Download(str(place), home_folder() / "downloads")
+            for option, place in self._places.items()
+            if is_address(place)
+        }
+
+    def recipe(self, name: str) -> Recipe:
+        """Downloads what is missing, once all that could fail sooner has been tried."""
+        graphs = [self._graph(source) for source in dict.fromkeys(self.sources)]
+        vectors: list[VectorSource] = []
+        if self.encoder:
+            encoder = Encoder(self.encoder, definitions=True)
+            encoder.encode(["a check that it loads"])
+            vectors.append(encoder)
+        if "vectors" in self._places:
+            vectors.append(Numberbatch(self._file("vectors")))
+        for download in self.downloads.values():
+            download.fetch()
+        return Recipe(
+            name,
+            graphs,
+            vectors,
+            self.language,
+            most_vectors=_MOST_ENCODED if self.encoder else None,
+            compounds=_WORDNET in self.sources,
+            dimensions=DIMENSIONS if self.refine else None,
+        )
+
+    def _graph(self, source: Place) -> GraphSource:
+        if source == _CONCEPTNET:
+            return ConceptNet(self._file("assertions"))
+        if source == _WORDNET:
+            wordnet = WordNet(Path(self.wordnet or DEBIAN_FOLDER).expanduser())
+            wordnet.check(self.language)
+            return wordnet
+        return EdgeTable(Path(source).name, read_triples(source))
+
+    @property
+    def _places(self) -> dict[str, Place]:
+        """Where the large files are, by the option that names each."""
+        places: dict[str, Place] = {}
+        if _CONCEPTNET in self.sources:
+            places["assertions"] = self.assertions or ASSERTIONS
+        if self.vectors or not self.encoder:
+            official = ENGLISH_VECTORS if self.language == "en" else ALL_VECTORS
+            places["vectors"] = self.vectors or official
+        return places
+
+    def _file(self, option: str) -> Path:
+        if option in self.downloads:
+            return self.downloads[option].path
+        return Path(self._places[option]).expanduser()
