@@ -1,51 +1,82 @@
 """`whytopic discover`."""
 
-from typing import Annotated
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-import whytopic
-from whytopic.cli.console import note, print_table
+from whytopic.cli.console import note
 from whytopic.cli.files import Destination, Source
-from whytopic.cli.results import writing_results
+from whytopic.cli.results import Results, writing_results
 from whytopic.cli.settings import ModelFile, Reading
+from whytopic.cli.topic_options import Edits, Wanted
+from whytopic.cli.topic_views import Breakdowns, Views
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from whytopic import TopicModel
 
 
 def discover(
     source: Source,
+    wanted: Wanted,
     destination: Destination,
+    views: Views,
+    edits: Edits,
     reading: Reading,
-    topics: Annotated[int | None, Option(min=1, help="How many topics to find.")] = None,
     model: ModelFile = None,
+    save_classifier: Annotated[
+        Path | None, Option(help="Save the topics as a classifier, for `classify --model`.")
+    ] = None,
 ) -> None:
     """Find and name the topics of a corpus."""
-    import numpy as np
-
     from whytopic.learning.sample import SAMPLE_SIZE
 
     table = source.open()
-    destination.check(table, inputs=(model,))
-    with writing_results(table, destination) as writer:
-        if model:
-            found = reading.saved(model, whytopic.TopicModel)
-        else:
-            found = whytopic.TopicModel(
-                topics or "auto", **reading.settings(is_email=table.is_email)
-            )
-            found.fit(table.texts(table.sample(SAMPLE_SIZE, reading.seed)))
+    destination.check(table, save_classifier, inputs=(model, wanted.labels_file))
+    breakdowns = Breakdowns(table, views)
+    found = wanted.topic_model(reading, model, is_email=table.is_email)
+    with writing_results(table, destination, shows_rows=False) as writer:
+        sample = table.texts(table.sample(SAMPLE_SIZE, reading.seed))
+        if not model:
+            _fit(found, sample)
+        edits.apply(found, sample)
 
-        def answer(batch):  # type: ignore[no-untyped-def]
-            scores = found.model.scorer.scores([text or "" for text in table.texts(batch)])
-            chances = found.model.confidence(scores.raw).max(axis=1) * scores.has_evidence
-            return {
-                "topic": np.where(scores.has_evidence, scores.raw.argmax(axis=1), -1),
-                "score": chances.round(4),
-            }
+        def answer(batch: "pl.DataFrame") -> Results:
+            results = _results(found, table.texts(batch))
+            breakdowns.add(batch, results["topic"])
+            return results
 
         writer.stream(answer)
+        found.topics_ = [replace(topic, size=writer.counts[topic.id]) for topic in found.topics_]
         if destination.save:
             found.save(destination.save)
-    rows = [(topic.id, writer.counts[topic.id], ", ".join(topic.words)) for topic in found.topics_]
-    print_table(["topic", "texts", "words"], rows, stderr=True)
+        if save_classifier:
+            found.to_classifier().save(save_classifier)
+    rows_are_piped = destination.output is None and not sys.stdout.isatty()
+    views.show(found, breakdowns, stderr=rows_are_piped)
     if writer.counts[-1]:
-        note(f"{writer.counts[-1]:,} texts have no usable word, and so no topic.")
+        note(f"{writer.counts[-1]:,} texts have no usable word, and get the topic -1.")
+
+
+def _fit(found: "TopicModel", sample: list[str | None]) -> None:
+    import warnings
+
+    with warnings.catch_warnings():  # the whole file's count is reported, not the sample's
+        warnings.filterwarnings("ignore", ".* have no usable word")
+        found.fit(sample)
+
+
+def _results(found: "TopicModel", texts: list[str | None]) -> Results:
+    import polars as pl
+
+    ids, scores = found.assign(texts)
+    topics, names = pl.Series(ids), {topic.id: topic.name for topic in found.topics_}
+    return {
+        "topic": topics,
+        "topic_name": topics.replace_strict(names, default=None, return_dtype=pl.String),
+        "score": pl.Series(scores.round(4), nan_to_null=True),
+    }

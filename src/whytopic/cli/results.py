@@ -54,7 +54,9 @@ class ResultWriter:
 
 
 @contextmanager
-def writing_results(table: "Table", destination: Destination) -> Iterator[ResultWriter]:
+def writing_results(
+    table: "Table", destination: Destination, *, shows_rows: bool = True
+) -> Iterator[ResultWriter]:
     """Opens the output and shows progress. The file appears when the block succeeds."""
     from whytopic.io.writing import open_output
 
@@ -62,6 +64,8 @@ def writing_results(table: "Table", destination: Destination) -> Iterator[Result
         writer = ResultWriter(table, None)
         with showing_progress():
             yield writer
+        if not shows_rows:
+            return
         if writer.shown:
             print_table(list(writer.shown[0]), [list(row.values()) for row in writer.shown])
         if writer.counts.total() > len(writer.shown):

@@ -13,16 +13,15 @@ from sklearn.exceptions import ConvergenceWarning
 from whytopic import progress
 from whytopic.arrays import SparseRows, largest_positive
 from whytopic.discover.enrichment import enrich
-from whytopic.discover.method import TOP_WORDS, Found
+from whytopic.discover.method import Found, Request
+from whytopic.discover.words import TOP_WORDS
 from whytopic.errors import InputError
-from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.algebra import unit_sparse_rows
 from whytopic.scoring.confidence import Softmax
 from whytopic.scoring.scales import ExpandedLength, Unscaled
 from whytopic.scoring.scorer import Scorer
 from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
-from whytopic.text.reader import Reader
 
 _SHARPNESS = 50  # the paper has no confidence; the scores of unit rows differ by hundredths
 
@@ -51,14 +50,10 @@ class CSTM:
     forms: bool = False
     phrases: bool = False
 
-    def find(
-        self,
-        texts: list[str],
-        n_topics: int | None,
-        reader: Reader,
-        knowledge: Knowledge,
-        seed: int,
-    ) -> Found:
+    def find(self, texts: list[str], request: Request) -> Found:
+        n_topics, labels, reader, knowledge, seed = request
+        if labels:
+            raise InputError("CSTM takes no labels. Use the default method.")
         if n_topics is None:
             raise InputError("CSTM does not choose the number of topics. Give one.")
         progress.report("Enriching the texts")
@@ -85,4 +80,5 @@ class CSTM:
         words = [
             enrichment.concepts[largest_positive(centre, TOP_WORDS)].tolist() for centre in centres
         ]
-        return Found(Scorer(enrichment.reader, table), Softmax(_SHARPNESS), words)
+        counts = enrichment.reader.matrix(texts)
+        return Found(Scorer(enrichment.reader, table), Softmax(_SHARPNESS), counts, words)

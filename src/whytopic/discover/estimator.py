@@ -7,13 +7,18 @@ from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
-from sklearn.base import ClusterMixin
+from sklearn.base import ClusterMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from whytopic import progress
 from whytopic.arrays import Array
+from whytopic.classify.estimator import TopicClassifier
+from whytopic.classify.labels import Label, Labels, as_labels
+from whytopic.discover import editing
+from whytopic.discover.conversion import as_classifier
 from whytopic.discover.cstm import CSTM
-from whytopic.discover.method import Method
+from whytopic.discover.findings import Assignment, Findings
+from whytopic.discover.fitting import as_findings
+from whytopic.discover.method import Method, Request
 from whytopic.discover.neighbourly import Neighbourly
 from whytopic.discover.topic import Topic
 from whytopic.errors import InputError, WhytopicWarning
@@ -24,25 +29,34 @@ from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
 from whytopic.learning.sample import SAMPLE_SIZE
 from whytopic.parallel import repeatable_algebra
 from whytopic.scoring.model import Model
-from whytopic.text.corpus import Texts, sample_rows
+from whytopic.text.corpus import Texts, as_list, as_texts, sample_rows
 
 METHODS: dict[str, type[Method]] = {"neighbourly": Neighbourly, "cstm": CSTM}
 
 
-class TopicModel(ClusterMixin, TableEstimator):  # type: ignore[misc]
-    """Find and name the topics of a corpus.
+class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignore[misc]
+    """Find and name the topics of a corpus. `whytopic.analysis` has more ways to look at them.
+
+    Methods take a topic by its id or its name.
 
     Parameters
     ----------
-    n_topics : How many topics to find, or "auto".
-    method : "neighbourly", "cstm", or a method object with settings of its own.
+    n_topics : How many topics to find, `labels` among them, or "auto".
+    labels : Topics that are known beforehand, as for `TopicClassifier`. The rest are discovered.
+    method : "neighbourly", "cstm", or a `Neighbourly` or `CSTM` with settings of its own.
     knowledge, ignore, email, random_state : As for `TopicClassifier`.
+
+    Attributes
+    ----------
+    topics_ : The topics, in order of id.
+    labels_ : The topic id of each text last learned from; -1 where it has no usable word.
     """
 
     def __init__(
         self,
         n_topics: int | Literal["auto"] = "auto",
         *,
+        labels: Labels | None = None,
         method: str | Method = "neighbourly",
         knowledge: KnowledgeLike = None,
         ignore: Iterable[str] = (),
@@ -50,6 +64,7 @@ class TopicModel(ClusterMixin, TableEstimator):  # type: ignore[misc]
         random_state: int = 0,
     ) -> None:
         self.n_topics = n_topics
+        self.labels = labels
         self.method = method
         self.knowledge = knowledge
         self.ignore = ignore
@@ -61,53 +76,148 @@ class TopicModel(ClusterMixin, TableEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self.model_
 
+    @property
+    def findings(self) -> Findings:
+        """All that was learned, for edits and analyses."""
+        return Findings(self.model, self.topics_, self.tally_, self.next_id_)
+
     def fit(self, X: Texts, y: object = None) -> Self:
-        wanted, seed, knowledge = self._wanted(), self._seed(), Knowledge.load(self.knowledge)
+        knowledge = Knowledge.load(self.knowledge)
+        request = self._request(knowledge)
         texts = self._texts(X, knowledge.info.language)
-        sample = [texts[row] for row in sample_rows(len(texts), SAMPLE_SIZE, seed)]
+        sample = [texts[row] for row in sample_rows(len(texts), SAMPLE_SIZE, request.seed)]
         with repeatable_algebra():
-            found = self._method(METHODS).find(
-                sample, wanted, self._reader(knowledge), knowledge, seed
+            found = self._method(METHODS).find(sample, request)
+            self._keep(*as_findings(found, texts, sample, request.labels, knowledge), texts)
+        if len(self.topics_) < (request.n_topics or 0):
+            _warn(
+                f"The texts allow only {len(self.topics_)} of the {request.n_topics} topics wanted."
             )
-        self.model_: Model = Model(
-            found.scorer, found.confidence, found.words, knowledge.info, learned=True
-        )
-        progress.report("Assigning the texts")
-        self.labels_ = found.scorer.best(texts)
-        scores, terms = found.scorer.scores(sample), found.scorer.reader.lexicon.terms
-        self.topics_ = []
-        for topic in np.unique(self.labels_[self.labels_ >= 0]).tolist():
-            members = np.flatnonzero(scores.has_evidence & (scores.raw.argmax(axis=1) == topic))
-            ranked = members[np.argsort(-scores.raw[members, topic], kind="stable")]
-            words = [terms[concept] for concept in found.words[topic]]
-            examples = list(dict.fromkeys(sample[row] for row in ranked))[:3]
-            size = int((self.labels_ == topic).sum())
-            self.topics_.append(Topic(topic, ", ".join(words[:3]), words, size, examples))
-        if wanted and len(self.topics_) < wanted:
-            message = f"The texts allow only {len(self.topics_)} of the {wanted} topics asked for."
-            warnings.warn(message, WhytopicWarning, stacklevel=2)
+        if unusable := np.count_nonzero(self.labels_ < 0):
+            _warn(f"{unusable:,} of {len(texts):,} texts have no usable word, and get the id -1.")
         return self
 
     def predict(self, X: Texts) -> Array:
         """Each text's topic id; -1 where it has no usable word."""
-        return self.model.scorer.best(self._texts(X, self.model.pack.language))
+        places = self.model.scorer.best(self._texts(X, self.model.pack.language))
+        return np.asarray(self.findings.ids[places])
 
-    def explain(self, text: str, topic: int | None = None) -> Explanation:
-        """Why the text gets its topic, or why it scores as it does for `topic`."""
-        named = {topic.id: topic.name for topic in self.topics_}
-        names = [named.get(number) for number in range(self.model.scorer.table.topic_count)]
-        why, topic = Explainer(self.model, names, self._own_knowledge()).explain(
-            one_text(text), topic
+    def assign(self, X: Texts) -> Assignment:
+        """Each text's topic id, with the confidence in it."""
+        return self.findings.assign(self._texts(X, self.model.pack.language))
+
+    def transform(self, X: Texts) -> Array:
+        """Each text's mix of topics, in the order of `topics_`; zeros with no usable word."""
+        model = self.model
+        chunks = model.scorer.map(
+            lambda scores: model.confidence(scores.raw) * scores.has_evidence[:, None],
+            self._texts(X, model.pack.language),
         )
-        return replace(why, topic=topic)
+        return np.concatenate(chunks)
 
-    def _wanted(self) -> int | None:
-        if self.n_topics == "auto":
-            return None
-        if not isinstance(self.n_topics, numbers.Integral) or self.n_topics < 1:
-            raise InputError(f'n_topics must be at least 1, or "auto", not {self.n_topics!r}.')
-        return int(self.n_topics)
+    def get_feature_names_out(self, input_features: object = None) -> Array:
+        return np.array([topic.name for topic in self.findings.topics], object)
+
+    def explain(self, text: str, topic: int | str | None = None) -> Explanation:
+        """Why the text gets its topic, or why it scores as it does for `topic`."""
+        findings, names = self.findings, self.get_feature_names_out().tolist()
+        why, place = Explainer(findings.model, names, self._own_knowledge()).explain(
+            one_text(text), None if topic is None else findings.place(topic)
+        )
+        return why if place is None else replace(why, topic=findings.topics[place].id)
+
+    def topic(self, topic: int | str) -> Topic:
+        """The topic with this id or name."""
+        return self.findings.topics[self.findings.place(topic)]
+
+    def rename(self, topic: int | str, name: str) -> Self:
+        findings = self.findings
+        return self._keep(
+            editing.renamed(findings, findings.place(topic), name, self._own_knowledge())
+        )
+
+    def merge(self, topics: Iterable[int | str]) -> Self:
+        """Make one topic of several, under the id of the first. No other text moves."""
+        places = list(dict.fromkeys(map(self.findings.place, as_list(topics, "topics"))))
+        if len(places) < 2:
+            raise InputError("Give at least two different topics to merge.")
+        return self._merge([places])
+
+    def reduce(self, n_topics: int) -> Self:
+        """Merge the most alike topics until there are `n_topics`."""
+        count = _count(n_topics, "The number of topics")
+        return self._merge(editing.closest_groups(self.findings, count, self.own_knowledge()))
+
+    def to_classifier(self) -> TopicClassifier:
+        """A classifier that gives these topics' names. Edit its `labels`, then `fit` it again."""
+        shared = ("knowledge", "ignore", "email", "random_state")
+        settings = {name: getattr(self, name) for name in shared}
+        return as_classifier(self.findings, self._labels(), settings)
+
+    def own_knowledge(self) -> Knowledge:
+        """The pack that the model was made with, which all but predicting and renaming need."""
+        if knowledge := self._own_knowledge():
+            return knowledge
+        raise InputError(
+            f"This needs the pack that the model was made with ({self.model.pack.name}). "
+            "Install it, or give its folder as `knowledge`."
+        )
+
+    def own_texts(self, texts: Texts | None = None) -> list[str]:
+        """The texts given, or else those last learned from, which a loaded model does not have."""
+        check_is_fitted(self)
+        if texts is not None:
+            return as_texts(texts)
+        if not hasattr(self, "_seen"):
+            raise InputError("A saved model holds no texts. Pass them in as `texts`.")
+        return self._seen
+
+    def _merge(self, groups: list[list[int]]) -> Self:
+        before = self.findings
+        findings, new_ids = editing.merged(before, groups, self.own_knowledge())
+        renumbered = np.full(before.next_id + 1, -1)
+        renumbered[before.ids[:-1]] = new_ids
+        return self._keep(findings, renumbered[self.labels_])
+
+    def _keep(
+        self, findings: Findings, labels: Array | None = None, texts: list[str] | None = None
+    ) -> Self:
+        self.model_: Model = findings.model
+        self.topics_, self.tally_, self.next_id_ = findings.topics, findings.tally, findings.next_id
+        if labels is not None:
+            self.labels_ = labels
+        if texts is not None:
+            self._seen = list(texts)
+        return self
+
+    def _labels(self) -> tuple[Label, ...]:
+        is_empty = isinstance(self.labels, list | tuple | dict) and not self.labels
+        return () if self.labels is None or is_empty else as_labels(self.labels)
+
+    def _request(self, knowledge: Knowledge) -> Request:
+        count = None if self.n_topics == "auto" else _count(self.n_topics, 'n_topics is "auto", or')
+        labels = tuple(label for label in self._labels() if not label.is_catch_all)
+        if count and count < len(labels):
+            raise InputError(
+                f"The number of topics ({count}) counts the {len(labels)} labels too. "
+                "Raise it, or leave it open."
+            )
+        return Request(count, labels, self._reader(knowledge), knowledge, self._seed())
+
+    def _settings(self) -> dict[str, Any]:
+        return super()._settings() | {"labels": list(self._labels()) or None}
 
     def _state(self, keep_examples: bool) -> dict[str, Any]:
         topics = self.topics_ if keep_examples else [replace(t, examples=[]) for t in self.topics_]
-        return {"topics_": topics, "labels_": self.labels_}
+        kept = {name: getattr(self, name) for name in ("labels_", "tally_", "next_id_")}
+        return kept | {"topics_": topics}
+
+
+def _count(value: object, what: str) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 1:
+        raise InputError(f"{what} must be a whole number from 1, not {value!r}.")
+    return int(value)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, WhytopicWarning, stacklevel=3)

@@ -2,29 +2,32 @@
 
 from typing import NamedTuple, Protocol
 
+from whytopic.arrays import Sparse
+from whytopic.classify.labels import Label
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.confidence import Confidence
 from whytopic.scoring.scorer import Scorer
 from whytopic.text.reader import Reader
 
-TOP_WORDS = 10
+
+class Request(NamedTuple):
+    n_topics: int | None  # the most that are wanted, with the labels; None leaves it to the method
+    labels: tuple[Label, ...]
+    reader: Reader
+    knowledge: Knowledge
+    seed: int
 
 
 class Found(NamedTuple):
+    """The table has one column a topic, and those of the given labels come first."""
+
     scorer: Scorer
     confidence: Confidence
-    words: list[list[int]]  # each topic's top concepts
+    counts: Sparse  # the texts by concepts
+    words: list[list[int]] | None = None  # each topic's top concepts, if the method defines them
 
 
 class Method(Protocol):
     """Methods are frozen dataclasses of their settings."""
 
-    def find(
-        self,
-        texts: list[str],
-        n_topics: int | None,
-        reader: Reader,
-        knowledge: Knowledge,
-        seed: int,
-    ) -> Found:
-        """At most `n_topics` topics; None leaves the number to the method."""
+    def find(self, texts: list[str], request: Request) -> Found: ...

@@ -8,10 +8,9 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from whytopic import progress
-from whytopic.arrays import Array, largest_positive, softmax, unit_rows
-from whytopic.discover.method import TOP_WORDS, Found
+from whytopic.arrays import Array, softmax, unit_rows
+from whytopic.discover.method import Found, Request
 from whytopic.errors import InputError
-from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.algebra import principal_axes, product
 from whytopic.learning.discriminant import Discriminant, sharpened
 from whytopic.learning.distillation import distil
@@ -20,7 +19,6 @@ from whytopic.learning.sample import Sample
 from whytopic.scoring.confidence import Softmax
 from whytopic.scoring.scorer import Scorer
 from whytopic.stored import stored
-from whytopic.text.reader import Reader
 
 
 @stored("neighbourly")
@@ -28,23 +26,16 @@ from whytopic.text.reader import Reader
 class Neighbourly:
     """Draw each text towards its neighbours, group the texts, and distil the groups."""
 
-    def find(
-        self,
-        texts: list[str],
-        n_topics: int | None,
-        reader: Reader,
-        knowledge: Knowledge,
-        seed: int,
-    ) -> Found:
+    def find(self, texts: list[str], request: Request) -> Found:
+        n_topics, _, reader, knowledge, seed = request
         sample = Sample.read(texts, reader, knowledge, seed)
         if not len(sample):
             raise InputError("None of the texts has a usable word. Check the text column.")
         count = min(n_topics or round(len(sample) ** 0.27), len(sample))
         shares = _refined(sample, _groups(sample, count))
         table = distil(sample, shares).table()
-        return Found(
-            Scorer(sample.vocabulary.reader, table), Softmax(6), _top_words(sample, shares)
-        )
+        reader = sample.vocabulary.reader
+        return Found(Scorer(reader, table), Softmax(6), reader.matrix(texts))
 
 
 def _groups(sample: Sample, count: int) -> Array:
@@ -66,15 +57,3 @@ def _refined(sample: Sample, groups: Array) -> Array:
     for _ in range(5):
         shares = sharpened(smooth(sample.graph, softmax(6 * discriminant(shares)), 0.75, 3))
     return shares
-
-
-def _top_words(sample: Sample, shares: Array) -> list[list[int]]:
-    """Words that many of a topic's texts have, and few of the others."""
-    inside = (sample.values > 0).T @ shares / (shares.sum(axis=0) + 1e-6)
-    overall = sample.text_counts[:, None] / (len(sample) + 1)
-    merit = (
-        inside
-        * np.log(np.maximum(inside / overall, 1))
-        * sample.vocabulary.salience[sample.concepts, None]
-    )
-    return [sample.concepts[largest_positive(column, TOP_WORDS)].tolist() for column in merit.T]

@@ -14,6 +14,7 @@ from whytopic.stored import stored
 _TRUST = np.array([relation.trust for relation in RELATIONS], np.float32)
 
 
+@stored("edge")
 @dataclass(frozen=True)
 class Edge:
     """An edge as the pack has it. `backward` says that a path walks it from end to start."""

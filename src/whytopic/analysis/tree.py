@@ -1,0 +1,67 @@
+"""Topics as a tree whose branches have names."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from whytopic.discover.description import described
+from whytopic.discover.estimator import TopicModel
+from whytopic.discover.kinship import joins
+from whytopic.discover.topic import Topic
+
+
+@dataclass(frozen=True, repr=False)
+class Branch:
+    """A topic, or a broader subject over several. It prints as a tree."""
+
+    name: str
+    topics: list[int]  # the ids under it, which `merge` takes
+    size: int
+    words: list[str]
+    children: list["Branch"]  # largest first; none for a topic
+
+    def lines(self) -> Iterator[str]:
+        topic = "" if self.children else f"{self.topics[0]}: "
+        yield f"{topic}{self.name} ({self.size:,})"
+        for child in self.children:
+            first, rest = ("└─ ", "   ") if child is self.children[-1] else ("├─ ", "│  ")
+            for number, line in enumerate(child.lines()):
+                yield (rest if number else first) + line
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    __repr__ = __str__
+
+
+def hierarchy(model: TopicModel) -> Branch:
+    """The most alike topics joined step by step, in the order in which `reduce` merges them."""
+    findings, knowledge = model.findings, model.own_knowledge()
+    topics, steps = findings.topics, joins(findings, knowledge)
+    branches = {
+        place: Branch(topic.name, [topic.id], topic.size, topic.words, [])
+        for place, topic in enumerate(topics)
+    }
+    for step, (left, right, _) in enumerate(steps, 1):
+        group = sorted(left + right)
+        children = sorted((branches.pop(left[0]), branches.pop(right[0])), key=lambda b: -b.size)
+        joined = Topic(0, "all topics")
+        if step < len(steps):
+            rest = sorted(set(range(len(topics))) - set(group))
+            others = [*topics, *(Topic(0, name) for name in _names(children))]
+            as_one = replace(
+                findings,
+                model=replace(findings.model, goals=[[]]),
+                topics=[joined, *others],
+                tally=findings.tally.summed([group, rest]),
+            )
+            joined = described(as_one, [0], knowledge).topics[0]
+        ids = [topics[place].id for place in group]
+        size = sum(child.size for child in children)
+        branches[group[0]] = Branch(joined.name, ids, size, joined.words, children)
+    return branches[0]
+
+
+def _names(branches: list[Branch]) -> Iterator[str]:
+    for branch in branches:
+        yield branch.name
+        yield from _names(branch.children)

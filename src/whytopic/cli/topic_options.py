@@ -1,0 +1,67 @@
+"""The options of `whytopic discover` that say which topics to find, and how to change them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import whytopic
+from whytopic.cli.groups import Group
+from whytopic.cli.settings import Labelling, Reading, refuse_with_model, split
+from whytopic.errors import InputError
+
+if TYPE_CHECKING:
+    from whytopic import TopicModel
+
+
+@dataclass(frozen=True)
+class Wanted(Group):
+    topics: Annotated[
+        str, Option(metavar="N", help="How many topics to find, known labels among them.")
+    ] = "auto"
+    labels: Annotated[
+        list[str] | None,
+        Option(help="Topics that you already know, between commas. The rest are discovered."),
+    ] = None
+    labels_file: Annotated[Path | None, Option(help="A list or a table of known labels.")] = None
+
+    def topic_model(self, reading: Reading, model: Path | None, *, is_email: bool) -> "TopicModel":
+        if model:
+            refuse_with_model(self, "labels", "labels_file")
+            if self.topics != "auto":
+                raise InputError("A saved model has its own topics. Use --reduce, not --topics.")
+            return reading.saved(model, whytopic.TopicModel)
+        if self.topics != "auto" and not (self.topics.isdecimal() and int(self.topics)):
+            raise InputError(f"--topics takes a number from 1, or auto, not {self.topics!r}.")
+        return whytopic.TopicModel(
+            "auto" if self.topics == "auto" else int(self.topics),
+            labels=Labelling(self.labels, self.labels_file).given(),
+            **reading.settings(is_email=is_email),
+        )
+
+
+@dataclass(frozen=True)
+class Edits(Group):
+    merge: Annotated[
+        list[str] | None, Option(help='Make one topic of several, by id or name: "3,5".')
+    ] = None
+    reduce: Annotated[
+        int | None, Option(min=1, help="Merge the most alike topics until there are this many.")
+    ] = None
+    rename: Annotated[list[str] | None, Option(help='Rename a topic: "3=deliveries".')] = None
+
+    def apply(self, found: "TopicModel", texts: list[str | None]) -> None:
+        for topics in self.merge or ():
+            found.merge(map(_topic, split([topics])))
+        if self.reduce:
+            found.reduce(self.reduce)
+        for change in self.rename or ():
+            topic, is_given, name = change.partition("=")
+            if not is_given:
+                raise InputError(f'--rename takes a topic and a name, as "3=fees", not {change!r}.')
+            found.rename(_topic(topic), name.strip())
+
+
+def _topic(typed: str) -> int | str:
+    return int(typed) if typed.strip().isdecimal() else typed.strip()

@@ -1,0 +1,61 @@
+"""What a model remembers of its texts: how many of each topic's have each concept."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from whytopic.arrays import Array, Sparse, SparseRows, settle
+from whytopic.stored import stored
+
+
+@stored("tally")
+@dataclass(frozen=True, eq=False, repr=False)
+class Tally:
+    """Enough to describe, compare and rename topics when the texts are gone."""
+
+    counts: SparseRows  # topics by concepts
+    texts: Array  # how many were counted for each topic
+
+    def __post_init__(self) -> None:
+        settle(self, "texts", np.float64, len(self.counts))
+
+    @classmethod
+    def of(cls, counts: Sparse, places: Array, topics: int) -> "Tally":
+        """From texts by concepts, and the place of each text's topic; -1 for none."""
+        rows = np.flatnonzero(places >= 0)
+        members = csr_array(
+            (np.ones(len(rows), np.float32), (places[rows], rows)), (topics, len(places))
+        )
+        has = csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), counts.shape)
+        return cls(SparseRows.of(members @ has), members.sum(axis=1))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def totals(self) -> Array:
+        """How many texts have each concept."""
+        return np.bincount(self.counts.columns, self.counts.values, self.counts.width)
+
+    def of_topic(self, place: int) -> tuple[Array, Array]:
+        """A topic's concepts, and how many of its texts have each."""
+        entries = slice(*self.counts.offsets[place : place + 2])
+        return self.counts.columns[entries], self.counts.values[entries]
+
+    def summed(self, groups: list[list[int]]) -> "Tally":
+        """A tally with one topic for each group of places."""
+        owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+        places = np.array([place for group in groups for place in group], int)
+        sums = csr_array(
+            (np.ones(len(places), np.float32), (owners, places)), (len(groups), len(self))
+        )
+        return Tally(SparseRows.of(sums @ self.counts.matrix), sums @ self.texts)
+
+    def beside(self, other: "Tally") -> "Tally":
+        """These topics and then the other's, whose vocabulary may be longer."""
+        ours = self.counts.to_sparse()
+        ours.resize(len(self), other.counts.width)
+        both = vstack([ours, other.counts.matrix])
+        return Tally(SparseRows.of(both), np.concatenate([self.texts, other.texts]))
