@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from whytopic import __version__
-from whytopic.cli import classify, discover, explain, info, knowledge
+from whytopic.cli import classify, discover, explain, info, knowledge, serve
 from whytopic.cli.groups import with_groups
 from whytopic.errors import WhytopicError, WhytopicWarning
 
@@ -25,6 +25,7 @@ for command in (
     explain.describe,
     discover.discover,
     info.info,
+    serve.serve,
 ):
     app.command()(with_groups(command))
 app.add_typer(knowledge.app, name="knowledge")

@@ -1,0 +1,86 @@
+// One explanation: the text with its highlights, the graph of paths, and the sentences.
+
+import { html } from "./dom.js";
+import { graphView } from "./graph.js";
+
+const TERMS_SHOWN = 8;
+const FAINTEST = 0.06; // of the strongest term; below this, marks would cover the whole text
+
+const signed = (amount) => `${amount < 0 ? "−" : "+"}${figure(Math.abs(amount))}`;
+const figure = (amount) =>
+  Math.abs(amount) >= 0.01 || !amount ? amount.toFixed(2) : amount.toPrecision(1);
+
+function passage({ text, evidence }) {
+  const characters = [...text]; // spans count code points, and a string's indexes do not
+  const strongest = evidence.reduce((most, item) => Math.max(most, Math.abs(item.contribution)), 0);
+  const isNamed = (item, rank) => rank < TERMS_SHOWN && item.contribution > 0;
+  const marked = evidence
+    .filter(
+      (item, rank) => isNamed(item, rank) || Math.abs(item.contribution) >= FAINTEST * strongest,
+    )
+    .flatMap((item) => item.spans.map(([start, end]) => ({ start, end, item })))
+    .sort((a, b) => a.start - b.start);
+  const parts = [];
+  let place = 0;
+  for (const { start, end, item } of marked) {
+    const settings = {
+      class: item.contribution < 0 && "against",
+      title: `${item.term} ${signed(item.contribution)}`,
+      "data-term": item.term,
+      "--strength": Math.abs(item.contribution) / strongest,
+    };
+    parts.push(characters.slice(place, start).join(""));
+    parts.push(html("mark", settings, characters.slice(start, end).join("")));
+    place = end;
+  }
+  parts.push(characters.slice(place).join(""));
+  return html("p", { class: "passage", dir: "auto" }, parts);
+}
+
+function reasons(why, shown) {
+  const line = (amount, words, term) =>
+    html(
+      "li",
+      { "data-term": term },
+      html("span", { class: "number" }, amount),
+      html("span", {}, words),
+    );
+  const withBoldTerms = (sentence) =>
+    sentence.split(/\[(.*?)\]/).map((part, at) => (at % 2 ? html("b", {}, part) : part));
+  const rest = shown.reduce((left, item) => left - item.contribution, why.score);
+  return html(
+    "ol",
+    { class: "reasons" },
+    shown.map((item) => line(signed(item.contribution), withBoldTerms(item.sentence), item.term)),
+    Math.abs(rest) > 1e-6 && line(signed(rest), "The baseline and the other words."),
+    line(figure(why.score).replace("-", "−"), html("b", {}, "The score.")),
+  );
+}
+
+/** Pointing at a term in one view shows it in the others. */
+function pointAt({ currentTarget, target }) {
+  const term = target.closest("[data-term]")?.dataset.term;
+  for (const element of currentTarget.querySelectorAll("[data-term]")) {
+    element.classList.toggle("pointed", element.dataset.term === term);
+  }
+}
+
+export function whyView(why) {
+  const shown = why.evidence.slice(0, TERMS_SHOWN).filter((item) => item.contribution > 0);
+  const part = (title, content) =>
+    html("section", { class: "stack tight" }, html("h3", {}, title), content);
+  const nothing = why.evidence.length
+    ? "No word speaks for this label."
+    : "This text has no word that counts.";
+  return html(
+    "div",
+    { class: "why stack", onpointerover: pointAt },
+    why.note && html("p", { class: "notice" }, why.note),
+    passage(why),
+    !shown.length && html("p", { class: "quiet" }, nothing),
+    shown.length > 0 && [
+      part("How the words lead there", graphView(why.label ?? "something else", shown)),
+      part("How the score adds up", reasons(why, shown)),
+    ],
+  );
+}

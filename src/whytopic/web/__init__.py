@@ -1,0 +1,1 @@
+"""The local web app and the REST API. They need the extra `web`."""

@@ -1,0 +1,81 @@
+"""Put the routes, the pages and the guard together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from anyio.to_thread import current_default_thread_limiter
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from whytopic import Knowledge, TopicClassifier, TopicModel, __version__
+from whytopic.errors import WhytopicError
+from whytopic.knowledge.lookup import KnowledgeLike
+from whytopic.web import api, limits, zeste
+from whytopic.web.access import Access
+from whytopic.web.fetching import Fetcher
+from whytopic.web.guard import Guard
+from whytopic.web.models import Models
+from whytopic.web.pages import add_pages
+from whytopic.web.schemas import Problem
+
+
+def create_app(
+    model: TopicClassifier | TopicModel | None = None,
+    *,
+    knowledge: KnowledgeLike = None,
+    access: Access = Access(),  # noqa: B008
+    fetcher: Fetcher | None = None,
+    upload_megabytes: float = limits.UPLOAD_MEGABYTES,
+) -> FastAPI:
+    """The ASGI app. `model` answers requests without labels; `fetcher` turns `uri` on."""
+    app = FastAPI(
+        title="whytopic",
+        version=__version__,
+        summary="Sort texts under label names, or find their topics, and see why.",
+        docs_url=None,  # FastAPI's own pages load their scripts from the internet
+        redoc_url=None,
+        responses={"4XX": {"model": Problem, "description": "The request cannot be served."}},
+        exception_handlers=dict.fromkeys(
+            (WhytopicError, HTTPException, RequestValidationError), _problem
+        ),
+        generate_unique_id_function=lambda route: route.name,
+        lifespan=_lifespan,
+    )
+    app.state.models = Models(Knowledge.load(knowledge), model)
+    app.state.fetcher = fetcher
+    for router in api.router, zeste.router:
+        app.include_router(router)
+    add_pages(app)
+    app.add_middleware(Guard, access=access, upload_bytes=round(upload_megabytes * 1e6))
+    if access.origins:  # outside the guard, because a browser's preflight carries no token
+        app.add_middleware(
+            CORSMiddleware, allow_origins=access.origins, allow_methods=["*"], allow_headers=["*"]
+        )
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    current_default_thread_limiter().total_tokens = limits.THREADS
+    yield
+
+
+async def _problem(request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+    message = _first_fault(error) if isinstance(error, RequestValidationError) else str(error)
+    return JSONResponse({"error": message.encode(errors="replace").decode()}, 422)
+
+
+def _first_fault(error: RequestValidationError) -> str:
+    fault = error.errors()[0]
+    if fault["type"] == "json_invalid" or len(fault["loc"]) < 2:
+        return "The body must be a JSON object, sent with `Content-Type: application/json`."
+    # Of the ways to read a field, the one that got furthest says most.
+    same = (other for other in error.errors() if other["loc"][:2] == fault["loc"][:2])
+    fault = max(same, key=lambda other: (len(other["loc"]), not other["type"].endswith("_type")))
+    rows = "".join(f"[{part}]" for part in fault["loc"] if isinstance(part, int))
+    return f"`{str(fault['loc'][1])[:80]}{rows}`: {fault['msg']}. See /docs."

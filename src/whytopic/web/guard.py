@@ -1,0 +1,90 @@
+"""The checks that every request passes before it reaches a route."""
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from whytopic.web import limits
+from whytopic.web.access import Access
+from whytopic.web.pages import PAGES
+
+_POLICY = (
+    b"default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+    b"form-action 'none'; frame-ancestors 'none'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+    (b"cache-control", b"no-store"),
+]
+
+
+class Guard:
+    """Checks the host, the origin, the token and the body's size."""
+
+    def __init__(self, app: ASGIApp, access: Access, upload_bytes: int) -> None:
+        self.app, self.access, self.upload_bytes = app, access, upload_bytes
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        headers = Headers(scope=scope)
+        most = self.upload_bytes if scope["path"] == "/api/files" else limits.REQUEST_BYTES
+        try:
+            self._check(scope["path"], headers)
+            declared = headers.get("content-length", "")
+            _check_size(int(declared) if declared.isdecimal() else 0, most)
+        except HTTPException as error:
+            refusal = JSONResponse({"error": error.detail}, error.status_code, error.headers)
+            return await refusal(scope, receive, send_with_headers)
+        return await self.app(scope, _bounded(receive, most), send_with_headers)
+
+    def _check(self, path: str, headers: Headers) -> None:
+        host, origin = headers.get("host", ""), headers.get("origin")
+        if not self.access.knows_host(host):
+            raise HTTPException(
+                400, "This server does not go by that name. Start it with --allow-host NAME."
+            )
+        if origin is not None and not self.access.allows_origin(origin, host):
+            raise HTTPException(
+                403, "Pages of that origin may not call this server. Start it with --allow-origin."
+            )
+        # The pages hold no data, and must load in order to ask for the token.
+        is_page = path in (*PAGES, "/openapi.json") or path.startswith("/static/")
+        if not is_page and not self.access.accepts(headers.get("authorization", "")):
+            raise HTTPException(
+                401,
+                "This server needs its token. Send the header `Authorization: Bearer TOKEN`.",
+                {"WWW-Authenticate": "Bearer"},
+            )
+
+
+def _bounded(receive: Receive, most: int) -> Receive:
+    """A body that comes in chunks does not declare its size."""
+    size = 0
+
+    async def counting() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        _check_size(size, most)
+        return message
+
+    return counting
+
+
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise HTTPException(
+            413,
+            f"The limit for this request is {most / 1e6:g} MB. Send less at a time; for a larger "
+            "file, start the server with --max-upload, or use the command line.",
+        )

@@ -1,0 +1,27 @@
+"""Bounds on what a client may ask for."""
+
+REQUEST_BYTES = 20_000_000
+CONNECTIONS = 512
+THREADS = 8  # requests that are worked on at once; the rest wait their turn
+
+TEXT_CHARACTERS = 200_000
+BATCH_TEXTS = 10_000
+PLACES = 100  # in one text's ranking
+LABELS = 300
+LABEL_CHARACTERS = 200
+DESCRIPTION_CHARACTERS = 2_000
+WORDS = 200  # in any list of words, relations or columns
+ZESTE_CHARACTERS = 2_000_000  # a text's length times its labels, since each label repeats it
+
+UPLOAD_MEGABYTES = 200
+OPEN_FILES = 6
+RUNNING_JOBS = 2
+JOB_SECONDS = 1_800
+ABANDONED_SECONDS = 600  # an open page asks after its file more often than this
+TOPICS = 300
+CORRECTIONS = 5_000
+
+FETCH_BYTES = 5_000_000
+FETCH_SECONDS = 15
+FETCH_REDIRECTS = 5
+FETCHES = 2

@@ -1,0 +1,90 @@
+"""The packs and the models that requests may use. A request names them, and never a path."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+from fastapi import Depends, Request
+
+from whytopic import Knowledge, Semantic, TopicClassifier, TopicModel, ZeSTE
+from whytopic.errors import InputError
+from whytopic.knowledge.home import installed_packs
+from whytopic.knowledge.relations import RELATIONS
+from whytopic.web.schemas import Labelling, Pack
+
+
+@dataclass(frozen=True)
+class Models:
+    knowledge: Knowledge  # for requests that name no pack
+    saved: TopicClassifier | TopicModel | None = None
+
+    def packs(self) -> Iterator[Knowledge]:
+        """The server's own pack first. One that is damaged does not hide the others."""
+        yield self.knowledge
+        for name in sorted(installed_packs().keys() - {self.knowledge.info.name}):
+            with suppress(InputError):
+                yield Knowledge.load(name)
+
+    def pack(self, name: str | None) -> Knowledge:
+        for knowledge in self.packs():
+            if name in (None, knowledge.info.name):
+                return knowledge
+        names = ", ".join(knowledge.info.name for knowledge in self.packs())
+        raise InputError(f"There is no pack named {name!r}. Use one of: {names}.")
+
+    def pack_for(self, language: str | None) -> Knowledge:
+        for knowledge in self.packs():
+            if language in (None, knowledge.info.language):
+                return knowledge
+        raise InputError(
+            f"No pack is installed for the language {language!r}. "
+            "Add one with `whytopic knowledge install conceptnet --language CODE`."
+        )
+
+    def asked_for(self, asked: Labelling) -> TopicClassifier | TopicModel:
+        if asked.labels is not None:
+            return classifier(asked, self.pack(asked.pack))
+        if self.saved is None:
+            raise InputError('Give the labels, as in "labels": ["sport", "politics"].')
+        for name, field in Labelling.model_fields.items():
+            if getattr(asked, name) != field.default:
+                raise InputError(f"The saved model has its own settings. Leave out {name!r}.")
+        return self.saved
+
+
+def classifier(asked: Labelling, knowledge: Knowledge) -> TopicClassifier:
+    """Cheap to make: the library keeps the weight tables that were used last."""
+    without = tuple(sorted(set(asked.without)))
+    return TopicClassifier(
+        asked.labels or [],
+        method=ZeSTE(without=without) if asked.method == "zeste" else Semantic(without=without),
+        knowledge=knowledge,
+        ignore=asked.ignore,
+        email=asked.email,
+        allow_other=asked.allow_other,
+        multi_label=asked.multi_label,
+        min_score=asked.min_score,
+    )
+
+
+@lru_cache(maxsize=8)
+def summary(knowledge: Knowledge) -> Pack:
+    counts = np.bincount(knowledge.graph.relations)
+    commonest = [RELATIONS[number] for number in np.argsort(-counts) if counts[number]]
+    return Pack(
+        name=knowledge.info.name,
+        language=knowledge.info.language,
+        relations={relation.name: relation.forward for relation in commonest},
+        credits=[f"{credit.name} ({credit.licence})" for credit in knowledge.info.credits],
+    )
+
+
+async def _models(request: Request) -> Models:
+    models: Models = request.app.state.models
+    return models
+
+
+Served = Annotated[Models, Depends(_models)]

@@ -1,0 +1,160 @@
+"""The bodies of the API's requests and answers."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from whytopic.explanation.explanation import Link
+from whytopic.web import limits
+
+
+def _well_formed(value: Any) -> Any:
+    """Half an emoji, as JavaScript's `slice` leaves it, must not cost a whole batch."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
+_WellFormed = BeforeValidator(_well_formed)
+Text = Annotated[str, Field(max_length=limits.TEXT_CHARACTERS), _WellFormed]
+Name = Annotated[str, Field(max_length=limits.LABEL_CHARACTERS), _WellFormed]
+Names = Annotated[list[Name], Field(max_length=limits.WORDS)]
+About = Annotated[str, Field(max_length=limits.DESCRIPTION_CHARACTERS), _WellFormed]
+LabelList = Annotated[list[Name], Field(max_length=limits.LABELS)]
+LabelMap = Annotated[dict[Name, About | Names | None], Field(max_length=limits.LABELS)]
+
+EXAMPLE_TEXT = "The probe entered orbit around an asteroid."
+EXAMPLE_LABELS = ["space", "sport", "politics"]
+
+
+def example(**values: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [values]})
+
+
+class Question(BaseModel):
+    """A misspelt field is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Reading(Question):
+    pack: Name | None = Field(None, description="An installed pack, from /api/packs.")
+    ignore: Names = Field([], description="Words and phrases that never count.")
+    email: bool = Field(False, description="Read only the subject and the writer's own words.")
+
+
+class Labelling(Reading):
+    labels: LabelList | LabelMap | None = Field(
+        None,
+        description="Names, or a map from each name to words that describe it. "
+        "Leave it out to use the server's saved model.",
+    )
+    method: Literal["semantic", "zeste"] = "semantic"
+    without: Names = Field([], description="Relations that are switched off.")
+    allow_other: bool = Field(False, description="Give no label to a text about something else.")
+    multi_label: bool = Field(False, description="Judge each label on its own.")
+    min_score: float | None = Field(None, ge=0, le=1, description="Give no label below this.")
+
+
+class Ranked(Labelling):
+    top: int = Field(3, ge=1, le=limits.PLACES, description="How many places to rank.")
+
+
+class OneText(Ranked):
+    model_config = example(text=EXAMPLE_TEXT, labels=EXAMPLE_LABELS)
+    text: Text
+
+
+class ManyTexts(Ranked):
+    model_config = example(texts=[EXAMPLE_TEXT, "She scored twice."], labels=EXAMPLE_LABELS)
+    texts: list[Text | None] = Field(max_length=limits.BATCH_TEXTS)
+
+
+class ToExplain(OneText):
+    label: Name | None = Field(None, description="Explain this label, not the best one.")
+
+
+class ToDescribe(Labelling):
+    model_config = example(label="space", labels=EXAMPLE_LABELS)
+    label: Name
+
+
+class Problem(BaseModel):
+    error: str = Field(description="The cause and the remedy, in one line.")
+
+
+class Place(BaseModel):
+    label: str
+    score: float = Field(description="A probability.")
+    topic: int | None = Field(default=None, description="The id of a discovered topic.")
+
+
+class Answer(BaseModel):
+    label: str | None = Field(description="Null where no label applies.")
+    score: float | None = Field(description="The label's probability.")
+    topic: int | None = Field(description="The id of a discovered topic.")
+    labels: list[str] = Field(description="Every label that applies; several with multi_label.")
+    ranking: list[Place] = Field(description="Best first, whether or not they apply.")
+
+
+class OneAnswer(Answer):
+    warning: str | None = None
+
+
+class ManyAnswers(BaseModel):
+    results: list[Answer] = Field(description="One for each text, in order.")
+    warning: str | None = None
+
+
+class Step(BaseModel):
+    """An edge of the pack (start, relation, end), and how a path reads it."""
+
+    model_config = ConfigDict(from_attributes=True)
+    start: str
+    relation: str
+    end: str
+    origin: str
+    phrase: str
+    destination: str
+
+
+class Reason(BaseModel):
+    term: str
+    spans: list[tuple[int, int]] = Field(description="In Unicode code points, end excluded.")
+    contribution: float
+    link: Link = Field(description="How the term is tied to the label.")
+    path: list[Step] = Field(description="From the term to the label; may be empty.")
+    sentence: str
+
+
+class Why(BaseModel):
+    text: str
+    label: str | None
+    topic: int | None = Field(description="The id of a discovered topic.")
+    confidence: float = Field(description="The score as a probability.")
+    score: float = Field(description="The baseline plus every contribution.")
+    baseline: float
+    evidence: list[Reason] = Field(description="Strongest first.")
+    note: str | None
+
+
+class RankedWhy(Why):
+    ranking: list[Place]
+    warning: str | None = None
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    version: str
+
+
+class Pack(BaseModel):
+    name: str
+    language: str
+    relations: dict[str, str] = Field(description="Each relation in the pack, and how it reads.")
+    credits: list[str]
+
+
+class SavedModel(BaseModel):
+    kind: Literal["TopicClassifier", "TopicModel"]
+    labels: list[str]
+    pack: str
+    fitted: bool
