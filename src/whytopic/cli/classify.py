@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import whytopic
+from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note
 from whytopic.cli.examples import Examples
 from whytopic.cli.files import Destination, Source
 from whytopic.cli.groups import Group
-from whytopic.cli.results import Results, writing_results
+from whytopic.cli.results import Results
 from whytopic.cli.settings import Labelling, ModelFile, Reading
 from whytopic.errors import InputError
 
@@ -48,18 +49,20 @@ def classify(
     detail: Detail,
     examples: Examples,
     reading: Reading,
+    cluster: Cluster,
     fit: Annotated[bool, Option(help="Learn from the file's own texts first.")] = True,
     model: ModelFile = None,
 ) -> None:
     """Sort texts under label names."""
     from whytopic.learning.sample import SAMPLE_SIZE
 
-    table = source.open()
+    cluster.refuse(review=detail.review)
+    table = cluster.open(source, destination)
     destination.check(table, inputs=(model, labelling.labels_file, examples.examples_from))
     _check(table, destination.output, detail, examples, is_learning=fit and not model)
     classifier = labelling.classifier(reading, model, is_email=table.is_email)
     answers = examples.read(table, classifier)
-    with writing_results(table, destination) as writer:
+    with cluster.writing_results(table, destination) as writer:
         sample = (
             table.sample(SAMPLE_SIZE, reading.seed)
             if detail.review or (fit and not model)

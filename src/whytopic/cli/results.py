@@ -5,6 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from whytopic import progress
@@ -80,8 +81,12 @@ def writing_results(
     ):
         writer = ResultWriter(table, output.write)
         yield writer
-    for name, used in output.names.items():
+    note_written(writer.counts.total(), destination.output, output.names)
+
+
+def note_written(rows: int, path: Path | None, columns: dict[str, str]) -> None:
+    for name, used in columns.items():
         if name != used:
             note(f"The input has a column {name!r}, so ours is called {used!r}.")
-    if destination.output:
-        note(f"Wrote {writer.counts.total():,} rows to {destination.output}.")
+    if path:
+        note(f"Wrote {rows:,} rows to {path}.")

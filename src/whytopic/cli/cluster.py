@@ -1,0 +1,94 @@
+"""`--ray`: a command's long passes over its input, on a cluster."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, cast
+
+from typer import Option
+
+from whytopic.cli.console import showing_progress
+from whytopic.cli.files import Destination, Source
+from whytopic.cli.groups import Group
+from whytopic.cli.results import Results, ResultWriter, note_written, writing_results
+from whytopic.errors import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from whytopic.distributed.table import ClusterTable
+    from whytopic.io.table import Table
+
+
+@dataclass(frozen=True)
+class Cluster(Group):
+    """Without --ray, each method does just what the command would do on one machine."""
+
+    ray: Annotated[
+        str | None,
+        Option(
+            metavar="ADDRESS",
+            help="Work on a Ray cluster (HOST:PORT, auto or local), from one folder of Parquet "
+            "files to a new one.",
+        ),
+    ] = None
+
+    def refuse(self, **options: object) -> None:
+        """Stop if one of these options, which work only on one machine, is given with --ray."""
+        for name, value in options.items():
+            if value and self.ray is not None:
+                flag = "--" + name.replace("_", "-")
+                raise InputError(f"{flag} works only on one machine. Leave out {flag} or --ray.")
+
+    def open(self, source: Source, destination: Destination) -> "Table":
+        if self.ray is None:
+            return source.open()
+        from whytopic.distributed.table import ClusterTable, refuse_url
+
+        self.refuse(overwrite_input=destination.overwrite_input)
+        folder = _folder(destination)
+        refuse_url(source.file)
+        table = ClusterTable(source.open())
+        table.check_output(folder)
+        return table
+
+    def writing_results(
+        self, table: "Table", destination: Destination
+    ) -> AbstractContextManager[ResultWriter]:
+        if self.ray is None:
+            return writing_results(table, destination)
+        return _writing_on(self.ray, cast("ClusterTable", table), _folder(destination))
+
+
+class _ClusterWriter(ResultWriter):
+    def __init__(self, table: "ClusterTable", folder: Path) -> None:
+        super().__init__(table, None)
+        self.names: dict[str, str] = {}
+        self._cluster, self._folder = table, folder
+
+    def stream(
+        self,
+        answer: "Callable[[pl.DataFrame], Results]",
+        batches: "Iterable[pl.DataFrame] | None" = None,
+    ) -> None:
+        """`answer` runs on the workers, so only what it returns has any effect."""
+        if batches is not None:
+            raise NotImplementedError("A cluster writes every row.")
+        self.counts, self.names = self._cluster.write(answer, self._folder)
+
+
+@contextmanager
+def _writing_on(address: str, table: "ClusterTable", folder: Path) -> Iterator[ResultWriter]:
+    from whytopic.distributed import connect
+
+    writer = _ClusterWriter(table, folder)
+    with showing_progress(), connect(address):
+        yield writer
+    note_written(writer.counts.total(), folder, writer.names)
+
+
+def _folder(destination: Destination) -> Path:
+    if destination.output is None or str(destination.output) == "-":
+        raise InputError("--ray writes a new folder of Parquet files. Name it with --output.")
+    return destination.output

@@ -1,0 +1,130 @@
+"""Join a Ray cluster, or start one that stays on this machine."""
+
+import logging
+import os
+import secrets
+import site
+import socket
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from whytopic import progress
+from whytopic.errors import InputError, require
+from whytopic.parallel import thread_count
+
+_NO_REPORTS = {"RAY_USAGE_STATS_ENABLED": "0"}
+_ONLY_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # on Linux too, despite its name
+_QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
+_PATIENCE_SECONDS = 10
+
+
+@contextmanager
+def connect(address: str) -> Iterator[None]:
+    """Use a Ray cluster inside the block.
+
+    `address` is the head's HOST:PORT, "auto" for the cluster that this machine is in, or "local"
+    for a new one on this machine, which ends with the block. A connection that this process
+    already has is used in its place, and is left open.
+    """
+    with ExitStack() as stack:
+        stack.enter_context(
+            _environment(_NO_REPORTS | (_ONLY_LOOPBACK if address == "local" else {}))
+        )
+        ray = require("ray", "ray")
+        if not ray.is_initialized():
+            progress.report("Connecting to Ray")
+            stack.enter_context(_start() if address == "local" else _join(address))
+        yield
+
+
+@contextmanager
+def _start() -> Iterator[None]:
+    import ray
+
+    with ExitStack() as stack:
+        # Without this file Ray asks the clouds' metadata addresses, even with reports off.
+        home = stack.enter_context(tempfile.TemporaryDirectory(prefix="whytopic-"))
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        stack.enter_context(_environment({"RAY_AUTH_TOKEN": secrets.token_hex(32)}))
+        stack.enter_context(_settings_read_anew())
+        stack.callback(ray.shutdown)
+        with _environment(_user_folders() | {"HOME": home, "USERPROFILE": home}):
+            ray.init("local", num_cpus=thread_count(), include_dashboard=False, **_QUIET)
+        yield
+
+
+@contextmanager
+def _settings_read_anew() -> Iterator[None]:
+    """Ray reads its token and _ONLY_LOOPBACK once a process, which may have been before now."""
+    import ray
+
+    constants, tokens = ray._private.ray_constants, ray._raylet.AuthenticationTokenLoader.instance()
+    before, constants.ENABLE_RAY_CLUSTER = constants.ENABLE_RAY_CLUSTER, False
+    tokens.reset_cache()
+    try:
+        yield
+    finally:
+        constants.ENABLE_RAY_CLUSTER = before
+        tokens.reset_cache()
+
+
+@contextmanager
+def _join(address: str) -> Iterator[None]:
+    import ray
+
+    if address != "auto":
+        _check_listens(address)
+    try:
+        ray.init(address, **_QUIET)
+    except ConnectionError as error:
+        raise InputError(
+            f"Cannot join the Ray cluster at {address}: {' '.join(str(error).split())}"
+        ) from error
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def _check_listens(address: str) -> None:
+    """Ray would try a wrong address for minutes."""
+    if "://" in address:
+        raise InputError(
+            f"Ray Data cannot be driven through {address}. Run this on a machine of the cluster, "
+            "or with `ray job submit`, and give the address auto."
+        )
+    try:
+        place = urlsplit(f"//{address}")
+        host, port = place.hostname, place.port
+    except ValueError:
+        host = port = None
+    if not host or not port:
+        raise InputError(f"{address!r} is not a Ray address. Give HOST:PORT, auto or local.")
+    try:
+        socket.create_connection((host, port), _PATIENCE_SECONDS).close()
+    except OSError as error:
+        raise InputError(
+            f"No Ray cluster answers at {address} ({error.strerror or error}). "
+            "Give the address that `ray start --head` printed."
+        ) from error
+
+
+def _user_folders() -> dict[str, str]:
+    """Settings by which workers with another HOME still find packages and compiled code."""
+    cache = os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache")
+    return {"PYTHONUSERBASE": site.getuserbase(), "XDG_CACHE_HOME": cache}
+
+
+@contextmanager
+def _environment(settings: dict[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in settings if name in os.environ}
+    os.environ.update(settings)
+    try:
+        yield
+    finally:
+        for name in settings:
+            os.environ.pop(name, None)
+        os.environ.update(before)

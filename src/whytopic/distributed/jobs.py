@@ -1,0 +1,102 @@
+"""What a cluster does with a model."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+import polars as pl
+
+from whytopic.classify.columns import label_columns
+from whytopic.classify.estimator import TopicClassifier
+from whytopic.discover.estimator import TopicModel
+from whytopic.distributed.table import ClusterTable, Written, refuse_url
+from whytopic.distributed.workers import ONE_THREAD, Shipped, check_connected
+from whytopic.errors import InputError
+from whytopic.io.columns import find_column, free_names
+from whytopic.io.reading import ReadOptions, open_table
+from whytopic.io.source import Source
+from whytopic.io.table import Table
+from whytopic.learning.sample import SAMPLE_SIZE
+
+if TYPE_CHECKING:
+    import pyarrow
+    from ray.data import Dataset
+
+E = TypeVar("E", TopicClassifier, TopicModel)
+Place: TypeAlias = str | os.PathLike[str]
+Columns: TypeAlias = Callable[[list[str | None]], dict[str, pl.Series]]
+
+
+def fit(estimator: E, source: Place, *, text_column: str | Sequence[str] = ()) -> E:
+    """Fit on a sample that the workers draw evenly from a folder of Parquet files.
+
+    The rows, and so the model, are those that the command line gets on one machine.
+    """
+    table = _open(source, text_column)
+    return estimator.fit(table.texts(table.sample(SAMPLE_SIZE, estimator._seed())))
+
+
+def apply(
+    estimator: TopicClassifier | TopicModel,
+    source: Place,
+    output: Place,
+    *,
+    text_column: str | Sequence[str] = (),
+    top: int = 1,
+    why: bool = False,
+) -> Written:
+    """Write every row of `source`, with its results, to the new folder `output`.
+
+    The columns are the command line's; `top` and `why` are a classifier's --top and --why.
+    """
+    columns, table = _columns(estimator, top, why), _open(source, text_column)
+    return table.write(lambda batch: columns(table.texts(batch)), Path(output))
+
+
+def assign(
+    estimator: TopicClassifier | TopicModel,
+    dataset: "Dataset",
+    *,
+    text_column: str | Sequence[str] = "text",
+    top: int = 1,
+    why: bool = False,
+) -> "Dataset":
+    """Add the columns of `apply` to any Ray dataset, as one lazy step of your own pipeline."""
+    check_connected()
+    return dataset.map_batches(
+        _with_results,
+        fn_args=[Shipped(_columns(estimator, top, why)), _names(text_column)],
+        batch_format="pyarrow",
+        runtime_env=ONE_THREAD,
+    )
+
+
+def _with_results(
+    batch: "pyarrow.Table", columns: Shipped[Columns], text_columns: Sequence[str]
+) -> "pyarrow.Table":
+    # Only the texts go through Polars, so that Ray's own column types stay as they are.
+    names = [find_column(name, batch.column_names, "The dataset") for name in text_columns]
+    rows = pl.DataFrame(batch.select(names))
+    table = Table("The dataset", Source(names, rows.height, lambda: iter([rows])), names)
+    results = columns.get()(table.texts(rows))
+    for name, values in zip(free_names(results, batch.column_names), results.values(), strict=True):
+        batch = batch.append_column(name, values.to_arrow(compat_level=pl.CompatLevel.oldest()))
+    return batch
+
+
+def _columns(estimator: TopicClassifier | TopicModel, top: int, why: bool) -> Columns:
+    if top < 1:
+        raise InputError(f"top must be at least 1, not {top}.")
+    return partial(label_columns, estimator, top=top, why=why)
+
+
+def _open(source: Place, text_column: str | Sequence[str]) -> ClusterTable:
+    check_connected()
+    refuse_url(os.fspath(source))
+    return ClusterTable(open_table(os.fspath(source), ReadOptions(_names(text_column))))
+
+
+def _names(text_column: str | Sequence[str]) -> tuple[str, ...]:
+    return (text_column,) if isinstance(text_column, str) else tuple(text_column)

@@ -1,0 +1,97 @@
+"""What needs no Ray: how the work is divided, and what is refused before it starts."""
+
+import sys
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from whytopic import TopicClassifier, distributed
+from whytopic.distributed import shares
+from whytopic.distributed.folder import new_folder
+from whytopic.errors import InputError, MissingExtraError
+from whytopic.io.readers.parquet import Stretch
+
+
+@pytest.fixture(autouse=True)
+def _without_ray(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+
+
+@given(st.lists(st.integers(0, 4 * shares.SHARE_ROWS), max_size=12))
+def test_every_row_is_in_one_bounded_share_in_order(news_file, sizes):
+    files = [Stretch(n, news_file, {}, range(size), pl.DataFrame()) for n, size in enumerate(sizes)]
+    reached, total = [0] * len(sizes), 0
+    divided = shares.divide(files)
+    for share in divided:
+        assert share.rows.start == total
+        assert 0 < len(share.rows) <= shares.SHARE_ROWS + len(share.stretches)
+        for stretch in share.stretches:
+            assert reached[: stretch.name] == sizes[: stretch.name]
+            assert stretch.rows.start == reached[stretch.name]
+            reached[stretch.name] = stretch.rows.stop
+            total += len(stretch.rows)
+        assert share.rows.stop == total
+    assert reached == sizes
+    assert len(divided) <= 2 * sum(sizes) / shares.SHARE_ROWS + 1.1
+
+
+def test_long_texts_make_shares_of_fewer_rows(news_file, monkeypatch):
+    monkeypatch.setattr(shares, "SHARE_BYTES", news_file.stat().st_size / 3.5)
+    divided = shares.divide([Stretch("", news_file, {}, range(40), pl.DataFrame())])
+    assert [len(share.rows) for share in divided] == [10, 10, 10, 10]
+
+
+def test_a_worker_without_the_storage_says_so(tmp_path):
+    share = shares.Share(range(1), (Stretch("", tmp_path / "gone", {}, range(1), pl.DataFrame()),))
+    with pytest.raises(InputError, match="mounts at the same path"):
+        next(share.batches())
+
+
+def test_a_folder_appears_with_only_the_finished_files(tmp_path):
+    with new_folder(tmp_path / "out", ["a"]) as workshop:
+        (workshop / "a").touch()
+        (workshop / "half-written").touch()
+        assert not (tmp_path / "out").exists()
+    assert sorted(tmp_path.rglob("*")) == [tmp_path / "out", tmp_path / "out" / "a"]
+
+
+def test_a_folder_that_another_run_made_meanwhile_is_kept(tmp_path):
+    with pytest.raises(InputError, match="Cannot write"), new_folder(tmp_path / "out", []):
+        (tmp_path / "out" / "theirs").mkdir(parents=True)
+    assert sorted(tmp_path.rglob("*")) == [tmp_path / "out", tmp_path / "out" / "theirs"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("{folder}", "Name it with --output"),
+        ("{folder} -o -", "Name it with --output"),
+        ("{folder} -o {folder}", "is the input"),
+        ("{folder} -o {folder}/sorted", "or inside it"),
+        ("{folder} -o {tmp}/link/sorted", "or inside it"),
+        ("{folder} -o {tmp}", "exists already"),
+        ("{folder} -o {tmp}/out.csv", "a folder of Parquet files"),
+        ("{folder} -o {tmp}/no/out", "Create it first"),
+        ("{folder} -o s3://bucket/out", "Mount that storage"),
+        ("s3://bucket/in -o {tmp}/out", "Mount that storage"),
+        ("{csv} -o {tmp}/out", "Ray reads only Parquet"),
+        ("{folder} -o {tmp}/out --overwrite-input", "Leave out --overwrite-input or --ray"),
+        ("{folder} -o {tmp}/out --review 5", "Leave out --review or --ray"),
+        ("{folder} -o {tmp}/out --save {tmp}/out", "already uses"),
+        ("{folder} -o {tmp}/out", 'pip install ".[ray]"'),
+    ],
+)
+def test_what_cannot_work_is_refused(arguments, message, cli, folder, news_file, tmp_path):
+    (tmp_path / "link").symlink_to(folder)
+    filled = [part.format(folder=folder, tmp=tmp_path, csv=news_file) for part in arguments.split()]
+    run = cli("classify", *filled, "--labels", "sport,food", "--ray", "local")
+    assert (run.code, run.err.count("\n")) == (1, 1)
+    assert message in run.err
+    assert [path.name for path in tmp_path.iterdir()] == ["link"]
+
+
+def test_python_names_the_missing_extra(folder):
+    with pytest.raises(MissingExtraError, match=r"\[ray\]"):
+        distributed.fit(TopicClassifier(["sport", "food"]), folder)
