@@ -36,6 +36,13 @@ def test_a_fitted_model_pickles_small_and_needs_no_pack(kind, news, own_pack):
     assert fitted.model is model
 
 
+def test_a_pickled_topic_model_leaves_the_corpus_behind(news):
+    found = TopicModel(2).fit(news.texts)
+    examples = {text for topic in found.topics_ for text in topic.examples}
+    pickled = pickle.dumps(found)
+    assert {text for text in news.texts if text.encode() in pickled} == examples < set(news.texts)
+
+
 def test_a_portable_classifier_needs_no_fit_and_leaves_its_open_pack_behind(news, own_pack):
     classifier = TopicClassifier(news.names, knowledge=Knowledge.load(own_pack), unknown="?")
     pickled = pickle.dumps(classifier.portable())

@@ -172,6 +172,10 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
             raise InputError("A saved model holds no texts. Pass them in as `texts`.")
         return self._seen
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves the corpus behind, as a saved model does."""
+        return {name: value for name, value in super().__getstate__().items() if name != "_seen"}
+
     def _merge(self, groups: list[list[int]]) -> Self:
         before = self.findings
         findings, new_ids = editing.merged(before, groups, self.own_knowledge())
