@@ -92,6 +92,13 @@ def test_what_cannot_work_is_refused(arguments, message, cli, folder, news_file,
     assert [path.name for path in tmp_path.iterdir()] == ["link"]
 
 
+@pytest.mark.parametrize("option", ["--time-column", "--group-column"])
+def test_breakdowns_are_refused(option, cli, folder, tmp_path):
+    run = cli("discover", folder, option, "seen", "-o", tmp_path / "out", "--ray", "local")
+    assert run.code == 1
+    assert f"Leave out {option} or --ray" in run.err
+
+
 def test_python_names_the_missing_extra(folder):
     with pytest.raises(MissingExtraError, match=r"\[ray\]"):
         distributed.fit(TopicClassifier(["sport", "food"]), folder)

@@ -15,7 +15,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from whytopic import Knowledge, TopicClassifier, distributed, load
+from whytopic import Knowledge, TopicClassifier, TopicModel, distributed, load
 from whytopic.classify.columns import label_columns
 from whytopic.distributed.table import ClusterTable
 from whytopic.distributed.workers import on_workers
@@ -58,6 +58,7 @@ def test_the_sample_is_that_of_one_machine(folder, size):
         "classify --labels {labels} --why --top 3",
         "classify --labels {labels} --no-fit --multi-label",
         "classify --labels {labels} --examples-from {examples} --examples label",
+        "discover --topics 5 --reduce 4 --details",
     ],
 )
 def test_a_command_gives_the_rows_of_one_machine(
@@ -69,7 +70,7 @@ def test_a_command_gives_the_rows_of_one_machine(
     shared = cli(*parts, folder, "-o", tmp_path / "many", "--ray", cluster)
 
     assert shared.code == 0
-    assert shared.err == alone.err.replace("one.parquet", "many")
+    assert (shared.out, shared.err) == (alone.out, alone.err.replace("one.parquet", "many"))
     rows = read(tmp_path / "many")
     assert len(list((tmp_path / "many").iterdir())) > 3
     assert_frame_equal(rows, read(tmp_path / "one.parquet"), check_exact=True)
@@ -88,6 +89,18 @@ def test_python_gives_the_model_and_the_rows_of_the_command(cli, folder, news, t
     assert_frame_equal(read(tmp_path / "many"), read(alone), check_exact=True)
     assert written.columns["topic"] == "topic_2"
     assert written.counts == Counter(read(alone)["topic_2"])
+
+
+@pytest.mark.filterwarnings("ignore:.* have no usable word")
+def test_python_finds_the_topics_of_the_command(cli, folder, tmp_path):
+    cli("discover", folder, "--topics", 4, "-o", tmp_path / "one.parquet")
+    found = distributed.fit(TopicModel(4), folder, text_column="text")
+    written = distributed.apply(found, folder, tmp_path / "many")
+
+    assert_frame_equal(read(tmp_path / "many"), read(tmp_path / "one.parquet"), check_exact=True)
+    assert written.counts == Counter(found.labels_.tolist())
+    with pytest.raises(InputError, match="need a classifier"):
+        distributed.apply(found, folder, tmp_path / "more", why=True)
 
 
 def test_another_process_joins_by_address(cluster, classifier, folder, tmp_path):

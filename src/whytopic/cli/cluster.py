@@ -54,10 +54,10 @@ class Cluster(Group):
         return table
 
     def writing_results(
-        self, table: "Table", destination: Destination
+        self, table: "Table", destination: Destination, *, shows_rows: bool = True
     ) -> AbstractContextManager[ResultWriter]:
         if self.ray is None:
-            return writing_results(table, destination)
+            return writing_results(table, destination, shows_rows=shows_rows)
         return _writing_on(self.ray, cast("ClusterTable", table), _folder(destination))
 
 

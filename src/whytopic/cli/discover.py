@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note
 from whytopic.cli.files import Destination, Source
-from whytopic.cli.results import Results, writing_results
+from whytopic.cli.results import Results
 from whytopic.cli.settings import ModelFile, Reading
 from whytopic.cli.topic_options import Edits, Wanted
 from whytopic.cli.topic_views import Breakdowns, Views
@@ -27,26 +28,29 @@ def discover(
     views: Views,
     edits: Edits,
     reading: Reading,
+    cluster: Cluster,
     model: ModelFile = None,
     save_classifier: Annotated[
         Path | None, Option(help="Save the topics as a classifier, for `classify --model`.")
     ] = None,
 ) -> None:
     """Find and name the topics of a corpus."""
+    from whytopic.discover.results import topic_columns
     from whytopic.learning.sample import SAMPLE_SIZE
 
-    table = source.open()
+    cluster.refuse(time_column=views.time_column, group_column=views.group_column)
+    table = cluster.open(source, destination)
     destination.check(table, save_classifier, inputs=(model, wanted.labels_file))
     breakdowns = Breakdowns(table, views)
     found = wanted.topic_model(reading, model, is_email=table.is_email)
-    with writing_results(table, destination, shows_rows=False) as writer:
+    with cluster.writing_results(table, destination, shows_rows=False) as writer:
         sample = table.texts(table.sample(SAMPLE_SIZE, reading.seed))
         if not model:
             _fit(found, sample)
         edits.apply(found, sample)
 
         def answer(batch: "pl.DataFrame") -> Results:
-            results = _results(found, table.texts(batch))
+            results = topic_columns(found, table.texts(batch))
             breakdowns.add(batch, results["topic"])
             return results
 
@@ -68,15 +72,3 @@ def _fit(found: "TopicModel", sample: list[str | None]) -> None:
     with warnings.catch_warnings():  # the whole file's count is reported, not the sample's
         warnings.filterwarnings("ignore", ".* have no usable word")
         found.fit(sample)
-
-
-def _results(found: "TopicModel", texts: list[str | None]) -> Results:
-    import polars as pl
-
-    ids, scores = found.assign(texts)
-    topics, names = pl.Series(ids), {topic.id: topic.name for topic in found.topics_}
-    return {
-        "topic": topics,
-        "topic_name": topics.replace_strict(names, default=None, return_dtype=pl.String),
-        "score": pl.Series(scores.round(4), nan_to_null=True),
-    }

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import polars as pl
+from sklearn.utils.validation import check_is_fitted
 
 from whytopic.classify.columns import label_columns
 from whytopic.classify.estimator import TopicClassifier
 from whytopic.discover.estimator import TopicModel
+from whytopic.discover.results import topic_columns
 from whytopic.distributed.table import ClusterTable, Written, refuse_url
 from whytopic.distributed.workers import ONE_THREAD, Shipped, check_connected
 from whytopic.errors import InputError
@@ -87,6 +89,13 @@ def _with_results(
 
 
 def _columns(estimator: TopicClassifier | TopicModel, top: int, why: bool) -> Columns:
+    if isinstance(estimator, TopicModel):
+        if why or top != 1:
+            raise InputError(
+                "`top` and `why` need a classifier. Use the model's `to_classifier()`."
+            )
+        check_is_fitted(estimator)
+        return partial(topic_columns, estimator)
     if top < 1:
         raise InputError(f"top must be at least 1, not {top}.")
     return partial(label_columns, estimator, top=top, why=why)
