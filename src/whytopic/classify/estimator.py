@@ -11,9 +11,9 @@ from sklearn.base import ClassifierMixin
 from whytopic.arrays import Array
 from whytopic.classify.answers import Answers, Ranking
 from whytopic.classify.description import Description, describe
-from whytopic.classify.examples import known_labels, learning_rows
+from whytopic.classify.examples import fingerprints, known_labels, learning_rows
 from whytopic.classify.labels import Label, Labels, as_labels
-from whytopic.classify.method import Method, Task
+from whytopic.classify.method import UNKNOWN, Method, Task
 from whytopic.classify.semantic import Semantic
 from whytopic.classify.zeste import ZeSTE
 from whytopic.errors import InputError
@@ -99,7 +99,15 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
                 task, [texts[r] for r in rows], known[rows], seed
             )
         self.taxonomy_ = task.labels
+        self.examples_ = fingerprints(texts[r] for r in rows if known[r] != UNKNOWN and texts[r])
         return self
+
+    def is_example(self, X: Texts) -> Array:
+        """For each text, whether `fit` was told its label."""
+        texts, examples = as_texts(X), getattr(self, "examples_", ())
+        return (
+            np.isin(fingerprints(texts), examples) if len(examples) else np.zeros(len(texts), bool)
+        )
 
     def predict(self, X: Texts) -> Array:
         """A label for each text; `unknown` where none applies."""
@@ -187,7 +195,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return super()._settings() | {"labels": list(self._labels())}
 
     def _state(self, keep_examples: bool) -> dict[str, Any]:
-        return {"taxonomy_": self._labels()}
+        return {"taxonomy_": self._labels(), "examples_": getattr(self, "examples_", ())}
 
 
 @lru_cache(maxsize=8)

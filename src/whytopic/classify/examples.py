@@ -1,6 +1,7 @@
 """The labels that a user already knows for some texts."""
 
 from collections.abc import Iterable
+from hashlib import blake2b
 
 import numpy as np
 
@@ -45,6 +46,12 @@ def learning_rows(known: Array, seed: int) -> list[int]:
     examples = examples[sample_rows(len(examples), SAMPLE_SIZE, seed)]
     rest = rest[sample_rows(len(rest), SAMPLE_SIZE - len(examples), seed)]
     return sorted([*examples.tolist(), *rest.tolist()])
+
+
+def fingerprints(texts: Iterable[str]) -> Array:
+    """A number for each text, by which a model knows its examples again without holding them."""
+    hashes = (blake2b(text.encode("utf-8", "replace"), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(hashes), "<u8")
 
 
 def _plain(name: object) -> str:
