@@ -31,12 +31,13 @@ class Source(Group):
         int | None, Option(help="The row of column names, from 1; 0 for none.")
     ] = None
 
-    def open(self) -> "Table":
+    def open(self, *, texts: bool = True) -> "Table":
         from whytopic.io.reading import open_table
 
         parsing = self.format, self.sheet, self.delimiter, self.encoding, self.header_row
         table = open_table(self.file, ReadOptions(tuple(self.text_column or ()), *parsing))
-        table.text_columns  # noqa: B018  (a doubt about the column stops us before the long work)
+        if texts:  # a doubt about the column stops us before the long work
+            table.text_columns  # noqa: B018
         return table
 
 
