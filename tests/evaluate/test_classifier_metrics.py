@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn import metrics
 
-from whytopic import TopicClassifier
+from whytopic import TopicClassifier, load
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.evaluate import accuracy, evaluate_classifier, evaluate_predictions
 from whytopic.evaluate.intervals import proportion
@@ -114,12 +114,15 @@ def test_a_confusion_names_the_words_behind_it():
     assert "football" in str(report)
 
 
-def test_examples_and_their_copies_are_left_out(news):
-    classifier, texts, gold = TopicClassifier(news.names), news.texts * 2, news.labels * 2
-    report = evaluate_classifier(classifier, texts, gold, examples=news.texts[:10])
-    assert (report.texts, report.examples) == (len(texts) - 20, 20)
+def test_examples_and_their_copies_are_left_out_even_after_saving(news, tmp_path):
+    known = news.labels[:10] + [None] * (len(news.texts) - 10)
+    TopicClassifier(news.names).fit(news.texts, known).save(tmp_path / "model")
+    classifier = load(tmp_path / "model")
+    report = evaluate_classifier(classifier, news.texts * 2, news.labels * 2)
+    assert (report.texts, report.examples) == (2 * len(news.texts) - 20, 20)
     with pytest.raises(InputError, match="none is left"):
-        evaluate_classifier(classifier, *news, examples=news.texts)
+        evaluate_classifier(classifier, news.texts, known)
+    assert evaluate_classifier(classifier.fit(news.texts), *news).examples == 0
 
 
 def test_a_gold_label_that_the_classifier_lacks():

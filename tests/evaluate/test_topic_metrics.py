@@ -96,6 +96,7 @@ def test_agreement_leaves_out_rows_with_no_gold():
     assert agreement(["A", *gold[1:], None], [*topics, 1]) == pytest.approx(expected)
 
 
+@pytest.mark.filterwarnings("ignore:.* no usable word")
 @pytest.mark.parametrize("method", [{}, {"method": "cstm"}])
 def test_a_report_on_topics(news, method):
     model = TopicModel(4, **method).fit(news.texts)

@@ -8,7 +8,17 @@ from typing import Annotated, Any
 import typer
 
 from whytopic import __version__
-from whytopic.cli import classify, discover, explain, info, knowledge, serve
+from whytopic.cli import (
+    classify,
+    discover,
+    evaluate,
+    explain,
+    info,
+    knowledge,
+    papers,
+    raters,
+    serve,
+)
 from whytopic.cli.groups import with_groups
 from whytopic.errors import WhytopicError, WhytopicWarning
 
@@ -24,6 +34,11 @@ for command in (
     explain.explain,
     explain.describe,
     discover.discover,
+    evaluate.evaluate,
+    papers.papers,
+    papers.study,
+    raters.forms,
+    raters.ratings,
     info.info,
     serve.serve,
 ):

@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ from whytopic.evaluate.gold import (
 from whytopic.evaluate.intervals import proportion
 from whytopic.evaluate.outcomes import NO_LABEL, Outcomes, paired
 from whytopic.io.columns import listed
-from whytopic.text.corpus import Texts, as_list, as_texts
+from whytopic.text.corpus import Texts, as_list, as_texts, is_missing
 
 _CUTOFFS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
@@ -44,9 +45,7 @@ class Checked:
     examples: int
 
     @classmethod
-    def of(
-        cls, classifier: TopicClassifier, texts: Texts, gold: Column, examples: Texts = ()
-    ) -> "Checked":
+    def of(cls, classifier: TopicClassifier, texts: Texts, gold: Column) -> "Checked":
         strings, labels = as_texts(texts), classifier.classes_.tolist()
         truths = read_column(gold, len(strings), labels)
         require_gold(truths)
@@ -54,9 +53,9 @@ class Checked:
             truths = _with_others(truths, labels)
         else:
             check_gold(truths, labels)
-        seen = set(as_texts(examples)) - {""}
+        is_example = classifier.is_example(strings)
         labelled = [row for row, names in enumerate(truths) if names]
-        rows = [row for row in labelled if strings[row] not in seen]
+        rows = [row for row in labelled if not is_example[row]]
         if not rows:
             raise InputError(
                 "Every text with a gold label was used as an example, so none is left to score. "
@@ -67,19 +66,16 @@ class Checked:
 
 
 def evaluate_classifier(
-    classifier: TopicClassifier, texts: Texts, gold: Column, *, examples: Texts = ()
+    classifier: TopicClassifier, texts: Texts, gold: Column
 ) -> ClassifierReport:
     """Score a classifier as it stands, on the texts that have a gold label.
 
     No answer is a wrong answer. Where a text has several gold labels, any of them is right.
-    `examples` are the texts whose labels the classifier was fitted on: they are left out.
+    Texts whose labels the classifier was fitted on are left out.
     """
-    checked = Checked.of(classifier, texts, gold, examples)
+    checked = Checked.of(classifier, texts, gold)
     labels, scores = classifier.rank(checked.texts)
-    answers = [
-        tuple(answer) if classifier.multi_label else (answer,) * (answer != classifier.unknown)
-        for answer in labels[:, 0]
-    ]
+    answers = answers_in(labels[:, 0], classifier.unknown)
     report = _report(checked.gold, answers, scores[:, 0], classifier.multi_label)
     report = replace(report, without_gold=checked.without_gold, examples=checked.examples)
     pairs = list(map(paired, checked.gold, answers))
@@ -94,7 +90,7 @@ def evaluate_classifier(
 
 
 def evaluate_predictions(
-    gold: Column, predicted: Column, scores: Iterable[float | None] | None = None
+    gold: Column, predicted: Column, scores: Iterable[Any] | None = None
 ) -> ClassifierReport:
     """Score anyone's predictions. With their confidences, precision is set against coverage."""
     truths, answers, rows = _aligned(gold, predicted)
@@ -122,6 +118,14 @@ def accuracy(gold: Column, predicted: Column) -> float:
     return float(np.mean([right == found for right, found in map(paired, truths, answers)]))
 
 
+def answers_in(predicted: Iterable[Any], unknown: str | None = None) -> list[Names]:
+    """A model's own answers, which need no cleaning."""
+    return [
+        tuple(answer) if isinstance(answer, list) else () if answer == unknown else (answer,)
+        for answer in predicted
+    ]
+
+
 def _aligned(gold: Column, predicted: Column) -> tuple[list[Names], list[Names], Array]:
     """Both columns at the rows that have a gold label, and a mask of those rows."""
     truths = read_column(gold)
@@ -131,9 +135,12 @@ def _aligned(gold: Column, predicted: Column) -> tuple[list[Names], list[Names],
     return list(filter(None, truths)), answers, np.array(list(map(bool, truths)))
 
 
-def _confidences(scores: Iterable[float | None], size: int) -> Array:
+def _confidences(scores: Iterable[Any], size: int) -> Array:
     try:
-        values = np.array(as_list(scores, "scores"), float)
+        cells = [
+            None if is_missing(cell) or cell == "" else cell for cell in as_list(scores, "scores")
+        ]
+        values = np.array([c.replace(",", ".") if isinstance(c, str) else c for c in cells], float)
     except (TypeError, ValueError) as error:
         raise InputError(f"The scores must be numbers ({error}). Check the column.") from error
     if values.shape != (size,) or (values < 0).any() or (values > 1).any():

@@ -40,9 +40,9 @@ def npmi(
     """
     if window < 2:
         raise InputError(f"The window must hold at least 2 words, not {window}.")
-    lists = _top_words(topics, top)
+    lists = top_words(topics, top)
     reader = reader or _reader_for([word for words in lists for word in words])
-    concepts = _concepts(lists, reader.lexicon)
+    concepts = concept_lists(lists, reader.lexicon)
     wanted = np.unique([concept for topic in concepts for concept in topic]).astype(int)
     slots = np.full(len(reader.lexicon) + 1, -1)  # MISSING falls on the last
     slots[wanted] = np.arange(len(wanted))
@@ -70,8 +70,10 @@ def embedding_coherence(
     Words that have no vector are left out, and a topic with no pair left scores 0. Forms of one
     word count once, so "game" beside "games" earns nothing.
     """
-    means = []
-    for vectors in word_vectors(_top_words(topics, top), knowledge):
+    pack, means = Knowledge.load(knowledge), []
+    for concepts in concept_lists(top_words(topics, top), pack.lexicon):
+        vectors = pack.vectors.of(concepts)
+        vectors = vectors[vectors.any(axis=1)]
         pairs = np.triu_indices(len(vectors), 1)
         means.append((vectors @ vectors.T)[pairs].sum() / max(len(pairs[0]), 1))
     return np.array(means, float)
@@ -79,15 +81,8 @@ def embedding_coherence(
 
 def diversity(topics: WordLists, *, top: int = TOP_WORDS) -> float:
     """The share of all the top words that are distinct (Dieng, Ruiz and Blei, 2020)."""
-    words = [word.casefold() for words in _top_words(topics, top) for word in words]
+    words = [word.casefold() for words in top_words(topics, top) for word in words]
     return len(set(words)) / max(len(words), 1)
-
-
-def word_vectors(lists: list[list[str]], knowledge: KnowledgeLike) -> list[Array]:
-    """For each list, the unit vectors of its distinct concepts."""
-    pack = Knowledge.load(knowledge)
-    vectors = [pack.vectors.of(concepts) for concepts in _concepts(lists, pack.lexicon)]
-    return [rows[rows.any(axis=1)] for rows in vectors]
 
 
 def counted_tokens(lexicon: Lexicon, tokens: Tokens) -> tuple[Array, Array]:
@@ -96,7 +91,7 @@ def counted_tokens(lexicon: Lexicon, tokens: Tokens) -> tuple[Array, Array]:
     return np.append(0, np.cumsum(kept))[tokens.words.rows], tokens.concepts[kept]
 
 
-def _top_words(topics: WordLists, top: int) -> list[list[str]]:
+def top_words(topics: WordLists, top: int = TOP_WORDS) -> list[list[str]]:
     if top < 2:
         raise InputError(f"Coherence needs at least 2 top words, not {top}.")
     lists = [as_list(words, "words")[:top] for words in as_list(topics, "topics")]
@@ -112,7 +107,8 @@ def _reader_for(words: list[str]) -> Reader:
     return Reader(lexicon.with_terms(sorted(unknown)))
 
 
-def _concepts(lists: list[list[str]], lexicon: Lexicon) -> list[list[int]]:
+def concept_lists(lists: list[list[str]], lexicon: Lexicon) -> list[list[int]]:
+    """The distinct concepts of each list, without the words that the lexicon lacks."""
     words = [word for words in lists for word in words]
     found = dict(zip(words, lexicon.find_all(words).tolist(), strict=True))
     return [list(dict.fromkeys(found[w] for w in words if found[w] != MISSING)) for words in lists]

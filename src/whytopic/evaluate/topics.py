@@ -1,5 +1,6 @@
 """Score discovered topics: against gold labels, and by their own words."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,7 +10,8 @@ from sklearn.metrics import adjusted_mutual_info_score, v_measure_score
 from sklearn.utils.validation import check_is_fitted
 
 from whytopic.evaluate.coherence import TOP_WORDS, diversity, embedding_coherence, npmi
-from whytopic.evaluate.gold import Column, Names, read_column, require_gold
+from whytopic.evaluate.gold import Column, Names, distinct, read_column, require_gold
+from whytopic.evaluate.intruders import automatic_intrusion
 from whytopic.evaluate.tables import Figures, Report, cell
 from whytopic.knowledge.lookup import KnowledgeLike
 from whytopic.text.corpus import Texts, as_texts
@@ -43,6 +45,7 @@ class TopicReport(Report):
     npmi: float
     embedding_coherence: float
     diversity: float
+    automatic_intrusion: float
     topics: list[TopicScore]
 
     def figures(self) -> dict[str, float]:
@@ -52,6 +55,7 @@ class TopicReport(Report):
             "NPMI": self.npmi,
             "embedding coherence": self.embedding_coherence,
             "diversity": self.diversity,
+            "automatic intrusion": self.automatic_intrusion,
         }
         return {name: figure for name, figure in figures.items() if figure is not None}
 
@@ -68,6 +72,33 @@ class TopicReport(Report):
         ]
         columns = ["topic", "texts", "NPMI", "embedding", *gold, "words"]
         return [Figures(title, ["", ""], summary), Figures("By topic", columns, rows)]
+
+
+@dataclass(frozen=True, repr=False)
+class Grouping(Report):
+    """Topic ids alone, with no model behind them."""
+
+    with_gold: int
+    v_measure: float
+    ami: float
+
+    @classmethod
+    def of(cls, gold: Column, topics: Column) -> "Grouping":
+        truths = read_column(gold)
+        return cls(sum(map(bool, truths)), *agreement(truths, topics))
+
+    def tables(self) -> list[Figures]:
+        rows = [["V-measure", cell(self.v_measure)], ["AMI", cell(self.ami)]]
+        return [Figures(f"Topic ids against {self.with_gold:,} gold labels", ["", ""], rows)]
+
+
+def are_topic_ids(predicted: Column, gold: Column) -> bool:
+    """Whether the predictions are all whole numbers, while the gold labels are names."""
+    ours, theirs = (
+        [re.fullmatch(r"-?\d+(\.0)?", name) for name in distinct(read_column(column))]
+        for column in (predicted, gold)
+    )
+    return bool(ours) and all(ours) and not any(theirs)
 
 
 def agreement(gold: Column, topics: Column) -> Agreement:
@@ -95,10 +126,9 @@ def evaluate_topics(
     truths: list[Names] = [()] * len(strings) if gold is None else read_column(gold, len(strings))
     assigned = np.asarray(model.predict(strings)).tolist()
     v_measure, ami = (None, None) if gold is None else agreement(truths, assigned)
-    reader, language = _reading(model)
     lists = list(words.values())
-    npmis = npmi(lists, strings, reader=reader)
-    pack = vectors or (None if language == "en" else model.knowledge)
+    npmis = npmi(lists, strings, reader=_reading(model)[0])
+    pack = vectors or coherence_pack(model)
     cosines = embedding_coherence(lists, knowledge=pack)
     sizes, members = Counter(assigned), defaultdict[int, Counter[str]](Counter)
     for topic, names in zip(assigned, truths, strict=True):
@@ -107,7 +137,8 @@ def evaluate_topics(
         TopicScore(topic, sizes[topic], words[topic], a, b, *_commonest(members[topic]))
         for topic, a, b in zip(words, npmis.tolist(), cosines.tolist(), strict=True)
     ]
-    coherences = float(npmis.mean()), float(cosines.mean()), diversity(lists)
+    found = float(automatic_intrusion(lists, knowledge=pack).mean())
+    coherences = float(npmis.mean()), float(cosines.mean()), diversity(lists), found
     return TopicReport(len(strings), sum(map(bool, truths)), v_measure, ami, *coherences, topics)
 
 
@@ -115,6 +146,10 @@ def topic_words(model: Any) -> dict[int, list[str]]:
     """Each topic's top words, by its id."""
     check_is_fitted(model)
     return {topic.id: list(topic.words[:TOP_WORDS]) for topic in model.topics_}
+
+
+def coherence_pack(model: Any) -> KnowledgeLike:
+    return None if _reading(model)[1] == "en" else model.knowledge
 
 
 def _reading(model: Any) -> tuple[Reader, str]:

@@ -1,0 +1,1 @@
+"""What the papers compare with. All but entailment read texts with whytopic's own tokeniser."""

@@ -1,0 +1,1 @@
+"""CSTM's human evaluation, as a kit: forms for raters, and the scoring of their answers."""

@@ -1,0 +1,154 @@
+"""Score the raters' answers into the CSTM paper's Table 2."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from whytopic.errors import InputError
+from whytopic.evaluate.human.forms import KEY
+from whytopic.evaluate.human.questions import BEST_RATING, TASKS, Question
+from whytopic.evaluate.tables import Figures, Report, cell
+
+
+class Answer(NamedTuple):
+    task: str
+    choice: int
+    points: dict[str, float]  # from 0 to 1, for each model that the question judges
+
+
+Sheet = dict[int, Answer]  # one rater's, by question
+
+
+@dataclass(frozen=True)
+class Score:
+    share: float  # of the most that could be had
+    answers: int
+
+
+@dataclass(frozen=True, repr=False)
+class Ratings(Report):
+    """`scores[model][task]`, and the agreement within pairs of raters who had the same form.
+
+    `correlation` is the mean over pairs of Pearson's r between the points that each gave.
+    """
+
+    scores: dict[str, dict[str, Score]]
+    raters: int
+    missing: int  # forms that have not come back
+    skipped: int  # questions left wholly or partly open
+    pairs: int
+    correlation: float | None
+    same_choice: dict[str, float]  # by task
+
+    def tables(self) -> list[Figures]:
+        rows = [
+            [model, *(f"{s.share:.1%} of {s.answers}" if (s := its.get(t)) else "" for t in TASKS)]
+            for model, its in self.scores.items()
+        ]
+        note = (
+            f"Each is a share of the best score on that many answers. Raters: {self.raters}. "
+            f"Forms not returned: {self.missing}. Questions skipped: {self.skipped}."
+        )
+        agreement = [
+            ["pairs with the same form", str(self.pairs)],
+            ["correlation of their points", cell(self.correlation, ".2f") or "cannot be told"],
+            *([f"same choice: {task}", f"{s:.0%}"] for task, s in self.same_choice.items()),
+        ]
+        return [
+            Figures("Human evaluation", ["model", *TASKS], rows, note),
+            Figures("Agreement between raters", ["", ""], agreement),
+        ]
+
+
+def score_forms(*folders: str | os.PathLike[str]) -> Ratings:
+    """Score the files in each folder's `answers`. Several folders are pooled by model name."""
+    sheets: list[Sheet] = []
+    pairs: list[tuple[Sheet, Sheet]] = []
+    points: dict[str, dict[str, list[float]]] = {}
+    handed_out = asked = 0
+    for folder in dict.fromkeys(Path(folder).expanduser().resolve() for folder in folders):
+        key, forms = _read_key(folder / KEY)
+        returned = _returned(folder / "answers", key, forms)
+        sheets += returned.values()
+        pairs += [(s, returned[r + 1]) for r, s in returned.items() if r % 2 and r + 1 in returned]
+        handed_out += key["raters"]
+        asked += sum(len(forms[(rater - 1) // 2]) for rater in returned)
+        points |= {model: defaultdict(list) for model in key["models"]}
+    for answer in (answer for sheet in sheets for answer in sheet.values()):
+        for model, gained in answer.points.items():
+            points[model][answer.task].append(gained)
+    scores = {
+        model: {task: Score(float(np.mean(values)), len(values)) for task, values in its.items()}
+        for model, its in points.items()
+    }
+    counts = len(sheets), handed_out - len(sheets), asked - sum(map(len, sheets)), len(pairs)
+    return Ratings(scores, *counts, *_agreement(pairs))
+
+
+def _agreement(pairs: list[tuple[Sheet, Sheet]]) -> tuple[float | None, dict[str, float]]:
+    correlations, same = [], defaultdict(list)
+    for first, second in pairs:
+        both = [(first[number], second[number]) for number in first if number in second]
+        for a, b in both:
+            same[a.task].append(a.choice == b.choice)
+        points = np.array([(a.points[m], b.points[m]) for a, b in both for m in a.points])
+        if len(points) and np.ptp(points, axis=0).all():
+            correlations.append(np.corrcoef(points.T)[0, 1])
+    correlation = float(np.mean(correlations)) if correlations else None
+    return correlation, {task: float(np.mean(agreed)) for task, agreed in same.items()}
+
+
+def _read_key(path: Path) -> tuple[dict[str, Any], list[list[Question]]]:
+    try:
+        key = json.loads(path.read_bytes())
+        forms = [[Question(**question) for question in form] for form in key["forms"]]
+        return {name: key[name] for name in ("study", "raters", "models")}, forms
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{path} is missing or damaged. Give the folder that `whytopic forms` wrote."
+        ) from error
+
+
+def _returned(folder: Path, key: dict[str, Any], forms: list[list[Question]]) -> dict[int, Sheet]:
+    """Each rater's sheet. The same answers sent twice count once."""
+    sheets: dict[int, Sheet] = {}
+    for path in sorted(path for path in folder.rglob("[!.]*") if path.is_file()):
+        try:
+            saved = json.loads(path.read_bytes())
+            if saved["study"] != key["study"]:
+                raise ValueError("it answers another set of forms")
+            rater = _within(saved["rater"], range(1, key["raters"] + 1))
+            sheet = dict(_answers(forms[(rater - 1) // 2], saved["answers"]))
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise InputError(
+                f"Cannot score {path} ({error}). Take it out, and ask the rater for the file "
+                'that "Save my answers" gives.'
+            ) from error
+        if sheets.setdefault(rater, sheet) != sheet:
+            raise InputError(f"{path} is a second, different answer of rater {rater}. Keep one.")
+    if not sheets:
+        raise InputError(f"{folder} has no answers. Put the files that raters send back there.")
+    return sheets
+
+
+def _answers(form: list[Question], saved: dict[str, int]) -> Iterator[tuple[int, Answer]]:
+    for number, question in enumerate(form):
+        choice = saved.get(f"choice-{number}")
+        rating = saved.get(f"rating-{number}") if question.is_rated else BEST_RATING
+        if choice is not None and rating is not None:
+            gainers = question.credits[_within(choice, range(len(question.options)))]
+            gain = _within(rating, range(BEST_RATING + 1)) / BEST_RATING
+            points = {model: gain * (model in gainers) for model in question.models}
+            yield number, Answer(question.task, choice, points)
+
+
+def _within(value: int, allowed: range) -> int:
+    if value not in allowed:
+        raise ValueError(f"{value!r} is not from {allowed[0]} to {allowed[-1]}")
+    return value

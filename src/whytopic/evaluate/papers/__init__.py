@@ -1,0 +1,1 @@
+"""The experiments of the ZeSTE and CSTM papers, and a study of their settings."""
