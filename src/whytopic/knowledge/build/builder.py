@@ -87,7 +87,7 @@ def build_pack(recipe: Recipe) -> Pack:
         vectors=vectors,
         frequency=frequency,
         salience=rarity(frequency) * padded(topicality, len(order), 1) * (lexicon.roles == COUNTS),
-        offensive=offensive_terms(offence[order], lexicon, vectors, linked),
+        offensive=offensive_terms(offence[order], lexicon, language, frequency),
         senses=senses,
         sense_concepts=sense_concepts,
     )
@@ -101,9 +101,6 @@ def _draft(recipe: Recipe, language: languages.Language) -> Draft:
         source.read(draft)
     for word in language.common_words(recipe.common_words):
         draft.term(word)
-    for word in language.offensive_words:
-        if (term := draft.find(word)) is not None:
-            draft.offence[term] = 1
     draft.terms = language.with_apostrophes(draft.terms)
     return draft
 

@@ -38,20 +38,20 @@ class ConceptNet:
 
     def read(self, draft: Draft) -> None:
         own, has_edges = f"/c/{draft.language}/", False
-        marks: list[tuple[str, str]] = []
+        marked: set[str] = set()
         for rows in self._rows_starting_in(own):
             edges = rows.filter(pl.col("end").str.starts_with(own))
             has_edges |= edges.height > 0
             _add_edges(draft, edges)
             # The English Wiktionary marks the words of every language, in English.
             contexts = rows.filter(relation="HasContext").select(_term("start"), _term("end"))
-            marks += contexts.filter(pl.col("end").is_in(list(MARKS))).rows()
+            marked.update(contexts.filter(pl.col("end").is_in(MARKS))["start"].drop_nulls())
         if not has_edges:
             raise InputError(
                 f"{self.assertions} has no edge between two terms of the language "
                 f"{draft.language!r}. Check the file and --language."
             )
-        note_offence(draft, marks)
+        note_offence(draft, marked)
 
     def _rows_starting_in(self, prefix: str) -> Iterator[pl.DataFrame]:
         for block in blocks_of_lines(self.assertions, "Reading ConceptNet"):

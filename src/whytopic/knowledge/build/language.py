@@ -67,9 +67,17 @@ class Language:
     def stop_words(self) -> frozenset[str]:
         return self._listed("stop_words") | frozenset(_ELIDED.get(self.code, "").split())
 
-    @property
-    def offensive_words(self) -> frozenset[str]:
-        return self._listed("offensive_words")
+    def is_offensive(self, term: str) -> bool:
+        """Whether our own list has the term. There, a * stands for any letters."""
+        words, patterns = self._offensive
+        return term.casefold() in words or bool(patterns.search(term))
+
+    @cached_property
+    def _offensive(self) -> tuple[frozenset[str], re.Pattern[str]]:
+        words = self._listed("offensive_words")
+        starred = (rf"\b{word}\b" for word in sorted(words) if "*" in word)
+        patterns = (word.replace(r"\b*", "").replace(r"*\b", "") for word in starred)
+        return words, re.compile("|".join(patterns) or "$^")
 
     def _listed(self, kind: str) -> frozenset[str]:
         listing = files(__package__) / kind / f"{self.code}.txt"

@@ -1,7 +1,7 @@
 """Which of ConceptNet's terms are slurs or obscenities.
 
 ConceptNet marks a term if any one sense is offensive, so "coconut" is marked as a slur. What sets
-such a term apart is a life of its own: many neighbours, and few of them marked.
+such a term apart is a life of its own: it is in common use, and keeps innocent company.
 """
 
 from itertools import compress
@@ -17,49 +17,50 @@ from whytopic.knowledge.pack import read_pack
 from whytopic.knowledge.relations import RELATION_IDS
 
 # As the English, French and German Wiktionaries write them, from which ConceptNet has its marks.
-_GRAVE = (
+_MARKS = (
     "ethnic_slur racial_slur religious_slur slur offensive highly_offensive racist vulgar "
-    "vulgarity vulgar_slang obscene obscenity profanity swear_word "
-    "vulgaire injurieux insulte raciste vulgär beleidigend schimpfwort"
+    "vulgarity vulgar_slang obscene obscenity profanity swear_word derogatory pejorative "
+    "disparaging disparagement vulgaire injurieux insulte raciste péjoratif vulgär beleidigend "
+    "schimpfwort abwertend"
 )
-_MILD = "derogatory pejorative disparaging disparagement péjoratif abwertend"
+MARKS = _MARKS.split()
 
-# For each mark, the edges that a term needs to count as mainly innocent.
-MARKS = dict.fromkeys(_GRAVE.split(), 60) | dict.fromkeys(_MILD.split(), 25)
-_DERIVED = 12  # the same for a term that comes from an offensive one, like "cocktail"
-_MOST_MARKED = 0.06  # the share of an innocent term's edges that may lead to marked ones
+_COMMON, _EVERYDAY = 1e-6, 2e-5  # frequencies; the lists have the slurs of everyday use
+_LEAST_EDGES = 10
+_MOST_TAINTED = 0.15  # the share of an innocent term's edges that may lead to offensive ones
 
 
-def note_offence(draft: Draft, marks: list[tuple[str, str]]) -> None:
-    """`marks` pairs a term with its mark."""
-    needed = np.zeros(len(draft))
-    for spelling, mark in marks:
-        if (term := draft.find(spelling)) is not None:
-            needed[term] = max(needed[term], MARKS[mark])
-    for spelling in _surely_offensive(draft.language):
-        if (term := draft.find(spelling)) is not None:
-            needed[term] = np.inf
-    graph = draft.graph()
-    offensive = _lacking_innocent_use(graph, needed)
+def note_offence(draft: Draft, marked: set[str]) -> None:
+    language, graph = Language(draft.language), draft.graph()
+    offensive = _mask(draft, _marked_by_wordnet(draft.language))
+    offensive |= np.array([language.is_offensive(term) for term in draft.terms])
+    offensive |= _without_innocent_use(_mask(draft, marked), offensive, draft, graph)
     is_derived = np.isin(graph.relations, [RELATION_IDS["FormOf"], RELATION_IDS["DerivedFrom"]])
-    derived = graph.starts[is_derived & offensive[graph.ends]]
-    needed[derived] = np.maximum(needed[derived], _DERIVED)
-    offensive |= _lacking_innocent_use(graph, needed)
+    derived = np.zeros(len(draft), bool)
+    derived[graph.starts[is_derived & offensive[graph.ends]]] = True  # but "cocktail" is innocent
+    offensive |= _without_innocent_use(derived, offensive, draft, graph)
     draft.offence |= dict.fromkeys(np.flatnonzero(offensive).tolist(), 1.0)
 
 
-def _lacking_innocent_use(graph: Graph, needed: Array) -> Array:
-    marked, starts, ends = needed > 0, graph.starts, graph.ends
-    tainted = np.bincount(starts, marked[ends], graph.size)
-    tainted += np.bincount(ends, marked[starts], graph.size)
-    degrees = graph.degrees
-    lacking: Array = marked & ((degrees < needed) | (tainted > _MOST_MARKED * degrees))
-    return lacking
+def _mask(draft: Draft, spellings: set[str]) -> Array:
+    mask = np.zeros(len(draft), bool)
+    mask[[term for term in map(draft.find, spellings) if term is not None]] = True
+    return mask
 
 
-def _surely_offensive(language: str) -> set[str]:
-    """Our own list and, for English, what the built-in pack has from WordNet's marks."""
-    words, built_in = set(Language(language).offensive_words), read_pack(locate(BUILT_IN))
-    if language == built_in.info.language:
-        words |= set(compress(built_in.lexicon.terms, built_in.offensive))
-    return words
+def _without_innocent_use(suspects: Array, offensive: Array, draft: Draft, graph: Graph) -> Array:
+    language, starts, ends = Language(draft.language), graph.starts, graph.ends
+    frequency = np.zeros(len(draft))
+    frequency[suspects] = [language.frequency(term) for term in compress(draft.terms, suspects)]
+    tainted = np.bincount(starts, offensive[ends], graph.size)
+    tainted += np.bincount(ends, offensive[starts], graph.size)
+    has_company = (graph.degrees >= _LEAST_EDGES) & (tainted <= _MOST_TAINTED * graph.degrees)
+    guilty: Array = suspects & (frequency < np.where(has_company, _COMMON, _EVERYDAY))
+    return guilty
+
+
+def _marked_by_wordnet(language: str) -> set[str]:
+    """The built-in pack has WordNet's marks, which are given sense by sense."""
+    pack = read_pack(locate(BUILT_IN))
+    is_same = language == pack.info.language
+    return set(compress(pack.lexicon.terms, pack.offensive)) if is_same else set()
