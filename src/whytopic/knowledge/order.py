@@ -102,6 +102,7 @@ class Order:
             most_vectors=_MOST_ENCODED if self.encoder else None,
             compounds=_WORDNET in self.sources,
             dimensions=DIMENSIONS if self.refine else None,
+            learn_from_english=self.language != "en" and "vectors" not in self._places,
         )
 
     def _graph(self, source: Place) -> GraphSource:

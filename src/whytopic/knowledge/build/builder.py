@@ -12,11 +12,12 @@ from whytopic.knowledge.blending import borrow_from_neighbours, first_of_each
 from whytopic.knowledge.build import language as languages
 from whytopic.knowledge.build.draft import Draft, Found, GraphSource, VectorSource
 from whytopic.knowledge.build.offensive import offensive_terms
-from whytopic.knowledge.build.topical import rarity, refine
+from whytopic.knowledge.build.topical import Lesson, rarity, refine
 from whytopic.knowledge.build.vocabulary import role, settle_vocabulary
 from whytopic.knowledge.build.word_links import compound_links, definition_links
 from whytopic.knowledge.graph import Graph
-from whytopic.knowledge.pack import Pack, PackInfo
+from whytopic.knowledge.home import BUILT_IN, locate
+from whytopic.knowledge.pack import Pack, PackInfo, read_pack
 from whytopic.knowledge.relations import RELATION_IDS
 from whytopic.knowledge.vectors import Vectors, quantise
 from whytopic.text.lexicon import COUNTS, Lexicon
@@ -24,6 +25,7 @@ from whytopic.text.reader import Reader
 
 DIMENSIONS = 192
 
+_TERMS_IN_A_LESSON = 30_000
 _TERMS_WITH_SENSES = 12_000
 _LEAST_SENSE_SHARE = 0.02
 
@@ -38,6 +40,7 @@ class Recipe:
     most_vectors: int | None = None  # rarer terms borrow theirs
     compounds: bool = False  # link compounds to their words, for graphs that do not
     dimensions: int | None = DIMENSIONS  # None keeps the sources' vectors as they are
+    learn_from_english: bool = False  # for a multilingual encoder: refine by the built-in graph
 
 
 def build_pack(recipe: Recipe) -> Pack:
@@ -69,17 +72,18 @@ def build_pack(recipe: Recipe) -> Pack:
     progress.report("Refining vectors")
     topicality = np.ones(len(raw), np.float32)
     if recipe.dimensions:
-        raw, topicality = refine(raw, frequency, teacher, recipe.dimensions)
-    vectors = borrow_from_neighbours(_borrow_from_words(quantise(raw), lexicon), teacher)
+        lesson = _english_lesson(recipe) if recipe.learn_from_english else None
+        raw, topicality = refine(Lesson(raw, frequency, teacher), recipe.dimensions, lesson)
+    raw = quantise(raw)
+    vectors = borrow_from_neighbours(_borrow_from_words(raw, lexicon), teacher)
     for links in proposed:
         graph = links.confirmed(vectors).added_to(graph)
 
     offence = np.zeros(len(draft))
     offence[list(draft.offence)] = list(draft.offence.values())
     senses, sense_concepts = _ambiguous_nouns(draft, order[:_TERMS_WITH_SENSES])
-    credits = [source.credit for source in recipe.graphs] + [
-        source.credit for source in recipe.vectors
-    ]
+    sources: list[GraphSource | VectorSource] = [*recipe.graphs, *recipe.vectors]
+    credits = [source.credit for source in sources]
     return Pack(
         info=PackInfo(recipe.name, recipe.language, (*dict.fromkeys(credits), *languages.CREDITS)),
         lexicon=lexicon,
@@ -126,6 +130,14 @@ def _source_vectors(recipe: Recipe, draft: Draft, terms: Array) -> tuple[Array, 
     rows = np.full(len(draft), -1)
     rows[found] = np.arange(len(found))
     return vectors, rows
+
+
+def _english_lesson(recipe: Recipe) -> Lesson:
+    """What makes a direction topical is the same in each of a source's languages."""
+    english, draft = read_pack(locate(BUILT_IN)), Draft("en")
+    draft.terms = list(english.lexicon.terms)[:_TERMS_IN_A_LESSON]
+    vectors, _ = _source_vectors(recipe, draft, np.arange(len(draft)))
+    return Lesson(vectors, english.frequency, english.graph)
 
 
 def _side_by_side(parts: list[Found]) -> Found:

@@ -6,7 +6,7 @@ from functools import cached_property
 from importlib.resources import files
 
 import simplemma
-import wordfreq
+from wordfreq import get_frequency_dict
 
 from whytopic.errors import InputError
 from whytopic.knowledge.build.draft import words_of
@@ -105,7 +105,7 @@ class Language:
     @cached_property
     def frequencies(self) -> dict[str, float]:
         """Each word's share of general text; but for the signed names, commonest first."""
-        listed: dict[str, float] = wordfreq.get_frequency_dict(self.code)
+        listed: dict[str, float] = get_frequency_dict(self.code)
         return _SIGNED_NAMES | listed
 
     def common_words(self, count: int) -> list[str]:

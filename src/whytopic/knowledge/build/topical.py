@@ -4,13 +4,15 @@ An encoder's vectors also record spelling, grammar and tone. Terms that the grap
 subject and little else, so the directions along which they agree are the ones to keep.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse import csr_array, diags_array
 
 from whytopic.arrays import Array, Sparse, unit_rows
 from whytopic.knowledge.graph import Graph
-from whytopic.parallel import slices
+from whytopic.parallel import repeatable_algebra, slices
 
 _COMMON = 1e-3  # a word of this frequency counts half
 _REGULARISATION = 0.5
@@ -24,26 +26,52 @@ def rarity(frequency: Array) -> Array:
     return weights
 
 
-def refine(vectors: Array, frequency: Array, graph: Graph, dimensions: int) -> tuple[Array, Array]:
-    """Topical vectors for the graph's first concepts, and how topical each concept is."""
-    size, weights = len(vectors), rarity(frequency[: len(vectors)])
-    links = graph.links
-    adjacency = csr_array((links.strengths, links.neighbours, links.offsets), (graph.size,) * 2)
-    adjacency = (diags_array(weights) @ adjacency[:size, :size] @ diags_array(weights)).tocsr()
+class Lesson(NamedTuple):
+    """Unit vectors for a graph's first concepts, and the frequencies of its concepts."""
 
-    usage = frequency[:size] * weights
-    blocks = slices(size, _BLOCK)
+    vectors: Array
+    frequency: Array
+    graph: Graph
+
+
+def refine(own: Lesson, dimensions: int, teacher: Lesson | None = None) -> tuple[Array, Array]:
+    """Topical vectors, and how topical each concept is. The lessons' vectors are overwritten.
+
+    A teacher has vectors from the same source, and a better graph.
+    """
+    with repeatable_algebra():
+        usage = _centre(own)
+        if teacher:
+            _centre(teacher)
+        lesson = teacher or own
+        projection = _agreed_directions(lesson.vectors, _adjacency(lesson), dimensions)
+        size = len(own.vectors)
+        topical = np.empty((size, projection.shape[1]), np.float32)
+        lengths = np.empty(size, np.float32)
+        for block in slices(size, _BLOCK):
+            rows = own.vectors[block].astype(np.float32) @ projection
+            topical[block], lengths[block] = unit_rows(rows), np.linalg.norm(rows, axis=1)
+        topical -= usage @ topical / usage.sum()
+    return topical, lengths / np.median(lengths)
+
+
+def _centre(lesson: Lesson) -> Array:
+    """Take away what all of general text shares, and return each concept's say in that."""
+    vectors, frequency = lesson.vectors, lesson.frequency[: len(lesson.vectors)]
+    usage: Array = frequency * rarity(frequency)
+    blocks = slices(len(vectors), _BLOCK)
     mean = sum(usage[block] @ vectors[block].astype(np.float32) for block in blocks) / usage.sum()
     for block in blocks:
         vectors[block] = unit_rows(vectors[block] - mean)
+    return usage
 
-    projection = _agreed_directions(vectors, adjacency, dimensions)
-    topical, lengths = np.empty((size, projection.shape[1]), np.float32), np.empty(size, np.float32)
-    for block in blocks:
-        projected = vectors[block].astype(np.float32) @ projection
-        topical[block], lengths[block] = unit_rows(projected), np.linalg.norm(projected, axis=1)
-    topical -= usage @ topical / usage.sum()
-    return topical, lengths / np.median(lengths)
+
+def _adjacency(lesson: Lesson) -> Sparse:
+    size, links = len(lesson.vectors), lesson.graph.links
+    shape = (lesson.graph.size,) * 2
+    adjacency = csr_array((links.strengths, links.neighbours, links.offsets), shape)
+    weights = diags_array(rarity(lesson.frequency[:size]))
+    return (weights @ adjacency[:size, :size] @ weights).tocsr()
 
 
 def _agreed_directions(vectors: Array, adjacency: Sparse, dimensions: int) -> Array:
