@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -74,3 +75,10 @@ def test_the_study_changes_one_setting_at_a_time(news, tmp_path):
 
 def test_a_plot_that_cannot_be_drawn_is_refused_first(cli, tmp_path):
     assert "End its name in .svg" in cli("study", "none.csv", "--plot", tmp_path / "a.doc").err
+
+
+def test_borrowed_vectors_do_not_swell_a_neighbourhoods_total(english):
+    scorer = TopicClassifier(["sport"], method="zeste").model.scorer
+    weights, own = scorer.table.rows(np.arange(len(english.lexicon))), len(english.vectors.codes)
+    assert weights[:own].sum() == pytest.approx(1, abs=1e-4)
+    assert weights[own:].sum() > 0

@@ -117,7 +117,10 @@ class ZeSTE:
             kept = kept[weights[kept] > self.threshold]
         if not self.negative_weights:
             kept = kept[weights[kept] >= 0]
-        total = weights[kept].sum() if self.normalise == "neighbourhood" else 1
+        # A vector borrowed from a neighbour resembles it by construction, and would swell the
+        # total. In the paper, a node with no vector has no weight.
+        own = kept[nodes[kept] < len(knowledge.vectors.codes)]
+        total = weights[own if len(own) else kept].sum() if self.normalise == "neighbourhood" else 1
         return nodes[kept], weights[kept] / (total if total > 0 else 1)
 
 
