@@ -36,4 +36,5 @@ def offensive_terms(
         for form, lemma in zip(lexicon.forms, lexicon.form_concepts.tolist(), strict=True)
         if offensive[lemma]
     }
-    return offensive | np.array([not marked.isdisjoint(words_of(term)) for term in terms])
+    offensive |= np.array([not marked.isdisjoint(words_of(term)) for term in terms])
+    return offensive
