@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from whytopic.knowledge.installing import remove_pack as remove_pack
     from whytopic.knowledge.lookup import Knowledge as Knowledge
     from whytopic.loading import load as load
+    from whytopic.report.report import Report as Report
 
 __version__ = "0.1.0"
 
@@ -27,6 +28,7 @@ _HOMES = {
     "ConceptVectorizer": "discover.vectorizer",
     "Knowledge": "knowledge.lookup",
     "Label": "classify.labels",
+    "Report": "report.report",
     "Semantic": "classify.semantic",
     "TopicClassifier": "classify.estimator",
     "TopicModel": "discover.estimator",

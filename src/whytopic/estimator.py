@@ -96,6 +96,10 @@ class TableEstimator(TextEstimator):
             state["model_"] = state["model_"].compacted()
         return state
 
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        """Notebooks ask for this first, and scikit-learn's would hide `_repr_html_`."""
+        return {"text/plain": repr(self), "text/html": self._repr_html_()}
+
     def _settings(self) -> dict[str, Any]:
         """The parameters, in a form that can be stored."""
         pack = self.knowledge

@@ -60,7 +60,7 @@ def browser():
     if not chromium:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("Chromium is not on PATH")
-    expect.set_options(timeout=60_000)  # a first fit compiles
+    expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 

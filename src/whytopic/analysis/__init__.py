@@ -1,12 +1,14 @@
 """Ways to look at a fitted `TopicModel`. Tables are Polars data frames."""
 
 from whytopic.analysis.browsing import examples, overview, search
+from whytopic.analysis.labelled import as_topics
 from whytopic.analysis.layout import text_map
 from whytopic.analysis.tree import Branch, hierarchy
 from whytopic.analysis.trends import by_group, over_time
 
 __all__ = [
     "Branch",
+    "as_topics",
     "by_group",
     "examples",
     "hierarchy",

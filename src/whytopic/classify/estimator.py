@@ -143,13 +143,18 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         ]
         return float(np.average(right, weights=sample_weight))
 
-    def explain(self, text: str, label: str | None = None) -> Explanation:
-        """Why the text gets its label, or why it scores as it does for `label`."""
+    def explain(
+        self, text: str, label: str | None = None, *, terms: int | None = None
+    ) -> Explanation:
+        """Why the text gets its label, or why it scores as it does for `label`.
+
+        With `terms`, only so many are traced, which is quicker; the others join the baseline.
+        """
         text, model, names = one_text(text), self.model, self.classes_.tolist()
         self._texts([text], model.pack.language)
         knowledge, method = self._own_knowledge(), self._method(METHODS)
         explainer = Explainer(model, [*names, None], knowledge, method.trace)
-        why, _ = explainer.explain(text, None if label is None else self._topic(label))
+        why, _ = explainer.explain(text, None if label is None else self._topic(label), terms)
         if label is None and why.label and (self.min_score or self.multi_label):
             [answer] = self.predict([text])
             if why.label not in _as_set(answer):
@@ -165,6 +170,11 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         """What a label was taken to mean, with the `n` words that speak most for it."""
         topic = self._topic(label)
         return describe(self._labels(), topic, self.model, self._own_knowledge(), n)
+
+    def _repr_html_(self) -> str:
+        from whytopic.report.notebook import classifier_html
+
+        return classifier_html(self)
 
     def _labels(self) -> tuple[Label, ...]:
         return getattr(self, "taxonomy_", None) or as_labels(self.labels)

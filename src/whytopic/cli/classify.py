@@ -13,6 +13,7 @@ from whytopic.cli.console import note
 from whytopic.cli.examples import Examples
 from whytopic.cli.files import Destination, Source
 from whytopic.cli.groups import Group
+from whytopic.cli.reporting import Columns, Reporting
 from whytopic.cli.results import Results
 from whytopic.cli.settings import Labelling, ModelFile, Reading
 from whytopic.errors import InputError
@@ -46,6 +47,8 @@ def classify(
     source: Source,
     labelling: Labelling,
     destination: Destination,
+    reporting: Reporting,
+    columns: Columns,
     detail: Detail,
     examples: Examples,
     reading: Reading,
@@ -58,8 +61,13 @@ def classify(
 
     cluster.refuse(review=detail.review)
     table = cluster.open(source, destination)
-    destination.check(table, inputs=(model, labelling.labels_file, examples.examples_from))
+    destination.check(
+        table, reporting.report, inputs=(model, labelling.labels_file, examples.examples_from)
+    )
     _check(table, destination.output, detail, examples, is_learning=fit and not model)
+    if (columns.time_column or columns.group_column) and not reporting.report:
+        raise InputError("--time-column and --group-column chart a report. Add --report FILE.")
+    axes = reporting.planned(table, columns)
     classifier = labelling.classifier(reading, model, is_email=table.is_email)
     answers = examples.read(table, classifier)
     with cluster.writing_results(table, destination) as writer:
@@ -76,6 +84,7 @@ def classify(
         writer.stream(partial(_results, table, classifier, answers, detail), batches)
         if destination.save:
             classifier.save(destination.save)
+    reporting.write(classifier, table, axes, answers.of)
     unlabelled = writer.counts.pop(None, 0)
     commonest = writer.counts.most_common(_LABELS_SUMMARISED)
     summary = [f"{name}: {count:,}" for name, count in commonest]

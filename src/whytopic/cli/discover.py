@@ -10,6 +10,7 @@ from typer import Option
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note
 from whytopic.cli.files import Destination, Source
+from whytopic.cli.reporting import Reporting
 from whytopic.cli.results import Results
 from whytopic.cli.settings import ModelFile, Reading
 from whytopic.cli.topic_options import Edits, Wanted
@@ -25,6 +26,7 @@ def discover(
     source: Source,
     wanted: Wanted,
     destination: Destination,
+    reporting: Reporting,
     views: Views,
     edits: Edits,
     reading: Reading,
@@ -40,7 +42,8 @@ def discover(
 
     cluster.refuse(time_column=views.time_column, group_column=views.group_column)
     table = cluster.open(source, destination)
-    destination.check(table, save_classifier, inputs=(model, wanted.labels_file))
+    destination.check(table, reporting.report, save_classifier, inputs=(model, wanted.labels_file))
+    axes = reporting.planned(table, views)
     breakdowns = Breakdowns(table, views)
     found = wanted.topic_model(reading, model, is_email=table.is_email)
     with cluster.writing_results(table, destination, shows_rows=False) as writer:
@@ -60,6 +63,7 @@ def discover(
             found.save(destination.save)
         if save_classifier:
             found.to_classifier().save(save_classifier)
+    reporting.write(found, table, axes)
     rows_are_piped = destination.output is None and not sys.stdout.isatty()
     views.show(found, breakdowns, stderr=rows_are_piped)
     if writer.counts[-1]:

@@ -52,7 +52,7 @@ def serve(
     from whytopic.web.app import create_app
     from whytopic.web.fetching import Fetcher
 
-    knowledge = pack.load()
+    knowledge = pack.load(model)
     app = create_app(
         whytopic.load(model, knowledge=knowledge) if model else None,
         knowledge=knowledge,

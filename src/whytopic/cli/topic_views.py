@@ -3,12 +3,12 @@
 import sys
 import textwrap
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from whytopic.cli.console import print_table, printable
-from whytopic.cli.groups import Group
+from whytopic.cli.reporting import Columns
 
 if TYPE_CHECKING:
     import polars as pl
@@ -22,21 +22,7 @@ _CHARACTERS_SHOWN = 150
 
 
 @dataclass(frozen=True)
-class Views(Group):
-    time_column: Annotated[
-        str | None, Option(help="Show the topics over time, by this column of dates.")
-    ] = None
-    every: Annotated[
-        Literal["hour", "day", "week", "month", "quarter", "year"] | None,
-        Option(help="The period for --time-column.  [default: one that suits the dates]"),
-    ] = None
-    day_first: Annotated[
-        bool | None,
-        Option("--day-first/--month-first", help="How to read 03/04/2025, where it is not plain."),
-    ] = None
-    group_column: Annotated[
-        str | None, Option(help="Show the topics for each value of this column.")
-    ] = None
+class Views(Columns):
     hierarchy: Annotated[bool, Option("--hierarchy", help="Show the topics as a tree.")] = False
     search: Annotated[str | None, Option(help="Show the topics that these words speak for.")] = None
     details: Annotated[

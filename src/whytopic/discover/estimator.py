@@ -118,11 +118,16 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
     def get_feature_names_out(self, input_features: object = None) -> Array:
         return np.array([topic.name for topic in self.findings.topics], object)
 
-    def explain(self, text: str, topic: int | str | None = None) -> Explanation:
-        """Why the text gets its topic, or why it scores as it does for `topic`."""
+    def explain(
+        self, text: str, topic: int | str | None = None, *, terms: int | None = None
+    ) -> Explanation:
+        """Why the text gets its topic, or why it scores as it does for `topic`.
+
+        With `terms`, only so many are traced, which is quicker; the others join the baseline.
+        """
         findings, names = self.findings, self.get_feature_names_out().tolist()
         why, place = Explainer(findings.model, names, self._own_knowledge()).explain(
-            one_text(text), None if topic is None else findings.place(topic)
+            one_text(text), None if topic is None else findings.place(topic), terms
         )
         return why if place is None else replace(why, topic=findings.topics[place].id)
 
@@ -193,6 +198,11 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         if texts is not None:
             self._seen = list(texts)
         return self
+
+    def _repr_html_(self) -> str:
+        from whytopic.report.notebook import topic_model_html
+
+        return topic_model_html(self)
 
     def _labels(self) -> tuple[Label, ...]:
         is_empty = isinstance(self.labels, list | tuple | dict) and not self.labels

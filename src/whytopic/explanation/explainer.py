@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 import numpy as np
 
+from whytopic.arrays import Array
 from whytopic.explanation.explanation import Evidence, Explanation, Link
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.model import Model
-from whytopic.scoring.scorer import Parts
 from whytopic.text.reader import Mention
 
 Tracer: TypeAlias = Callable[[Knowledge, list[int], list[int]], list[list[Edge]]]
@@ -27,7 +27,9 @@ class Explainer:
     knowledge: Knowledge | None  # None where the model's own pack is not at hand
     trace: Tracer = Knowledge.paths
 
-    def explain(self, text: str, topic: int | None = None) -> tuple[Explanation, int | None]:
+    def explain(
+        self, text: str, topic: int | None = None, terms: int | None = None
+    ) -> tuple[Explanation, int | None]:
         """Why the text scores as it does for a topic, by default its best; and that topic."""
         parts = self.model.scorer.take_apart(text)
         raw = parts.scores.raw[0]
@@ -36,10 +38,12 @@ class Explainer:
         topic = int(raw.argmax()) if topic is None else topic
         table = self.model.scorer.table
         column = int(np.where(table.owners == topic, parts.columns, -np.inf).argmax())
-        evidence, baseline = (
-            self._evidence(text, parts, topic, column),
-            float(table.baseline[column]),
-        )
+        contributions = parts.contributions[:, column]
+        order = np.argsort(-contributions, kind="stable")
+        order = order[contributions[order] != 0]
+        kept, rest = np.split(order, [len(order) if terms is None else terms])
+        evidence = self._evidence(text, parts.concepts[kept], contributions[kept], topic)
+        baseline = float(table.baseline[column] + contributions[rest].sum())
         explanation = Explanation(
             text=text,
             label=self.names[topic],
@@ -51,11 +55,10 @@ class Explainer:
         )
         return explanation, topic
 
-    def _evidence(self, text: str, parts: Parts, topic: int, column: int) -> list[Evidence]:
-        contributions = parts.contributions[:, column]
-        order = np.argsort(-contributions, kind="stable")
-        order = order[contributions[order] != 0]
-        concepts, amounts = parts.concepts[order].tolist(), contributions[order].tolist()
+    def _evidence(
+        self, text: str, found: Array, contributions: Array, topic: int
+    ) -> list[Evidence]:
+        concepts, amounts = found.tolist(), contributions.tolist()
         reader = self.model.scorer.reader
         mentions: dict[int, list[Mention]] = defaultdict(list)
         for mention in reader.mentions(text):

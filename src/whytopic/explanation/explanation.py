@@ -116,3 +116,8 @@ class Explanation:
         return "\n".join([self.headline, *lines, *filter(None, [self.note])])
 
     __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        from whytopic.report.notebook import explanation_html
+
+        return explanation_html(self)

@@ -49,3 +49,35 @@ export const percent = (share) =>
   share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
 export const shortened = (text, most) =>
   text.length > most ? `${text.slice(0, most - 1)}…` : text;
+
+export const dot = (topic) => html("span", { class: "dot", "--tone": topic.colour });
+
+/** A topic's colour and name. */
+export const named = (topic) =>
+  html("span", { class: "named" }, dot(topic), html("span", { class: "clipped" }, topic.name));
+
+export function card(title, remark, ...content) {
+  const heading = html(
+    "div",
+    {},
+    html("h2", {}, title),
+    remark && html("p", { class: "quiet small" }, remark),
+  );
+  return html("section", { class: "card stack", "aria-label": title }, heading, content);
+}
+
+/** A list that shows `step` of its items, and more when it is asked to. */
+export function pagedList(settings, items, step, draw) {
+  const list = html("ol", settings);
+  const more = html("button", { class: "slim more" });
+  const grow = () => {
+    const added = items.slice(list.children.length, list.children.length + step).map(draw);
+    list.append(...added);
+    const left = items.length - list.children.length;
+    fill(more, `Show more (${count(left)} left)`).hidden = !left;
+    return added;
+  };
+  more.addEventListener("click", () => grow()[0].querySelector("button")?.focus());
+  grow();
+  return [list, more];
+}

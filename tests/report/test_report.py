@@ -1,0 +1,183 @@
+import json
+import re
+from collections import Counter
+
+import polars as pl
+import pytest
+
+from whytopic import Label, Report, TopicClassifier, TopicModel
+from whytopic.errors import InputError, WhytopicWarning
+from whytopic.report import census, contents, entries
+
+SECRET = "Write to jo.hara@example.org or ring 415-555-0132 about the rocket launch."
+
+
+@pytest.fixture(scope="module")
+def model(news):
+    return TopicModel(4).fit(news.texts)
+
+
+@pytest.fixture(scope="module")
+def classifier(news):
+    return TopicClassifier(news.names).fit(news.texts)
+
+
+def stored(html):
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', html, re.S)[1])
+
+
+def sizes(found):
+    return {topic["name"]: topic["size"] for topic in found["topics"]}
+
+
+def test_a_topic_models_report_has_every_part(model, news, news_file):
+    table = pl.read_csv(news_file)
+    found = Report(model, times=table["date"], groups=table["label"]).contents
+    assert sizes(found) == {topic.name: topic.size for topic in model.topics_}
+    assert [text["topics"] for text in found["texts"]] == [[topic] for topic in model.labels_]
+    assert all(len(text["place"]) == 2 for text in found["texts"])
+    assert len(found["tree"]) == 2
+    assert (found["groups"]["column"], found["groups"]["names"]) == ("label", news.names)
+    for chart in found["time"], found["groups"]:
+        totals = {topic: sum(counts) for topic, counts in chart["counts"].items()}
+        assert totals == Counter(model.labels_.tolist())
+
+
+def test_a_stored_explanation_is_the_models_own(classifier, news):
+    found = Report(classifier, news.texts).contents
+    for text in found["texts"][:10]:
+        why = classifier.explain(text["text"])
+        assert text["why"]["score"] == pytest.approx(why.score, rel=1e-3)
+        place, contribution, spans = text["why"]["evidence"][0]
+        assert found["reasons"][place]["sentence"] == why.sentences()[0]
+        assert contribution == pytest.approx(why.evidence[0].contribution, rel=1e-2)
+        assert spans == why.evidence[0].spans
+
+
+def test_explaining_a_few_terms_keeps_the_sum(classifier, news):
+    whole, part = classifier.explain(news.texts[0]), classifier.explain(news.texts[0], terms=2)
+    assert part.evidence == whole.evidence[:2]
+    assert part.score == pytest.approx(whole.score)
+    assert part.score == pytest.approx(part.baseline + sum(e.contribution for e in part.evidence))
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"allow_other": True, "unknown": "?"}, {"method": "zeste"}, {"min_score": 0.9}]
+)
+def test_a_classifiers_sizes_are_its_predictions(news, settings):
+    classifier = TopicClassifier(["space", "sport", "knitting"], **settings)
+    texts = [*news.texts, None, "", "half \ud83d"]
+    found, counts = stored(Report(classifier, texts).to_html()), Counter(classifier.predict(texts))
+    assert found["withoutTopic"] == counts.pop(classifier.unknown)
+    assert sizes(found) == {"knitting": 0} | counts
+
+
+def test_a_text_with_several_labels_counts_for_each():
+    texts = ["Astronauts in orbit played football and tennis on the space station.", "a rocket"]
+    classifier = TopicClassifier(["space", "sport", "politics"], multi_label=True)
+    assert sizes(Report(classifier, texts).contents) == {"space": 2, "sport": 1, "politics": 0}
+
+
+def test_labels_with_parents_keep_their_own_hierarchy(news):
+    labels = [Label("sport"), Label("tennis", parent="sport"), Label("Other")]
+    assert Report(TopicClassifier(labels), news.texts).contents["tree"] == [
+        {"topic": 0, "children": []},
+        {"topic": 1, "children": [{"topic": 2, "children": []}]},
+    ]
+
+
+@pytest.mark.parametrize("texts", [["a rocket"], ["a rocket"] * 51, ["a rocket", "a match"], [""]])
+def test_tiny_corpora(classifier, texts):
+    assert len(Report(classifier, texts).contents["texts"]) == len(texts)
+
+
+def test_a_large_corpus_is_counted_whole_and_sampled_to_fit(classifier, news, monkeypatch):
+    monkeypatch.setattr(contents, "MOST_BYTES", 60_000)
+    monkeypatch.setattr(census, "MOST_TEXTS", 300)
+    texts = [news.texts[0]] * 5000 + news.texts
+    found = Report(classifier, texts).contents
+    assert len(json.dumps(found, separators=(",", ":"))) < 60_100
+    assert sizes(found) == Counter(classifier.predict(texts))
+    assert 30 < len(found["texts"]) < 300
+    assert all(text["text"] == texts[text["row"]] for text in found["texts"])
+    assert len({text["topics"][0] for text in found["texts"]}) == len(news.names)
+
+
+def test_private_details_are_masked_everywhere_unless_wanted(classifier, news):
+    at_the_cut = " " * (entries.LONGEST_TEXT - 16) + SECRET
+    texts = [*news.texts, *[SECRET] * 9, at_the_cut]
+    settings = {"groups": ["jo.hara@example.org"] * len(texts), "title": SECRET}
+    html = Report(classifier, texts, **settings).to_html()
+    assert not re.search(r"jo\.hara|415-555", html)
+    assert "about the rocket launch" in html
+    assert SECRET in Report(classifier, texts, mask=False).to_html()
+
+
+def test_without_texts_none_is_in_the_file(model, news):
+    html = Report(model, show_texts=False).to_html()
+    assert not any(text[:25] in html for text in news.texts)
+    assert stored(html)["reasons"] == []
+    assert stored(html)["texts"][0].keys() == {"row", "topics", "score", "place"}
+
+
+def test_many_groups_are_lumped(model, news):
+    chart = Report(model, groups=range(len(news.texts)), show_texts=False).contents["groups"]
+    assert chart["names"][30:] == [f"({len(news.texts) - 30} more)"]
+
+
+def test_bad_input_names_its_cause(model, classifier, news):
+    with pytest.raises(InputError, match="needs texts"):
+        Report(classifier)
+    with pytest.raises(InputError, match="but 2 groups"):
+        Report(model, groups=["a", "b"])
+    with pytest.warns(WhytopicWarning, match="no time chart"):
+        assert "time" not in Report(model, times=["soon"] * len(news.texts)).contents
+
+
+def test_charts_are_saved_as_images(classifier, news, news_file, tmp_path):
+    groups = [r"$\oops$", "b"] * (len(news.texts) // 2)
+    report = Report(classifier, news.texts, times=pl.read_csv(news_file)["date"], groups=groups)
+    for name in "sizes", "map", "hierarchy", "time", "groups":
+        report.chart(name).savefig(tmp_path / f"{name}.png", dpi=30)
+        assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+    bars = report.chart("sizes").axes[0].patches
+    assert [bar.get_width() for bar in bars] == list(sizes(report.contents).values())
+    with pytest.raises(InputError, match="It has: sizes, map"):
+        report.chart("pie")
+
+
+def test_both_commands_write_a_report_and_find_its_columns(cli, news_file, news, tmp_path):
+    path = tmp_path / "report.html"
+    run = cli("discover", news_file, "--topics", 3, "--report", path, "--no-texts")
+    found = stored(path.read_text("utf-8"))
+    assert sizes(found) == Counter(row["topic_name"] for row in run.rows)
+    assert (found["time"]["column"], found["groups"]["column"]) == ("date", "label")
+    assert not found["hasTexts"]
+    cli(
+        "classify",
+        news_file,
+        "--labels",
+        ",".join(news.names),
+        "--examples",
+        "label",
+        "--report",
+        path,
+    )
+    assert sizes(stored(path.read_text("utf-8"))) == Counter(news.labels)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--no-texts"], "Add --report"),
+        (["--report", "report.pdf"], ".html"),
+        (["--report", "missing/report.html"], "no folder"),
+        (["--report", "report.html", "--time-column", "label"], "not a date"),
+    ],
+)
+def test_the_command_refuses_before_the_work(
+    cli, news_file, tmp_path, monkeypatch, arguments, cause
+):
+    monkeypatch.chdir(tmp_path)
+    run = cli("classify", news_file, "--labels", "space,sport", *arguments)
+    assert (run.code, run.out, cause in run.err) == (1, "", True)
