@@ -38,6 +38,10 @@ class ClusterTable(Table):
             )
         vars(self).update(vars(table), text_columns=table.text_columns)
 
+    @property
+    def shares(self) -> list[Share]:
+        return divide(self._source.stretches)
+
     def check_output(self, folder: Path) -> None:
         """Refuse, before the long work, a folder that the results cannot go to."""
         refuse_url(folder)
@@ -50,7 +54,7 @@ class ClusterTable(Table):
     def write(self, answer: Answer, folder: Path) -> Written:
         """Write every row with its results, in order, to a new folder of Parquet files."""
         self.check_output(folder)
-        shares = divide(self._source.stretches)
+        shares = self.shares
         names = [f"part-{number:06}.parquet" for number in range(len(shares))]
         counts: Counter[Any] = Counter()
         with new_folder(folder, names) as workshop:
@@ -63,7 +67,7 @@ class ClusterTable(Table):
 
     def _pick(self, rows: Array) -> pl.DataFrame:
         tasks = []
-        for share in divide(self._source.stretches):
+        for share in self.shares:
             first, last = np.searchsorted(rows, [share.rows.start, share.rows.stop])
             if last > first:
                 tasks.append((share, rows[first:last] - share.rows.start))
