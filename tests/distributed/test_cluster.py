@@ -27,14 +27,16 @@ pytestmark = pytest.mark.usefixtures("cluster", "small_shares")
 
 
 @pytest.fixture(scope="module")
-def cluster(isolated):
-    """The address of the cluster."""
+def cluster(isolated, unrouted_packets):
+    """The address of the cluster. Nothing that the tests do on it may try to reach outside."""
+    before = unrouted_packets()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WHYTOPIC_THREADS", "2")
         with distributed.connect("local"):
             import ray
 
             yield ray.get_runtime_context().gcs_address
+    assert unrouted_packets() == before
 
 
 @pytest.fixture(scope="module")
