@@ -3,3 +3,5 @@ theme:
   name: mkdocs
 nav:
   - Files: files.md
+  - Large corpora: scale.md
+  - Ray benchmark: benchmarks/cluster.md

@@ -6,6 +6,7 @@ import importlib
 SECTIONS = (
     "classification",
     "speed",
+    "cluster",
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
