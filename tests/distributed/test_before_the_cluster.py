@@ -79,6 +79,7 @@ def test_a_folder_that_another_run_made_meanwhile_is_kept(tmp_path):
         ("{csv} -o {tmp}/out", "Ray reads only Parquet"),
         ("{folder} -o {tmp}/out --overwrite-input", "Leave out --overwrite-input or --ray"),
         ("{folder} -o {tmp}/out --review 5", "Leave out --review or --ray"),
+        ("{folder} -o {tmp}/out --report {tmp}/r.html", "Leave out --report or --ray"),
         ("{folder} -o {tmp}/out --save {tmp}/out", "already uses"),
         ("{folder} -o {tmp}/out", 'pip install ".[ray]"'),
     ],
@@ -92,8 +93,8 @@ def test_what_cannot_work_is_refused(arguments, message, cli, folder, news_file,
     assert [path.name for path in tmp_path.iterdir()] == ["link"]
 
 
-@pytest.mark.parametrize("option", ["--time-column", "--group-column"])
-def test_breakdowns_are_refused(option, cli, folder, tmp_path):
+@pytest.mark.parametrize("option", ["--time-column", "--group-column", "--report"])
+def test_discover_refuses_what_needs_one_machine(option, cli, folder, tmp_path):
     run = cli("discover", folder, option, "seen", "-o", tmp_path / "out", "--ray", "local")
     assert run.code == 1
     assert f"Leave out {option} or --ray" in run.err

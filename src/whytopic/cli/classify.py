@@ -59,7 +59,7 @@ def classify(
     """Sort texts under label names."""
     from whytopic.learning.sample import SAMPLE_SIZE
 
-    cluster.refuse(review=detail.review)
+    cluster.refuse(review=detail.review, report=reporting.report)
     table = cluster.open(source, destination)
     destination.check(
         table, reporting.report, inputs=(model, labelling.labels_file, examples.examples_from)

@@ -40,7 +40,9 @@ def discover(
     from whytopic.discover.results import topic_columns
     from whytopic.learning.sample import SAMPLE_SIZE
 
-    cluster.refuse(time_column=views.time_column, group_column=views.group_column)
+    cluster.refuse(
+        report=reporting.report, time_column=views.time_column, group_column=views.group_column
+    )
     table = cluster.open(source, destination)
     destination.check(table, reporting.report, save_classifier, inputs=(model, wanted.labels_file))
     axes = reporting.planned(table, views)
