@@ -5,6 +5,10 @@ import importlib
 
 SECTIONS = (
     "classification",
+    "robustness",
+    "graph",
+    "tickets",
+    "student",
     "speed",
     "cluster",
 )

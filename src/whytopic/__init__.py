@@ -8,7 +8,10 @@ if TYPE_CHECKING:
     from whytopic.classify.labels import Label as Label
     from whytopic.classify.review import worth_checking as worth_checking
     from whytopic.classify.semantic import Semantic as Semantic
+    from whytopic.classify.student import Training as Training
+    from whytopic.classify.student import train_student as train_student
     from whytopic.classify.taxonomy import read_labels as read_labels
+    from whytopic.classify.zero_shot import zero_shot as zero_shot
     from whytopic.classify.zeste import ZeSTE as ZeSTE
     from whytopic.discover.cstm import CSTM as CSTM
     from whytopic.discover.estimator import TopicModel as TopicModel
@@ -32,13 +35,16 @@ _HOMES = {
     "Semantic": "classify.semantic",
     "TopicClassifier": "classify.estimator",
     "TopicModel": "discover.estimator",
+    "Training": "classify.student",
     "ZeSTE": "classify.zeste",
     "install_pack": "knowledge.installing",
     "installed_packs": "knowledge.home",
     "load": "loading",
     "read_labels": "classify.taxonomy",
     "remove_pack": "knowledge.installing",
+    "train_student": "classify.student",
     "worth_checking": "classify.review",
+    "zero_shot": "classify.zero_shot",
 }
 __all__ = list(_HOMES)
 

@@ -88,6 +88,10 @@ def as_labels(labels: Labels) -> tuple[Label, ...]:
                 f"The label {label.name!r} is given twice. Remove one, or give it another name."
             )
         seen[key] = label
+    if sum(label.is_catch_all for label in given) > min(1, len(given) - 1):
+        raise InputError(
+            'A label like "Other" gets what no other label does. Give one, beside others.'
+        )
     by_name = {label.name: label for label in given}
     for label in given:
         lineage(label.name, by_name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,10 +11,12 @@ from whytopic.classify.fields import Explorer, Field
 from whytopic.classify.labels import Wording, lineage, read_label
 from whytopic.classify.method import Task
 from whytopic.classify.senses import sense_meant
+from whytopic.parallel import slices
 
 _OWN_SHARE = 0.5  # of a word's vector, beside the sense that is meant
 _ANCESTORS_SHARE = 0.35
 _LEFT_OUT_SHARE = 0.5
+_APART, _CROWDED = 0.5, 0.8  # the mean cosine of a label with its nearest
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +29,23 @@ class Meaning:
     left_out: list[int]
     senses: list[str]  # definitions, where a word was not taken in its usual sense
 
-    @property
+    @cached_property
     def direction(self) -> Array:
         widened = [
             anchor + field.direction
             for anchor, field in zip(self.anchors, self.fields, strict=True)
         ]
         return unit_rows(unit_rows(np.reshape(widened, self.anchors.shape)).sum(axis=0))
+
+
+def crowding_of(meanings: list[Meaning]) -> float:
+    """From 0, for labels that are far apart, to 1 for fine-grained ones like support intents."""
+    directions = np.array([meaning.direction for meaning in meanings])
+    if len(directions) < 2:
+        return 0.0
+    blocks = slices(len(directions), 1000)
+    nearest = [np.partition(directions[block] @ directions.T, -2)[:, -2] for block in blocks]
+    return float(np.interp(np.concatenate(nearest).mean(), [_APART, _CROWDED], [0, 1]))
 
 
 def interpret(

@@ -6,25 +6,27 @@ from functools import partial
 import numpy as np
 
 from whytopic.arrays import Array, unit_rows
-from whytopic.classify.adaptation import adapt
-from whytopic.classify.meaning import Meaning, interpret
+from whytopic.classify.adaptation import adapt, adapt_each
+from whytopic.classify.meaning import Meaning, crowding_of, interpret
 from whytopic.classify.method import UNKNOWN, Task
-from whytopic.classify.weighting import ON_TOPIC, weigh
+from whytopic.classify.weighting import weigh
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.relations import relation_mask
 from whytopic.learning.algebra import product
 from whytopic.learning.distillation import distil
 from whytopic.learning.sample import Sample
-from whytopic.scoring.confidence import Sigmoid, Softmax, TemperedSoftmax
+from whytopic.scoring.confidence import Confidence, Gated, Sigmoid, Softmax, TemperedSoftmax
 from whytopic.scoring.model import Model
 from whytopic.scoring.scorer import Scorer
 from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
 
-_SHARPNESS = 2.2
-_CERTAIN_SCORE = 6  # what a fit aims to give a text for a label that is surely its own
+_AMONG_LABELS = TemperedSoftmax(sharpness=2.2)
+_EACH_ALONE = Sigmoid(threshold=2.0, sharpness=1.5)
+_GATE_SHARPNESS = 1.2
 _PRIOR_SHARE = 0.5  # of the labels' own weights, which go on speaking for unseen words
+_SHORT_TEXT = 10  # concepts; longer texts gain nothing from word pairs
 _PENALTY = 0.8
 _EXAMPLE_EMPHASIS = 5
 
@@ -50,6 +52,8 @@ class Semantic:
 
     def fit(self, task: Task, texts: list[str], known: Array, seed: int) -> Model:
         sample = Sample.read(texts, task.reader, task.knowledge, seed)
+        if sample.values.nnz < _SHORT_TEXT * len(sample):
+            sample = sample.with_pairs(texts)
         known = known[sample.rows]
         exemplified = set(known.tolist()) - {UNKNOWN}
         meanings = interpret(task, self.without, exemplified, partial(_use_of, sample))
@@ -58,12 +62,16 @@ class Semantic:
             return model
         prior = model.scorer.table
         scores = product(sample.scaled_values, _rows(prior, sample.concepts)) + prior.baseline
-        shares = adapt(sample, scores, known)
-        targets = _CERTAIN_SCORE * shares - _PRIOR_SHARE * scores
+        if task.multi_label:
+            targets, confidence = adapt_each(sample, scores, known), model.confidence
+        else:
+            targets = adapt(
+                sample, scores, known, crowding_of(meanings), task.catch_all is not None
+            )
+            confidence = _gated(Softmax(), task)
         emphasis = np.where(known == UNKNOWN, 1, _EXAMPLE_EMPHASIS)
-        table = distil(sample, targets, _PENALTY, emphasis).table(prior.times(_PRIOR_SHARE))
-        confidence = Sigmoid(_CERTAIN_SCORE / 2, 1) if task.multi_label else Softmax()
-        scorer = Scorer(sample.vocabulary.reader, table)
+        distilled = distil(sample, targets - _PRIOR_SHARE * scores, _PENALTY, emphasis)
+        scorer = Scorer(sample.vocabulary.reader, distilled.table(prior.times(_PRIOR_SHARE)))
         return replace(model, scorer=scorer, confidence=confidence, learned=True)
 
     def trace(
@@ -75,11 +83,17 @@ class Semantic:
 def _unfitted(task: Task, meanings: list[Meaning]) -> Model:
     return Model(
         scorer=Scorer(task.reader, weigh(meanings, task)),
-        confidence=Sigmoid(ON_TOPIC, 2.0) if task.multi_label else TemperedSoftmax(_SHARPNESS),
+        confidence=_EACH_ALONE if task.multi_label else _gated(_AMONG_LABELS, task),
         goals=[meaning.concepts for meaning in meanings],
         pack=task.knowledge.info,
         learned=False,
         senses=[meaning.senses for meaning in meanings],
+    )
+
+
+def _gated(confidence: Confidence, task: Task) -> Confidence:
+    return (
+        confidence if task.catch_all is None else Gated(confidence, task.catch_all, _GATE_SHARPNESS)
     )
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from whytopic.arrays import Array, SparseRows, unit_rows
 from whytopic.classify.background import Background, background
-from whytopic.classify.meaning import Meaning
+from whytopic.classify.meaning import Meaning, crowding_of
 from whytopic.classify.method import Task
 from whytopic.learning.sample import Vocabulary
 from whytopic.scoring.factors import Factors
@@ -21,7 +21,7 @@ _NEARNESS, _AGREEMENT, _FIELD = 0.5, 0.36, 0.15
 _FIELD_POWER = 0.3
 _FIELD_SPREAD = 0.035  # about that of a field over general language
 _CONTRAST_RIDGE = 0.4
-ON_TOPIC = 2.0  # the score from which a text is more likely about a label than not
+_ON_TOPIC = 1.0  # a text whose best label scores less is more likely about something else
 
 
 def weigh(meanings: list[Meaning], task: Task) -> WeightTable:
@@ -29,12 +29,14 @@ def weigh(meanings: list[Meaning], task: Task) -> WeightTable:
     vocabulary = Vocabulary.of(task.reader, task.knowledge)
     yardstick, size = background(task.knowledge), len(vocabulary.salience)
     directions = np.array([meaning.direction for meaning in meanings])
-    baseline = np.zeros(len(meanings))
+    baseline, crowding = np.zeros(len(meanings)), 0.0
     if task.catch_all is not None:
-        baseline[task.catch_all] = ON_TOPIC
+        baseline[task.catch_all] = _ON_TOPIC
     elif not task.multi_label:
-        directions = _contrasted(directions)
-    factors = _standardised(vocabulary, [m.anchors for m in meanings], directions, yardstick)
+        directions, crowding = _contrasted(directions), 0.9 * crowding_of(meanings)
+    factors = _standardised(
+        vocabulary, [m.anchors for m in meanings], directions, yardstick, crowding
+    )
     fields, means = _fields(meanings, yardstick, size)
     factors = replace(factors, offsets=factors.offsets - means)
     columns = [
@@ -52,13 +54,18 @@ def _contrasted(directions: Array) -> Array:
 
 
 def _standardised(
-    vocabulary: Vocabulary, anchors: list[Array], directions: Array, yardstick: Background
+    vocabulary: Vocabulary,
+    anchors: list[Array],
+    directions: Array,
+    yardstick: Background,
+    crowding: float,
 ) -> Factors:
     counts = [len(part) for part in anchors]
     nearness = [(yardstick.vectors @ part.T).max(axis=1, initial=0) ** 2 for part in anchors]
     near_mean, near_spread = yardstick.moments(np.stack(nearness, axis=1))
     agree_mean, agree_spread = yardstick.moments(yardstick.vectors @ directions.T)
-    near_gain, agree_gain = _NEARNESS / near_spread, _AGREEMENT / agree_spread
+    near_gain = _NEARNESS * (1 - crowding) / near_spread
+    agree_gain = (_AGREEMENT + _NEARNESS * crowding) / agree_spread
     return Factors(
         vocabulary.vectors,
         vocabulary.salience,

@@ -18,6 +18,7 @@ from whytopic.cli import (
     papers,
     raters,
     serve,
+    student,
 )
 from whytopic.cli.groups import with_groups
 from whytopic.errors import WhytopicError, WhytopicWarning
@@ -39,6 +40,7 @@ for command in (
     papers.study,
     raters.forms,
     raters.ratings,
+    student.bootstrap,
     info.info,
     serve.serve,
 ):

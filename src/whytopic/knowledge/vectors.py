@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from whytopic.arrays import Array, check_indices, settle
-from whytopic.compiled import kernel
+from whytopic.compiled import lean
 from whytopic.parallel import in_parallel, slices
 from whytopic.stored import stored
 
@@ -78,7 +78,7 @@ class Vectors:
         return replace(self, blends=np.concatenate([self.blends, blends]))
 
 
-@kernel
+@lean
 def _add_unit(code: Array, vector: Array) -> None:
     squares = np.float32(1e-12)
     for axis in range(len(code)):
@@ -88,7 +88,7 @@ def _add_unit(code: Array, vector: Array) -> None:
         vector[axis] += np.float32(code[axis]) * scale
 
 
-@kernel
+@lean
 def unit_vector(codes: Array, blends: Array, concept: int, vector: Array) -> None:
     vector[:] = 0
     if 0 <= concept < len(codes):
@@ -102,7 +102,7 @@ def unit_vector(codes: Array, blends: Array, concept: int, vector: Array) -> Non
             vector[axis] *= scale
 
 
-@kernel
+@lean
 def dot(left: Array, right: Array) -> np.float32:
     total = np.float32(0)
     for axis in range(len(left)):
@@ -110,7 +110,7 @@ def dot(left: Array, right: Array) -> np.float32:
     return total
 
 
-@kernel
+@lean
 def _gather(codes: Array, blends: Array, concepts: Array, vectors: Array) -> None:
     for row in range(len(concepts)):
         unit_vector(codes, blends, concepts[row], vectors[row])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from whytopic import progress
 from whytopic.arrays import Array, SparseRows, largest
@@ -51,7 +52,12 @@ class Distilled:
         )
         sparse = SparseRows.of(sparse.matrix + prior.sparse.to_sparse(height))
         baseline = prior.baseline + self.baseline
-        return WeightTable(baseline, prior.owners, vocabulary.scale, sparse, factors)
+        table = WeightTable(baseline, prior.owners, vocabulary.scale, sparse, factors)
+        if vocabulary.parts is None:
+            return table
+        words = np.unique(vocabulary.parts.indices)
+        of_their_words = vocabulary.parts[:, words] @ csr_array(table.rows(words))
+        return replace(table, sparse=SparseRows.of(sparse.matrix + of_their_words))
 
 
 def distil(

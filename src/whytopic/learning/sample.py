@@ -18,14 +18,15 @@ from whytopic.learning.algebra import (
     unit_sparse_rows,
 )
 from whytopic.learning.neighbours import neighbour_graph
+from whytopic.learning.pairs import Pair, repeated_pairs
 from whytopic.learning.vocabulary import new_words
 from whytopic.scoring.scales import Length
 from whytopic.scoring.scorer import sublinear
 from whytopic.text.reader import Counts, Reader
 
 SAMPLE_SIZE = 20_000
-SLACK = 1.0  # of `Length`: about one more word's worth
 
+_SLACK, _SATURATION = 1.0, 200.0  # of `Length`: about a word's worth, and a page's
 _LATENT_DIMENSIONS = 112
 _SEARCH_DIMENSIONS = 128
 _NEIGHBOURS = 15
@@ -38,6 +39,7 @@ class Vocabulary:
     reader: Reader
     vectors: Vectors
     salience: Array
+    parts: Sparse | None = None  # concepts by concepts: the words of each learned pair
 
     @classmethod
     def of(cls, reader: Reader, knowledge: Knowledge) -> "Vocabulary":
@@ -47,9 +49,22 @@ class Vocabulary:
             vectors = vectors.with_blends(np.full((size - len(vectors), BLEND), NONE))
         return cls(reader, vectors, padded(knowledge.pack.salience, size, 1))
 
+    def with_pairs(self, pairs: list[Pair]) -> "Vocabulary":
+        lexicon = self.reader.lexicon.with_terms(pair.spelling for pair in pairs)
+        first, size = len(self.salience), len(lexicon)
+        owners = [first + place for place, pair in enumerate(pairs) for _ in pair.words]
+        words = [word for pair in pairs for word in pair.words]
+        masses = [np.linalg.norm(self.salience[pair.words]) for pair in pairs]
+        return Vocabulary(
+            replace(self.reader, lexicon=lexicon),
+            self.vectors.with_blends(np.full((len(pairs), BLEND), NONE)),
+            np.append(self.salience, masses),
+            csr_array((np.ones(len(words), np.float32), (owners, words)), (size, size)),
+        )
+
     @property
     def scale(self) -> Length:
-        return Length(self.salience, SLACK)
+        return Length(self.salience, _SLACK, _SATURATION)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +75,7 @@ class Sample:
     rows: Array
     concepts: Array  # those that occur; the matrices have a column for each
     values: Sparse  # f(count)
+    scales: Array
     seed: int
 
     @classmethod
@@ -71,11 +87,24 @@ class Sample:
     @classmethod
     def counted(cls, counts: Sparse, vocabulary: Vocabulary, seed: int) -> "Sample":
         rows = np.flatnonzero(np.diff(counts.indptr))
-        occurs = np.bincount(counts.indices, minlength=counts.shape[1]) > 0
-        columns = (np.cumsum(occurs, dtype=np.int32) - 1)[counts.indices]
         offsets = np.append(counts.indptr[rows], counts.indptr[-1])
-        values = csr_array((sublinear(counts.data), columns, offsets), (len(rows), occurs.sum()))
-        return cls(vocabulary, rows, np.flatnonzero(occurs), values, seed)
+        read = Counts(offsets, counts.indices.astype(np.int32, copy=False), sublinear(counts.data))
+        values = read.to_sparse(counts.shape[1])
+        if vocabulary.parts is not None:
+            values = values + values @ vocabulary.parts
+        occurs = np.bincount(values.indices, minlength=counts.shape[1]) > 0
+        columns = (np.cumsum(occurs, dtype=np.int32) - 1)[values.indices]
+        values = csr_array((values.data, columns, values.indptr), (len(rows), occurs.sum()))
+        scales = vocabulary.scale(read)[:, 0]
+        return cls(vocabulary, rows, np.flatnonzero(occurs), values, scales, seed)
+
+    def with_pairs(self, texts: list[str]) -> "Sample":
+        """The same texts, read again with the word pairs that they repeat."""
+        pairs = repeated_pairs(self.vocabulary.reader, texts)
+        if not pairs:
+            return self
+        vocabulary = self.vocabulary.with_pairs(pairs)
+        return self.counted(vocabulary.reader.matrix(texts), vocabulary, self.seed)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -93,9 +122,7 @@ class Sample:
     @cached_property
     def scaled_values(self) -> Sparse:
         """scale * f(count): what the scorer multiplies the weights by."""
-        values = self.values
-        counts = Counts(values.indptr, self.concepts[values.indices].astype(np.int32), values.data)
-        return scaled(values, rows=self.vocabulary.scale(counts)[:, 0])
+        return scaled(self.values, rows=self.scales)
 
     @cached_property
     def salient_vectors(self) -> Array:

@@ -1,4 +1,4 @@
-"""From raw scores to numbers between 0 and 1. None of these changes the order of the topics."""
+"""From raw scores to numbers between 0 and 1. None of these changes the labels' order."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -37,6 +37,23 @@ class TemperedSoftmax:
     def __call__(self, raw: Array) -> Array:
         raw = raw.astype(np.float64)
         return softmax(raw * self.sharpness / (1 + raw.std(axis=-1, keepdims=True)))
+
+
+@stored("gated")
+@dataclass(frozen=True)
+class Gated:
+    """First the catch-all's chance against the best label; the labels then share what is left."""
+
+    among_labels: Confidence
+    catch_all: int
+    sharpness: float
+
+    def __call__(self, raw: Array) -> Array:
+        labels = np.delete(raw, self.catch_all, axis=-1)
+        lead = raw[..., self.catch_all] - labels.max(axis=-1)
+        other = Sigmoid(0, self.sharpness)(lead)
+        chances = self.among_labels(labels) * (1 - other[..., None])
+        return np.asarray(np.insert(chances, self.catch_all, other, axis=-1))
 
 
 @stored("sigmoid")

@@ -34,16 +34,21 @@ class Unscaled:
 @stored("length")
 @dataclass(frozen=True, eq=False)
 class Length:
-    """One over the text's Euclidean length. `slack` keeps a weak word alone from scoring high."""
+    """One over the text's Euclidean length, so that a score grows with the root of the evidence.
+
+    `slack` keeps a weak word alone from scoring high. Past `saturation`, the scale tends to one
+    over the square, so that a book scores no higher than a page. Both are squared lengths.
+    """
 
     masses: Array
     slack: float
+    saturation: float
 
     def __post_init__(self) -> None:
         settle(self, "masses", np.float32, None)
 
     def __call__(self, values: Counts) -> Array:
-        return _inverse_lengths(values, self.masses, float(self.slack))
+        return _inverse_lengths(values, self.masses, float(self.slack), float(self.saturation))
 
 
 @stored("matches")
@@ -70,7 +75,7 @@ class ExpandedLength:
 
 
 @kernel
-def _inverse_lengths(values: Counts, masses: Array, slack: float) -> Array:
+def _inverse_lengths(values: Counts, masses: Array, slack: float, saturation: float) -> Array:
     scales = np.empty((len(values.rows) - 1, 1), np.float32)
     for row in range(len(scales)):
         squares = slack + 1e-12
@@ -78,5 +83,5 @@ def _inverse_lengths(values: Counts, masses: Array, slack: float) -> Array:
             concept = np.uint32(values.concepts[entry])
             if concept < len(masses):
                 squares += (values.counts[entry] * masses[concept]) ** 2
-        scales[row, 0] = 1 / np.sqrt(squares)
+        scales[row, 0] = 1 / np.sqrt(squares * (1 + squares / saturation))
     return scales

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import kernel
+from whytopic.compiled import lean
 from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
 from whytopic.text.matching import Tokens
@@ -111,7 +111,9 @@ class Scorer:
             concepts, tail_rows = np.unique(values.concepts[beyond], return_inverse=True)
             tail, places = table.rows(concepts), values._replace(concepts=values.concepts.copy())
             places.concepts[beyond] = len(head) + tail_rows
-        sums, has_evidence = _sum_rows(places, head, tail)
+        sums = np.zeros((len(values.rows) - 1, len(table.owners)), np.float32)
+        _sum_rows(places, head, tail, sums)
+        has_evidence = np.asarray(sums.any(axis=1))
         sums *= table.scale(values)
         sums += table.baseline
         return sums, has_evidence
@@ -122,19 +124,12 @@ def sublinear(counts: Array) -> Array:
     return damped
 
 
-@kernel
-def _sum_rows(values: Counts, head: Array, tail: Array) -> tuple[Array, Array]:
-    texts, width = len(values.rows) - 1, head.shape[1]
-    sums, has_evidence = np.zeros((texts, width), np.float32), np.zeros(texts, np.bool_)
-    for text in range(texts):
-        for entry in range(values.rows[text], values.rows[text + 1]):
+@lean
+def _sum_rows(values: Counts, head: Array, tail: Array, sums: Array) -> None:
+    for text in range(len(sums)):
+        total = sums[text]
+        for entry in range(np.uint64(values.rows[text]), np.uint64(values.rows[text + 1])):
             row, value = np.uint32(values.concepts[entry]), values.counts[entry]
-            if row < len(head):
-                for column in range(width):
-                    sums[text, column] += value * head[row, column]
-            else:
-                for column in range(width):
-                    sums[text, column] += value * tail[row - len(head), column]
-        for column in range(width):
-            has_evidence[text] |= sums[text, column] != 0
-    return sums, has_evidence
+            weights = head[row] if row < len(head) else tail[row - len(head)]
+            for column in range(len(total)):
+                total[column] += value * weights[column]

@@ -15,6 +15,8 @@ import unicodedata
 
 import numpy as np
 
+from whytopic.arrays import Array
+
 CODE_POINTS = 0x20000  # the later planes hold only ideographs and private characters
 BLOCK = 128
 SHIFT = 0x9E3779B97F4A7C15
@@ -38,8 +40,7 @@ _UNSPACED_SCRIPTS = (
 
 def fold(text: str) -> str:
     """The spelling by which words are compared."""
-    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
-    return folded.replace("i\u0307", "i")  # "İ" is the capital of "i"
+    return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
 
 
 def is_mark(character: str) -> bool:
@@ -57,8 +58,9 @@ def is_word_character(character: str) -> bool:
 
 
 def _addend(code_point: int) -> int:
-    # Squared, so that no two sets of accents have the same sum.
-    return ((code_point * _SPREAD + 1) ** 2 >> 32) & _ALL_BITS | 1
+    if code_point < 128:
+        return code_point * _SPREAD  # in proportion, so that `ascii_weights` can stand for it
+    return (code_point * _SPREAD + 1) ** 2 >> 32 | 1  # no two sets of accents have the same sum
 
 
 def _step(character: str) -> tuple[int, int]:
@@ -68,6 +70,13 @@ def _step(character: str) -> tuple[int, int]:
             multiplier, addend = multiplier * SHIFT, addend * SHIFT
         addend += _addend(ord(part))
     return multiplier & _ALL_BITS, addend & _ALL_BITS
+
+
+def ascii_weights(width: int) -> Array:
+    """Row n weighs `width` lower-case ASCII bytes so that they sum to the hash of the last n."""
+    powers = [_SPREAD * SHIFT**power & _ALL_BITS for power in reversed(range(width))]
+    rows = [[0] * (width - length) + powers[width - length :] for length in range(width + 1)]
+    return np.array(rows, np.uint64)
 
 
 def _block_steps(block: int) -> list[tuple[int, int]]:

@@ -6,7 +6,7 @@ Bytes are replaced one for one, so every span keeps its place.
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import kernel
+from whytopic.compiled import lean
 
 _LONGEST_TAG = 1000
 _LONGEST_NAME = 8
@@ -30,33 +30,32 @@ _ALPHANUMERIC = _byte_set(_LETTERS + "0123456789")
 _IN_WORD = _ALPHANUMERIC | (np.arange(256) >= 128)
 _IN_HOST = _ALPHANUMERIC | _byte_set(".-_%+")
 _IN_ADDRESS = _IN_HOST | _byte_set("/:?#[]@!$&*=~;,")
-_TRIGGER = _byte_set("<&;:@.+#")
 
 _BARE_ENTITIES = np.array([_code(name) for name in ("amp", "apos", "gt", "lt", "nbsp", "quot")])
 _DOMAINS = np.array([_code(name) for name in ("com", "edu", "gov", "io", "org", "net", "uk")])
 _WWW, _LT, _GT = _code("www"), _code("lt"), _code("gt")
 
 
-@kernel
+@lean
 def _at(text: Array, index: int) -> int:
     return int(text[index]) if 0 <= index < len(text) else 0
 
 
-@kernel
+@lean
 def _run_start(text: Array, end: int, allowed: Array) -> int:
     while end > 0 and allowed[text[end - 1]]:
         end -= 1
     return end
 
 
-@kernel
+@lean
 def _run_end(text: Array, start: int, allowed: Array) -> int:
     while start < len(text) and allowed[text[start]]:
         start += 1
     return start
 
 
-@kernel
+@lean
 def _name_code(text: Array, start: int, end: int) -> int:
     code = 0
     if end - start < _LONGEST_NAME:
@@ -65,7 +64,7 @@ def _name_code(text: Array, start: int, end: int) -> int:
     return code
 
 
-@kernel
+@lean
 def _is_among(code: int, codes: Array) -> bool:
     found = False
     for other in codes:
@@ -73,7 +72,7 @@ def _is_among(code: int, codes: Array) -> bool:
     return found
 
 
-@kernel
+@lean
 def _bracket(text: Array, index: int, plain: int, escaped: int) -> int:
     """The length of the angle bracket at this place, plain or as an entity; 0 for none."""
     if text[index] == plain:
@@ -82,7 +81,7 @@ def _bracket(text: Array, index: int, plain: int, escaped: int) -> int:
     return 4 if is_entity and _name_code(text, index + 1, index + 3) == escaped else 0
 
 
-@kernel
+@lean
 def _tag_end(text: Array, start: int) -> int:
     """Where the tag ends; 0 for prose in brackets, which has spaces but no attributes."""
     opening = _bracket(text, start, ord("<"), _LT)
@@ -101,7 +100,7 @@ def _tag_end(text: Array, start: int) -> int:
     return 0
 
 
-@kernel
+@lean
 def _is_sign_of_name(text: Array, index: int) -> bool:
     """Whether this "+" or "#" belongs to a name like "C++" or "F#"."""
     if text[index] == ord("#"):
@@ -117,7 +116,7 @@ def _is_sign_of_name(text: Array, index: int) -> bool:
     )
 
 
-@kernel
+@lean
 def _is_in_address(text: Array, index: int) -> bool:
     byte = text[index]
     if byte == ord(":"):
@@ -133,7 +132,7 @@ def _is_in_address(text: Array, index: int) -> bool:
     )
 
 
-@kernel
+@lean
 def _debris_at(text: Array, index: int) -> tuple[int, int, int]:
     """The start and end of the debris around a trigger, and the byte to blank it with."""
     byte = text[index]
@@ -157,12 +156,32 @@ def _debris_at(text: Array, index: int) -> tuple[int, int, int]:
     return index, 0, _SPACE
 
 
-@kernel
+@lean
+def _mark_triggers(buffer: Array, is_trigger: Array) -> None:
+    for index in range(len(buffer) - 1):
+        byte = buffer[index]
+        anywhere = (byte == ord(";")) | (byte == ord("+")) | (byte == ord("#"))
+        opens = (byte == ord("<")) | (byte == ord("&"))
+        joins = (byte == ord(".")) | (byte == ord(":")) | (byte == ord("@"))
+        is_trigger[index] = anywhere | ((opens | joins) & (buffer[index + 1] > _SPACE))
+
+
+@lean
+def _blank(buffer: Array, offsets: Array, triggers: Array, bytes_before: Array) -> None:
+    row = 0
+    for place, trigger in enumerate(triggers):
+        if buffer[trigger] == bytes_before[place]:  # else it was in debris that is gone
+            while offsets[row + 1] <= trigger:
+                row += 1
+            text = buffer[offsets[row] : offsets[row + 1]]
+            start, end, blank = _debris_at(text, trigger - offsets[row])
+            for index in range(start, end):
+                text[index] = blank
+
+
 def blank_debris(buffer: Array, offsets: Array) -> None:
-    for row in range(len(offsets) - 1):
-        text = buffer[offsets[row] : offsets[row + 1]]
-        for index in range(len(text)):
-            if _TRIGGER[text[index]]:
-                start, end, blank = _debris_at(text, index)
-                for place in range(start, end):
-                    text[place] = blank
+    """Each text ends in a line break."""
+    is_trigger = np.zeros(len(buffer), np.bool_)
+    _mark_triggers(buffer, is_trigger)
+    triggers = np.flatnonzero(is_trigger)
+    _blank(buffer, offsets, triggers, buffer[triggers])

@@ -6,7 +6,7 @@ A slot holds 40 bits of the key and, in its other 24, the concept plus one. 0 is
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined
+from whytopic.compiled import inlined, lean
 
 MISSING = -1
 MOST_CONCEPTS = 2**24 - 2
@@ -29,13 +29,34 @@ def scramble(key: np.uint64) -> np.uint64:
 
 
 @inlined
+def _home(table: Array, key: np.uint64) -> np.uint64:
+    return (scramble(key) >> _HALF) & np.uint64(len(table) - 1)
+
+
+@inlined
+def _is_anothers(entry: np.uint64, key: np.uint64) -> bool:
+    return bool(((entry ^ key) >> _VALUE_BITS != _ZERO) & (entry != _ZERO))
+
+
+@inlined
 def _slot(table: Array, key: np.uint64) -> np.uint64:
     """The slot that holds the key, or the empty one where it belongs."""
-    mask = np.uint64(len(table) - 1)
-    slot = (scramble(key) >> _HALF) & mask
-    while (table[slot] ^ key) >> _VALUE_BITS != _ZERO and table[slot] != _ZERO:
-        slot = (slot + _ONE) & mask
+    slot = _home(table, key)
+    while _is_anothers(table[slot], key):
+        slot = (slot + _ONE) & np.uint64(len(table) - 1)
     return slot
+
+
+@lean
+def find_many(table: Array, keys: Array, values: Array, scratch: Array) -> None:
+    """The first probes take no branch, so that their cache misses overlap."""
+    crowded = _ZERO
+    for place in range(len(values)):
+        entry = table[_home(table, keys[place])]
+        values[place], scratch[crowded] = np.int64(entry & _VALUE) - 1, place
+        crowded += np.uint64(_is_anothers(entry, keys[place]))
+    for place in scratch[:crowded]:
+        values[place] = find(table, keys[place])
 
 
 @inlined

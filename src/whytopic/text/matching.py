@@ -8,14 +8,22 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, kernel
+from whytopic.compiled import inlined, lean
 from whytopic.text import slips
 from whytopic.text.characters import CHARACTERS
-from whytopic.text.hashing import MISSING, MOST_CONCEPTS, empty_table, find, put, scramble
-from whytopic.text.words import ZERO, Words, decode
+from whytopic.text.hashing import (
+    MISSING,
+    MOST_CONCEPTS,
+    empty_table,
+    find,
+    find_many,
+    put,
+    scramble,
+)
+from whytopic.text.words import ONE, ZERO, Words, decode
 
 _PREFIX = MOST_CONCEPTS  # the value of words that start a phrase without being one
-_SHIFT = np.uint64(40)
+_SWALLOWED = -2  # a later word of a phrase
 _SPACES = np.array([0x85, 0xA0, 0x2009, 0x202F])
 _JOINERS = np.array([ord(character) for character in "-_'.\u2010\u2011\u2018\u2019\u02bc\u00b4`"])
 
@@ -46,7 +54,7 @@ def build_index(spellings: Words, concepts: Array, phrases: bool, guessable: int
     index = Index(
         words=empty_table(len(single)),
         phrases=empty_table(int((lengths[several] - 1).sum())),
-        openings=np.zeros(1 << (16 * len(several)).bit_length(), np.bool_),
+        openings=np.zeros(1 << (len(several) // 4).bit_length(), np.uint64),
         slips=empty_table(int(letters[letters >= slips.SHORTEST].sum())),
         joins_hyphens=phrases,
     )
@@ -61,7 +69,7 @@ def match(index: Index, words: Words) -> Tokens:
     """Turn words into tokens, in place."""
     count = words.rows[-1]
     tokens = Tokens(words, np.empty(count, np.int32), np.zeros(count, np.bool_))
-    _match(index, tokens, CHARACTERS.steps, slips.scratch_space())
+    _match(index, tokens, CHARACTERS.steps, np.empty(count + 1, np.uint32), slips.scratch_space())
     count = words.rows[-1]
     words = Words(words.buffer, words.rows, *(column[:count] for column in words[2:]))
     return Tokens(words, tokens.concepts[:count], tokens.guessed[:count])
@@ -69,22 +77,25 @@ def match(index: Index, words: Words) -> Tokens:
 
 @inlined
 def _extend(key: np.uint64, concept: int, word: np.uint64) -> np.uint64:
-    return scramble(key + (word if concept == MISSING else scramble(np.uint64(concept + 1))))
+    """The key of a phrase with one more word, which is known by its concept if it has one."""
+    return scramble(key + np.uint64(concept + 1) + word * np.uint64(concept == MISSING))
 
 
 @inlined
-def _opening(openings: Array, key: np.uint64) -> np.uint64:
-    return (key >> _SHIFT) & np.uint64(len(openings) - 1)
+def _opening(openings: Array, key: np.uint64) -> tuple[np.uint64, np.uint64]:
+    """The place and the two bits of a key in a Bloom filter."""
+    bits = ONE << (key >> np.uint64(58)) | ONE << (key >> np.uint64(52) & np.uint64(63))
+    return (key >> np.uint64(32)) & np.uint64(len(openings) - 1), bits
 
 
-@kernel
+@lean
 def _index_words(table: Array, hashes: Array, concepts: Array) -> None:
     for row in range(len(hashes)):
         if find(table, hashes[row]) == MISSING:
             put(table, hashes[row], concepts[row])
 
 
-@kernel
+@lean
 def _index_phrases(index: Index, spellings: Words, rows: Array, concepts: Array) -> None:
     for row in rows:
         first, end = spellings.rows[row], spellings.rows[row + 1]
@@ -92,14 +103,15 @@ def _index_phrases(index: Index, spellings: Words, rows: Array, concepts: Array)
         for word in range(first, end):
             key = _extend(key, find(index.words, spellings.hashes[word]), spellings.hashes[word])
             if word == first + 1:
-                index.openings[_opening(index.openings, key)] = True
+                slot, bits = _opening(index.openings, key)
+                index.openings[slot] |= bits
             known = find(index.phrases, key)
             if word > first and (known == MISSING or known == _PREFIX):  # noqa: SIM109
                 put(index.phrases, key, concepts[row] if word == end - 1 else _PREFIX)
 
 
-@kernel
-def are_joined(buffer: Array, start: int, end: int) -> bool:
+@lean
+def _are_joined(buffer: Array, start: int, end: int) -> bool:
     """Whether a gap between words is only white space, or one hyphen, dot or apostrophe."""
     code_point, after = decode(buffer, start, end)
     for joiner in _JOINERS:
@@ -115,7 +127,7 @@ def are_joined(buffer: Array, start: int, end: int) -> bool:
     return True
 
 
-@kernel
+@lean
 def _longest_phrase(table: Array, tokens: Tokens, first: int, end: int) -> tuple[int, int]:
     """The phrase that starts at a word, and its last word."""
     words = tokens.words
@@ -125,14 +137,15 @@ def _longest_phrase(table: Array, tokens: Tokens, first: int, end: int) -> tuple
         key = _extend(key, tokens.concepts[word], words.hashes[word])
         concept = find(table, key)
         gap = int(words.ends[word - 1]), int(words.starts[word])
-        if concept == MISSING or not are_joined(words.buffer, gap[0], gap[1]):
+        is_space = gap[1] == gap[0] + 1 and words.buffer[gap[0]] == ord(" ")
+        if concept == MISSING or not (is_space or _are_joined(words.buffer, gap[0], gap[1])):
             break
         if concept != _PREFIX:
             found, last = concept, word
     return found, last
 
 
-@kernel
+@lean
 def _closed_up(table: Array, words: Words, first: int, steps: Array) -> int:
     """The concept of two words written as one: "anti-virus" as "antivirus"."""
     word, place, end = words.hashes[first], int(words.starts[first + 1]), int(words.ends[first + 1])
@@ -142,36 +155,65 @@ def _closed_up(table: Array, words: Words, first: int, steps: Array) -> int:
     return find(table, word)
 
 
-@kernel
-def _match(index: Index, tokens: Tokens, steps: Array, scratch: Array) -> None:
+@lean
+def _match(index: Index, tokens: Tokens, steps: Array, places: Array, scratch: Array) -> None:
     buffer, rows, hashes, starts, ends = tokens.words
-    concepts, table, openings = tokens.concepts, index.words, index.openings
-    for word in range(len(concepts)):  # a loop of its own, so that cache misses overlap
-        concepts[word] = find(table, hashes[word])
-    count = word = 0
+    concepts = tokens.concepts
+    find_many(index.words, hashes, concepts, places)
+    row = 1
+    for place in places[: _list_special(index.openings, tokens, places)]:
+        word = int(np.int64(place))
+        if concepts[word] == _SWALLOWED:
+            continue
+        while rows[row] <= word:
+            row += 1
+        concept, last = _longest_phrase(index.phrases, tokens, word, rows[row])
+        if (
+            concept == MISSING
+            and index.joins_hyphens
+            and buffer[ends[word]] == ord("-")
+            and word + 1 < rows[row]
+            and starts[word + 1] == ends[word] + 1
+        ):
+            concept, last = _closed_up(index.words, tokens.words, word, steps), word + 1
+        if concept != MISSING:
+            concepts[word], ends[word] = concept, ends[last]
+            concepts[word + 1 : last + 1] = _SWALLOWED
+        elif concepts[word] == MISSING:
+            start, end = int(starts[word]), int(ends[word])
+            concepts[word] = slips.guess(index.slips, buffer, start, end, steps, scratch)
+            tokens.guessed[word] = concepts[word] != MISSING
+    _drop_swallowed(tokens)
+
+
+@lean
+def _list_special(openings: Array, tokens: Tokens, places: Array) -> int:
+    """List, without a branch, the few words that may start a phrase or be a slip."""
+    buffer, _, hashes, starts, ends = tokens.words
+    concepts, count = tokens.concepts, ZERO
+    for word in range(len(concepts) - 1):
+        key = _extend(ZERO, concepts[word], hashes[word])
+        key = _extend(key, concepts[word + 1], hashes[word + 1])
+        slot, bits = _opening(openings, key)
+        places[count] = word
+        count += np.uint64(
+            (openings[slot] & bits == bits)
+            | (buffer[np.uint32(ends[word])] == ord("-"))
+            | ((concepts[word] == MISSING) & (ends[word] - starts[word] >= slips.SHORTEST))
+        )
+    places[count] = len(concepts) - 1  # the last word has no pair to be judged by
+    return int(count) + (len(concepts) > 0)
+
+
+@lean
+def _drop_swallowed(tokens: Tokens) -> None:
+    _, rows, hashes, starts, ends = tokens.words
+    concepts, guessed = tokens.concepts, tokens.guessed
+    count = word = ZERO
     for row in range(1, len(rows)):
-        end = rows[row]
-        while word < end:
-            concept, last = int(concepts[word]), word
-            if word + 1 < end:
-                key = _extend(ZERO, concept, hashes[word])
-                if openings[_opening(openings, _extend(key, concepts[word + 1], hashes[word + 1]))]:
-                    phrase, last = _longest_phrase(index.phrases, tokens, word, end)
-                    concept = concept if phrase == MISSING else phrase
-                if (
-                    buffer[ends[word]] == ord("-")
-                    and last == word
-                    and starts[word + 1] == ends[word] + 1
-                    and index.joins_hyphens
-                ):
-                    closed = _closed_up(table, tokens.words, word, steps)
-                    if closed != MISSING:
-                        concept, last = closed, word + 1
-            if concept == MISSING and ends[word] - starts[word] >= slips.SHORTEST:
-                start, stop = int(starts[word]), int(ends[word])
-                concept = slips.guess(index.slips, buffer, start, stop, steps, scratch)
-                tokens.guessed[count] = concept != MISSING
-            concepts[count], hashes[count] = concept, hashes[word]
-            starts[count], ends[count] = starts[word], ends[last]
-            count, word = count + 1, last + 1
+        while word < np.uint64(rows[row]):
+            concepts[count], guessed[count] = concepts[word], guessed[word]
+            hashes[count], starts[count], ends[count] = hashes[word], starts[word], ends[word]
+            count += np.uint64(concepts[word] != _SWALLOWED)
+            word += ONE
         rows[row] = count

@@ -6,11 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, kernel
-from whytopic.text.characters import BLOCK, CHARACTERS, CODE_POINTS
+from whytopic.compiled import inlined, lean
+from whytopic.text.characters import BLOCK, CHARACTERS, CODE_POINTS, ascii_weights
 from whytopic.text.debris import blank_debris
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
+
+_WINDOW = 16
+_WEIGHTS = ascii_weights(_WINDOW)
 
 
 class Words(NamedTuple):
@@ -32,15 +35,20 @@ def split_texts(texts: Sequence[str]) -> Words:
 def split_buffer(buffer: Array, offsets: Array) -> Words:
     """Split texts that each end in a line break. Their debris is blanked in place."""
     blank_debris(buffer, offsets)
-    room = len(buffer) // 2 + 1
+    in_word = np.zeros(len(buffer) + 1, np.bool_)
+    _mark_word_bytes(buffer, in_word[1:])
+    runs = np.flatnonzero(in_word[1:] != in_word[:-1]).reshape(-1, 2)
+    wide = np.append(np.flatnonzero(buffer >= 0x80), len(buffer))
+    room = len(runs) + len(wide)
     rows, hashes = np.zeros(len(offsets), np.int64), np.empty(room, np.uint64)
     words = Words(buffer, rows, hashes, np.empty(room, np.int32), np.empty(room, np.int32))
     while True:
         unlisted = ~CHARACTERS.listed  # noted first, since other threads list blocks too
         met = np.zeros_like(unlisted)
-        _split(words, offsets, CHARACTERS.steps, met)
+        count = _hash_runs(words, runs, wide, _WEIGHTS, CHARACTERS.steps, met)
         missing = np.flatnonzero(met & unlisted)
         if not len(missing):
+            rows[:] = words.starts[:count].searchsorted(offsets.astype(np.int32))
             return words
         for block in missing.tolist():
             CHARACTERS.list_block(block)
@@ -61,26 +69,56 @@ def decode(buffer: Array, index: int, end: int) -> tuple[int, int]:
     return int(code_point) if code_point < CODE_POINTS else 0, index + length
 
 
-@kernel
-def _split(words: Words, offsets: Array, steps: Array, blocks_met: Array) -> None:
-    buffer, rows, hashes, starts, ends = words
-    count = ZERO
-    for row in range(len(offsets) - 1):
-        index, end = offsets[row], offsets[row + 1]
-        start, word = index, ZERO
-        while index < end:
-            # Word ends are unpredictable, so every byte writes a word and only an end keeps it.
-            hashes[count], starts[count], ends[count] = word, start, index
-            code_point = np.uint64(buffer[np.uint64(index)])
-            if code_point < 0x80:
-                index += 1
-            else:
-                decoded, index = decode(buffer, index, end - 1)
-                blocks_met[decoded // BLOCK] = True
-                is_lone_accent = word == ZERO and steps[decoded, 0] == ONE
-                code_point = np.uint64(0 if is_lone_accent else decoded)
-            multiplier = steps[code_point, 0]
-            count += np.uint64((multiplier == ZERO) & (word != ZERO))
+@lean
+def _mark_word_bytes(buffer: Array, in_word: Array) -> None:
+    """Comparisons, unlike a table, let the processor take many bytes at once."""
+    for index in range(len(buffer)):
+        byte = buffer[index]
+        is_letter = np.uint8((byte | 32) - ord("a")) < np.uint8(26)
+        is_digit = np.uint8(byte - ord("0")) < np.uint8(10)
+        is_sign = (byte == ord("+")) | (byte == ord("#"))
+        in_word[index] = is_letter | is_digit | is_sign | (byte >= 0x80)
+
+
+@lean
+def _hash_runs(
+    words: Words, runs: Array, wide: Array, weights: Array, steps: Array, blocks_met: Array
+) -> int:
+    """A short run of ASCII is one word, hashed in one go. `wide` lists the other bytes."""
+    buffer, _, hashes, starts, ends = words
+    count = next_wide = ZERO
+    for run in range(len(runs)):
+        start, end = runs[run, 0], runs[run, 1]
+        if wide[next_wide] < end or end - start > _WINDOW or end < _WINDOW:
+            count = _hash_characters(words, count, start, end, steps, blocks_met)
+            while wide[next_wide] < end:
+                next_wide += ONE
+            continue
+        word, length, first = ZERO, np.uint64(end - start), np.uint64(end - _WINDOW)
+        for place in range(weights.shape[1]):  # a constant would be unrolled, not vectorised
+            word += np.uint64(buffer[first + np.uint64(place)] | 32) * weights[length, place]
+        hashes[count], starts[count], ends[count] = word, start, end
+        count += ONE
+    return int(count)
+
+
+@lean
+def _hash_characters(
+    words: Words, count: np.uint64, index: int, end: int, steps: Array, blocks_met: Array
+) -> np.uint64:
+    """Add the words of a run that may have accents, or characters that part words."""
+    start, word = index, ZERO
+    while index <= end:
+        code_point, after = decode(words.buffer, index, end)
+        blocks_met[code_point // BLOCK] = True
+        multiplier = steps[code_point, 0]
+        is_lone_accent = multiplier == ONE and word == ZERO
+        if multiplier == ZERO or is_lone_accent:
+            if word != ZERO:
+                words.hashes[count], words.starts[count], words.ends[count] = word, start, index
+                count += ONE
+            start, word = after, ZERO
+        else:
             word = word * multiplier + steps[code_point, 1]
-            start = max(start, index * (multiplier == ZERO))
-        rows[row + 1] = count
+        index = after
+    return count

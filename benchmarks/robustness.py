@@ -1,0 +1,62 @@
+"""Corpora that do not match their labels: skewed, tiny, or about something else."""
+
+from functools import partial
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from benchmarks.classification import accuracy, unfitted
+from benchmarks.corpora import Corpus, load
+from benchmarks.tables import corpus_heading, corpus_row, heading, row
+from whytopic import TopicClassifier
+
+DRAWS, MOST_A_LABEL, LEAST_A_LABEL = 5, 1000, 30
+SCENARIOS = {
+    "one label present": lambda first, second, every: first,
+    "two labels present": lambda first, second, every: np.concatenate([first, second]),
+    "a 90/10 split": lambda first, second, every: np.concatenate(
+        [first, second[: len(first) // 9]]
+    ),
+    "40 texts": lambda first, second, every: every[:40],
+}
+
+
+def gain(choose, corpus: Corpus) -> float:
+    gains = []
+    labels = [label for label in corpus.labels if (corpus.gold == label).sum() >= LEAST_A_LABEL]
+    for seed in range(DRAWS):
+        random = np.random.default_rng(seed)
+        every = random.permutation(len(corpus.texts))
+        present = [
+            every[corpus.gold[every] == label][:MOST_A_LABEL]
+            for label in random.choice(labels, 2, False)
+        ]
+        part = corpus.part(choose(*present, every))
+        gains.append(
+            accuracy(unfitted(corpus).fit(part.texts), part) - accuracy(unfitted(corpus), part)
+        )
+    return np.mean(gains)
+
+
+def spotting(corpus: Corpus, withheld: str, fit: bool) -> list[float]:
+    labels = [label for label in corpus.labels if label != withheld]
+    classifier = TopicClassifier(labels, allow_other=True)
+    classifier = classifier.fit(corpus.texts) if fit else classifier
+    is_other, is_refused = corpus.gold == withheld, np.equal(classifier.predict(corpus.texts), None)
+    area = roc_auc_score(is_other, 1 - classifier.predict_proba(corpus.texts).sum(axis=1))
+    return [area, is_refused[is_other].mean(), is_refused[~is_other].mean()]
+
+
+def run() -> None:
+    corpus_heading("What a fit gains over no fit, in points of accuracy")
+    for name, choose in SCENARIOS.items():
+        corpus_row(name, partial(gain, choose), "+.1f")
+
+    columns = ["", "mean AUROC", "worst AUROC", "its texts refused", "other texts refused"]
+    heading("Spotting the texts of a withheld label", columns)
+    for corpus in map(load, ("bbc", "agnews")):
+        for fit in False, True:
+            figures = np.array([spotting(corpus, label, fit) for label in corpus.labels])
+            area, caught, lost = figures.mean(axis=0)
+            title = f"{corpus.name}, {'fitted' if fit else 'no fit'}"
+            row(title, f"{area:.3f}", f"{figures[:, 0].min():.3f}", f"{caught:.0%}", f"{lost:.0%}")

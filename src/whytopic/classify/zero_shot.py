@@ -1,0 +1,41 @@
+"""A stand-in for the zero-shot classification pipeline of Hugging Face's transformers."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from whytopic.classify.estimator import TopicClassifier
+from whytopic.knowledge.lookup import KnowledgeLike
+from whytopic.text.corpus import Texts, as_texts
+
+
+def zero_shot(
+    sequences: str | Texts,
+    candidate_labels: str | Iterable[str],
+    *,
+    multi_label: bool = False,
+    hypothesis_template: str | None = None,
+    batch_size: int | None = None,
+    knowledge: KnowledgeLike = None,
+) -> dict[str, Any] | list[dict[str, Any]]:
+    """`{"sequence", "labels", "scores"}` for a text, or a list of those for many; best label first.
+
+    As in the pipeline, labels may be one string with commas, and a single label is judged on its
+    own. `hypothesis_template` and `batch_size` are accepted and have nothing to do here.
+    """
+    if isinstance(candidate_labels, str):
+        candidate_labels = [label.strip() for label in candidate_labels.split(",") if label.strip()]
+    labels = list(candidate_labels)
+    texts = [sequences] if isinstance(sequences, str) else as_texts(sequences)
+    classifier = TopicClassifier(
+        labels, multi_label=multi_label or len(labels) == 1, knowledge=knowledge
+    )
+    chances, names = classifier.predict_proba(texts), classifier.classes_
+    results = [
+        {"sequence": text, "labels": names[order].tolist(), "scores": row[order].tolist()}
+        for text, row, order in zip(
+            texts, chances, np.argsort(-chances, kind="stable"), strict=True
+        )
+    ]
+    return results[0] if isinstance(sequences, str) else results

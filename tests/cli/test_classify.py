@@ -1,0 +1,170 @@
+import csv
+import json
+import os
+import pty
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import whytopic
+
+LABELS = "business,health,politics,space,sport"
+
+
+def read(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
+
+
+def test_output_keeps_the_rows_and_adds_topic_and_score(cli, news_file, tmp_path):
+    run = cli("classify", news_file, "--labels", LABELS, "--output", tmp_path / "out.csv")
+    rows = read(tmp_path / "out.csv")
+    assert (run.code, run.out) == (0, "")
+    assert list(rows[0]) == ["date", "text", "label", "topic", "score"]
+    assert [dict(list(row.items())[:3]) for row in rows] == read(news_file)
+    assert sum(row["topic"] == row["label"] for row in rows) >= 55
+
+
+def test_a_pipe_gets_json_lines_and_empty_rows_are_counted(cli, tmp_path):
+    (tmp_path / "in.csv").write_text("id,text\n007,the goalkeeper\n008,\n009,n/a\n")
+    run = cli("classify", tmp_path / "in.csv", "--labels", "Ball games=football; tennis, space")
+    assert [(row["id"], row["topic"]) for row in run.rows] == [
+        ("007", "Ball games"),
+        ("008", None),
+        ("009", None),
+    ]
+    assert run.rows[1]["score"] is None
+    assert "no label: 2" in run.err
+
+
+def test_why_and_top_add_columns(cli, news_file):
+    first = cli("classify", news_file, "--labels", LABELS, "--why", "--top", 3).rows[0]
+    assert "orbit" in first["why"]
+    assert first["runner_up"] == first["topic_2"] != first["topic"]
+    assert first["score"] >= first["score_2"] >= first["score_3"]
+
+
+def test_the_review_loop_keeps_the_users_answers(cli, news_file, tmp_path):
+    review = tmp_path / "review.csv"
+    cli("classify", news_file, "--labels", LABELS, "--review", 4, "--output", review)
+    rows = read(review)
+    assert [row["answer"] for row in rows] == [""] * 4
+    pl.DataFrame(rows).with_columns(answer=pl.lit(" Health")).write_csv(review)
+    run = cli("classify", news_file, "--labels", LABELS, "--examples-from", review)
+    answered = [row for row in run.rows if row["text"] in {row["text"] for row in rows}]
+    assert [(row["topic"], row["score"]) for row in answered] == [("health", 1)] * 4
+
+
+def test_examples_come_from_a_column(cli, tmp_path):
+    (tmp_path / "in.csv").write_text(
+        "text,mine\nfootball match,QX1\nrocket orbit,QX2\ntennis match,\n"
+    )
+    run = cli("classify", tmp_path / "in.csv", "--labels", "QX1,QX2", "--examples", "mine")
+    assert [row["topic"] for row in run.rows] == ["QX1", "QX2", "QX1"]
+
+
+def test_a_saved_model_reproduces_a_run(cli, news_file, tmp_path):
+    model = tmp_path / "news.whytopic"
+    rows = cli("classify", news_file, "--labels", LABELS, "--save", model, "--seed", 7).rows
+    assert cli("classify", news_file, "--model", model).rows == rows
+    why = json.loads(cli("explain", rows[3]["text"], "--model", model, "--json").out)
+    assert (why["label"], round(why["confidence"], 4)) == (rows[3]["topic"], rows[3]["score"])
+    info = cli("info", model).out
+    assert "random_state = 7" in info
+    assert whytopic.Knowledge.load().info.checksum in info
+    assert "WordNet licence" in info
+
+
+def test_describe_shows_the_labels(cli):
+    assert "industrial" in cli("describe", "plant", "--labels", "plant,warehouse,office").out
+    assert "football" in cli("describe", "sport").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "Give the labels"),
+        (["--labels", "sport,tecnology"], "close spellings: technology"),
+        (["--labels", "sport,,space"], "empty"),
+        (["--labels", LABELS, "--method", "magic"], "no method 'magic'"),
+        (["--labels", LABELS, "--knowledge", "klingon"], "no pack named 'klingon'"),
+        (["--labels", LABELS, "--text-column", "body"], "body"),
+        (["--labels", "sport", "--examples", "label"], "Row 1 has the label 'space'"),
+        (["--labels", LABELS, "--examples", "label", "--no-fit"], "needs a fit"),
+        (["--labels", LABELS, "--output", "{input}"], "is the input"),
+        (["--labels", LABELS, "--save", "{input}"], "already uses"),
+        (["--labels", LABELS, "--save", "{input}.csv", "--output", "{input}.csv"], "already uses"),
+        (["--labels", LABELS, "--save", "{input}/nowhere/model"], "no folder"),
+        (["--model", "{input}"], "not a whytopic model"),
+        (["--model", "{input}", "--labels", LABELS], "Leave out --labels"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_loses_nothing(cli, news_file, tmp_path, arguments, message):
+    copy = Path(shutil.copy(news_file, tmp_path))
+    run = cli("classify", copy, *(argument.format(input=copy) for argument in arguments))
+    assert (run.code, run.out) == (1, "")
+    [line] = run.err.splitlines()
+    assert message in line
+    assert list(tmp_path.iterdir()) == [copy]
+    assert copy.read_bytes() == news_file.read_bytes()
+
+
+def test_a_closed_pipe_is_quiet(news_file, tmp_path):
+    (tmp_path / "many.txt").write_text("The goalkeeper saved a penalty.\n" * 20_000)
+    command = [
+        sys.executable,
+        "-m",
+        "whytopic",
+        "classify",
+        tmp_path / "many.txt",
+        "--labels",
+        LABELS,
+        "--no-fit",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert json.loads(process.stdout.readline())["topic"] == "sport"
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_a_terminal_gets_a_table_and_progress(news_file):
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "whytopic", "classify", news_file, "--labels", LABELS]
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "120"}
+    shown = b""
+    with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=environment):
+        os.close(theirs)
+        while b"sport: " not in shown:
+            shown += os.read(ours, 65536)
+    os.close(ours)
+    assert b"Starting" in shown
+    assert b"The rocket lifted off" in shown
+    assert b'{"' not in shown
+
+
+def test_help_loads_no_numerical_library():
+    command = [sys.executable, "-X", "importtime", "-m", "whytopic", "--help"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "classify" in run.stdout
+    assert "numpy" not in run.stderr
+
+
+def test_kernels_work_where_no_cache_can_be_written(tmp_path):
+    """A file stands where each cache folder would go, which stops even root."""
+    (tmp_path / "__pycache__").touch()
+    (tmp_path / "loop.py").write_text(
+        "from whytopic.compiled import kernel\n"
+        "@kernel\ndef double(x):\n    return 2 * x\nprint(double(21))"
+    )
+    blocked = str(tmp_path / "__pycache__" / "cache")
+    environment = os.environ | {
+        "NUMBA_CACHE_DIR": blocked,
+        "XDG_CACHE_HOME": blocked,
+        "HOME": blocked,
+    }
+    assert (
+        subprocess.check_output([sys.executable, tmp_path / "loop.py"], env=environment) == b"42\n"
+    )
