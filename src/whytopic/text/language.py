@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 
+from whytopic.text.characters import is_word_character
+
 # The commonest little words of each language that the others do not share.
 _TELLING_WORDS = {
     "de": "der die und das ist nicht mit von zu den ein eine auf für sich dem auch ich",
@@ -12,6 +14,7 @@ _TELLING_WORDS = {
     "it": "il di che della per sono gli nel anche alla più dei è delle",
     "nl": "het een van dat niet zijn voor op ook maar naar ik wordt",
     "pt": "os uma não em ao com mais foi dos são você pelo",
+    "ru": "и в не на что с по это как он к из для от но был",
 }
 _LANGUAGE_OF = {word: code for code, words in _TELLING_WORDS.items() for word in words.split()}
 _NAMES = {
@@ -22,6 +25,7 @@ _NAMES = {
     "it": "Italian",
     "nl": "Dutch",
     "pt": "Portuguese",
+    "ru": "Russian",
 }
 _WORD = re.compile(r"[^\W\d_]+")
 _TEXTS, _CHARACTERS = 12, 200  # how much is looked at: this runs before every prediction
@@ -31,15 +35,31 @@ _LEAST_WORDS = 4
 def foreign_language(texts: list[str], language: str) -> str | None:
     """A message, if the texts are mostly in some other language that we can name."""
     spread = texts[:: len(texts) // _TEXTS + 1]
-    words = _WORD.findall(" ".join(text[:_CHARACTERS] for text in spread).lower())
+    sample = " ".join(text[:_CHARACTERS] for text in spread).lower()
+    words = _WORD.findall(sample)
+    if not sample.isascii() and _is_unspaced("".join(words)):
+        return (
+            "These texts are mostly in a script without spaces between words, such as Chinese, "
+            "Japanese or Thai, which whytopic cannot read. Translate them first."
+        )
     votes = Counter(filter(None, map(_LANGUAGE_OF.get, words)))
     if language not in _NAMES or not votes:
         return None
     [(likeliest, count)] = votes.most_common(1)
     if count < max(_LEAST_WORDS, 2 * votes[language], len(words) / 12):
         return None
+    remedy = (
+        "Use the built-in pack."
+        if likeliest == "en"
+        else f"Run `whytopic knowledge install conceptnet --language {likeliest}`, then use the "
+        f"pack conceptnet-{likeliest}."
+    )
     return (
         f"These texts seem to be in {_NAMES[likeliest]}, but the pack is for {_NAMES[language]}. "
-        f"Run `whytopic knowledge install conceptnet --language {likeliest}`, then use the pack "
-        f"conceptnet-{likeliest}."
+        + remedy
     )
+
+
+def _is_unspaced(letters: str) -> bool:
+    spread = letters[::8]
+    return 2 * sum(map(is_word_character, spread)) < len(spread)
