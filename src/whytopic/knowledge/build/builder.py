@@ -14,7 +14,7 @@ from whytopic.knowledge.build.draft import Draft, Found, GraphSource, VectorSour
 from whytopic.knowledge.build.offensive import offensive_terms
 from whytopic.knowledge.build.topical import Lesson, rarity, refine
 from whytopic.knowledge.build.vocabulary import role, settle_vocabulary
-from whytopic.knowledge.build.word_links import compound_links, definition_links
+from whytopic.knowledge.build.word_links import WordLinks, compound_links, definition_links
 from whytopic.knowledge.graph import Graph
 from whytopic.knowledge.home import BUILT_IN, locate
 from whytopic.knowledge.pack import Pack, PackInfo, read_pack
@@ -43,57 +43,88 @@ class Recipe:
     learn_from_english: bool = False  # for a multilingual encoder: refine by the built-in graph
 
 
+@dataclass
+class _Material:
+    """What the sources gave, in the pack's own numbers. The draft is too large to keep."""
+
+    lexicon: Lexicon
+    frequency: Array
+    graph: Graph
+    vectors: Array  # of the first concepts
+    proposed: list[WordLinks]  # edges that the vectors have yet to confirm
+    teacher: Graph
+    offence: Array
+    senses: tuple[Strings, Array]
+
+
 def build_pack(recipe: Recipe) -> Pack:
     language = languages.Language(recipe.language)
+    material = _gather(recipe, language)
+    lexicon, frequency, graph = material.lexicon, material.frequency, material.graph
+
+    progress.report("Refining vectors")
+    topicality = np.ones(len(material.vectors), np.float32)
+    if recipe.dimensions:
+        material.vectors, topicality = refine(
+            Lesson(material.vectors, frequency, material.teacher),
+            recipe.dimensions,
+            _english_lesson(recipe) if recipe.learn_from_english else None,
+        )
+    material.vectors = quantise(material.vectors)
+    vectors = _borrow_from_words(material.vectors, lexicon)
+    vectors = borrow_from_neighbours(vectors, material.teacher)
+    for links in material.proposed:
+        graph = links.confirmed(vectors).added_to(graph)
+
+    sources: list[GraphSource | VectorSource] = [*recipe.graphs, *recipe.vectors]
+    credits = dict.fromkeys(source.credit for source in sources)
+    salience = rarity(frequency) * padded(topicality, len(lexicon), 1)
+    return Pack(
+        info=PackInfo(recipe.name, recipe.language, (*credits, *languages.CREDITS)),
+        lexicon=lexicon,
+        graph=graph,
+        vectors=vectors,
+        frequency=frequency,
+        salience=salience * (lexicon.roles == COUNTS),
+        offensive=offensive_terms(material.offence, lexicon, language, frequency),
+        senses=material.senses[0],
+        sense_concepts=material.senses[1],
+    )
+
+
+def _gather(recipe: Recipe, language: languages.Language) -> _Material:
     draft = _draft(recipe, language)
     graph = draft.graph()
     linked = _linked(graph)
     roles = np.array([role(term, language) for term in draft.terms], np.uint8)
     frequency = np.array([language.frequency(term) for term in draft.terms])
     commonest = np.argsort(-frequency, kind="stable")
-    raw, rows = _source_vectors(recipe, draft, commonest[: recipe.most_vectors])
+    vectors, rows = _source_vectors(recipe, draft, commonest[: recipe.most_vectors])
 
     progress.report("Choosing word forms")
-    vocabulary = settle_vocabulary(draft, language, roles, frequency, linked, raw, rows)
+    vocabulary = settle_vocabulary(draft, language, roles, frequency, linked, vectors, rows)
     order = np.lexsort((-vocabulary.frequency, rows < 0))
     order = order[vocabulary.kept[order]]
-    lexicon, frequency = vocabulary.lexicon(order), vocabulary.frequency[order].astype(np.float32)
-    raw = raw[rows[order][rows[order] >= 0]]
+    lexicon = vocabulary.lexicon(order)
+    vectors = vectors[rows[order][rows[order] >= 0]]
 
     progress.report("Linking terms")
-    graph = _renumbered(graph, order)
-    linked = linked[order]
-    proposed = [compound_links(lexicon, linked)] if recipe.compounds else []
-    teacher = graph
+    teacher = graph = _renumbered(graph, order)
+    proposed = [compound_links(lexicon, linked[order])] if recipe.compounds else []
     if draft.definitions:
         proposed.append(definition_links(lexicon, draft.senses()[order], draft.definitions))
         teacher = proposed[-1].added_to(graph)
-
-    progress.report("Refining vectors")
-    topicality = np.ones(len(raw), np.float32)
-    if recipe.dimensions:
-        lesson = _english_lesson(recipe) if recipe.learn_from_english else None
-        raw, topicality = refine(Lesson(raw, frequency, teacher), recipe.dimensions, lesson)
-    raw = quantise(raw)
-    vectors = borrow_from_neighbours(_borrow_from_words(raw, lexicon), teacher)
-    for links in proposed:
-        graph = links.confirmed(vectors).added_to(graph)
-
     offence = np.zeros(len(draft))
     offence[list(draft.offence)] = list(draft.offence.values())
-    senses, sense_concepts = _ambiguous_nouns(draft, order[:_TERMS_WITH_SENSES])
-    sources: list[GraphSource | VectorSource] = [*recipe.graphs, *recipe.vectors]
-    credits = [source.credit for source in sources]
-    return Pack(
-        info=PackInfo(recipe.name, recipe.language, (*dict.fromkeys(credits), *languages.CREDITS)),
+    return _Material(
         lexicon=lexicon,
+        frequency=vocabulary.frequency[order].astype(np.float32),
         graph=graph,
         vectors=vectors,
-        frequency=frequency,
-        salience=rarity(frequency) * padded(topicality, len(order), 1) * (lexicon.roles == COUNTS),
-        offensive=offensive_terms(offence[order], lexicon, language, frequency),
-        senses=senses,
-        sense_concepts=sense_concepts,
+        proposed=proposed,
+        teacher=teacher,
+        offence=offence[order],
+        senses=_ambiguous_nouns(draft, order[:_TERMS_WITH_SENSES]),
     )
 
 
