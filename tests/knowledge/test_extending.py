@@ -30,6 +30,14 @@ def test_a_known_term_takes_the_meaning_that_it_is_given(english, term):
     assert why.evidence[0].path[0] == Edge(term.lower(), "IsA", "antibiotic")
 
 
+def test_a_path_starts_with_the_users_edges_however_far_the_label_is(english):
+    own = english.extend([("Quux XR", "IsA", "Quux"), ("Quux", "IsA", "poodle")])
+    path = own.path("Quux XR", "animal")
+    assert [edge.end for edge in path[:2]] == ["quux", "poodle"]
+    assert path[2:] == english.path("poodle", "animal") != []
+    assert not own.path("Quux XR", "animal", without=["IsA"])
+
+
 def test_other_terms_keep_their_meaning_and_a_known_term_its_edges(english):
     own = english.extend([("Teams", "IsA", "software"), ("medicine", "HasA", "Apollo")])
     for term in ("team", "software", "medicine"):

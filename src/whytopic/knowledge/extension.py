@@ -23,7 +23,7 @@ from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import COUNTS, SILENT, Lexicon
 
 _FREQUENCY = 2e-6  # of a new term: readers of these texts know it
-_OWN_SHARE = 0.5  # of a known subject's vector, beside what the user says of it
+_OWN_SHARE = 0.25  # of a known subject's vector, beside what the user says of it
 _LONGEST_CHAIN = 12  # of terms that are each defined by the next
 # These read from the wider term to the narrower one.
 _DEFINE_THEIR_END = {"HasA", "dbpedia/product"}
@@ -53,6 +53,7 @@ def extended(pack: Pack, triples: list[Triple]) -> Pack:
     checksum = hashlib.sha256(json.dumps([pack.info.checksum, triples]).encode()).hexdigest()
     name = pack.info.name.removesuffix(EXTENDED) + EXTENDED
     senses = np.flatnonzero(~np.isin(pack.sense_concepts, subjects))  # the user's sense stands
+    pairs = np.column_stack([subjects, meanings])
     return Pack(
         info=replace(pack.info, name=name, checksum=checksum),
         lexicon=lexicon,
@@ -63,6 +64,7 @@ def extended(pack: Pack, triples: list[Triple]) -> Pack:
         offensive=padded(pack.offensive, size),
         senses=Strings.of(pack.senses[sense] for sense in senses.tolist()),
         sense_concepts=pack.sense_concepts[senses],
+        own_terms=pairs if pack.own_terms is None else np.vstack([pairs, pack.own_terms]),
     )
 
 

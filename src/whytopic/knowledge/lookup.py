@@ -23,6 +23,7 @@ from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import COUNTS, SILENT
 
 _FAMILIAR = 2e-6  # the frequency of a word that most readers know
+_LONGEST_OWN_TRAIL, _OWN_EDGES_TRIED = 4, 2
 
 KnowledgeLike: TypeAlias = "Knowledge | str | os.PathLike[str] | None"
 
@@ -87,7 +88,7 @@ class Knowledge:
         return [(self.lexicon.terms[other], float(cosines[other])) for other in best]
 
     def path(self, start: str, end: str, *, without: Iterable[str] = ()) -> list[Edge]:
-        """The best path of up to three edges, avoiding some relations; empty if none is good."""
+        """The best short path, avoiding some relations; empty if none is good."""
         return self.paths([self.concept(start)], [self.concept(end)], without)[0]
 
     def complete(self, prefix: str, n: int = 7) -> list[str]:
@@ -136,6 +137,43 @@ class Knowledge:
         self, starts: list[int], goals: list[int], without: Iterable[str] = ()
     ) -> list[list[Edge]]:
         """For each start, its best path to any goal. Concepts that the pack lacks have none."""
+        without = tuple(without)
+        paths = self._short_paths(starts, goals, without)
+        if self.pack.own_terms is None:
+            return paths
+        return [
+            self._path_by_own_edge([start], goals, without) or path
+            for start, path in zip(starts, paths, strict=True)
+        ]
+
+    def _path_by_own_edge(
+        self, trail: list[int], goals: list[int], without: tuple[str, ...]
+    ) -> list[Edge]:
+        """A term that the user defined owes its weight to that edge, so its path starts there."""
+        own, links, term = self.pack.own_terms, self.graph.links, trail[-1]
+        if own is None or term in goals or len(trail) > _LONGEST_OWN_TRAIL:
+            return []
+        meanings = np.setdiff1d(own[own[:, 0] == term, 1], trail)
+        if not len(meanings):
+            return []
+        steps, _ = links.around(np.array([term]))
+        allowed = relation_mask(without=without)[self.graph.relations[links.edges[steps]]]
+        steps = steps[allowed & np.isin(links.neighbours[steps], meanings)]
+        steps = steps[links.strengths[steps] > 0]
+        nearness = self.vectors.of(links.neighbours[steps]) @ self.vectors.of(goals).T
+        best = np.lexsort((-links.strengths[steps], -nearness.max(axis=1, initial=-1)))
+        for step in steps[best[:_OWN_EDGES_TRIED]].tolist():
+            stop = int(links.neighbours[step])
+            if stop in goals:
+                return [self.edge(step)]
+            onward = self._path_by_own_edge([*trail, stop], goals, without)
+            if onward := onward or self._short_paths([stop], goals, without)[0]:
+                return [self.edge(step), *onward]
+        return []
+
+    def _short_paths(
+        self, starts: list[int], goals: list[int], without: tuple[str, ...]
+    ) -> list[list[Edge]]:
         graph, vectors, allowed = self.graph, self.vectors, relation_mask(without=without)
         terrain = Terrain(
             graph.links, vectors.codes, vectors.blends, self._familiarity, graph.relations, allowed

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from whytopic.arrays import Array, Strings, settle
+from whytopic.arrays import Array, Strings, check_indices, settle
 from whytopic.errors import InputError
 from whytopic.io.atomic import replace_when_done
 from whytopic.knowledge.graph import Graph
@@ -51,6 +51,7 @@ class Pack:
     offensive: Array
     senses: Strings  # definitions that tell apart the meanings of common, ambiguous nouns
     sense_concepts: Array
+    own_terms: Array | None = None  # pairs: a term that a user defined, and a term that defines it
 
     def __post_init__(self) -> None:
         size = len(self.lexicon)
@@ -58,6 +59,9 @@ class Pack:
         settle(self, "salience", np.float32, size)
         settle(self, "offensive", np.bool_, size)
         settle(self, "sense_concepts", np.int32, len(self.senses))
+        if self.own_terms is not None:
+            settle(self, "own_terms", np.int32, None, 2)
+            check_indices(self.own_terms, 0, size)
         if not size == self.graph.size == len(self.vectors):
             raise ValueError("its terms, graph and vectors differ in size")
 
