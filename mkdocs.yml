@@ -3,5 +3,7 @@ theme:
   name: mkdocs
 nav:
   - Files: files.md
+  - Knowledge packs: knowledge.md
   - Large corpora: scale.md
   - Ray benchmark: benchmarks/cluster.md
+  - Credits: credits.md

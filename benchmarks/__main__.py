@@ -10,6 +10,7 @@ SECTIONS = (
     "tickets",
     "student",
     "speed",
+    "packs",
     "cluster",
 )
 
