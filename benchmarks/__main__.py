@@ -12,6 +12,7 @@ SECTIONS = (
     "speed",
     "packs",
     "cluster",
+    "serving",
 )
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -1,6 +1,7 @@
 import os
 import shutil
 import threading
+import time
 from contextlib import ExitStack, contextmanager
 
 import httpx
@@ -50,6 +51,38 @@ def serve():
     """Starts a server with `create_app`'s settings, and gives its client."""
     with ExitStack() as stack:
         yield lambda *model, **more: stack.enter_context(running(create_app(*model, **more)))
+
+
+class Uploaded:
+    """A file that is open on a server."""
+
+    def __init__(self, client, name, content):
+        response = client.post("/api/files", params={"name": name}, content=content)
+        assert response.status_code == 201, response.text
+        self.client, self.state = client, response.json()
+        self.path = f"/api/files/{self.state['id']}"
+
+    def get(self, rest=""):
+        return self.client.get(self.path + rest)
+
+    def start(self, job, **body):
+        return self.client.post(f"{self.path}/{job}", json=body)
+
+    def finished(self):
+        while (job := self.get().json()["job"]) and job["state"] == "running":
+            time.sleep(0.02)
+        return job
+
+    def run(self, job, **body):
+        assert self.start(job, **body).status_code == 202
+        assert self.finished()["error"] is None
+        return self.get("/view").json()
+
+
+@pytest.fixture(scope="session")
+def uploaded(client, news_file):
+    """One file serves all tests, since each open file starts a process."""
+    return Uploaded(client, "../<b>news</b>.csv", news_file.read_bytes())
 
 
 @pytest.fixture(scope="module")

@@ -13,13 +13,14 @@ from starlette.exceptions import HTTPException
 from whytopic import Knowledge, TopicClassifier, TopicModel, __version__
 from whytopic.errors import WhytopicError
 from whytopic.knowledge.lookup import KnowledgeLike
-from whytopic.web import api, limits, zeste
+from whytopic.web import api, explore, limits, zeste
 from whytopic.web.access import Access
 from whytopic.web.fetching import Fetcher
 from whytopic.web.guard import Guard
 from whytopic.web.models import Models
 from whytopic.web.pages import add_pages
 from whytopic.web.schemas import Problem
+from whytopic.web.workspaces import Workspaces
 
 
 def create_app(
@@ -45,8 +46,9 @@ def create_app(
         lifespan=_lifespan,
     )
     app.state.models = Models(Knowledge.load(knowledge), model)
+    app.state.workspaces = Workspaces()
     app.state.fetcher = fetcher
-    for router in api.router, zeste.router:
+    for router in api.router, explore.router, zeste.router:
         app.include_router(router)
     add_pages(app)
     app.add_middleware(Guard, access=access, upload_bytes=round(upload_megabytes * 1e6))
@@ -61,6 +63,7 @@ def create_app(
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     current_default_thread_limiter().total_tokens = limits.THREADS
     yield
+    app.state.workspaces.close_all()
 
 
 async def _problem(request: Request, error: Exception) -> JSONResponse:

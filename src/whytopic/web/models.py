@@ -35,6 +35,14 @@ class Models:
         names = ", ".join(knowledge.info.name for knowledge in self.packs())
         raise InputError(f"There is no pack named {name!r}. Use one of: {names}.")
 
+    def pack_to_send(self, name: str | None) -> Knowledge | str:
+        """For another process: an installed pack goes by its name, not by its arrays."""
+        knowledge = self.pack(name)
+        name = knowledge.info.name
+        return (
+            name if name in installed_packs() and Knowledge.load(name) is knowledge else knowledge
+        )
+
     def pack_for(self, language: str | None) -> Knowledge:
         for knowledge in self.packs():
             if language in (None, knowledge.info.language):

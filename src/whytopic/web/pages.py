@@ -9,7 +9,7 @@ from fastapi import FastAPI
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
-PAGES = {"/": ("try", "Try"), "/docs": ("docs", "API")}
+PAGES = {"/": ("try", "Try"), "/explore": ("explore", "Explore"), "/docs": ("docs", "API")}
 
 _STATIC = Path(__file__).parent / "static"
 

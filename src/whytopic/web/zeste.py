@@ -91,10 +91,10 @@ def autocomplete(
     q: Annotated[Name, Query(description="The start of a term.", examples=["spa"])] = "",
     hl: Annotated[Name | None, Query(description="A language, which picks a pack.")] = None,
     pack: Annotated[Name | None, Query(description="A pack, instead of a language.")] = None,
-) -> list[tuple[str]]:
+) -> list[list[str]]:
     """Suggest up to seven labels."""
     knowledge = models.pack(pack) if pack else models.pack_for(hl or None)
-    return [(term,) for term in knowledge.complete(q)] if q.strip() else []
+    return [[term] for term in knowledge.complete(q)] if q.strip() else []
 
 
 @router.post("/predict", response_model_exclude_none=True)

@@ -19,7 +19,7 @@ export function dashboard(contents, { explain, topicTools, textTools }) {
   const scope = new Scope(contents);
   const { dialog, open } = textDialog(scope, explain, textTools);
   const isSample = texts.length < total;
-  const sampled = `The map${hasTexts ? " and the list show" : " shows"} a sample of ${count(texts.length)} texts. All other figures count all ${count(total)}.`;
+  const sampled = `The map${hasTexts ? " and the list show" : " shows"} a sample of ${count(texts.length)} texts. The other views draw on all ${count(total)}.`;
   const remark = `Choose one to see why it is where it is.${isSample ? " The search covers the sample." : ""}`;
   const views = [
     topicsView(scope, topicTools),

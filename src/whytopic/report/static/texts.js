@@ -13,7 +13,7 @@ const ORDERS = {
 function verdictOn(scope, entry) {
   const topics = entry.topics.length ? entry.topics : [NO_TOPIC];
   const sureness = entry.known
-    ? "given by hand"
+    ? "your answer"
     : entry.topics.length > 0 && `${percent(entry.score)} sure`;
   const remark = [sureness, `row ${count(entry.row + 1)}`].filter(Boolean).join(" · ");
   return [

@@ -30,7 +30,11 @@ export function topicsView(scope, tools) {
   return card(
     title,
     remark,
-    html("div", { class: "scrolling" }, pagedList({ class: "topics" }, listed, 100, item)),
+    html(
+      "div",
+      { class: "scrolling topic-list" },
+      pagedList({ class: "topics" }, listed, 100, item),
+    ),
   );
 }
 

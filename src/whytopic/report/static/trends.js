@@ -9,6 +9,9 @@ const totalsOf = ({ names, counts }) =>
 const topicsIn = (scope, chart) =>
   scope.contents.topics.filter((topic) => topic.id in chart.counts);
 
+const caveat = ({ withoutTopic, noun }) =>
+  withoutTopic ? ` Texts with no ${noun} are left out.` : "";
+
 /** A row of bars for each topic, all on one scale. */
 export function timeView(scope) {
   const chart = scope.contents.time;
@@ -61,12 +64,7 @@ export function timeView(scope) {
 
   scope.follow(draw);
   const choice = html("label", { class: "choice" }, asShares, "As shares of each period");
-  return card(
-    "Over time",
-    chart.column !== "time" && `By the column “${chart.column}”.`,
-    body,
-    choice,
-  );
+  return card("Over time", `Texts by “${chart.column}”.${caveat(scope.contents)}`, body, choice);
 }
 
 /** A bar for each group, divided among the topics. */
@@ -95,5 +93,5 @@ export function groupsView(scope) {
     };
     fill(list, chart.names.map(row));
   });
-  return card(`By ${chart.column}`, "How each group's texts are divided.", list);
+  return card(`By ${chart.column}`, `How each group is divided.${caveat(scope.contents)}`, list);
 }

@@ -34,7 +34,7 @@ function passage({ text, evidence }) {
     place = end;
   }
   parts.push(characters.slice(place).join(""));
-  return html("p", { class: "passage", dir: "auto" }, parts);
+  return html("p", { class: "passage scrolling", dir: "auto" }, parts);
 }
 
 function reasons(why, shown) {

@@ -72,8 +72,18 @@ export async function succeeded(response) {
   const { error } = await response
     .json()
     .catch(() => ({ error: `The server failed (${response.status}).` }));
-  const forThisPage = error.replace(/\{".*\} in Python, (".*") in --labels/, "type $1");
-  throw Object.assign(new Error(forThisPage), { status: response.status });
+  throw Object.assign(new Error(reworded(error)), { status: response.status });
+}
+
+/** The library's remedies speak of Python and of flags, and a page has fields. */
+export function reworded(message) {
+  return message
+    .replace(/\{".*\} in Python, (".*") in --labels/, "type $1")
+    .replace(/Pass --day-first or --month-first/, "Choose the date order under “More settings”")
+    .replace(
+      /--(sheet|delimiter|encoding|header-row)\b/g,
+      (_, name) => `“${name.replace("-", " ")}”`,
+    );
 }
 
 export async function call(method, path, body, signal) {
