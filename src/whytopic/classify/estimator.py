@@ -93,7 +93,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         if not texts:
             raise InputError("There are no texts to learn from.")
         known = known_labels(y, [label.name for label in task.labels], len(texts), self.unknown)
-        rows = learning_rows(known, seed)
+        rows = learning_rows(known, len(task.labels), seed)
         with repeatable_algebra():
             self.model_ = self._method(METHODS).fit(
                 task, [texts[r] for r in rows], known[rows], seed

@@ -11,6 +11,8 @@ from whytopic.errors import InputError
 from whytopic.learning.sample import SAMPLE_SIZE
 from whytopic.text.corpus import as_list, is_missing, sample_rows
 
+_MOST_SCORES = 3_000_000  # texts times labels; a fit holds several such arrays
+
 
 def known_labels(
     y: Iterable[str | None] | None,
@@ -40,11 +42,12 @@ def known_labels(
     return known
 
 
-def learning_rows(known: Array, seed: int) -> list[int]:
+def learning_rows(known: Array, labels: int, seed: int) -> list[int]:
     """The rows that a fit learns from: those with labels first, then an even draw of the rest."""
     examples, rest = np.flatnonzero(known != UNKNOWN), np.flatnonzero(known == UNKNOWN)
+    size = min(SAMPLE_SIZE, _MOST_SCORES // labels)
     examples = examples[sample_rows(len(examples), SAMPLE_SIZE, seed)]
-    rest = rest[sample_rows(len(rest), SAMPLE_SIZE - len(examples), seed)]
+    rest = rest[sample_rows(len(rest), max(0, size - len(examples)), seed)]
     return sorted([*examples.tolist(), *rest.tolist()])
 
 

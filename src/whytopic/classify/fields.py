@@ -10,7 +10,9 @@ from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.relations import RELATIONS, relation_mask
 
 _HOPS = 3
-_MOST_REACHED, _MOST_FOLLOWED = 1200, 200  # terms at each hop
+_MOST_REACHED, _LEAST_REACHED = 1200, 120  # terms at each hop
+_REACHED_IN_ALL = 250_000  # by all the subjects, so that a large taxonomy stays small
+_FOLLOWED_SHARE = 1 / 6
 _FAMILIAR = 1e-6  # a term of this frequency has half a say in a field's direction
 # Walked forward, these lead from a subject to something wider than it.
 _WIDENING = {"IsA", "InstanceOf", "PartOf", "HasContext", "DefinedWith", "DerivedFrom", "MannerOf"}
@@ -25,8 +27,11 @@ class Field(NamedTuple):
 class Explorer:
     """Walks the graph outward from a subject, always preferring terms that are like it."""
 
-    def __init__(self, knowledge: Knowledge, without: Collection[str] = ()) -> None:
+    def __init__(self, knowledge: Knowledge, subjects: int, without: Collection[str] = ()) -> None:
         self._knowledge = knowledge
+        self._reach = int(
+            np.clip(_REACHED_IN_ALL // max(subjects, 1), _LEAST_REACHED, _MOST_REACHED)
+        )
         # For each relation, whether it may be walked forward and backward.
         self._open = np.array([(relation.name not in _WIDENING, True) for relation in RELATIONS])
         self._open &= relation_mask(without=without)[:, None]
@@ -35,8 +40,9 @@ class Explorer:
         vectors, frequency = self._knowledge.vectors, self._knowledge.pack.frequency
         concepts, shares = np.array(subject), np.ones(len(subject))
         reached, weights, direction = [concepts], [shares / len(subject)], np.zeros_like(anchor)
+        followed = int(self._reach * _FOLLOWED_SHARE)
         for _ in range(_HOPS):
-            concepts, shares = self._step(concepts[:_MOST_FOLLOWED], shares[:_MOST_FOLLOWED])
+            concepts, shares = self._step(concepts[:followed], shares[:followed])
             found = vectors.of(concepts)
             shares = shares * np.maximum(np.einsum("ij,j->i", found, anchor), 0)
             say = (shares * frequency[concepts] / (frequency[concepts] + _FAMILIAR)).astype("f4")
@@ -57,5 +63,5 @@ class Explorer:
         arrived = (
             np.bincount(places, flow, len(neighbours)) * self._knowledge.presentable[neighbours]
         )
-        best = largest_positive(arrived, _MOST_REACHED)
+        best = largest_positive(arrived, self._reach)
         return neighbours[best], arrived[best]

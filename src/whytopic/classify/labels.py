@@ -15,6 +15,7 @@ from whytopic.text.reader import Reader
 
 MOST_LABELS = 20_000
 
+_LONGEST_ITEM = 4  # words
 _CATCH_ALLS = {"other", "others", "misc", "miscellaneous", "none of the above", "autre", "autres"}
 _BETWEEN_SUBJECTS = re.compile(r"[/&,;|\n]|:\s|\s(?:and|or|et|ou|und|oder|y|e|en|и|или)\s", re.I)
 _LEFT_OUT = re.compile(r"(?:^|(?<=[\s,;]))-(\w[^,;]*?)(?=\s-\w|[,;]|$)")
@@ -135,7 +136,7 @@ def _read(wording: Iterable[str], knowledge: Knowledge) -> tuple[list[list[int]]
     lexicon = knowledge.lexicon
     subjects, unknown = [], []
     for text in wording:
-        for piece in [text] if lexicon.find(text) != MISSING else _BETWEEN_SUBJECTS.split(text):
+        for piece in [text] if lexicon.find(text) != MISSING else _subjects_of(text):
             concepts = []
             for concept, start, end, guessed in Reader(lexicon).mentions(piece):
                 word = piece[start:end]
@@ -147,6 +148,13 @@ def _read(wording: Iterable[str], knowledge: Knowledge) -> tuple[list[list[int]]
                     concepts += _spelt_out(word, concept, knowledge)
             subjects += [list(dict.fromkeys(concepts))] if concepts else []
     return subjects, unknown
+
+
+def _subjects_of(text: str) -> list[str]:
+    """The items of a list, like "law, crime and courts". Prose is meant as a whole."""
+    pieces = _BETWEEN_SUBJECTS.split(text)
+    is_list = all(len(piece.split()) <= _LONGEST_ITEM for piece in pieces)
+    return pieces if is_list else re.split(r"[;\n]", text)
 
 
 def _spelt_out(initials: str, concept: int, knowledge: Knowledge) -> list[int]:

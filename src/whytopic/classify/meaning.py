@@ -71,7 +71,8 @@ def interpret(
     plain = [anchors_of(wording.subjects) for wording in wordings]
     centres = unit_rows(np.array([anchors.sum(axis=0) for anchors in plain]))
     topic_of = {label.name: topic for topic, label in enumerate(task.labels)}
-    by_name, explorer = {label.name: label for label in task.labels}, Explorer(knowledge, without)
+    by_name = {label.name: label for label in task.labels}
+    explorer = Explorer(knowledge, sum(map(len, plain)), without)
 
     meanings = []
     for topic, (wording, anchors) in enumerate(zip(wordings, plain, strict=True)):

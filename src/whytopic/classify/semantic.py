@@ -13,13 +13,11 @@ from whytopic.classify.weighting import weigh
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.relations import relation_mask
-from whytopic.learning.algebra import product
 from whytopic.learning.distillation import distil
 from whytopic.learning.sample import Sample
 from whytopic.scoring.confidence import Confidence, Gated, Sigmoid, Softmax, TemperedSoftmax
 from whytopic.scoring.model import Model
 from whytopic.scoring.scorer import Scorer
-from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
 
 _AMONG_LABELS = TemperedSoftmax(sharpness=2.2)
@@ -61,7 +59,7 @@ class Semantic:
         if not len(sample):
             return model
         prior = model.scorer.table
-        scores = product(sample.scaled_values, _rows(prior, sample.concepts)) + prior.baseline
+        scores = sample.scores(prior)
         if task.multi_label:
             targets, confidence = adapt_each(sample, scores, known), model.confidence
         else:
@@ -95,12 +93,6 @@ def _gated(confidence: Confidence, task: Task) -> Confidence:
     return (
         confidence if task.catch_all is None else Gated(confidence, task.catch_all, _GATE_SHARPNESS)
     )
-
-
-def _rows(table: WeightTable, concepts: Array) -> Array:
-    """The table's rows; zeros for words that only the corpus has."""
-    rows = table.rows(concepts[concepts < len(table)])
-    return np.pad(rows, ((0, len(concepts) - len(rows)), (0, 0)))
 
 
 def _use_of(sample: Sample, concept: int) -> Array | None:

@@ -10,11 +10,13 @@ from whytopic import progress
 from whytopic.arrays import Array, SparseRows, largest
 from whytopic.learning.algebra import inner, principal_axes, product, scaled
 from whytopic.learning.sample import Sample
+from whytopic.parallel import slices
 from whytopic.scoring.factors import Factors
 from whytopic.scoring.table import WeightTable
 
 _STEPS = 15
-_MOST_CORRECTIONS = 4_000_000
+_COLUMNS_AT_ONCE = 64  # these two bound the memory that many topics take
+_MOST_CORRECTIONS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,24 +26,14 @@ class Distilled:
     sample: Sample
     baseline: Array
     directions: Array
-    corrections: Array  # the sample's concepts by columns
+    corrections: list[tuple[Array, Array]]  # each column's concepts and their weights
 
     def table(self, prior: WeightTable | None = None) -> WeightTable:
         """These weights as a table, added to a factored `prior` with the same columns."""
         vocabulary = self.sample.vocabulary
         factors = Factors.linear(vocabulary.vectors, vocabulary.salience, self.directions)
         height, width = len(vocabulary.salience), len(self.baseline)
-        count = min(len(self.corrections), _MOST_CORRECTIONS // width)
-        everything = np.arange(count)
-        kept = (
-            everything if count == len(column) else largest(np.abs(column), count)
-            for column in self.corrections.T
-        )
-        columns = [
-            (self.sample.concepts[rows], self.corrections[rows, column])
-            for column, rows in enumerate(kept)
-        ]
-        sparse = SparseRows.by_column(height, columns)
+        sparse = SparseRows.by_column(height, self.corrections)
         if prior is None or prior.factors is None:
             return WeightTable(self.baseline, np.arange(width), vocabulary.scale, sparse, factors)
         factors = replace(
@@ -87,9 +79,22 @@ def distil(
         scores = product(meanings, weights[:split]) + product(words, weights[split:])
         return np.asarray(backward(scores) + penalty * scales**2 * weights)
 
-    weights = scales * _conjugate_gradients(normal, backward(targets.astype(np.float32) * root))
-    dense = axes @ weights[:split]
-    return Distilled(sample, dense[-1], dense[:-1].T, weights[split:] * idf[:, None])
+    dense, corrections = [], []
+    for block in slices(targets.shape[1], _COLUMNS_AT_ONCE):
+        wanted = backward(targets[:, block].astype(np.float32) * root)
+        weights = scales * _conjugate_gradients(normal, wanted)
+        dense.append(axes @ weights[:split])
+        for column in weights[split:].T * idf:
+            kept = _most_telling(column, sample, _MOST_CORRECTIONS // targets.shape[1])
+            corrections.append((sample.concepts[kept], column[kept]))
+    directions = np.hstack(dense)
+    return Distilled(sample, directions[-1], directions[:-1].T, corrections)
+
+
+def _most_telling(weights: Array, sample: Sample, count: int) -> Array | slice:
+    if len(weights) <= count:
+        return slice(None)
+    return largest(weights**2 * sample.text_counts, count)
 
 
 def _conjugate_gradients(apply: Callable[[Array], Array], wanted: Array) -> Array:

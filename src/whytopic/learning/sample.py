@@ -20,8 +20,10 @@ from whytopic.learning.algebra import (
 from whytopic.learning.neighbours import neighbour_graph
 from whytopic.learning.pairs import Pair, repeated_pairs
 from whytopic.learning.vocabulary import new_words
+from whytopic.parallel import slices
 from whytopic.scoring.scales import Length
 from whytopic.scoring.scorer import sublinear
+from whytopic.scoring.table import WeightTable
 from whytopic.text.reader import Counts, Reader
 
 SAMPLE_SIZE = 20_000
@@ -30,6 +32,7 @@ _SLACK, _SATURATION = 1.0, 200.0  # of `Length`: about a word's worth, and a pag
 _LATENT_DIMENSIONS = 112
 _SEARCH_DIMENSIONS = 128
 _NEIGHBOURS = 15
+_WEIGHTS_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +126,14 @@ class Sample:
     def scaled_values(self) -> Sparse:
         """scale * f(count): what the scorer multiplies the weights by."""
         return scaled(self.values, rows=self.scales)
+
+    def scores(self, table: WeightTable) -> Array:
+        """Each column's score, by a table with this scale that may lack the corpus's own words."""
+        known = int(self.concepts.searchsorted(len(table)))
+        scores = np.tile(table.baseline, (len(self), 1))
+        for block in slices(known, _WEIGHTS_AT_ONCE // len(table.owners)):
+            scores += product(self.scaled_values[:, block], table.rows(self.concepts[block]))
+        return scores
 
     @cached_property
     def salient_vectors(self) -> Array:
