@@ -11,6 +11,9 @@ SECTIONS = (
     "student",
     "speed",
     "packs",
+    "papers",
+    "settings",
+    "coherence",
     "cluster",
     "serving",
 )

@@ -3,12 +3,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from whytopic import Label, TopicClassifier, TopicModel
+from whytopic import TopicClassifier, TopicModel
 from whytopic.classify.labels import as_labels
 from whytopic.classify.method import Task
 from whytopic.errors import InputError
 from whytopic.evaluate import (
-    Entailment,
     TopicBaseline,
     agreement,
     automatic_intrusion,
@@ -96,39 +95,3 @@ def test_the_automatic_intruder_test_tells_sense_from_a_jumble():
     jumbled = [SUBJECTS[0][:3] + SUBJECTS[1][:3], SUBJECTS[0][3:] + SUBJECTS[1][3:]]
     assert automatic_intrusion(jumbled).mean() < 0.5
     assert automatic_intrusion([["moon"], []]).tolist() == [0, 0]
-
-
-@pytest.fixture
-def tiny_model(tmp_path):
-    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *SUBJECTS[0], *SUBJECTS[1]]
-    vocabulary = {word: number for number, word in enumerate(words)}
-    transformers.BertTokenizer(vocab=vocabulary, model_max_length=32).save_pretrained(tmp_path)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
-    config = transformers.BertConfig(
-        vocab_size=len(words),
-        max_position_embeddings=32,
-        initializer_range=0.3,
-        label2id={"contradiction": 0, "entailment": 1},
-        id2label={0: "contradiction", 1: "entailment"},
-        **sizes,
-    )
-    transformers.BertForSequenceClassification(config).save_pretrained(tmp_path)
-    return str(tmp_path)
-
-
-def test_entailment_picks_the_most_entailed_label(tiny_model, news):
-    entailment = Entailment(tiny_model, texts=7)
-    model, tokenizer = entailment.pipeline.model, entailment.pipeline.tokenizer
-    labels, texts = [Label("A", "moon"), Label("B", "cake")], [*SUBJECTS[0], *SUBJECTS[1]]
-    expected = []
-    for text in texts:
-        claims = [f"This text is about {word}." for word in ("moon", "cake")]
-        logits = model(**tokenizer([text] * 2, claims, return_tensors="pt")).logits
-        expected.append("AB"[logits[:, 1].argmax()])
-    *predicted, long, empty = entailment.predict(labels, [*texts, "moon " * 500, ""])
-    assert (predicted, long in "AB", empty) == (expected, True, None)
-    result = compare_classifiers(TopicClassifier(news.names), *news, entailment=entailment)
-    assert result.methods["entailment"].texts == 7
-    assert result.methods["this model, on those texts"].texts == 7

@@ -56,6 +56,13 @@ def test_resampled_intervals_match_the_spread_of_fresh_samples():
         assert estimate.high - estimate.low == pytest.approx(3.92 * np.std(values), rel=0.2)
 
 
+def test_an_interval_stays_centred_with_many_labels():
+    random = np.random.default_rng(0)
+    gold = random.integers(200, size=2000)
+    f1 = evaluate_predictions(gold, np.where(random.random(2000) < 0.5, gold, gold[::-1])).macro_f1
+    assert f1.high - f1.value == pytest.approx(f1.value - f1.low, rel=0.3)
+
+
 def test_a_flawless_sample_claims_no_certainty():
     report = evaluate_predictions(list("abab"), list("abab"))
     assert report.accuracy.low < 0.6

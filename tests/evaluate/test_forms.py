@@ -85,6 +85,12 @@ def test_a_users_text_stays_text(models, news, tmp_path):
     assert not {"img", "i"} & set(page.tags)
 
 
+def test_raters_see_no_address_or_phone_number(models, news, tmp_path):
+    text = f"Ask jo@example.org or ring 415-555-0132. {news.texts[0]}"
+    [form] = write_forms(models, [text], tmp_path, raters=1)
+    assert "Ask ••@•••••••.••• or ring •••-•••-••••." in Page(form).text
+
+
 def test_answers_become_the_papers_table(study):
     for rater in 1, 2, 3:
         answer(study, rater)

@@ -47,10 +47,14 @@ def papers(
     baselines: Annotated[
         bool, Option(help="Run the baselines that do not depend on the pack's graph or vectors.")
     ] = True,
+    encoder: Annotated[
+        str | None, Option(help="Bootstrap this Hugging Face encoder from ZeSTE; it is slow.")
+    ] = None,
     seeds: Annotated[int, Option(min=1, help="Keep the best topic model of this many.")] = 5,
     markdown: AsMarkdown = False,
 ) -> None:
     """Rerun ZeSTE's two tables and CSTM's Table 1, beside the published figures."""
+    from whytopic.classify.student import Training
     from whytopic.evaluate import papers_tables
 
     results = papers_tables(
@@ -59,6 +63,7 @@ def papers(
         tables=split([tables]),
         baselines=baselines,
         entailment=entailing.load(),
+        student=Training(encoder) if encoder else None,
         seeds=seeds,
     )
     while True:

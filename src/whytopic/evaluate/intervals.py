@@ -47,9 +47,12 @@ def resampled(counts: Array) -> Array:
 
 
 def percentiles(value: float, resamples: Array) -> Estimate:
-    """Where the resamples all agree, as with no error at all, they say nothing: no interval."""
+    """The spread of the resamples, centred on the value: with many labels they fall below it.
+
+    Where they all agree, as with no error at all, they say nothing, and there is no interval.
+    """
     resamples = resamples[np.isfinite(resamples)]
     if not len(resamples) or np.ptp(resamples) < 1e-12:
         return Estimate(value)
-    low, high = np.percentile(resamples, [2.5, 97.5]).tolist()
-    return Estimate(value, min(low, value), max(high, value))
+    ends = np.percentile(resamples, [2.5, 97.5]) + value - np.median(resamples)
+    return Estimate(value, *np.clip(ends, min(resamples.min(), value, 0), 1).tolist())

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score, v_measure_score
 from sklearn.utils.validation import check_is_fitted
 
+from whytopic.errors import InputError
 from whytopic.evaluate.coherence import TOP_WORDS, diversity, embedding_coherence, npmi
 from whytopic.evaluate.gold import Column, Names, distinct, read_column, require_gold
 from whytopic.evaluate.intruders import automatic_intrusion
@@ -145,6 +146,8 @@ def evaluate_topics(
 def topic_words(model: Any) -> dict[int, list[str]]:
     """Each topic's top words, by its id."""
     check_is_fitted(model)
+    if not hasattr(model, "topics_"):
+        raise InputError(f"A {type(model).__name__} has no topics. Give a fitted TopicModel.")
     return {topic.id: list(topic.words[:TOP_WORDS]) for topic in model.topics_}
 
 

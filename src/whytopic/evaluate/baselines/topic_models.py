@@ -2,13 +2,13 @@
 
 import warnings
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF, LatentDirichletAllocation
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.validation import check_is_fitted
@@ -25,6 +25,11 @@ from whytopic.text.corpus import Texts, as_texts, sample_rows
 
 TOPIC_BASELINES = ("K-Means", "LDA", "NMF")
 _COMMONEST_FOR_LDA = 0.5  # words in a larger share of the texts would head every topic
+
+
+def _quietly() -> AbstractContextManager[None]:
+    """scikit-learn warns of duplicate texts, of its limit on steps, and of a perfect fit."""
+    return warnings.catch_warnings(action="ignore")
 
 
 class PlainTopic(NamedTuple):
@@ -74,8 +79,7 @@ class TopicBaseline(TextEstimator):
         counts = self.bags_.counts(texts)
         counts = counts[np.diff(counts.indptr) > 0]
         self.steps_ = make_pipeline(*self._steps(min(self.n_topics, *counts.shape)))
-        with repeatable_algebra(), warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
+        with repeatable_algebra(), _quietly():
             last = self.steps_.fit(counts)[-1]
         weights = last.cluster_centers_ if self.kind == "K-Means" else last.components_
         self.topics_ = [
@@ -89,8 +93,7 @@ class TopicBaseline(TextEstimator):
         """Each text's topic id; -1 where it has no usable word."""
         check_is_fitted(self)
         counts = self.bags_.counts(as_texts(X))
-        with repeatable_algebra(), warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
+        with repeatable_algebra(), _quietly():
             values = self.steps_.transform(counts)
         best = values.argmin(axis=1) if self.kind == "K-Means" else values.argmax(axis=1)
         return np.where(np.diff(counts.indptr) > 0, best, -1)

@@ -9,6 +9,7 @@ from typing import Any
 from whytopic.errors import InputError
 from whytopic.evaluate.intruders import SHOWN, intruders
 from whytopic.evaluate.topics import coherence_pack, topic_words
+from whytopic.report.masking import masked
 from whytopic.text.corpus import sample_rows
 
 TASKS = ("intrusion", "labelling", "classification")
@@ -86,7 +87,7 @@ class Questions:
                 by_words[", ".join(words.get(topics[name][row], []))].append(name)
             if "" not in by_words:
                 snippet = " ".join(text.split(maxsplit=_SNIPPET_WORDS)[:_SNIPPET_WORDS])
-                assigned.append((snippet[:_SNIPPET_CHARACTERS], dict(by_words)))
+                assigned.append((masked(snippet)[:_SNIPPET_CHARACTERS], dict(by_words)))
         if not assigned:
             raise InputError("No text gets a topic from every model. Check the text column.")
         return assigned

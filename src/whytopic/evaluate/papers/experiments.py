@@ -1,11 +1,15 @@
 """ZeSTE's two tables and CSTM's Table 1, each figure beside the published one."""
 
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from whytopic import progress
-from whytopic.errors import InputError
+from whytopic.classify.estimator import TopicClassifier
+from whytopic.classify.student import Training, train_student
+from whytopic.errors import InputError, require
 from whytopic.evaluate.baselines.entailment import Entailment
 from whytopic.evaluate.baselines.supervised import supervised
 from whytopic.evaluate.classification import accuracy
@@ -28,16 +32,18 @@ def papers_tables(
     tables: Iterable[str] = TABLES,
     baselines: bool = True,
     entailment: Entailment | None = None,
+    student: Training | None = None,
     seeds: int = 5,
 ) -> Iterator[Figures]:
     """Run the experiments, and give each table as it is finished.
 
     Without `baselines`, those that make no use of the pack's graph or vectors are left out.
+    `entailment` and `student` add the rows that need a transformer.
     """
     pack = Knowledge.load(knowledge)
     runs = {
         "zeste": lambda: whole_sets(corpora, pack, baselines, entailment),
-        "bootstrap": lambda: bootstrapped(corpora, pack),
+        "bootstrap": lambda: bootstrapped(corpora, pack, student),
         "cstm": lambda: topic_models(corpora, pack, baselines, seeds),
     }
     wanted = list(tables)
@@ -69,7 +75,7 @@ def whole_sets(
     return _accuracies(title, corpora, measured, published.WHOLE_SETS, note)
 
 
-def bootstrapped(corpora: Sequence[Corpus], pack: Knowledge) -> Figures:
+def bootstrapped(corpora: Sequence[Corpus], pack: Knowledge, student: Training | None) -> Figures:
     """A student learns from ZeSTE's answers on the training set, and sees no gold label."""
     measured: Measured = defaultdict(dict)
     for corpus in corpora:
@@ -78,8 +84,22 @@ def bootstrapped(corpora: Sequence[Corpus], pack: Knowledge) -> Figures:
         measured["ZeSTE"][corpus.name] = accuracy(test.gold, zeste(task, test.texts))
         predicted = supervised(task.reader, train.texts, zeste(task, train.texts), test.texts)
         measured["ZeSTE + logistic regression"][corpus.name] = accuracy(test.gold, predicted)
+        if student:
+            teacher = TopicClassifier(task.labels, method="zeste", knowledge=pack)
+            predicted = _student_answers(teacher, train.texts, test.texts, student)
+            measured["ZeSTE + encoder"][corpus.name] = accuracy(test.gold, predicted)
     title = f"Bootstrapping on test sets, with the pack {pack.info.name}"
-    return _accuracies(title, corpora, measured, published.TEST_SETS, "")
+    note = f"The encoder is {student.encoder}; the paper's is BERT." if student else ""
+    return _accuracies(title, corpora, measured, published.TEST_SETS, note)
+
+
+def _student_answers(
+    teacher: TopicClassifier, train: list[str], test: list[str], training: Training
+) -> list[str | None]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = train_student(teacher, train, Path(scratch) / "student", training)
+        model = require("transformers", "transformers").pipeline("text-classification", str(folder))
+        return [answer["label"] for answer in model(test, truncation=True, batch_size=16)]
 
 
 def topic_models(
