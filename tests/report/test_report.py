@@ -137,8 +137,8 @@ def test_bad_input_names_its_cause(model, classifier, news):
 def test_charts_are_saved_as_images(classifier, news, news_file, tmp_path):
     groups = [r"$\oops$", "b"] * (len(news.texts) // 2)
     report = Report(classifier, news.texts, times=pl.read_csv(news_file)["date"], groups=groups)
+    report.save_charts(tmp_path)
     for name in "sizes", "map", "hierarchy", "time", "groups":
-        report.chart(name).savefig(tmp_path / f"{name}.png", dpi=30)
         assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")
     bars = report.chart("sizes").axes[0].patches
     assert [bar.get_width() for bar in bars] == list(sizes(report.contents).values())
@@ -164,6 +164,12 @@ def test_both_commands_write_a_report_and_find_its_columns(cli, news_file, news,
         path,
     )
     assert sizes(stored(path.read_text("utf-8"))) == Counter(news.labels)
+
+
+def test_the_command_writes_charts_without_a_report(cli, tmp_path):
+    (tmp_path / "texts.txt").write_text("A rocket in orbit\nThe striker scored\n")
+    cli("classify", tmp_path / "texts.txt", "--labels", "space,sport", "--charts", tmp_path / "new")
+    assert {path.name for path in (tmp_path / "new").iterdir()} == {"sizes.png", "map.png"}
 
 
 @pytest.mark.parametrize(

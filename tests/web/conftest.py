@@ -79,6 +79,11 @@ class Uploaded:
         return self.get("/view").json()
 
 
+@pytest.fixture
+def upload():
+    return Uploaded
+
+
 @pytest.fixture(scope="session")
 def uploaded(client, news_file):
     """One file serves all tests, since each open file starts a process."""

@@ -1,4 +1,4 @@
-"""Names resolve through a table and requests go to a mock, so nothing here opens a connection."""
+"""Every resolver is a mock, and every request goes to a mock or to the test's own server."""
 
 import gzip
 
@@ -6,6 +6,7 @@ import anyio
 import httpx
 import pytest
 
+from whytopic.errors import InputError
 from whytopic.web import limits
 from whytopic.web.fetching import Fetcher, is_public
 
@@ -108,3 +109,12 @@ def test_which_addresses_are_public():
     assert list(filter(is_public, others.split())) == []
     assert is_public(PUBLIC)
     assert is_public("2606:2800:220:1::1")
+
+
+def test_over_a_real_connection_to_the_tests_own_server(client, monkeypatch):
+    fetcher = Fetcher(lambda host: ["127.0.0.1"])
+    uri = f"http://localhost:{client.base_url.port}/docs"
+    with pytest.raises(InputError, match="not a public address"):
+        anyio.run(fetcher.article, uri)
+    monkeypatch.setattr("whytopic.web.fetching.is_public", lambda address: address == "127.0.0.1")
+    assert "Requests and answers are JSON" in anyio.run(fetcher.article, uri)

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from whytopic import TopicClassifier, TopicModel, load
+from whytopic import Label, TopicClassifier, TopicModel, load
 from whytopic.web import limits
 
 
@@ -100,3 +100,12 @@ def test_a_refused_upload_leaves_nothing(serve, tmp_path, monkeypatch, content, 
 def test_only_named_downloads_exist(uploaded, client):
     assert uploaded.get("/download/upload.csv").status_code == 422
     assert client.get("/api/files/unknown/view").status_code == 404
+
+
+def test_the_saved_model_is_applied_as_it_is(serve, upload):
+    labels = [Label("sport"), Label("tennis", parent="sport"), Label("space")]
+    file = upload(serve(TopicClassifier(labels)), "texts.txt", b"A rocket\nA racket at Wimbledon\n")
+    view = file.run("classify")
+    assert sizes(view) == {"space": 1, "tennis": 1, "sport": 0}
+    view = file.run("rename", topic=ids(view)["sport"], name="games")
+    assert view["tree"][0] == {"topic": 0, "children": [{"topic": 2, "children": []}]}

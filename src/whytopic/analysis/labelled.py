@@ -11,6 +11,7 @@ from whytopic.discover.columns import picked
 from whytopic.discover.estimator import TopicModel
 from whytopic.discover.method import Found, Request
 from whytopic.errors import WhytopicWarning
+from whytopic.scoring.confidence import Softmax
 from whytopic.scoring.model import Model
 from whytopic.text.corpus import Texts
 
@@ -24,8 +25,10 @@ class _AsGiven:
     def find(self, texts: list[str], request: Request) -> Found:
         scorer = self.model.scorer
         columns = np.flatnonzero(scorer.table.owners < len(request.labels))
+        is_whole = len(columns) == len(scorer.table.owners)  # `allow_other` adds a column
+        confidence = self.model.confidence if is_whole else Softmax()
         scorer = replace(scorer, table=picked(scorer.table, columns, scorer.table.owners[columns]))
-        return Found(scorer, self.model.confidence, scorer.reader.matrix(texts))
+        return Found(scorer, confidence, scorer.reader.matrix(texts))
 
 
 def as_topics(classifier: TopicClassifier, texts: Texts) -> TopicModel:

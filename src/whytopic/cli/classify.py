@@ -59,13 +59,13 @@ def classify(
     """Sort texts under label names."""
     from whytopic.learning.sample import SAMPLE_SIZE
 
-    cluster.refuse(review=detail.review, report=reporting.report)
+    cluster.refuse(review=detail.review, report=reporting.report, charts=reporting.charts)
     table = cluster.open(source, destination)
     destination.check(
         table, reporting.report, inputs=(model, labelling.labels_file, examples.examples_from)
     )
     _check(table, destination.output, detail, examples, is_learning=fit and not model)
-    if (columns.time_column or columns.group_column) and not reporting.report:
+    if (columns.time_column or columns.group_column) and not reporting.is_wanted:
         raise InputError("--time-column and --group-column chart a report. Add --report FILE.")
     axes = reporting.planned(table, columns)
     classifier = labelling.classifier(reading, model, is_email=table.is_email)

@@ -41,7 +41,10 @@ def discover(
     from whytopic.learning.sample import SAMPLE_SIZE
 
     cluster.refuse(
-        report=reporting.report, time_column=views.time_column, group_column=views.group_column
+        report=reporting.report,
+        charts=reporting.charts,
+        time_column=views.time_column,
+        group_column=views.group_column,
     )
     table = cluster.open(source, destination)
     destination.check(table, reporting.report, save_classifier, inputs=(model, wanted.labels_file))

@@ -8,7 +8,8 @@ from typer import Option
 
 from whytopic.cli.console import note, showing_progress
 from whytopic.cli.groups import Group
-from whytopic.errors import InputError
+from whytopic.errors import InputError, require
+from whytopic.io.atomic import check_writable
 
 if TYPE_CHECKING:
     from whytopic.io.table import Table
@@ -45,15 +46,28 @@ class Reporting(Group):
     no_mask: Annotated[
         bool, Option("--no-mask", help="Let the report show addresses, phone and card numbers.")
     ] = False
+    charts: Annotated[
+        Path | None, Option(help="Write the report's charts into this folder, as PNG images.")
+    ] = None
+
+    @property
+    def is_wanted(self) -> bool:
+        return bool(self.report or self.charts)
 
     def planned(self, table: "Table", columns: Columns) -> "Axes | None":
         """The report's columns. What would stop it is refused now, before the long work."""
-        if self.report is None:
-            if self.no_texts or self.no_mask:
-                raise InputError("--no-texts and --no-mask apply to a report. Add --report FILE.")
-            return None
-        if self.report.suffix.lower() not in (".html", ".htm"):
+        if (self.no_texts or self.no_mask) and not self.is_wanted:
+            raise InputError("--no-texts and --no-mask apply to a report. Add --report FILE.")
+        if self.report and self.report.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"The report is a web page. End {self.report} in .html.")
+        if self.charts:
+            require("matplotlib", "plots")
+            is_there = self.charts.expanduser().is_dir()
+            if self.charts.expanduser().exists() and not is_there:
+                raise InputError(f"{self.charts} is a file. Give --charts a folder.")
+            check_writable(self.charts / "sizes.png" if is_there else self.charts)
+        if not self.is_wanted:
+            return None
         from whytopic.report.axes import Axes
 
         axes = Axes(columns.time_column, columns.group_column, columns.every, columns.day_first)
@@ -62,14 +76,20 @@ class Reporting(Group):
     def write(
         self, model: "Estimator", table: "Table", axes: "Axes | None", known: "Known | None" = None
     ) -> None:
-        if self.report is None or axes is None:
+        if axes is None:
             return
         from whytopic.report.census import Census
         from whytopic.report.contents import Style
         from whytopic.report.report import Report
 
-        style = Style(f"Topics in {Path(table.name).name}", not self.no_texts, not self.no_mask)
+        show_texts = bool(self.report) and not self.no_texts
+        style = Style(f"Topics in {Path(table.name).name}", show_texts, mask=not self.no_mask)
         with showing_progress():
-            Report.of(Census.of(model, table, axes, known), axes, style).save(self.report)
+            report = Report.of(Census.of(model, table, axes, known), axes, style)
+        if self.report:
+            report.save(self.report)
+        if self.charts:
+            report.save_charts(self.charts)
+        written = " and ".join(map(str, filter(None, (self.report, self.charts))))
         charted = " and ".join(map(repr, filter(None, (axes.time_column, axes.group_column))))
-        note(f"Wrote the report to {self.report}{f', with charts by {charted}' * bool(charted)}.")
+        note(f"Wrote {written}, with charts by {charted}." if charted else f"Wrote {written}.")

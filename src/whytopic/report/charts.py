@@ -17,15 +17,18 @@ _GREY = "#b9bcc2"
 _WIDTH = 9
 
 
+def chart_names(contents: Json) -> list[str]:
+    return [name for name, (part, _) in _CHARTS.items() if contents.get(part)]
+
+
 def chart(contents: Json, name: str) -> Figure:
-    drawn = {key: draw for key, (part, draw) in _CHARTS.items() if contents.get(part)}
-    if name not in drawn:
-        raise InputError(f"This report has no chart {name!r}. It has: {', '.join(drawn)}.")
+    if name not in (names := chart_names(contents)):
+        raise InputError(f"This report has no chart {name!r}. It has: {', '.join(names)}.")
     with rc_context(
         {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
     ):
         figure = Figure((_WIDTH, 5), dpi=150, layout="constrained")
-        drawn[name](figure, figure.subplots(), contents)
+        _CHARTS[name][1](figure, figure.subplots(), contents)
     return figure
 
 

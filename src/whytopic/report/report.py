@@ -79,6 +79,16 @@ class Report:
 
         return chart(self.contents, name)
 
+    def save_charts(self, folder: str | os.PathLike[str], extension: str = "png") -> None:
+        """Write each chart that this report has into a folder, as "png", "svg" or "pdf"."""
+        require("matplotlib", "plots")
+        from whytopic.report.charts import chart_names
+
+        Path(folder).expanduser().mkdir(parents=True, exist_ok=True)
+        for name in chart_names(self.contents):
+            with replace_when_done(Path(folder) / f"{name}.{extension}") as temporary:
+                self.chart(name).savefig(temporary)
+
     def _repr_html_(self) -> str:
         return (
             '<iframe sandbox="allow-scripts" title="Report" style="width: 100%; height: 800px; '

@@ -76,6 +76,9 @@ class Exploration:
         work = self._begun(asked, classifier(asked, Knowledge.load(pack)))
         return self._kept(_fitted(work) if asked.fit else work)
 
+    def apply(self, columns: Columns, saved: Estimator) -> str:
+        return self._kept(self._begun(columns, saved))
+
     def discover(self, asked: ToDiscover, pack: KnowledgeLike) -> str:
         settings = {"knowledge": pack, "ignore": asked.ignore, "email": asked.email}
         work = self._begun(asked, TopicModel(asked.topics or "auto").set_params(**settings))

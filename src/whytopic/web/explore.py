@@ -81,7 +81,9 @@ async def close(workspace: Open, workspaces: All) -> None:
 async def classify_file(
     asked: bodies.ToClassify, workspace: Open, workspaces: All, models: Served
 ) -> FileState:
-    """Start sorting the texts under labels."""
+    """Start sorting the texts under labels, or with the saved model."""
+    if asked.labels is None:
+        return _started(workspace, workspaces, "apply", asked, models.asked_for(asked))
     return _started(workspace, workspaces, "classify", asked, models.pack_to_send(asked.pack))
 
 

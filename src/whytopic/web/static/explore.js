@@ -113,7 +113,9 @@ on("file", "change", ({ target }) => upload(target.files[0]));
 on("upload", "submit", (event) => event.preventDefault());
 on("setup", "submit", async (event) => {
   event.preventDefault();
-  if (await run(...chosenJob())) dropCorrections();
+  const job = chosenJob();
+  if (!job) fill(byId("problem"), "Add the labels to choose from.");
+  else if (await run(...job)) dropCorrections();
 });
 on(
   "refit",

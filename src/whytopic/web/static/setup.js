@@ -49,7 +49,7 @@ export function offerColumns(opened) {
   refresh();
 }
 
-/** The job's name and its request. */
+/** The job's name and its request; null if it lacks labels. */
 export function chosenJob() {
   const shared = {
     text_columns: [byId("text-column").value],
@@ -66,6 +66,7 @@ export function chosenJob() {
   if (byId("discover").checked)
     return ["discover", { ...shared, topics: byId("topics").valueAsNumber || null }];
   labels.commit();
+  if (!Object.keys(labels.value).length) return null;
   const modes = {
     allow_other: byId("allow-other").checked,
     multi_label: byId("multi-label").checked,
