@@ -50,6 +50,8 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("analysis", "evaluate"):
+        return import_module(f"whytopic.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'whytopic' has no attribute {name!r}")
     return getattr(import_module(f"whytopic.{_HOMES[name]}"), name)

@@ -81,6 +81,12 @@ def test_any_of_several_gold_labels_is_right():
     assert accuracy([["a", "b"], "a; b", ["a", "b"]], ["b", "a", "c"]) == pytest.approx(2 / 3)
 
 
+def test_a_label_may_have_a_semicolon():
+    classifier = TopicClassifier(["science;technology", "sport"])
+    gold = ["Science;Technology", ["sport", "science;technology"]]
+    assert evaluate_classifier(classifier, ["A physics laboratory"] * 2, gold).accuracy.value == 1
+
+
 def test_several_answers_are_judged_label_by_label():
     report = evaluate_predictions([["a", "b"], ["a"], ["b"]], [["a", "b"], ["a", "b"], []])
     assert [score.f1.value for score in report.by_label] == [1, 0.5]

@@ -183,6 +183,8 @@ def _of_topics(
         reports["baselines"] = compare_topics(found, texts, truths)
     if not gold:
         note("With a column of right labels, --gold also gives V-measure and AMI.")
+    elif not (count or model):
+        note("These topics were discovered. To score a classifier, give --labels.")
     return reports
 
 

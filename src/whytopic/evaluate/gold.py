@@ -17,7 +17,6 @@ Column: TypeAlias = Iterable[Any]
 
 Names: TypeAlias = tuple[str, ...]
 
-_BETWEEN_LABELS = re.compile(r"[;\n]")
 _WHOLE_FLOAT = re.compile(r"^(-?\d+)\.0$")  # how pandas writes whole numbers beside blanks
 
 
@@ -31,7 +30,10 @@ def read_column(column: Column, size: int | None = None, known: Iterable[str] = 
     spellings = {_key(name): name for name in known}
 
     def names_in(cell: str) -> Names:
-        parts = [cell] if _key(cell) in spellings else _BETWEEN_LABELS.split(cell)
+        lines = [cell] if _key(cell) in spellings else cell.split("\n")
+        parts = [
+            p for line in lines for p in ([line] if _key(line) in spellings else line.split(";"))
+        ]
         names = (spellings.setdefault(_key(part), part.strip()) for part in parts if part.strip())
         return tuple(dict.fromkeys(names))
 

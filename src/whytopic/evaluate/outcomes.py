@@ -43,9 +43,8 @@ class Outcomes:
         truths = [names for names, _ in kinds] if several else [pair[:1] for pair in self._pairs]
         found = [names for _, names in kinds] if several else [pair[1:] for pair in self._pairs]
         found = [names or (NO_LABEL,) for names in found]
-        self.labels = distinct(
-            [*truths, *(tuple(set(names) - {NO_LABEL}) for names in found)]
-        )  # no answer is a miss, not a label of its own, unless it is the right answer for some
+        # No answer is a miss, not a label of its own, unless it is the right answer for some.
+        self.labels = sorted({*distinct(truths), *(set(distinct(found)) - {NO_LABEL})})
         self._truths, self._found = _indicators(self.labels, truths, found)
 
     def confusions(self) -> Counter[tuple[str, str]]:
@@ -72,25 +71,19 @@ class Outcomes:
     def f1(self) -> tuple[Estimate, list[LabelScore]]:
         """The macro F1, and each label's scores."""
         truths, found = self._truths, self._found
-        hits, size = truths * found, len(self.labels)
-        values = f1_score(truths, found, average=None, sample_weight=self._counts, zero_division=0)[
-            :size
-        ]
+        hits, counts = truths * found, self._counts
+        values = f1_score(truths, found, average=None, sample_weight=counts, zero_division=0)[:-1]
         resamples = _ratio(2 * (self._resamples @ hits), self._resamples @ (truths + found))
-        totals = zip(
-            *((self._counts @ side).tolist() for side in (hits, truths, found)), strict=True
-        )
+        right, texts, answers = ((counts @ side).tolist() for side in (hits, truths, found))
         scores = [
             LabelScore(
                 label,
-                texts,
-                precision=proportion(right, answers) if answers else None,
-                recall=proportion(right, texts) if texts else None,
-                f1=percentiles(float(value), column),
+                texts[place],
+                precision=proportion(right[place], answers[place]) if answers[place] else None,
+                recall=proportion(right[place], texts[place]) if texts[place] else None,
+                f1=percentiles(float(values[place]), resamples[:, place]),
             )
-            for label, value, column, (right, texts, answers) in zip(
-                self.labels, values, resamples.T, totals, strict=False
-            )
+            for place, label in enumerate(self.labels)
         ]
         return percentiles(float(values.mean()), np.nanmean(resamples, axis=1)), scores
 
