@@ -5,6 +5,7 @@ import importlib
 
 SECTIONS = (
     "classification",
+    "discovery",
     "robustness",
     "graph",
     "tickets",

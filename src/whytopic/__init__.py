@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from whytopic.classify.taxonomy import read_labels as read_labels
     from whytopic.classify.zero_shot import zero_shot as zero_shot
     from whytopic.classify.zeste import ZeSTE as ZeSTE
+    from whytopic.discover.clusterers import FaissKMeans as FaissKMeans
     from whytopic.discover.cstm import CSTM as CSTM
     from whytopic.discover.estimator import TopicModel as TopicModel
+    from whytopic.discover.neighbourly import Neighbourly as Neighbourly
     from whytopic.discover.vectorizer import ConceptVectorizer as ConceptVectorizer
     from whytopic.knowledge.home import installed_packs as installed_packs
     from whytopic.knowledge.installing import install_pack as install_pack
@@ -29,9 +31,11 @@ __version__ = "0.1.0"
 _HOMES = {
     "CSTM": "discover.cstm",
     "ConceptVectorizer": "discover.vectorizer",
+    "FaissKMeans": "discover.clusterers",
     "Knowledge": "knowledge.lookup",
     "Label": "classify.labels",
     "Report": "report.report",
+    "Neighbourly": "discover.neighbourly",
     "Semantic": "classify.semantic",
     "TopicClassifier": "classify.estimator",
     "TopicModel": "discover.estimator",

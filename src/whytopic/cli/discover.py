@@ -1,6 +1,8 @@
 """`whytopic discover`."""
 
 import sys
+import warnings
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,6 +17,7 @@ from whytopic.cli.results import Results
 from whytopic.cli.settings import ModelFile, Reading
 from whytopic.cli.topic_options import Edits, Wanted
 from whytopic.cli.topic_views import Breakdowns, Views
+from whytopic.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -40,6 +43,8 @@ def discover(
     from whytopic.discover.results import topic_columns
     from whytopic.learning.sample import SAMPLE_SIZE
 
+    if edits.update and not model:
+        raise InputError("--update adds the texts to a saved model. Give it with --model.")
     cluster.refuse(
         report=reporting.report,
         charts=reporting.charts,
@@ -56,6 +61,7 @@ def discover(
         if not model:
             _fit(found, sample)
         edits.apply(found, sample)
+        earlier = _earlier_sizes(found) if edits.update else Counter()
 
         def answer(batch: "pl.DataFrame") -> Results:
             results = topic_columns(found, table.texts(batch))
@@ -63,7 +69,7 @@ def discover(
             return results
 
         writer.stream(answer)
-        found.topics_ = [replace(topic, size=writer.counts[topic.id]) for topic in found.topics_]
+        _describe_file(found, earlier + writer.counts, sample)
         if destination.save:
             found.save(destination.save)
         if save_classifier:
@@ -76,8 +82,23 @@ def discover(
 
 
 def _fit(found: "TopicModel", sample: list[str | None]) -> None:
-    import warnings
-
     with warnings.catch_warnings():  # the whole file's count is reported, not the sample's
         warnings.filterwarnings("ignore", ".* have no usable word")
         found.fit(sample)
+
+
+def _earlier_sizes(found: "TopicModel") -> Counter[int]:
+    """How many texts each topic had before it learned from this file's sample."""
+    return Counter({t.id: t.size for t in found.topics_}) - Counter(found.labels_.tolist())
+
+
+def _describe_file(found: "TopicModel", sizes: Counter[int], sample: list[str | None]) -> None:
+    """Give the topics the whole file's sizes, and examples where a saved model had none."""
+    from whytopic.discover.findings import typical
+
+    texts = found.own_texts(sample)
+    scores = found.model.scorer.scores(texts)
+    found.topics_ = [
+        replace(t, size=sizes[t.id], examples=t.examples or typical(texts, scores, place))
+        for place, t in enumerate(found.topics_)
+    ]

@@ -43,6 +43,14 @@ class Wanted(Group):
 
 @dataclass(frozen=True)
 class Edits(Group):
+    """They are made in this order."""
+
+    update: Annotated[
+        bool, Option("--update", help="Let the saved --model learn from these texts too.")
+    ] = False
+    split: Annotated[
+        list[str] | None, Option(help='Part a topic in two, as "3", or in more, as "3=4".')
+    ] = None
     merge: Annotated[
         list[str] | None, Option(help='Make one topic of several, by id or name: "3,5".')
     ] = None
@@ -52,6 +60,13 @@ class Edits(Group):
     rename: Annotated[list[str] | None, Option(help='Rename a topic: "3=deliveries".')] = None
 
     def apply(self, found: "TopicModel", texts: list[str | None]) -> None:
+        if self.update:
+            found.partial_fit(texts)
+        for change in self.split or ():
+            topic, _, parts = change.partition("=")
+            if parts and not parts.strip().isdecimal():
+                raise InputError(f'--split takes a topic and its parts, as "3=4", not {change!r}.')
+            found.split(_topic(topic), int(parts or 2), texts)
         for topics in self.merge or ():
             found.merge(map(_topic, split([topics])))
         if self.reduce:

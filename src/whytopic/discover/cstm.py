@@ -11,8 +11,10 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from whytopic import progress
-from whytopic.arrays import SparseRows, largest_positive
+from whytopic.arrays import Array, Sparse, SparseRows, largest_positive
+from whytopic.discover.clusterers import clustered
 from whytopic.discover.enrichment import enrich
+from whytopic.discover.grouping import as_shares
 from whytopic.discover.method import Found, Request
 from whytopic.discover.words import TOP_WORDS
 from whytopic.errors import InputError
@@ -51,10 +53,10 @@ class CSTM:
     phrases: bool = False
 
     def find(self, texts: list[str], request: Request) -> Found:
-        n_topics, labels, reader, knowledge, seed = request
+        n_topics, labels, clusterer, reader, knowledge, _ = request
         if labels:
             raise InputError("CSTM takes no labels. Use the default method.")
-        if n_topics is None:
+        if n_topics is None and clusterer is None:
             raise InputError("CSTM does not choose the number of topics. Give one.")
         progress.report("Enriching the texts")
         lexicon = reader.lexicon.literal(forms=self.forms, phrases=self.phrases)
@@ -64,15 +66,10 @@ class CSTM:
         )
         bags = bags[np.diff(bags.indptr) > 0]
         progress.report("Grouping the texts")
-        count = min(n_topics, bags.shape[0])
-        k_means = KMeans(
-            count, init="random", n_init=1, max_iter=self.iterations, tol=0, random_state=seed
-        )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # duplicates
-            centres = k_means.fit(unit_sparse_rows(bags) if self.tfidf else bags).cluster_centers_
+        centres = self._centres(unit_sparse_rows(bags) if self.tfidf else bags, request)
         table = WeightTable(
             baseline=-0.5 * (centres**2).sum(axis=1),
-            owners=np.arange(count),
+            owners=np.arange(len(centres)),
             scale=ExpandedLength(SparseRows.of(enrichment.expansion)) if self.tfidf else Unscaled(),
             sparse=SparseRows.of(enrichment.expansion @ csr_array(centres.T)),
             sublinear=False,
@@ -82,3 +79,18 @@ class CSTM:
         ]
         counts = enrichment.reader.matrix(texts)
         return Found(Scorer(enrichment.reader, table), Softmax(_SHARPNESS), counts, words)
+
+    def _centres(self, bags: Sparse, request: Request) -> Array:
+        if request.clusterer is not None:
+            members = as_shares(clustered(request.clusterer, bags, request.n_topics, request.seed))
+            return np.asarray((bags.T @ (members / members.sum(axis=0))).T)
+        k_means = KMeans(
+            min(request.n_topics or 1, bags.shape[0]),
+            init="random",
+            n_init=1,
+            max_iter=self.iterations,
+            tol=0,
+            random_state=request.seed,
+        )
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # duplicates
+            return np.asarray(k_means.fit(bags).cluster_centers_)

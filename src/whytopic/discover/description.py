@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 
 from whytopic.discover.findings import Findings
-from whytopic.discover.naming import name_candidates
-from whytopic.discover.words import TOP_WORDS, distinct, telling
+from whytopic.discover.kinship import centres
+from whytopic.discover.naming import Candidates, Namer, roots
+from whytopic.discover.words import distinct, is_vague, telling, top_words
 from whytopic.knowledge.lookup import Knowledge
+from whytopic.text.lexicon import Lexicon
+from whytopic.text.reader import Reader
 
 _ADDED_WORDS = 5
 _PATHS = 5
-_GOAL_WORDS = 3
+_GOAL_WORDS = 2
+_VAGUE = "miscellaneous"
 
 
 def described(
@@ -21,49 +25,50 @@ def described(
     places: Iterable[int],
     knowledge: Knowledge,
     words: Mapping[int, list[int]] | None = None,
+    *,
+    keep_names: bool = False,
 ) -> Findings:
     """The findings with some topics described anew. A method may bring `words` of its own."""
     tally, lexicon = findings.tally, findings.model.scorer.reader.lexicon
     topics, goals, places = list(findings.topics), list(findings.model.goals), list(places)
-    taken = {
-        topic.name.casefold()
-        for place, topic in enumerate(topics)
-        if topic.named_by_user or place not in places
-    }
+    to_name = {p for p in places if not (topics[p].name if keep_names else topics[p].named_by_user)}
+    taken = {roots(topic.name) for place, topic in enumerate(topics) if place not in to_name}
+    whole_corpus = centres(tally.summed([list(range(len(tally)))]), knowledge)[0] * (len(tally) > 1)
+    namer = Namer(knowledge, lexicon, whole_corpus)
     for place in sorted(places, key=lambda place: -tally.texts[place]):
-        topic = topics[place]
         concepts, merits = telling(tally, place, knowledge)
-        top = words[place] if words else distinct(concepts, lexicon, knowledge, TOP_WORDS)
-        spelt = [lexicon.terms[concept] for concept in top]
-        candidates = name_candidates(concepts, merits, knowledge)
-        if topic.named_by_user:
-            name = topic.name
+        top = words[place] if words else top_words(concepts, merits, lexicon, knowledge)
+        used = tally.of_topic(place)[0]
+        candidates = namer.candidates(concepts, merits, used)
+        if place in to_name:
+            name, named = _free_name(candidates, top, taken, lexicon)
+            if is_vague(concepts, merits, knowledge) and roots(_VAGUE) not in taken:
+                name, named = _VAGUE, []
+            taken.add(roots(name))
         else:
-            options = (lexicon.terms[concept] for concept in candidates if concept not in top[:1])
-            name = _first_free(options, spelt, taken)
-            taken.add(name.casefold())
-        named = findings.model.scorer.reader.concepts(name)
-        if (whole := lexicon.terms.index(name)) >= 0:
-            named = [whole]
-        own = tally.of_topic(place)[0]
-        offered = np.array(top if words else candidates[: 10 * _ADDED_WORDS], int)
-        added = distinct(offered[~np.isin(offered, own)], lexicon, knowledge, TOP_WORDS)
-        paths = list(filter(None, knowledge.paths(top, named)))[:_PATHS]
+            name, named = topics[place].name, Reader(lexicon).concepts(topics[place].name)
+        offered = np.array(top if words else candidates.concepts, int)
+        added = offered[~np.isin(offered, used)].tolist()
+        if not words:
+            added = distinct(np.array(added, int), lexicon, knowledge, _ADDED_WORDS)
+        paths = knowledge.paths([concept for concept in top if concept not in named], named)
         goals[place] = list(dict.fromkeys(named + top[:_GOAL_WORDS]))
         topics[place] = replace(
-            topic,
+            topics[place],
             name=name,
-            words=spelt,
+            words=[lexicon.terms[concept] for concept in top],
             added=[lexicon.terms[concept] for concept in added],
-            paths=paths,
+            paths=sorted(filter(None, paths), key=len)[:_PATHS],
         )
     return replace(findings, model=replace(findings.model, goals=goals), topics=topics)
 
 
-def _first_free(options: Iterable[str], words: list[str], taken: set[str]) -> str:
-    plain = ", ".join(words[:2]) or "topic"
-    for names in (options, [plain], (f"{plain} ({number})" for number in count(2))):
-        for name in names:
-            if name.casefold() not in taken:
-                return name
-    raise AssertionError("the numbers never run out")
+def _free_name(
+    candidates: Candidates, top: list[int], taken: set[frozenset[str]], lexicon: Lexicon
+) -> tuple[str, list[int]]:
+    """The best name that no other topic has, with its concepts; failing that, the top words."""
+    for concepts in chain(candidates.names(top[0] if top else None), [top[:2]]):
+        name = " and ".join(lexicon.terms[concept] for concept in concepts) or "topic"
+        if roots(name) not in taken:
+            return name, concepts
+    return next(new for n in count(2) if roots(new := f"{name} {n}") not in taken), concepts

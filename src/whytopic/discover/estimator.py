@@ -20,7 +20,9 @@ from whytopic.discover.findings import Assignment, Findings
 from whytopic.discover.fitting import as_findings
 from whytopic.discover.method import Method, Request
 from whytopic.discover.neighbourly import Neighbourly
+from whytopic.discover.splitting import split
 from whytopic.discover.topic import Topic
+from whytopic.discover.updating import updated
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.estimator import TableEstimator, one_text
 from whytopic.explanation.explainer import Explainer
@@ -44,6 +46,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
     n_topics : How many topics to find, `labels` among them, or "auto".
     labels : Topics that are known beforehand, as for `TopicClassifier`. The rest are discovered.
     method : "neighbourly", "cstm", or a `Neighbourly` or `CSTM` with settings of its own.
+    clusterer : Any scikit-learn clusterer, to group the texts in place of the method's own.
     knowledge, ignore, email, random_state : As for `TopicClassifier`.
 
     Attributes
@@ -58,6 +61,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         *,
         labels: Labels | None = None,
         method: str | Method = "neighbourly",
+        clusterer: Any = None,
         knowledge: KnowledgeLike = None,
         ignore: Iterable[str] = (),
         email: bool = False,
@@ -66,6 +70,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         self.n_topics = n_topics
         self.labels = labels
         self.method = method
+        self.clusterer = clusterer
         self.knowledge = knowledge
         self.ignore = ignore
         self.email = email
@@ -96,6 +101,18 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         if unusable := np.count_nonzero(self.labels_ < 0):
             _warn(f"{unusable:,} of {len(texts):,} texts have no usable word, and get the id -1.")
         return self
+
+    def partial_fit(self, X: Texts, y: object = None) -> Self:
+        """Learn from more texts. Topics keep their ids and names, and their sizes grow.
+
+        A new subject becomes a new topic, unless there are `n_topics` already.
+        """
+        if not hasattr(self, "model_"):
+            return self.fit(X)
+        findings, knowledge = self._adjustable(), self.own_knowledge()
+        texts, most = self._texts(X, knowledge.info.language), self._wanted()
+        with repeatable_algebra():
+            return self._keep(*updated(findings, texts, most, knowledge, self._seed()), texts)
 
     def predict(self, X: Texts) -> Array:
         """Each text's topic id; -1 where it has no usable word."""
@@ -153,6 +170,15 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         count = _count(n_topics, "The number of topics")
         return self._merge(editing.closest_groups(self.findings, count, self.own_knowledge()))
 
+    def split(self, topic: int | str, n: int = 2, texts: Texts | None = None) -> Self:
+        """Part a topic into `n`. The largest part keeps the id. A loaded model needs `texts`."""
+        findings, corpus = self._adjustable(), self.own_texts(texts)
+        if _count(n, "The number of parts") < 2:
+            raise InputError("Split a topic into at least 2 parts.")
+        place, knowledge = findings.place(topic), self.own_knowledge()
+        with repeatable_algebra():
+            return self._keep(*split(findings, place, n, corpus, knowledge, self._seed()), corpus)
+
     def to_classifier(self) -> TopicClassifier:
         """A classifier that gives these topics' names. Edit its `labels`, then `fit` it again."""
         shared = ("knowledge", "ignore", "email", "random_state")
@@ -181,6 +207,11 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         """A pickle leaves the corpus behind, as a saved model does."""
         return {name: value for name, value in super().__getstate__().items() if name != "_seen"}
 
+    def _adjustable(self) -> Findings:
+        if not self.model.scorer.table.sublinear:
+            raise InputError("CSTM's topics cannot be split or updated. Use the default method.")
+        return self.findings
+
     def _merge(self, groups: list[list[int]]) -> Self:
         before = self.findings
         findings, new_ids = editing.merged(before, groups, self.own_knowledge())
@@ -208,15 +239,23 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         is_empty = isinstance(self.labels, list | tuple | dict) and not self.labels
         return () if self.labels is None or is_empty else as_labels(self.labels)
 
+    def _wanted(self) -> int | None:
+        return (
+            None if self.n_topics == "auto" else _count(self.n_topics, 'n_topics, if not "auto",')
+        )
+
     def _request(self, knowledge: Knowledge) -> Request:
-        count = None if self.n_topics == "auto" else _count(self.n_topics, 'n_topics is "auto", or')
+        count = self._wanted()
         labels = tuple(label for label in self._labels() if not label.is_catch_all)
         if count and count < len(labels):
             raise InputError(
                 f"The number of topics ({count}) counts the {len(labels)} labels too. "
                 "Raise it, or leave it open."
             )
-        return Request(count, labels, self._reader(knowledge), knowledge, self._seed())
+        if labels and self.clusterer is not None:
+            raise InputError("A clusterer knows nothing of labels. Leave out one of the two.")
+        reader = self._reader(knowledge)
+        return Request(count, labels, self.clusterer, reader, knowledge, self._seed())
 
     def _settings(self) -> dict[str, Any]:
         return super()._settings() | {"labels": list(self._labels()) or None}

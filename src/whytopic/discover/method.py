@@ -1,6 +1,6 @@
 """What a way of discovering topics must provide."""
 
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from whytopic.arrays import Sparse
 from whytopic.classify.labels import Label
@@ -13,6 +13,7 @@ from whytopic.text.reader import Reader
 class Request(NamedTuple):
     n_topics: int | None  # the most that are wanted, with the labels; None leaves it to the method
     labels: tuple[Label, ...]
+    clusterer: Any
     reader: Reader
     knowledge: Knowledge
     seed: int

@@ -1,59 +1,75 @@
 """The default way to discover topics."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
 
 from whytopic import progress
-from whytopic.arrays import Array, softmax, unit_rows
+from whytopic.arrays import Array
+from whytopic.discover.clusterers import clustered
+from whytopic.discover.columns import picked
+from whytopic.discover.grouping import Grouping, as_shares
+from whytopic.discover.known import beside_labels, label_table, scores_under
 from whytopic.discover.method import Found, Request
-from whytopic.errors import InputError
-from whytopic.learning.algebra import principal_axes, product
-from whytopic.learning.discriminant import Discriminant, sharpened
+from whytopic.discover.reading import distinct_sample, with_new_words, without_boilerplate
+from whytopic.discover.refinement import refined
 from whytopic.learning.distillation import distil
-from whytopic.learning.neighbours import smooth
-from whytopic.learning.sample import Sample
+from whytopic.learning.sample import Sample, Vocabulary
 from whytopic.scoring.confidence import Softmax
 from whytopic.scoring.scorer import Scorer
+from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
+
+_SHARPNESS = 6  # a text scores about 1 for its topic, and 0 for the others
+_POINTS_FOR_A_CLUSTERER = 16  # the number of groups assumed where a clusterer picks its own
+_LABEL_SAY = 0.5  # of the labels' scores in refining
+_LABEL_WEIGHTS = 0.06  # the share of them that stays in the table, for words not yet seen
 
 
 @stored("neighbourly")
 @dataclass(frozen=True)
 class Neighbourly:
-    """Draw each text towards its neighbours, group the texts, and distil the groups."""
+    """Draw each text towards its neighbours, group the texts, and distil the groups.
+
+    Parameters
+    ----------
+    keep_boilerplate : Let passages that many unrelated texts repeat count like any other.
+    """
+
+    keep_boilerplate: bool = False
 
     def find(self, texts: list[str], request: Request) -> Found:
-        n_topics, _, reader, knowledge, seed = request
-        sample = Sample.read(texts, reader, knowledge, seed)
-        if not len(sample):
-            raise InputError("None of the texts has a usable word. Check the text column.")
-        count = min(n_topics or round(len(sample) ** 0.27), len(sample))
-        shares = _refined(sample, _groups(sample, count))
-        table = distil(sample, shares).table()
-        reader = sample.vocabulary.reader
-        return Found(Scorer(reader, table), Softmax(6), reader.matrix(texts))
+        reader = with_new_words(request.reader, texts)
+        if not self.keep_boilerplate:
+            reader = without_boilerplate(reader, texts, request.knowledge, request.seed)
+        counts = reader.matrix(texts)
+        sample = distinct_sample(counts, Vocabulary.of(reader, request.knowledge), request.seed)
+        progress.report("Grouping the texts")
+        table = _beside_labels(sample, request) if request.labels else _from_texts(sample, request)
+        return Found(Scorer(reader, table), Softmax(_SHARPNESS), counts)
 
 
-def _groups(sample: Sample, count: int) -> Array:
-    points = product(sample.points, principal_axes(sample.points, 64)[0])
-    points = smooth(sample.graph, points, 0.8 * len(sample) / (len(sample) + 100), 8)
-    progress.report("Grouping the texts")
-    axes, squares = principal_axes(points, 48)
-    points = unit_rows(product(points, axes / (squares + 1e-3) ** 0.25))
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # duplicates
-        groups = KMeans(count, n_init=4, max_iter=30, random_state=sample.seed).fit_predict(points)
-    return np.unique(groups, return_inverse=True)[1]
+def _from_texts(sample: Sample, request: Request) -> WeightTable:
+    grouping, count = Grouping(sample), request.n_topics
+    if request.clusterer is None:
+        groups = grouping.groups(count or grouping.natural_count())
+        return distil(sample, refined(sample, as_shares(groups))).table()
+    points = grouping.points(count or _POINTS_FOR_A_CLUSTERER)
+    groups = clustered(request.clusterer, points, count, request.seed)
+    return distil(sample, as_shares(groups), emphasis=groups >= 0).table()
 
 
-def _refined(sample: Sample, groups: Array) -> Array:
-    shares = np.eye(groups.max() + 1, dtype=np.float32)[groups]
-    if len(sample) < 30 * shares.shape[1]:
-        return shares
-    discriminant = Discriminant(sample.points)
-    for _ in range(5):
-        shares = sharpened(smooth(sample.graph, softmax(6 * discriminant(shares)), 0.75, 3))
-    return shares
+def _beside_labels(sample: Sample, request: Request) -> WeightTable:
+    prior, labels = label_table(request), len(request.labels)
+    scores = scores_under(prior, sample)
+    groups = beside_labels(sample, scores, request.n_topics)
+    places = np.arange(max(labels, groups.max() + 1))
+    shares = refined(sample, as_shares(groups, len(places)), _LABEL_SAY * _lead(scores, groups))
+    prior = picked(prior.times(_LABEL_WEIGHTS), np.where(places < labels, places, -1), places)
+    return distil(sample, shares - scores_under(prior, sample)).table(prior)
+
+
+def _lead(scores: Array, groups: Array) -> Array:
+    """How each label compares with a text's best. That says nothing against a new topic."""
+    new = max(groups.max() + 1 - scores.shape[1], 0)
+    return np.pad(scores - scores.max(axis=1, keepdims=True), ((0, 0), (0, new)))

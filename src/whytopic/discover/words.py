@@ -2,14 +2,17 @@
 
 import numpy as np
 
-from whytopic.arrays import Array, largest_positive, padded
+from whytopic.arrays import Array, largest_positive, padded, unit_rows
 from whytopic.discover.tally import Tally
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.text.lexicon import Lexicon
 
 TOP_WORDS = 10
-CANDIDATES = 60
+CANDIDATES = 150
 
+_FIT_OF_UNKNOWN, _LEAST_FIT = 0.2, 0.08  # a word's cosine with the topic's other words
+_PHRASE, _SHORT = 1.3, 0.4  # a phrase says more than a word, and "mi" or "ii" less
+_FAINT, _SCATTERED = 4.5, 0.3  # the words' total merit, and the length of their mean vector
 _SAME_MEANING = 0.85  # the cosine from which two words say the same
 _SAME_ROOT = 0.55  # that, for two words that begin alike
 _ROOT_LETTERS = 4
@@ -26,6 +29,26 @@ def telling(tally: Tally, place: int, knowledge: Knowledge) -> tuple[Array, Arra
     merits = inside * np.log(np.maximum(inside / np.minimum(outside, overall), 1)) * salience
     best = largest_positive(merits, CANDIDATES)
     return concepts[best], merits[best]
+
+
+def top_words(concepts: Array, merits: Array, lexicon: Lexicon, knowledge: Knowledge) -> list[int]:
+    """Telling words that also belong together, which names from signatures and codes do not."""
+    vectors = knowledge.vectors.of(concepts)
+    others = unit_rows(np.einsum("i,ij->j", merits, vectors) - merits[:, None] * vectors)
+    fit = np.where(vectors.any(axis=1), np.einsum("ij,ij->i", vectors, others), _FIT_OF_UNKNOWN)
+    terms = [lexicon.terms[concept] for concept in concepts]
+    shapes = [_PHRASE if " " in term else _SHORT if len(term) < 3 else 1 for term in terms]
+    order = np.argsort(-merits * np.maximum(fit, _LEAST_FIT) * shapes, kind="stable")
+    return distinct(concepts[order], lexicon, knowledge, TOP_WORDS)
+
+
+def is_vague(concepts: Array, merits: Array, knowledge: Knowledge) -> bool:
+    """Whether a topic has many faint words that do not go together, as small talk has."""
+    if len(concepts) < CANDIDATES or merits.sum() > _FAINT:
+        return False
+    vectors = knowledge.vectors.of(concepts)
+    length = np.linalg.norm(np.einsum("i,ij->j", merits, vectors))
+    return bool(length < _SCATTERED * merits[vectors.any(axis=1)].sum())
 
 
 def distinct(concepts: Array, lexicon: Lexicon, knowledge: Knowledge, count: int) -> list[int]:

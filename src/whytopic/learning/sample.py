@@ -80,6 +80,7 @@ class Sample:
     values: Sparse  # f(count)
     scales: Array
     seed: int
+    usage_say: float = 1.0  # in `points`: what words go with here, beside what they mean
 
     @classmethod
     def read(cls, texts: list[str], reader: Reader, knowledge: Knowledge, seed: int) -> "Sample":
@@ -152,7 +153,7 @@ class Sample:
         usage = latent_semantics(tfidf, min(_LATENT_DIMENSIONS, len(self) // 3), self.seed)
         meaning, usage = unit_rows(meaning), unit_rows(usage)
         meaning = unit_rows(meaning - meaning.mean(axis=0))
-        return unit_rows(np.hstack([meaning, usage - usage.mean(axis=0)]))
+        return unit_rows(np.hstack([meaning, self.usage_say * (usage - usage.mean(axis=0))]))
 
     @cached_property
     def graph(self) -> Sparse:

@@ -1,0 +1,180 @@
+"""Topic discovery: groups, their number, their stability, their names and their words.
+
+Set WHYTOPIC_BERTOPIC=1 to add BERTopic's row, which takes several minutes.
+"""
+
+import os
+import warnings
+from collections import Counter
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.decomposition import NMF
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks.corpora import SHARED, Corpus, load
+from benchmarks.peers import embeddings, encoder
+from benchmarks.tables import corpus_heading, corpus_row, heading, row
+from whytopic import TopicModel
+from whytopic.errors import WhytopicWarning
+from whytopic.evaluate import agreement, diversity, npmi
+
+# The built-in pack owes nothing to either.
+JUDGES = {
+    "intfloat/e5-small-v2": "query: ",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "",
+}
+NAMED = ("bbc", "agnews", "20ng", "dbpedia")
+SEEDS = range(3)
+TOP = 10
+
+
+class Result(NamedTuple):
+    topics: np.ndarray
+    words: list[list[str]]
+
+
+def count(corpus: Corpus) -> int:
+    return len(set(corpus.groups))
+
+
+@cache
+def fitted(corpus: Corpus, n_topics: int | str, seed: int, method="neighbourly") -> TopicModel:
+    return TopicModel(n_topics, method=method, random_state=seed).fit(corpus.texts)
+
+
+def ours(corpus: Corpus) -> Result:
+    return _result(fitted(corpus, count(corpus), 0))
+
+
+def cstm(corpus: Corpus) -> Result:
+    return _result(fitted(corpus, count(corpus), 0, "cstm"))
+
+
+def minilm(corpus: Corpus) -> Result:
+    k_means = KMeans(count(corpus), n_init=4, random_state=0)
+    return Result(k_means.fit_predict(embeddings(corpus.texts)), [])
+
+
+@cache
+def nmf(corpus: Corpus) -> Result:
+    vectorizer = TfidfVectorizer(stop_words="english", min_df=2, sublinear_tf=True)
+    model = NMF(count(corpus), random_state=0)
+    topics = model.fit_transform(vectorizer.fit_transform(corpus.texts)).argmax(axis=1)
+    words = vectorizer.get_feature_names_out()[np.argsort(-model.components_)[:, :TOP]]
+    return Result(topics, words.tolist())
+
+
+@cache
+def lda(corpus: Corpus) -> Result:
+    import tomotopy
+
+    split = CountVectorizer(stop_words="english", token_pattern=r"\b[a-z]{2,}\b").build_analyzer()
+    model = tomotopy.LDAModel(k=count(corpus), min_df=2, seed=0)
+    places = [model.add_doc(words) if (words := split(text)) else None for text in corpus.texts]
+    model.train(200, workers=1)
+    topics = [-1 if p is None else model.docs[p].get_topic_dist().argmax() for p in places]
+    words = [[word for word, _ in model.get_topic_words(k, TOP)] for k in range(model.k)]
+    return Result(np.array(topics), words)
+
+
+@cache
+def bertopic(corpus: Corpus) -> Result:
+    from bertopic import BERTopic
+
+    return Result(np.array(BERTopic().fit_transform(corpus.texts, embeddings(corpus.texts))[0]), [])
+
+
+def seed_agreement(corpus: Corpus) -> float:
+    runs = [fitted(corpus, count(corpus), seed).labels_ for seed in SEEDS]
+    return np.mean([adjusted_rand_score(*pair) for pair in combinations(runs, 2)])
+
+
+def seed_mean(corpus: Corpus) -> float:
+    runs = [fitted(corpus, count(corpus), seed).labels_ for seed in SEEDS]
+    return np.mean([agreement(corpus.groups, topics).v_measure for topics in runs])
+
+
+def rightly_named(corpus: Corpus, judge: str) -> float:
+    """The share of topics whose name is nearest to the label that most of their texts have."""
+    model = fitted(corpus, count(corpus), 0)
+    names, labels = (
+        encoder(judge).encode([JUDGES[judge] + text for text in texts], normalize_embeddings=True)
+        for texts in ([topic.name for topic in model.topics_], corpus.labels)
+    )
+    nearest = np.array(corpus.labels)[(names @ labels.T).argmax(axis=1)]
+    majorities = [Counter(corpus.gold[model.labels_ == t.id]).most_common(1) for t in model.topics_]
+    return 100 * np.mean(nearest == [label for [(label, _)] in majorities])
+
+
+def numberbatch_coherence(topics: list[list[str]]) -> float:
+    """The mean cosine over pairs of a topic's words, of those that the excerpt has."""
+    vectors, means = _numberbatch(), []
+    for words in topics:
+        known = [vectors[word] for word in words if word in vectors]
+        means += [np.mean([a @ b for a, b in combinations(known, 2)])] if len(known) > 1 else []
+    return np.mean(means)
+
+
+def withheld_labels() -> None:
+    heading("bbc with one label withheld", ["withheld", "new topics", "precision", "recall"])
+    bbc = load("bbc")
+    for withheld in bbc.labels:
+        model = TopicModel(labels=[name for name in bbc.labels if name != withheld]).fit(bbc.texts)
+        new = [topic for topic in model.topics_ if not topic.named_by_user]
+        found, wanted = np.isin(model.labels_, [topic.id for topic in new]), bbc.gold == withheld
+        shares = (f"{(found & wanted).sum() / max(side.sum(), 1):.2f}" for side in (found, wanted))
+        row(withheld, ", ".join(topic.name for topic in new), *shares)
+
+
+def run() -> None:
+    warnings.simplefilter("ignore", WhytopicWarning)
+    with_words = {"whytopic": ours, "CSTM": cstm, "TF-IDF + NMF": nmf, "tomotopy LDA": lda}
+    slow = {"BERTopic": bertopic} if os.environ.get("WHYTOPIC_BERTOPIC") else {}
+
+    corpus_heading("V-measure, given the true number of topics")
+    for name, system in (with_words | {"all-MiniLM-L6-v2 + K-Means": minilm} | slow).items():
+        corpus_row(name, lambda c, s=system: agreement(c.groups, s(c).topics).v_measure, ".3f")
+
+    corpus_heading("Across seeds")
+    corpus_row("mean V-measure", seed_mean, ".3f")
+    corpus_row("mean ARI of two runs", seed_agreement, ".2f")
+
+    corpus_heading("With the number of topics left open")
+    corpus_row("AMI", lambda c: agreement(c.groups, fitted(c, "auto", 0).labels_).ami, ".3f")
+    corpus_row("topics found", lambda c: len(fitted(c, "auto", 0).topics_), ".0f")
+    corpus_row("gold labels", count, ".0f")
+    for name, system in slow.items():
+        corpus_row(f"{name}'s AMI", lambda c, s=system: agreement(c.groups, s(c).topics).ami, ".3f")
+
+    corpus_heading("Topics whose name is nearest to their majority label (%)", NAMED)
+    for judge in JUDGES:
+        corpus_row(judge.split("/")[1], lambda c, j=judge: rightly_named(c, j), ".0f", NAMED)
+
+    for title, measure in {
+        "NPMI of the top words": lambda words, corpus: npmi(words, corpus.texts).mean(),
+        "Embedding coherence of the top words": lambda words, _: numberbatch_coherence(words),
+        "Diversity of the top words": lambda words, _: diversity(words),
+    }.items():
+        corpus_heading(title)
+        for name, system in with_words.items():
+            corpus_row(name, lambda c, s=system, m=measure: m(s(c).words, c), ".3f")
+
+    withheld_labels()
+
+
+def _result(model: TopicModel) -> Result:
+    return Result(model.labels_, [topic.words for topic in model.topics_])
+
+
+@cache
+def _numberbatch() -> dict[str, np.ndarray]:
+    rows = np.loadtxt(
+        SHARED / "knowledge" / "numberbatch-en-excerpt.txt.gz", str, comments=None, skiprows=1
+    )
+    vectors = rows[:, 1:].astype(float)
+    return dict(zip(rows[:, 0], vectors / np.linalg.norm(vectors, axis=1)[:, None], strict=True))

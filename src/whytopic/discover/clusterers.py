@@ -1,0 +1,80 @@
+"""A user's own clusterer in place of the built-in grouping."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import issparse
+from sklearn.base import BaseEstimator, ClusterMixin, clone
+
+from whytopic.arrays import Array, Sparse, largest
+from whytopic.errors import InputError
+
+
+def clustered(clusterer: Any, points: Array | Sparse, count: int | None, seed: int) -> Array:
+    """Each point's group, or -1 for noise and for groups beyond the `count` largest.
+
+    A copy does the work. It gets the count, and the seed if it has none.
+    """
+    if not hasattr(clusterer, "fit_predict"):
+        raise InputError(f"The clusterer needs a `fit_predict` method, and {clusterer!r} has none.")
+    clusterer = clone(clusterer, safe=False)
+    settings = clusterer.get_params(deep=False) if hasattr(clusterer, "get_params") else {}
+    for name in ("n_clusters", "n_components"):
+        if settings.get(name):
+            clusterer.set_params(**{name: min(count or settings[name], points.shape[0])})
+            break
+    if settings.get("random_state", seed) is None:
+        clusterer.set_params(random_state=seed)
+    groups = np.asarray(clusterer.fit_predict(points))
+    if (groups < 0).all():
+        raise InputError(f"{clusterer!r} took every text for noise. Loosen its settings.")
+    sizes = np.bincount(groups[groups >= 0])
+    kept = largest(sizes, min(count or len(sizes), int(np.count_nonzero(sizes))))
+    numbers = np.full(len(sizes) + 1, -1)
+    numbers[kept] = np.arange(len(kept))
+    return np.asarray(numbers[np.maximum(groups, -1)])
+
+
+class FaissKMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]
+    """FAISS's K-Means as a scikit-learn clusterer, for dense points."""
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        max_iter: int = 25,
+        n_init: int = 3,
+        random_state: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.max_iter = max_iter
+        self.n_init = n_init
+        self.random_state = random_state
+
+    def fit(self, X: Array, y: object = None) -> Self:
+        import faiss
+
+        if issparse(X):
+            raise InputError("FaissKMeans needs dense points. Use scikit-learn's KMeans here.")
+        points = np.ascontiguousarray(X, np.float32)
+        k_means = faiss.Kmeans(
+            points.shape[1],
+            int(self.n_clusters),
+            niter=self.max_iter,
+            nredo=self.n_init,
+            seed=self.random_state or 0,
+            min_points_per_centroid=1,
+        )
+        threads = faiss.omp_get_max_threads()
+        faiss.omp_set_num_threads(1)  # its sums differ with the thread count
+        try:
+            k_means.train(points)
+        finally:
+            faiss.omp_set_num_threads(threads)
+        self.cluster_centers_: Array = k_means.centroids
+        self.labels_ = self.predict(points)
+        return self
+
+    def predict(self, X: Array) -> Array:
+        centres = self.cluster_centers_
+        return np.asarray((X @ centres.T - 0.5 * (centres**2).sum(axis=1)).argmax(axis=1))
