@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from whytopic import TopicClassifier, worth_checking
 from whytopic.errors import InputError, WhytopicWarning
 
-NOTHING = [None, float("nan"), "", "the and of", "😀😀", "n/a", "12345"]
+NOTHING = [None, float("nan"), "", "the and of", "😀😀", "n/a", "don't know", "Dont know.", "12345"]
 
 
 @pytest.fixture(scope="module", params=["no fit", "fitted"])

@@ -100,8 +100,8 @@ def test_links_without_a_path_say_what_they_are():
     by_term = {item.term: item for item in why.evidence}
     assert by_term["space"].link == "label"
     assert by_term["astronomy"].sentence("space").endswith('(A guess for "astronommy".)')
-    [similar] = TopicClassifier(["space", "sport"]).explain("Ronaldo").evidence
-    assert similar.sentence("sport") == "[ronaldo] is similar in meaning to [sport]."
+    [similar] = TopicClassifier(["space", "hockey"]).explain("SportsCenter").evidence[:1]
+    assert similar.sentence("hockey") == "[sportscenter] is similar in meaning to [hockey]."
 
 
 def test_relations_can_be_switched_off():

@@ -100,7 +100,7 @@ class Order:
             vectors,
             self.language,
             most_vectors=_MOST_ENCODED if self.encoder else None,
-            compounds=_WORDNET in self.sources,
+            word_links=_WORDNET in self.sources,
             dimensions=DIMENSIONS if self.refine else None,
             learn_from_english=self.language != "en" and "vectors" not in self._places,
         )

@@ -14,7 +14,13 @@ from whytopic.knowledge.build.draft import Draft, Found, GraphSource, VectorSour
 from whytopic.knowledge.build.offensive import offensive_terms
 from whytopic.knowledge.build.topical import Lesson, rarity, refine
 from whytopic.knowledge.build.vocabulary import role, settle_vocabulary
-from whytopic.knowledge.build.word_links import WordLinks, compound_links, definition_links
+from whytopic.knowledge.build.word_links import (
+    WordLinks,
+    compound_links,
+    definition_links,
+    inflection_links,
+    likeness_links,
+)
 from whytopic.knowledge.graph import Graph
 from whytopic.knowledge.home import BUILT_IN, locate
 from whytopic.knowledge.pack import Pack, PackInfo, read_pack
@@ -38,7 +44,7 @@ class Recipe:
     language: str = "en"
     common_words: int = 110_000  # added from wordfreq's list, whether or not a graph has them
     most_vectors: int | None = None  # rarer terms borrow theirs
-    compounds: bool = False  # link compounds to their words, for graphs that do not
+    word_links: bool = False  # add the links between words that a dictionary's graph lacks
     dimensions: int | None = DIMENSIONS  # None keeps the sources' vectors as they are
     learn_from_english: bool = False  # for a multilingual encoder: refine by the built-in graph
 
@@ -75,6 +81,9 @@ def build_pack(recipe: Recipe) -> Pack:
     vectors = borrow_from_neighbours(vectors, material.teacher)
     for links in material.proposed:
         graph = links.confirmed(vectors).added_to(graph)
+    if recipe.word_links:
+        usable = (lexicon.roles == COUNTS) & (frequency > 0)
+        graph = likeness_links(graph, vectors, usable).confirmed(vectors).added_to(graph)
 
     sources: list[GraphSource | VectorSource] = [*recipe.graphs, *recipe.vectors]
     credits = dict.fromkeys(source.credit for source in sources)
@@ -110,7 +119,9 @@ def _gather(recipe: Recipe, language: languages.Language) -> _Material:
 
     progress.report("Linking terms")
     teacher = graph = _renumbered(graph, order)
-    proposed = [compound_links(lexicon, linked[order])] if recipe.compounds else []
+    proposed = []
+    if recipe.word_links:
+        proposed += [inflection_links(lexicon, language), compound_links(lexicon, linked[order])]
     if draft.definitions:
         proposed.append(definition_links(lexicon, draft.senses()[order], draft.definitions))
         teacher = proposed[-1].added_to(graph)

@@ -24,7 +24,7 @@ def recipe(wordnet: WordNet) -> Recipe:
             Encoder("sentence-transformers/all-mpnet-base-v2", licence="Apache-2.0"),
         ],
         most_vectors=140_000,
-        compounds=True,
+        word_links=True,
     )
 
 

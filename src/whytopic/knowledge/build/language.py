@@ -119,9 +119,8 @@ class Language:
     def frequency(self, term: str) -> float:
         """Phrases are not counted anywhere, so a phrase's is a guess from its rarest word."""
         words = words_of(term.casefold())
-        if len(words) == 1:
-            return self.frequencies.get(words[0], RAREST)
-        return min((self.frequencies.get(word, RAREST) for word in words), default=RAREST) / 30
+        rarest = min((self.frequencies.get(word, RAREST) for word in words), default=RAREST)
+        return float(rarest if len(words) == 1 else rarest / 30 / 8 ** max(0, len(words) - 2))
 
     def lemma(self, word: str) -> str:
         return str(self._lemmatiser.lemmatize(word, self.code)).lower()

@@ -1,5 +1,6 @@
 """Decide how each of a draft's terms is read: as itself, as a form of another, or not at all."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -52,8 +53,8 @@ def role(term: str, language: Language) -> int:
     if len(words) < 2:
         is_word = any(character.isalpha() for character in term)
         return COUNTS if is_word and "".join(words) not in stop_words else SILENT
-    if language.starts_with_elision(term):
-        return UNREAD  # or "l'eau" would hide "eau"
+    if language.starts_with_elision(term) or re.split("[- ]", term)[0] in language.contractions:
+        return UNREAD  # or "l'eau" would hide "eau", and "don't-know" make a subject of no answer
     if words[0] not in stop_words and words[-1] not in stop_words:
         return COUNTS
     if all(word in stop_words for word in words):

@@ -1,19 +1,23 @@
-"""Edges from a term to the words of its definition, and to the words that it is made of."""
+"""Edges that the builder adds: to the words of a term's definition, its parts, and its like."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from whytopic.arrays import Array, Sparse
+from whytopic.knowledge.build.language import Language
 from whytopic.knowledge.graph import Graph
 from whytopic.knowledge.relations import RELATION_IDS
 from whytopic.knowledge.vectors import Vectors
+from whytopic.parallel import slices
+from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import COUNTS, Lexicon
 from whytopic.text.reader import Reader
 
 _LEAST_SHARE = 0.05  # of a term's uses, for a sense to be linked
 _SHORTEST_PART = 4  # letters of each half of a closed compound
-_COMMON_PARTS = 10_000
+_COMMON_PARTS, _COMMON_FORMS = 10_000, 30_000
+_LIKE_TERMS = 2
 
 
 @dataclass(frozen=True)
@@ -67,3 +71,29 @@ def compound_links(lexicon: Lexicon, linked: Array) -> WordLinks:
     reader = Reader(lexicon.literal(forms=True, phrases=False))
     pairs = reader.matrix([opened(term) for term in terms]).tocoo()
     return WordLinks(pairs.row, pairs.col, np.full(pairs.nnz, 0.7), "DerivedFrom", 0.4)
+
+
+def inflection_links(lexicon: Lexicon, language: Language) -> WordLinks:
+    """From a form that is a term of its own, like "starring", to its lemma."""
+    forms = [(c, term) for c, term in enumerate(lexicon.terms) if term.isalpha()][:_COMMON_FORMS]
+    starts = np.array([concept for concept, _ in forms], int)
+    ends = lexicon.find_all(language.lemma(term) for _, term in forms)
+    known = ends != MISSING
+    return WordLinks(starts[known], ends[known], np.ones(known.sum()), "FormOf", 0.4)
+
+
+def likeness_links(graph: Graph, vectors: Vectors, usable: Array) -> WordLinks:
+    """From a word that no source links, like "smartphone", to the common terms most like it."""
+    usable = usable[: len(vectors.codes)]
+    is_linked = graph.degrees[: len(usable)] > 0
+    loose, common = (
+        np.flatnonzero(usable & ~is_linked),
+        np.flatnonzero(usable & is_linked)[:_COMMON_FORMS],
+    )
+    candidates, count = vectors.of(common).T, min(_LIKE_TERMS, len(common))
+    nearest = [
+        np.argpartition(-vectors.of(loose[block]) @ candidates, count - 1, axis=1)[:, :count]
+        for block in slices(len(loose), 500)
+    ]
+    starts, ends = np.repeat(loose, count), common[np.concatenate(nearest).ravel()]
+    return WordLinks(starts, ends, vectors.cosines(starts, ends), "SimilarTo", 0.6)
