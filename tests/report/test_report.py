@@ -125,6 +125,12 @@ def test_many_groups_are_lumped(model, news):
     assert chart["names"][30:] == [f"({len(news.texts) - 30} more)"]
 
 
+def test_groups_of_any_kind_come_in_natural_order(model, news):
+    groups = [10.0, 9.0, None, "half \ud83d"] * (len(news.texts) // 4)
+    chart = Report(model, groups=groups, show_texts=False).contents["groups"]
+    assert chart["names"] == ["(empty)", "9", "10", "half ?"]
+
+
 def test_bad_input_names_its_cause(model, classifier, news):
     with pytest.raises(InputError, match="needs texts"):
         Report(classifier)

@@ -100,13 +100,19 @@ def _cells(name: str, values: Iterable[Any], size: int) -> pl.Series:
     if isinstance(values, np.ndarray) and values.dtype.kind == "M":
         values = pl.Series(values.astype("datetime64[us]"))
     if not isinstance(values, pl.Series):
-        cells = [None if is_missing(cell) else str(cell) for cell in as_list(values, f"{name}s")]
+        cells = [None if is_missing(cell) else _text(cell) for cell in as_list(values, f"{name}s")]
         values = pl.Series(cells, dtype=pl.String)
     if len(values) != size:
         raise InputError(f"There are {size:,} texts but {len(values):,} {name}s. Give one each.")
     if name == "time" and values.dtype.is_temporal():
         return values.alias(name)
     return pl.Series(name, texts_in(values), pl.String)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():  # pandas, for a column with gaps
+        cell = int(cell)
+    return str(cell).encode(errors="replace").decode()
 
 
 def _drawn(*parts: pl.DataFrame) -> pl.DataFrame:

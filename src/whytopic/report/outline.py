@@ -1,5 +1,6 @@
 """The parts of a report that speak of all the texts: topics, hierarchy, time and groups."""
 
+import re
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -84,13 +85,18 @@ def group_chart(topics: TopicModel, members: pl.DataFrame, shown: Shown) -> Json
     """The largest groups, and the rest as one."""
     groups = members["group"].str.strip_chars().replace("", None).fill_null("(empty)")
     largest = groups.value_counts().sort(["count", "group"], descending=[True, False])["group"]
-    names = sorted(largest.head(_MOST_GROUPS))
+    names = sorted(largest.head(_MOST_GROUPS), key=_natural)
     places = groups.replace_strict(names, list(range(len(names))), default=len(names))
     table = analysis.by_group(topics, places, topics=members["topic"])
     names = [shown(name)[:_GROUP_CHARACTERS] for name in names]
     if others := len(largest) - len(names):
         names.append(f"({others:,} more)")
     return {"names": names, "counts": _counts(table)}
+
+
+def _natural(name: str) -> str:
+    """A key that puts 9 before 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), name.casefold())
 
 
 def _counts(table: pl.DataFrame) -> dict[int, list[int]]:

@@ -16,6 +16,7 @@ const caveat = ({ withoutTopic, noun }) =>
 export function timeView(scope) {
   const chart = scope.contents.time;
   const totals = totalsOf(chart);
+  const gap = chart.names.length < 10 ? 0.5 : 0.15;
   const asShares = html("input", { type: "checkbox", onchange: draw });
   const body = html("div", { class: "stack tight" });
 
@@ -34,7 +35,7 @@ export function timeView(scope) {
         );
         return svg(
           "rect",
-          { x: at + 0.07, width: 0.86, y: 1 - value / highest, height: value / highest },
+          { x: at + gap / 2, width: 1 - gap, y: 1 - value / highest, height: value / highest },
           title,
         );
       });

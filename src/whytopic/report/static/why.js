@@ -74,7 +74,7 @@ export function whyView(why) {
     : "This text has no word that counts.";
   return html(
     "div",
-    { class: "why stack", onpointerover: pointAt },
+    { class: "why stack", onpointerover: pointAt, onpointerleave: pointAt },
     why.note && html("p", { class: "notice" }, why.note),
     passage(why),
     !shown.length && html("p", { class: "quiet" }, nothing),
