@@ -5,6 +5,9 @@ nav:
   - Files: files.md
   - Knowledge packs: knowledge.md
   - Evaluate: evaluate.md
+  - Share a report: report.md
+  - Web app and API: serve.md
   - Large corpora: scale.md
+  - Serving benchmark: benchmarks/serving.md
   - Ray benchmark: benchmarks/cluster.md
   - Credits: credits.md

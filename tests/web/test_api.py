@@ -4,6 +4,8 @@ import pytest
 
 from whytopic import TopicClassifier, TopicModel
 from whytopic.web import limits
+from whytopic.web.models import Models
+from whytopic.web.schemas import Labelling
 
 LABELS = ["space", "sport", "politics"]
 TEXT = "NASA's probe entered orbit around an asteroid."
@@ -134,3 +136,11 @@ def test_a_saved_topic_model_answers_with_names_and_ids(serve, news):
 
 def test_health(client):
     assert client.get("/api/health").json()["status"] == "ok"
+
+
+def test_only_the_latest_classifiers_are_kept(english, monkeypatch):
+    monkeypatch.setattr(limits, "CLASSIFIERS", 2)
+    models, asked = Models(english), [Labelling(labels=[label]) for label in LABELS]
+    assert [models.asked_for(one).classes_[0] for one in asked] == LABELS
+    assert [models.is_ready(one) for one in asked] == [False, True, True]
+    assert not models.is_ready(Labelling(labels=LABELS[-1:], allow_other=True))

@@ -1,6 +1,7 @@
 """Classify and explain."""
 
 from fastapi import APIRouter
+from starlette.concurrency import run_in_threadpool
 
 from whytopic import TopicClassifier, __version__
 from whytopic.classify.description import Description
@@ -8,14 +9,22 @@ from whytopic.errors import InputError
 from whytopic.text.language import foreign_language
 from whytopic.web import schemas
 from whytopic.web.answers import Estimator, answers, as_why, names_of
-from whytopic.web.models import Served, summary
+from whytopic.web.models import Models, Served, summary
 
 router = APIRouter(prefix="/api", tags=["Classify and explain"])
 
+_SHORT = 10_000  # characters; handing such a text to a thread costs more than scoring it
+
 
 @router.post("/classify")
-def classify(asked: schemas.OneText, models: Served) -> schemas.OneAnswer:
+async def classify(asked: schemas.OneText, models: Served) -> schemas.OneAnswer:
     """Give one text its label."""
+    if len(asked.text) <= _SHORT and models.is_ready(asked):
+        return _classify(asked, models)
+    return await run_in_threadpool(_classify, asked, models)
+
+
+def _classify(asked: schemas.OneText, models: Models) -> schemas.OneAnswer:
     model = models.asked_for(asked)
     [answer] = answers(model, [asked.text], asked.top)
     return schemas.OneAnswer(**vars(answer), warning=_warning(model, [asked.text]))

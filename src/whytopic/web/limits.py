@@ -3,6 +3,7 @@
 REQUEST_BYTES = 20_000_000
 CONNECTIONS = 512
 THREADS = 8  # requests that are worked on at once; the rest wait their turn
+CLASSIFIERS = 16  # kept ready, one for each set of labels and settings
 
 TEXT_CHARACTERS = 200_000
 BATCH_TEXTS = 10_000

@@ -1,8 +1,9 @@
 """The packs and the models that requests may use. A request names them, and never a path."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Annotated
 
@@ -10,9 +11,11 @@ import numpy as np
 from fastapi import Depends, Request
 
 from whytopic import Knowledge, Semantic, TopicClassifier, TopicModel, ZeSTE
+from whytopic.classify.labels import as_labels
 from whytopic.errors import InputError
 from whytopic.knowledge.home import installed_packs
 from whytopic.knowledge.relations import RELATIONS
+from whytopic.web import limits
 from whytopic.web.schemas import Labelling, Pack
 
 
@@ -20,6 +23,8 @@ from whytopic.web.schemas import Labelling, Pack
 class Models:
     knowledge: Knowledge  # for requests that name no pack
     saved: TopicClassifier | TopicModel | None = None
+    _built: dict[str, TopicClassifier] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def packs(self) -> Iterator[Knowledge]:
         """The server's own pack first. One that is damaged does not hide the others."""
@@ -54,17 +59,33 @@ class Models:
 
     def asked_for(self, asked: Labelling) -> TopicClassifier | TopicModel:
         if asked.labels is not None:
-            return classifier(asked, self.pack(asked.pack))
+            return self._built.get(_key(asked)) or self._build(asked)
         if self.saved is None:
             raise InputError('Give the labels, as in "labels": ["sport", "politics"].')
-        for name, field in Labelling.model_fields.items():
-            if getattr(asked, name) != field.default:
+        for name, setting in Labelling.model_fields.items():
+            if getattr(asked, name) != setting.default:
                 raise InputError(f"The saved model has its own settings. Leave out {name!r}.")
         return self.saved
 
+    def is_ready(self, asked: Labelling) -> bool:
+        return asked.labels is None or _key(asked) in self._built
+
+    def _build(self, asked: Labelling) -> TopicClassifier:
+        built = classifier(asked, self.pack(asked.pack))
+        # It holds its own table from here on, so that no later call has to look for it.
+        built.model_, built.taxonomy_ = built.model, as_labels(built.labels)
+        with self._lock:
+            self._built[_key(asked)] = built
+            if len(self._built) > limits.CLASSIFIERS:
+                del self._built[next(iter(self._built))]
+        return built
+
+
+def _key(asked: Labelling) -> str:
+    return asked.model_dump_json(include=set(Labelling.model_fields))
+
 
 def classifier(asked: Labelling, knowledge: Knowledge) -> TopicClassifier:
-    """Cheap to make: the library keeps the weight tables that were used last."""
     without = tuple(sorted(set(asked.without)))
     return TopicClassifier(
         asked.labels or [],
