@@ -56,8 +56,8 @@ def run() -> None:
 def quality() -> None:
     packs = {
         "built-in": Knowledge.load(),
-        "excerpt, Numberbatch excerpt": _pack("numberbatch", vectors=VECTORS),
-        "the same, --no-refine": _pack("unrefined", vectors=VECTORS, refine=False),
+        "excerpt, Numberbatch excerpt": _pack("unrefined", vectors=VECTORS),
+        "the same, --refine": _pack("refined", vectors=VECTORS, refine=True),
         "excerpt, MiniLM": _pack("minilm", encoder=MINILM),
         "excerpt and WordNet, MiniLM": _pack("joined", "wordnet", encoder=MINILM),
     }

@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 
 from whytopic import TopicClassifier, install_pack
+from whytopic.arrays import unit_rows
 from whytopic.errors import InputError
 from whytopic.knowledge.build.draft import Draft
 from whytopic.knowledge.build.encoder import Encoder
 from whytopic.knowledge.build.language import LANGUAGES, Language
-from whytopic.knowledge.graph import Edge
+from whytopic.knowledge.build.topical import Lesson, refine
+from whytopic.knowledge.graph import Edge, Graph
 from whytopic.text.reader import Reader
 
 pytestmark = pytest.mark.usefixtures("few_words")
@@ -84,7 +86,7 @@ def test_forms_and_phrases_are_read(sources):
 
 
 def test_terms_without_a_vector_borrow_one(sources):
-    knowledge = sources.install(refine=False)
+    knowledge = sources.install()
     assert cosine(knowledge, "zorse", "animal") > 0.99
     assert cosine(knowledge, "guard dog", "dog") > 0.9 > 0.4 > cosine(knowledge, "zorse", "drug")
 
@@ -96,13 +98,29 @@ def test_masked_digits_find_their_term(sources):
 
 def test_unrefined_vectors_are_the_published_ones(sources):
     key, *numbers = gzip.decompress(sources.vectors.read_bytes()).decode().splitlines()[1].split()
-    published, knowledge = np.array(numbers, float), sources.install(refine=False)
+    published, knowledge = np.array(numbers, float), sources.install()
     stored = knowledge.vectors.of([knowledge.concept(key)])[0]
     assert stored == pytest.approx(published / np.linalg.norm(published), abs=0.005)
 
 
+def test_a_graph_too_small_to_teach_leaves_the_vectors_alone(sources):
+    assert sources.install(refine=True).info.checksum == sources.install(name="b").info.checksum
+
+
+def test_refining_keeps_what_linked_terms_share_and_drops_the_rest():
+    rng, subjects = np.random.default_rng(0), np.arange(400) % 4
+    vectors = unit_rows(np.hstack([np.eye(4)[subjects], rng.normal(0, 0.6, (400, 12))]))
+    starts = rng.integers(400, size=4000)
+    ends = 4 * rng.integers(100, size=4000) + subjects[starts]
+    graph = Graph.of(400, starts, ends, np.zeros(4000, int), np.ones(4000))
+    lesson = Lesson(vectors.copy(), np.full(400, 1e-5), graph)
+    refined = unit_rows(refine(lesson, lesson, 3)[0])
+    assert (vectors[:-4] * vectors[4:]).sum(1).mean() < 0.3
+    assert (refined[:-4] * refined[4:]).sum(1).mean() > 0.9
+
+
 def test_slurs_and_their_forms_are_hidden_but_a_word_with_one_such_sense_is_not(sources):
-    knowledge = sources.install(refine=False)
+    knowledge = sources.install()
     hidden = set(compress(knowledge.lexicon.terms, knowledge.pack.offensive))
     assert hidden >= {"grobnik", "grobniks", "grobnik lover", "grobnikish"} and "dog" not in hidden
     description = TopicClassifier(["dog", "medicine"], knowledge=knowledge).describe("dog")
@@ -139,7 +157,7 @@ def test_stop_words_cover_the_commonest_words_and_no_subject(code):
 
 
 def test_wordnet_gives_edges_forms_senses_marks_and_its_licence(sources, wordnet):
-    knowledge = install_pack("wordnet", wordnet=wordnet, vectors=sources.vectors, refine=False)
+    knowledge = install_pack("wordnet", wordnet=wordnet, vectors=sources.vectors)
     assert knowledge.info.name == "wordnet-en"
     assert knowledge.info.credits[0].notice == "This is the licence."
     edges = {(e.start, e.relation, e.end): e.weight for e in knowledge.neighbours("dog")}

@@ -136,7 +136,7 @@ def test_trouble_while_writing_changes_nothing(sources, home, monkeypatch, troub
 
     monkeypatch.setattr(pack_files, "_write_array", fail_late)
     with pytest.raises(InputError if isinstance(trouble, OSError) else KeyboardInterrupt):
-        sources.install(replace=True, refine=False)
+        sources.install(replace=True)
     assert files_in(home / "packs") == before
     assert (home / "packs" / "conceptnet-en").exists() != is_first
 
@@ -163,9 +163,11 @@ def test_an_install_changes_no_other_run(sources, tmp_path, english):
     classifier.save(tmp_path / "model")
     scores = classifier.predict_proba(["a poodle"])
     with pytest.raises(InputError, match="already installed"):
-        sources.install(refine=False)
+        sources.install()
 
-    new = sources.install(refine=False, replace=True)
+    new = sources.install(
+        name="conceptnet-en", language="fr", vectors=sources.multilingual, replace=True
+    )
     assert Knowledge.load("conceptnet-en").info.checksum == new.info.checksum != old.info.checksum
     assert old.path("poodle", "dog")
     saved = load(tmp_path / "model")

@@ -46,8 +46,9 @@ def install(
         Path | None, Option(help="WordNet's dict folder.  [default: /usr/share/wordnet]")
     ] = None,
     refine: Annotated[
-        bool, Option(help="Turn the vectors towards subject matter, or keep them as published.")
-    ] = True,
+        bool | None,
+        Option(help="Turn the vectors towards subject matter.  [default: with --encoder]"),
+    ] = None,
     replace: Annotated[
         bool, Option("--replace", help="Take the place of an installed pack with the same name.")
     ] = False,

@@ -31,7 +31,7 @@ def install_pack(
     vectors: Place | None = None,
     encoder: str | None = None,
     wordnet: Place | None = None,
-    refine: bool = True,
+    refine: bool | None = None,
     replace: bool = False,
     keep_downloads: bool = False,
 ) -> Knowledge:
@@ -44,7 +44,7 @@ def install_pack(
     assertions, vectors : A file or an address, in place of ConceptNet's and Numberbatch's own.
     encoder : A Hugging Face model that gives the vectors; with `vectors`, both are used.
     wordnet : WordNet's `dict` folder.
-    refine : Turn the vectors towards subject matter. False keeps them as published.
+    refine : Turn the vectors towards subject matter. By default, only an encoder's.
     replace : Let the pack take the place of one with the same name.
     keep_downloads : Keep the downloaded files for a later install.
     """

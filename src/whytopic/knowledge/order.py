@@ -49,7 +49,7 @@ class Order:
     vectors: Place | None
     encoder: str | None
     wordnet: Place | None
-    refine: bool
+    refine: bool | None
 
     def __post_init__(self) -> None:
         Language(self.language)
@@ -94,6 +94,8 @@ class Order:
             vectors.append(Numberbatch(self._file("vectors")))
         for download in self.downloads.values():
             download.fetch()
+        # Numberbatch has been fitted to the graph already, and gains nothing.
+        refine = bool(self.encoder) if self.refine is None else self.refine
         return Recipe(
             name,
             graphs,
@@ -101,8 +103,7 @@ class Order:
             self.language,
             most_vectors=_MOST_ENCODED if self.encoder else None,
             word_links=_WORDNET in self.sources,
-            dimensions=DIMENSIONS if self.refine else None,
-            learn_from_english=self.language != "en" and "vectors" not in self._places,
+            dimensions=DIMENSIONS if refine else None,
         )
 
     def _graph(self, source: Place) -> GraphSource:

@@ -11,6 +11,7 @@ from whytopic.errors import InputError
 from whytopic.knowledge.blending import borrow_from_neighbours, first_of_each
 from whytopic.knowledge.build import language as languages
 from whytopic.knowledge.build.draft import Draft, Found, GraphSource, VectorSource
+from whytopic.knowledge.build.encoder import Encoder
 from whytopic.knowledge.build.offensive import offensive_terms
 from whytopic.knowledge.build.topical import Lesson, rarity, refine
 from whytopic.knowledge.build.vocabulary import role, settle_vocabulary
@@ -31,6 +32,7 @@ from whytopic.text.reader import Reader
 
 DIMENSIONS = 192
 
+_EDGES_FOR_A_LESSON = 20_000
 _TERMS_IN_A_LESSON = 30_000
 _TERMS_WITH_SENSES = 12_000
 _LEAST_SENSE_SHARE = 0.02
@@ -46,10 +48,9 @@ class Recipe:
     most_vectors: int | None = None  # rarer terms borrow theirs
     word_links: bool = False  # add the links between words that a dictionary's graph lacks
     dimensions: int | None = DIMENSIONS  # None keeps the sources' vectors as they are
-    learn_from_english: bool = False  # for a multilingual encoder: refine by the built-in graph
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Material:
     """What the sources gave, in the pack's own numbers. The draft is too large to keep."""
 
@@ -69,16 +70,8 @@ def build_pack(recipe: Recipe) -> Pack:
     lexicon, frequency, graph = material.lexicon, material.frequency, material.graph
 
     progress.report("Refining vectors")
-    topicality = np.ones(len(material.vectors), np.float32)
-    if recipe.dimensions:
-        material.vectors, topicality = refine(
-            Lesson(material.vectors, frequency, material.teacher),
-            recipe.dimensions,
-            _english_lesson(recipe) if recipe.learn_from_english else None,
-        )
-    material.vectors = quantise(material.vectors)
-    vectors = _borrow_from_words(material.vectors, lexicon)
-    vectors = borrow_from_neighbours(vectors, material.teacher)
+    codes, topicality = _refined(recipe, Lesson(material.vectors, frequency, material.teacher))
+    vectors = borrow_from_neighbours(_borrow_from_words(codes, lexicon), material.teacher)
     for links in material.proposed:
         graph = links.confirmed(vectors).added_to(graph)
     if recipe.word_links:
@@ -174,8 +167,25 @@ def _source_vectors(recipe: Recipe, draft: Draft, terms: Array) -> tuple[Array, 
     return vectors, rows
 
 
-def _english_lesson(recipe: Recipe) -> Lesson:
-    """What makes a direction topical is the same in each of a source's languages."""
+def _refined(recipe: Recipe, own: Lesson) -> tuple[Array, Array]:
+    """Vectors in 8 bits, and how topical each concept is."""
+    vectors, topicality = own.vectors, np.ones(len(own.vectors), np.float32)
+    if recipe.dimensions and (lesson := _lesson(recipe, own)):
+        vectors, topicality = refine(own, lesson, recipe.dimensions)
+    return quantise(vectors), topicality
+
+
+def _lesson(recipe: Recipe, own: Lesson) -> Lesson | None:
+    """What to learn the topical directions from. A few edges would collapse the vectors.
+
+    An encoder can learn from the built-in graph instead, whatever the language.
+    """
+    size, graph = len(own.vectors), own.graph
+    has_enough = (graph.ends[: graph.offsets[size]] < size).sum() >= _EDGES_FOR_A_LESSON
+    if not all(isinstance(source, Encoder) for source in recipe.vectors):
+        return own if has_enough else None
+    if has_enough and recipe.language == "en":
+        return own
     english, draft = read_pack(locate(BUILT_IN)), Draft("en")
     draft.terms = list(english.lexicon.terms)[:_TERMS_IN_A_LESSON]
     vectors, _ = _source_vectors(recipe, draft, np.arange(len(draft)))

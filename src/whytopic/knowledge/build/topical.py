@@ -34,16 +34,15 @@ class Lesson(NamedTuple):
     graph: Graph
 
 
-def refine(own: Lesson, dimensions: int, teacher: Lesson | None = None) -> tuple[Array, Array]:
+def refine(own: Lesson, lesson: Lesson, dimensions: int) -> tuple[Array, Array]:
     """Topical vectors, and how topical each concept is. The lessons' vectors are overwritten.
 
-    A teacher has vectors from the same source, and a better graph.
+    `lesson` is `own`, or has vectors from the same source and a better graph.
     """
     with repeatable_algebra():
         usage = _centre(own)
-        if teacher:
-            _centre(teacher)
-        lesson = teacher or own
+        if lesson is not own:
+            _centre(lesson)
         projection = _agreed_directions(lesson.vectors, _adjacency(lesson), dimensions)
         size = len(own.vectors)
         topical = np.empty((size, projection.shape[1]), np.float32)
