@@ -10,4 +10,5 @@ nav:
   - Large corpora: scale.md
   - Serving benchmark: benchmarks/serving.md
   - Ray benchmark: benchmarks/cluster.md
+  - Packs benchmark: benchmarks/packs.md
   - Credits: credits.md

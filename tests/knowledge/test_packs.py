@@ -99,7 +99,8 @@ def test_a_path_is_a_chain_of_the_packs_edges(english):
 
 def test_the_built_in_pack_offers_no_slur_even_beside_one(english):
     hidden = set(compress(english.lexicon.terms, english.pack.offensive))
-    assert len(hidden) > 300
+    assert hidden >= {"faggot", "motherfucking", "golliwog"}
+    assert hidden.isdisjoint({"runtime", "cocktail", "pakistani", "shrimp"})
     shown = set()
     for term in sorted(hidden)[::12]:
         shown |= {edge.destination for edge in english.neighbours(term)}
