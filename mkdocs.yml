@@ -11,4 +11,5 @@ nav:
   - Serving benchmark: benchmarks/serving.md
   - Ray benchmark: benchmarks/cluster.md
   - Packs benchmark: benchmarks/packs.md
+  - The papers' experiments: benchmarks/papers.md
   - Credits: credits.md

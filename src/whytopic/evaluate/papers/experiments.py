@@ -70,7 +70,8 @@ def whole_sets(
             predicted = supervised(task.reader, train.texts, [g[0] for g in train.gold], test.texts)
             measured["supervised"][corpus.name] = accuracy(test.gold, predicted)
     note = "The supervised model is scored on the test set." * baselines
-    note += f" Entailment is scored on {entailment.texts} texts a corpus." if entailment else ""
+    if entailment:
+        note += f" Entailment is scored on at most {entailment.texts} texts a corpus."
     title = f"Classification on whole sets, with the pack {pack.info.name}"
     return _accuracies(title, corpora, measured, published.WHOLE_SETS, note)
 
