@@ -205,3 +205,10 @@ def test_a_full_disk_is_named_and_leaves_nothing(tmp_path):
         path.write_text("half")
         raise OSError(errno.ENOSPC, "No space left on device")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_workbook_is_never_replaced_by_its_results(tmp_path):
+    path = tmp_path / "book.xlsx"
+    write_frame(pl.DataFrame({"text": ["a few words"]}), path)
+    with pytest.raises(InputError, match="other sheets"):
+        open_output(path, open_table(path), overwrite_input=True).__enter__()

@@ -50,10 +50,8 @@ def open_output(
 
     What would stop the writing is reported here. The file appears when the block succeeds.
     """
-    if path is not None and not overwrite_input and table.is_read_from(path):
-        raise InputError(
-            f"{path} is the input. Choose another name, or pass --overwrite-input to replace it."
-        )
+    if path is not None and table.is_read_from(path):
+        _check_replaceable(path, overwrite_input)
     with _open_writer(path, table.style) as write:
         if path is not None and formats.extension(path) == ".xlsx":
             _check_fits_a_sheet(table)
@@ -109,6 +107,17 @@ def _writer(
     from whytopic.io.writers import workbook
 
     return workbook.workbook(stream, style.number_formats)
+
+
+def _check_replaceable(path: Path, is_wanted: bool) -> None:
+    if formats.extension(path) == ".xlsx":
+        raise InputError(
+            f"{path} is the input, and would lose its formulas and other sheets. Use a new name."
+        )
+    if not is_wanted:
+        raise InputError(
+            f"{path} is the input. Choose another name, or pass --overwrite-input to replace it."
+        )
 
 
 def _check_fits_a_sheet(table: Table) -> None:
