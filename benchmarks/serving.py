@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import httpx
@@ -82,14 +83,14 @@ def fitting(port: int) -> Iterator[None]:
                 if job["state"] == "done":
                     client.post(f"{path}/discover", json={"topics": 20}).raise_for_status()
 
-        thread = threading.Thread(target=fit)
-        thread.start()
-        try:
-            yield
-        finally:
-            is_over.set()
-            thread.join()
-            client.delete(path)
+        with ThreadPoolExecutor(1) as pool:
+            fits = pool.submit(fit)
+            try:
+                yield
+            finally:
+                is_over.set()
+        fits.result()
+        client.delete(path)
 
 
 def load_table() -> None:

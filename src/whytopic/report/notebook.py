@@ -62,7 +62,7 @@ def topic_model_html(model: "TopicModel") -> str:
         [
             str(topic.id),
             f"<b>{_plain(topic.name)}</b>",
-            f"{_bar(topic.size / largest)} {topic.size:,}",
+            f'<span style="white-space: nowrap">{_bar(topic.size / largest)} {topic.size:,}</span>',
             _plain(", ".join(topic.words)),
         ]
         for topic in topics[:_ROWS]

@@ -20,7 +20,7 @@ from whytopic.errors import InputError, WhytopicError, WhytopicWarning
 from whytopic.parallel import thread_count
 
 _NEWS_SECONDS = 0.1
-_NICENESS = 5
+_NICENESS = 10
 
 
 class Cancelled(BaseException):

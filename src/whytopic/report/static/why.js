@@ -34,7 +34,11 @@ function passage({ text, evidence }) {
     place = end;
   }
   parts.push(characters.slice(place).join(""));
-  return html("p", { class: "passage scrolling", dir: "auto" }, parts);
+  const legend = "The stronger a word's colour, the more it counts. A dotted one counts against.";
+  return [
+    html("p", { class: "passage scrolling", dir: "auto" }, parts),
+    marked.some(({ item }) => item.contribution < 0) && html("p", { class: "quiet small" }, legend),
+  ];
 }
 
 function reasons(why, shown) {

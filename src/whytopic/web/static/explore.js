@@ -25,6 +25,7 @@ async function working(stage, work) {
   } catch (error) {
     if (error.status === 404) showFile(null);
     fill(byId("problem"), error.message);
+    if (byId("result").hidden) scrollTo(0, document.body.scrollHeight); // or it covers the form
   } finally {
     isWorking = false;
     byId("working").hidden = true;
