@@ -4,7 +4,7 @@ import numbers
 import os
 import platform
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any, Self, TypeVar
@@ -38,9 +38,11 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _ignored(self) -> tuple[str, ...]:
         words = (
-            [self.ignore] if isinstance(self.ignore, str) else as_list(self.ignore or (), "words")
+            [self.ignore]
+            if isinstance(self.ignore, str)
+            else as_list(() if self.ignore is None else self.ignore, "words")
         )
-        if not all(isinstance(word, str) for word in words):
+        if isinstance(self.ignore, Iterator) or not all(isinstance(word, str) for word in words):
             raise InputError("`ignore` takes words and phrases, as a list of strings.")
         return tuple(sorted(set(words)))
 

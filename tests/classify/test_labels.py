@@ -35,6 +35,7 @@ def test_the_order_of_labels_changes_nothing(news):
         (["sport", "Sport"], "'Sport' is given twice"),
         ("sport", "single string"),
         ([], "from 1 to"),
+        (iter(["sport"]), "as a list"),
         ([1, 2], "not a string"),
         ({"A": "qzxwv"}, "'A'.*'qzxwv'"),
         ([Label("sport", parent="games")], "'games' of 'sport' is not a label"),

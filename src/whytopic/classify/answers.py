@@ -32,6 +32,9 @@ class Answers:
     def names(self) -> Array:
         return np.array([label.name for label in self.taxonomy], object)
 
+    def raw(self, scores: Scores) -> Array:
+        return scores.raw[:, : len(self.names)]
+
     def chances(self, scores: Scores) -> Array:
         chances = self.confidence(scores.raw)[:, : len(self.names)]
         is_open = self.allow_other or self.multi_label
@@ -43,7 +46,7 @@ class Answers:
 
     def ranking(self, scores: Scores, top: int) -> Ranking:
         chances = np.pad(self.chances(scores), ((0, 0), (0, 1)), constant_values=np.nan)
-        best, raw = self._best(scores), scores.raw[:, : len(self.names)]
+        best, raw = self._best(scores), self.raw(scores)
         topics = np.full((len(raw), top), -1)
         topics[:, 0] = best
         if top > 1:

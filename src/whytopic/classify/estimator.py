@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from sklearn.base import ClassifierMixin
@@ -25,6 +25,8 @@ from whytopic.parallel import repeatable_algebra
 from whytopic.scoring.model import Model
 from whytopic.scoring.scorer import Scores
 from whytopic.text.corpus import Texts, as_list, as_texts
+
+R = TypeVar("R")
 
 METHODS: dict[str, type[Method]] = {"semantic": Semantic, "zeste": ZeSTE}
 
@@ -111,13 +113,13 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     def predict(self, X: Texts) -> Array:
         """A label for each text; `unknown` where none applies."""
-        return self._answer(X, Answers.labels)
+        return np.concatenate(self._answer(X, Answers.labels))
 
     def rank(self, X: Texts, top: int = 1) -> Ranking:
         """Each text's answer and the labels next in line, with their probabilities."""
-        model, answers = self.model, self._answers()
-        texts = self._texts(X, model.pack.language)
-        chunks = model.scorer.map(lambda scores: answers.ranking(scores, top), texts)
+        if top < 1:
+            raise InputError(f"`top` must be at least 1, not {top}.")
+        chunks = self._answer(X, partial(Answers.ranking, top=top))
         return Ranking(*(np.concatenate(part) for part in zip(*chunks, strict=True)))
 
     def predict_proba(self, X: Texts) -> Array:
@@ -126,11 +128,11 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         Rows sum to 1. With `allow_other`, what is short of 1 is the chance of something else;
         with `multi_label`, each column stands alone.
         """
-        return self._answer(X, Answers.chances)
+        return np.concatenate(self._answer(X, Answers.chances))
 
     def decision_function(self, X: Texts) -> Array:
         """The raw scores that explanations take apart, in the order of `classes_`."""
-        return self._answer(X, lambda answers, scores: scores.raw[:, : len(answers.names)])
+        return np.concatenate(self._answer(X, Answers.raw))
 
     def score(self, X: Texts, y: Iterable[Any], sample_weight: Array | None = None) -> float:
         """Accuracy. No answer is a wrong one; where a text has several labels, any is right."""
@@ -186,20 +188,20 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return names.index(label)
 
     def _task(self) -> Task:
-        if not 0 <= (self.min_score or 0) <= 1:
-            raise InputError(f"min_score is a probability, from 0 to 1, not {self.min_score}.")
         knowledge = Knowledge.load(self.knowledge)
         modes = self.email, self.allow_other, self.multi_label
         return Task(as_labels(self.labels), knowledge, self._ignored(), *modes)
 
-    def _answers(self) -> Answers:
-        modes = self.allow_other, self.multi_label, self.min_score, self.unknown
-        return Answers(self._labels(), self.model.confidence, *modes)
-
-    def _answer(self, X: Texts, finish: Callable[[Answers, Scores], Array]) -> Array:
-        model, answers = self.model, self._answers()
-        texts = self._texts(X, model.pack.language)
-        return np.concatenate(model.scorer.map(partial(finish, answers), texts))
+    def _answer(self, X: Texts, finish: Callable[[Answers, Scores], R]) -> list[R]:
+        """What `finish` makes of each chunk of the texts."""
+        model, modes = (
+            self.model,
+            (self.allow_other, self.multi_label, self.min_score, self.unknown),
+        )
+        if not 0 <= (self.min_score or 0) <= 1:
+            raise InputError(f"min_score is a probability, from 0 to 1, not {self.min_score}.")
+        answers = Answers(self._labels(), model.confidence, *modes)
+        return model.scorer.map(partial(finish, answers), self._texts(X, model.pack.language))
 
     def _settings(self) -> dict[str, Any]:
         return super()._settings() | {"labels": list(self._labels())}

@@ -1,8 +1,9 @@
 """Labels as users give them, and the concepts that their words stand for."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from whytopic.errors import InputError
@@ -73,12 +74,16 @@ def as_labels(labels: Labels) -> tuple[Label, ...]:
     """Checked labels, sorted by name, so that the order in which they came changes nothing."""
     if isinstance(labels, str):
         raise InputError(f"Expected a list of labels, but got the single string {labels!r}.")
+    if isinstance(labels, Iterator):
+        raise InputError("The labels are read more than once, so give them as a list.")
     if isinstance(labels, Mapping):
-        given = [Label.described(name, description) for name, description in labels.items()]
-    else:
-        given = [
-            item if isinstance(item, Label) else Label(item) for item in as_list(labels, "labels")
-        ]
+        return _checked(tuple(Label.described(name, words) for name, words in labels.items()))
+    items = as_list(labels, "labels")
+    return _checked(tuple(item if isinstance(item, Label) else Label(item) for item in items))
+
+
+@lru_cache(maxsize=16)  # a classifier with no fit asks at every call
+def _checked(given: tuple[Label, ...]) -> tuple[Label, ...]:
     if not 0 < len(given) <= MOST_LABELS:
         raise InputError(f"Give from 1 to {MOST_LABELS:,} labels, not {len(given):,}.")
     seen: dict[str, Label] = {}

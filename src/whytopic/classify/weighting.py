@@ -17,7 +17,7 @@ from whytopic.learning.sample import Vocabulary
 from whytopic.scoring.factors import Factors
 from whytopic.scoring.table import WeightTable
 
-_NEARNESS, _AGREEMENT, _FIELD = 0.5, 0.36, 0.15
+_NEARNESS, _AGREEMENT, _FIELD = 0.5, 0.36, 0.2
 _FIELD_POWER = 0.3
 _FIELD_SPREAD = 0.035  # about that of a field over general language
 _CONTRAST_RIDGE = 0.4
