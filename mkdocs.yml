@@ -2,6 +2,8 @@ site_name: whytopic
 theme:
   name: mkdocs
 nav:
+  - Discover topics: discover.md
+  - Coming from BERTopic: from-bertopic.md
   - Files: files.md
   - Knowledge packs: knowledge.md
   - Evaluate: evaluate.md
@@ -12,4 +14,6 @@ nav:
   - Ray benchmark: benchmarks/cluster.md
   - Packs benchmark: benchmarks/packs.md
   - The papers' experiments: benchmarks/papers.md
+  - How discovery works: methods/discovery.md
+  - Discovery benchmark: benchmarks/discovery.md
   - Credits: credits.md

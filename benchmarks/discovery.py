@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
 
@@ -75,11 +76,14 @@ def lda(corpus: Corpus) -> Result:
 
     split = CountVectorizer(stop_words="english", token_pattern=r"\b[a-z]{2,}\b").build_analyzer()
     model = tomotopy.LDAModel(k=count(corpus), min_df=2, seed=0)
-    places = [model.add_doc(words) if (words := split(text)) else None for text in corpus.texts]
+    bags = [split(text) for text in corpus.texts]
+    for words in filter(None, bags):
+        model.add_doc(words)
     model.train(200, workers=1)
-    topics = [-1 if p is None else model.docs[p].get_topic_dist().argmax() for p in places]
+    topics = np.full(len(bags), -1)
+    topics[[bool(words) for words in bags]] = [doc.get_topic_dist().argmax() for doc in model.docs]
     words = [[word for word, _ in model.get_topic_words(k, TOP)] for k in range(model.k)]
-    return Result(np.array(topics), words)
+    return Result(topics, words)
 
 
 @cache
@@ -133,6 +137,7 @@ def withheld_labels() -> None:
 
 def run() -> None:
     warnings.simplefilter("ignore", WhytopicWarning)
+    warnings.simplefilter("ignore", ConvergenceWarning)
     with_words = {"whytopic": ours, "CSTM": cstm, "TF-IDF + NMF": nmf, "tomotopy LDA": lda}
     slow = {"BERTopic": bertopic} if os.environ.get("WHYTOPIC_BERTOPIC") else {}
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from whytopic.discover.description import described
 from whytopic.discover.estimator import TopicModel
+from whytopic.discover.findings import Findings
 from whytopic.discover.kinship import joins
 from whytopic.discover.topic import Topic
+from whytopic.knowledge.lookup import Knowledge
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,27 +43,33 @@ def hierarchy(model: TopicModel) -> Branch:
         place: Branch(topic.name, [topic.id], topic.size, topic.words, [])
         for place, topic in enumerate(topics)
     }
+    taken = {topic.name for topic in topics}
     for step, (left, right, _) in enumerate(steps, 1):
         group = sorted(left + right)
         children = sorted((branches.pop(left[0]), branches.pop(right[0])), key=lambda b: -b.size)
         joined = Topic(0, "all topics")
         if step < len(steps):
-            rest = sorted(set(range(len(topics))) - set(group))
-            others = [*topics, *(Topic(0, name) for name in _names(children))]
-            as_one = replace(
-                findings,
-                model=replace(findings.model, goals=[[]]),
-                topics=[joined, *others],
-                tally=findings.tally.summed([group, rest]),
-            )
-            joined = described(as_one, [0], knowledge).topics[0]
+            joined = _joined(findings, group, children, taken, knowledge)
+        taken.add(joined.name)
         ids = [topics[place].id for place in group]
         size = sum(child.size for child in children)
         branches[group[0]] = Branch(joined.name, ids, size, joined.words, children)
     return branches[0]
 
 
-def _names(branches: list[Branch]) -> Iterator[str]:
-    for branch in branches:
-        yield branch.name
-        yield from _names(branch.children)
+def _joined(
+    findings: Findings,
+    group: list[int],
+    children: list[Branch],
+    taken: set[str],
+    knowledge: Knowledge,
+) -> Topic:
+    """Several topics as one. If a part has the best name, it gets another part's as a partner."""
+    rest = sorted(set(range(len(findings.topics))) - set(group))
+    model, tally = replace(findings.model, goals=[[]]), findings.tally.summed([group, rest])
+    joined = described(Findings(model, [Topic(0)], tally, 1), [0], knowledge).topics[0]
+    first, *_ = joined.name.split(" and ")
+    others = [term for child in reversed(children) for term in child.name.split(" and ")]
+    names = [joined.name, *(f"{first} and {other}" for other in others if other != first)]
+    free = (name for name in names if name not in taken)
+    return replace(joined, name=next(free, f"{joined.name} ({len(group)} topics)"))

@@ -11,7 +11,7 @@ from whytopic.knowledge.relations import RELATION_IDS
 
 _FAMILIAR = 2e-5  # the frequency of a word that every reader knows
 # What each quality is worth, in cosines.
-_FAMILIARITY, _NOUN, _BREADTH, _FIELD, _SALIENCE, _PROPER = 0.09, 0.06, 0.025, 0.03, 0.1, 0.12
+_FAMILIARITY, _NOUN, _BREADTH, _FIELD, _SALIENCE, _PROPER = 0.09, 0.06, 0.028, 0.025, 0.1, 0.12
 _MOST_KINDS, _MOST_FIELD_TERMS = 100, 30  # more earn nothing, so hubs have no advantage
 
 

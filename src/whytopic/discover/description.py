@@ -8,7 +8,7 @@ import numpy as np
 
 from whytopic.discover.findings import Findings
 from whytopic.discover.kinship import centres
-from whytopic.discover.naming import Candidates, Namer, roots
+from whytopic.discover.naming import Namer, roots
 from whytopic.discover.words import distinct, is_vague, telling, top_words
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.text.lexicon import Lexicon
@@ -37,11 +37,13 @@ def described(
     namer = Namer(knowledge, lexicon, whole_corpus)
     for place in sorted(places, key=lambda place: -tally.texts[place]):
         concepts, merits = telling(tally, place, knowledge)
-        top = words[place] if words else top_words(concepts, merits, lexicon, knowledge)
-        used = tally.of_topic(place)[0]
+        used, counts = tally.of_topic(place)
+        uses = counts[np.searchsorted(used, concepts)]
+        top = words[place] if words else top_words(concepts, merits, uses, lexicon, knowledge)
         candidates = namer.candidates(concepts, merits, used)
         if place in to_name:
-            name, named = _free_name(candidates, top, taken, lexicon)
+            names = candidates.names(top[0] if top else None, knowledge)
+            name, named = _free_name(names, top, taken, lexicon)
             if is_vague(concepts, merits, knowledge) and roots(_VAGUE) not in taken:
                 name, named = _VAGUE, []
             taken.add(roots(name))
@@ -64,10 +66,10 @@ def described(
 
 
 def _free_name(
-    candidates: Candidates, top: list[int], taken: set[frozenset[str]], lexicon: Lexicon
+    names: Iterable[list[int]], top: list[int], taken: set[frozenset[str]], lexicon: Lexicon
 ) -> tuple[str, list[int]]:
     """The best name that no other topic has, with its concepts; failing that, the top words."""
-    for concepts in chain(candidates.names(top[0] if top else None), [top[:2]]):
+    for concepts in chain(names, [top[:2]]):
         name = " and ".join(lexicon.terms[concept] for concept in concepts) or "topic"
         if roots(name) not in taken:
             return name, concepts

@@ -16,9 +16,9 @@ from whytopic.text.corpus import sample_rows
 
 _DIMENSIONS = 64
 _SPARE_DIMENSIONS = 4  # beyond one for each group
-_PULL, _PULL_STEPS = 0.8, 8
+_PULL, _PULL_STEPS = 0.7, 8
 _FEW_TEXTS = 100  # with this many, neighbours are trusted half as much
-_WHITENING = 0.2
+_WHITENING = 0.1
 _TEXTS_FOR_CENTRES = 4000
 _RUNS = 10
 _COUNTS_TRIED = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 25, 30, 40)

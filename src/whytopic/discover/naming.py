@@ -13,7 +13,7 @@ import numpy as np
 from whytopic.arrays import Array, largest, largest_positive, unit_rows
 from whytopic.discover.aptness import aptness
 from whytopic.knowledge.lookup import Knowledge
-from whytopic.knowledge.relations import RELATIONS
+from whytopic.knowledge.relations import RELATION_IDS, RELATIONS
 from whytopic.text.lexicon import Lexicon
 
 # How surely an edge leads from a word to its subject: walked forward, and backward.
@@ -29,9 +29,9 @@ _UPWARD = np.array([_LEADS.get(relation.name, (0.3, 0.3)) for relation in RELATI
 _MOST_REACHED, _SHORTLIST = 400, 40
 _EVENNESS = 0.8  # the power of a word's merit that is its say
 _PROPER_SAY = 0.4
-_CONTRAST, _SUPPORT, _USED = 0.35, 0.05, 0.04  # in cosines
+_CONTRAST, _SUPPORT, _USED = 0.45, 0.055, 0.04  # in cosines
 _SAME = 0.68  # the cosine of synonyms
-_SYNONYM_SHORTFALL = 0.12
+_SYNONYM_SHORTFALL = 0.2
 _PARTNER_GAIN, _PARTNER_SHORTFALL = 0.33, 1.5
 _ROOT_LETTERS = 6
 
@@ -43,31 +43,42 @@ class Candidates(NamedTuple):
     terms: list[str]
     vectors: Array
     merits: Array
+    is_used: Array  # whether the topic's texts have it
     cover: Array  # candidates by the topic's words: each word's say, times their likeness
 
-    def names(self, first_word: int | None) -> Iterator[list[int]]:
+    def names(self, first_word: int | None, knowledge: Knowledge) -> Iterator[list[int]]:
         """Names of one term, or of two where one would leave out much of the topic.
 
         The first top word is no name on its own, so it gives way to a synonym or gets a partner.
         """
+        synonyms = _synonyms(first_word, knowledge)
         for place, concept in enumerate(self.concepts.tolist()):
             own, shortfalls = self.cover[place], self.merits[place] - self.merits
             worth = np.maximum(self.cover - own, 0).sum(axis=1) / (own.sum() + 1e-9)
             worth -= _PARTNER_SHORTFALL * shortfalls
-            is_later = np.arange(len(worth)) > place
+            is_free = (np.arange(len(worth)) > place) & self.is_used
             is_same = np.einsum("ij,j->i", self.vectors, self.vectors[place]) > _SAME
-            is_same |= np.array([bool(roots(self.terms[place]) & roots(t)) for t in self.terms])
-            synonyms = self.concepts[is_later & is_same & (shortfalls < _SYNONYM_SHORTFALL)]
-            worth[is_same | ~is_later] = -np.inf
-            pair = [concept, int(self.concepts[worth.argmax()])]
+            is_new = is_free & [roots(self.terms[place]).isdisjoint(roots(t)) for t in self.terms]
+            worth[is_same | ~is_new] = -np.inf
             if worth.max() > _PARTNER_GAIN:
-                yield pair
+                yield [concept, int(self.concepts[worth.argmax()])]
             elif concept != first_word:
                 yield [concept]
-            elif len(synonyms):
-                yield [int(synonyms[0])]
-            elif np.isfinite(worth.max()):
-                yield pair
+            else:
+                fits = (
+                    np.isin(self.concepts, synonyms) & is_same & (shortfalls < _SYNONYM_SHORTFALL)
+                )
+                yield from ([other] for other in self.concepts[fits][:1].tolist())
+                yield from ([concept, other] for other in self.concepts[is_new][:1].tolist())
+
+
+def _synonyms(concept: int | None, knowledge: Knowledge) -> Array:
+    if concept is None or concept >= knowledge.graph.size:
+        return np.zeros(0, int)
+    graph = knowledge.graph
+    links, _ = graph.links.around(np.array([concept]))
+    is_synonym = graph.relations[graph.links.edges[links]] == RELATION_IDS["Synonym"]
+    return np.asarray(graph.links.neighbours[links[is_synonym]])
 
 
 def roots(name: str) -> frozenset[str]:
@@ -92,11 +103,12 @@ class Namer:
         reached, support = self._support(concepts, says, centre)
         vectors = knowledge.vectors.of(reached)
         merit = np.einsum("ij,j->i", vectors, centre - _CONTRAST * self.corpus) + apt.bonus[reached]
-        merit += _SUPPORT * np.log(support) + _USED * np.isin(reached, used)
+        is_used = np.isin(reached, used)
+        merit += _SUPPORT * np.log(support) + _USED * is_used
         best = largest(merit, _SHORTLIST)
         cover = np.maximum(np.einsum("ik,jk->ij", vectors[best], words), 0) * says
         terms = [self.lexicon.terms[concept] for concept in reached[best]]
-        return Candidates(reached[best], terms, vectors[best], merit[best], cover)
+        return Candidates(reached[best], terms, vectors[best], merit[best], is_used[best], cover)
 
     def _support(self, concepts: Array, says: Array, centre: Array) -> tuple[Array, Array]:
         """The terms within two hops that may be shown, and how much flows to each."""

@@ -11,9 +11,9 @@ from whytopic.learning.neighbours import smooth
 from whytopic.learning.sample import Sample
 
 _ROUNDS = 8
-_MEANING, _WORDS = 3.5, 2.5  # the weights of the two likelihoods
+_MEANING, _WORDS = 3.5, 3.0  # the weights of the two likelihoods
 _NEIGHBOURS_SHARE = 0.55
-_SMOOTHING = 0.12  # of a word's weight in a group of the mean size
+_SMOOTHING, _DOUBT = 0.04, 180  # added to a word's weight in a group: more where texts are few
 _SETTLED = 0.002  # the share of texts that still move
 _LEAST_TEXTS, _LEAST_MEAN_SIZE = 150, 8  # below which second thoughts are worse than the first
 
@@ -47,7 +47,7 @@ def _by_words(tfidf: Sparse, groups: Array, count: int) -> Array:
     weights = np.zeros((tfidf.shape[1], count), np.float32)
     _add_up(tfidf.indices.astype(np.int32, copy=False), entries, tfidf.data, weights)
     totals = weights.sum(axis=0) + 1
-    weights += _SMOOTHING * totals / totals.mean()
+    weights += (_SMOOTHING + _DOUBT / (len(groups) + _DOUBT)) * totals / totals.mean()
     likelihoods = product(tfidf, np.log(weights / totals))
     own_part = np.minimum(tfidf.data / weights[tfidf.indices, entries], 0.9999)
     losses = tfidf.copy()

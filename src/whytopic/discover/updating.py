@@ -92,7 +92,7 @@ def _novel_groups(
 
 def _likeness(tally: Tally, knowledge: Knowledge) -> Array:
     """The topics' cosines, raised by what chance takes from those that have few words."""
-    words = tally.counts.matrix.sum(axis=1) + 1
+    words = np.maximum(tally.counts.matrix.sum(axis=1), _FEW_WORDS)
     points = centres(tally, knowledge) * np.sqrt(1 + _FEW_WORDS / words)[:, None]
     return np.asarray(points @ points.T)
 

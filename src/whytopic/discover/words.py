@@ -11,6 +11,7 @@ TOP_WORDS = 10
 CANDIDATES = 150
 
 _FIT_OF_UNKNOWN, _LEAST_FIT = 0.2, 0.08  # a word's cosine with the topic's other words
+_USE_POWER = 0.35
 _PHRASE, _SHORT = 1.3, 0.4  # a phrase says more than a word, and "mi" or "ii" less
 _FAINT, _SCATTERED = 4.5, 0.3  # the words' total merit, and the length of their mean vector
 _SAME_MEANING = 0.85  # the cosine from which two words say the same
@@ -31,14 +32,17 @@ def telling(tally: Tally, place: int, knowledge: Knowledge) -> tuple[Array, Arra
     return concepts[best], merits[best]
 
 
-def top_words(concepts: Array, merits: Array, lexicon: Lexicon, knowledge: Knowledge) -> list[int]:
-    """Telling words that also belong together, which names from signatures and codes do not."""
+def top_words(
+    concepts: Array, merits: Array, uses: Array, lexicon: Lexicon, knowledge: Knowledge
+) -> list[int]:
+    """Telling words that many texts use and that belong together, unlike signatures and codes."""
     vectors = knowledge.vectors.of(concepts)
     others = unit_rows(np.einsum("i,ij->j", merits, vectors) - merits[:, None] * vectors)
     fit = np.where(vectors.any(axis=1), np.einsum("ij,ij->i", vectors, others), _FIT_OF_UNKNOWN)
     terms = [lexicon.terms[concept] for concept in concepts]
     shapes = [_PHRASE if " " in term else _SHORT if len(term) < 3 else 1 for term in terms]
-    order = np.argsort(-merits * np.maximum(fit, _LEAST_FIT) * shapes, kind="stable")
+    worth = merits * uses**_USE_POWER * np.maximum(fit, _LEAST_FIT) * shapes
+    order = np.argsort(-worth, kind="stable")
     return distinct(concepts[order], lexicon, knowledge, TOP_WORDS)
 
 
