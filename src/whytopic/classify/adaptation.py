@@ -19,6 +19,7 @@ _ROUNDS = 4  # more let the groups drift from what their labels mean
 _LABELS, _LIKENESS, _EXAMPLES = 1.8, 6, 25  # the say of each in a text's logits
 _NEIGHBOURS_SHARE = 0.85
 _FEW_TEXTS = 40  # times the root of the number of labels
+_ENOUGH_TRUST = 0.25
 _DOMINATED, _BALANCED = 0.55, 0.8  # the entropy of the labels' sizes, over the most possible
 _LEAST_LIKENESS = 0.25
 _PRESENT = 0.5  # a label with this part of an even share is not held back
@@ -33,7 +34,7 @@ def adapt(
 
     Crowded labels cut across the corpus's own clusters, so likeness gives way to the examples.
     """
-    size, topics = scores.shape
+    (size, topics), first_scores = scores.shape, scores
     graph, discriminant, trust = sample.graph, Discriminant(sample.points), _trust(size, topics)
     examples = np.flatnonzero(known != UNKNOWN)
     answers = (known[examples, None] == np.arange(topics)).astype(np.float32)
@@ -61,7 +62,10 @@ def adapt(
         members = sharpened(shares)
     # A table fits many close labels better from their whole ranking than from the winners alone.
     ranking = _RANKING_SHARE * crowding * (prior - prior.mean(axis=1, keepdims=True))
-    return np.asarray(_CERTAIN * (1 - crowding / 2) * shares + ranking)
+    learned = _CERTAIN * (1 - crowding / 2) * shares + ranking
+    # Too few texts to learn from would only blur the labels' own scores.
+    say = 1 if len(examples) else min(1, trust / _ENOUGH_TRUST)
+    return np.asarray(say * learned + (1 - say) * first_scores)
 
 
 def adapt_each(sample: Sample, scores: Array, known: Array) -> Array:
