@@ -34,8 +34,8 @@ _HOMES = {
     "FaissKMeans": "discover.clusterers",
     "Knowledge": "knowledge.lookup",
     "Label": "classify.labels",
-    "Report": "report.report",
     "Neighbourly": "discover.neighbourly",
+    "Report": "report.report",
     "Semantic": "classify.semantic",
     "TopicClassifier": "classify.estimator",
     "TopicModel": "discover.estimator",
@@ -54,7 +54,7 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("analysis", "evaluate"):
+    if name in ("analysis", "distributed", "errors", "evaluate"):
         return import_module(f"whytopic.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'whytopic' has no attribute {name!r}")

@@ -126,6 +126,13 @@ def test_labels_come_from_files(tmp_path, name, contents, expected):
     assert read_labels(tmp_path / name) == expected
 
 
+def test_labels_that_share_a_name_are_read_without_their_ids(tmp_path):
+    rows = "id,name,parent\nq1,animal,\nq2,cricket,q1\nq3,sport,\nq4,cricket,q3\n"
+    (tmp_path / "tree.csv").write_text(rows)
+    classifier = TopicClassifier(read_labels(tmp_path / "tree.csv"))
+    assert classifier.describe("cricket (q4)").terms == ["cricket"]
+
+
 def test_a_real_taxonomy_of_over_a_thousand_labels(shared):
     labels = read_labels(shared / "reference" / "iptc_mediatopics.parquet")
     assert len(labels) > 1000

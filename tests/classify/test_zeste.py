@@ -147,7 +147,9 @@ def test_the_path_shown_is_the_one_that_gave_the_weight(tiny, weighting):
         )
 
 
-@pytest.mark.parametrize("settings", [{"weighting": "best"}, {"depth": -1}, {"top_percent": 120}])
+@pytest.mark.parametrize(
+    "settings", [{"weighting": "best"}, {"depth": -1}, {"top_percent": 120}, {"top_percent": 0}]
+)
 def test_bad_settings_are_refused(settings):
     with pytest.raises(InputError):
         ZeSTE(**settings)

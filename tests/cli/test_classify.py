@@ -78,6 +78,37 @@ def test_a_saved_model_reproduces_a_run(cli, news_file, tmp_path):
     assert "WordNet licence" in info
 
 
+def test_min_score_0_lifts_a_saved_models_cutoff(cli, news_file, tmp_path):
+    whytopic.TopicClassifier(LABELS.split(","), min_score=1).save(tmp_path / "strict")
+    strict = "classify", news_file, "--model", tmp_path / "strict"
+    assert not any(row["topic"] for row in cli(*strict).rows)
+    assert all(row["topic"] for row in cli(*strict, "--min-score", 0).rows)
+
+
+def test_a_model_saved_under_the_home_folder_opens_from_there(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    whytopic.TopicClassifier(["space", "sport"]).save("~/model")
+    assert cli("explain", "An orbit", "--model", "~/model").out.startswith("space")
+
+
+def test_explain_takes_a_topic_by_its_id_or_its_name(cli, news, tmp_path):
+    whytopic.TopicModel(3).fit(news.texts).rename(2, "third").save(tmp_path / "topics")
+    for topic in 2, "third":
+        run = cli("explain", "An orbit", "--model", tmp_path / "topics", "--label", topic, "--json")
+        assert (run.rows[0]["topic"], run.rows[0]["label"]) == (2, "third")
+
+
+def test_an_error_cannot_steer_the_terminal(cli):
+    run = cli("explain", "An orbit", "--labels", "space,sport\x1b[2J=sport", "--label", "art")
+    assert run.code == 1 and "sport" in run.err and "\x1b" not in run.err
+
+
+def test_describe_heeds_the_mode_however_the_labels_are_given(cli):
+    named = cli("describe", "cars", "motorcycles", "--multi-label").out
+    assert named == cli("describe", "--labels", "cars,motorcycles", "--multi-label").out
+    assert named != cli("describe", "cars", "motorcycles").out
+
+
 def test_describe_shows_the_labels(cli):
     assert "industrial" in cli("describe", "plant", "--labels", "plant,warehouse,office").out
     assert "football" in cli("describe", "sport").out

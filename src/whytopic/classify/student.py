@@ -42,7 +42,7 @@ def train_student(
 
     It trains on a GPU where there is one.
     """
-    training, folder, strings = training or Training(), Path(folder), as_texts(texts)
+    training, folder, strings = training or Training(), Path(folder).expanduser(), as_texts(texts)
     if folder.exists() or not folder.parent.is_dir():
         raise InputError(f"Cannot make the new folder {folder}. Choose another name.")
     if classifier.multi_label:

@@ -1,6 +1,7 @@
 """Labels from a file: a plain list, ZeSTE's tab-separated mapping, or a table."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -43,16 +44,14 @@ def read_labels(path: str | PathLike[str]) -> list[Label]:
         columns = dict(zip(("name", "words"), table.columns, strict=False))
     frame = table.read()
     cells = {role: table.strings(frame, column) for role, column in columns.items() if column}
-    rows = [
-        {
-            role: value.strip()
-            for role, value in zip(cells, values, strict=True)
-            if value and value.strip()
-        }
-        for values in zip(*cells.values(), strict=True)
-    ]
+    rows = [_filled(cells, values) for values in zip(*cells.values(), strict=True)]
     kept = [row for row in rows if row.get("retired", "no").casefold() in ("no", "false", "0")]
     return _labels([row for row in kept if "name" in row], rows)
+
+
+def _filled(roles: Iterable[str], cells: Iterable[str | None]) -> dict[str, str]:
+    stripped = ((cell or "").strip() for cell in cells)
+    return {role: cell for role, cell in zip(roles, stripped, strict=True) if cell}
 
 
 def _labels(rows: list[dict[str, str]], with_retired: list[dict[str, str]]) -> list[Label]:
@@ -68,7 +67,9 @@ def _labels(rows: list[dict[str, str]], with_retired: list[dict[str, str]]) -> l
     labels = []
     for row, name in zip(rows, names, strict=True):
         words = row.get("words", "").replace("_", " ")
-        about = [words or row["name"], row["description"]] if "description" in row else [words]
+        if not words and ("description" in row or name != row["name"]):  # an id is no word
+            words = row["name"]
+        about = [words, row.get("description", "")]
         parent = row.get("parent")
         labels.append(Label.described(name, about, name_of.get(parent, parent)))
     return labels

@@ -63,8 +63,10 @@ class ZeSTE:
                 raise InputError(f"ZeSTE takes one of {get_args(choices)}, not {value!r}.")
         if not 0 <= self.depth <= 10:
             raise InputError(f"ZeSTE's depth must be from 0 to 10, not {self.depth}.")
-        if (self.top_n is not None and self.top_n < 1) or not 0 < (self.top_percent or 100) <= 100:
-            raise InputError("ZeSTE's top_n must be at least 1, and top_percent from 0 to 100.")
+        if self.top_n is not None and self.top_n < 1:
+            raise InputError(f"ZeSTE's top_n must be at least 1, not {self.top_n}.")
+        if self.top_percent is not None and not 0 < self.top_percent <= 100:
+            raise InputError("ZeSTE's top_percent must be above 0, and at most 100.")
         object.__setattr__(self, "without", tuple(self.without))
         if self.relations is not None:
             object.__setattr__(self, "relations", tuple(self.relations))

@@ -20,6 +20,7 @@ from whytopic.cli import (
     serve,
     student,
 )
+from whytopic.cli.console import note
 from whytopic.cli.groups import with_groups
 from whytopic.errors import WhytopicError, WhytopicWarning
 
@@ -63,7 +64,7 @@ def _options(
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    print(f"Warning: {message}", file=sys.stderr)
+    note(f"Warning: {message}")
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -74,5 +75,5 @@ def main(arguments: list[str] | None = None) -> None:
         try:
             app(arguments, prog_name="whytopic")
         except WhytopicError as error:
-            print(f"Error: {error}", file=sys.stderr)
+            note(f"Error: {error}")
             sys.exit(1)

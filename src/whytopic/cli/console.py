@@ -3,8 +3,13 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Annotated
+
+from typer import Option
 
 from whytopic import progress
+
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 def note(message: str) -> None:

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from whytopic.cli.console import note, printable, showing_progress
+from whytopic.cli.console import AsJson, note, printable, showing_progress
 from whytopic.cli.examples import Examples
-from whytopic.cli.explain import AsJson
 from whytopic.cli.files import Source
 from whytopic.cli.groups import Group
 from whytopic.cli.settings import Labelling, ModelFile, Reading

@@ -2,17 +2,14 @@
 
 import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 from typer import Argument, Option
 
 import whytopic
-from whytopic.cli.console import printable
-from whytopic.cli.settings import Labelling, ModelFile, Reading
-from whytopic.errors import InputError
-
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+from whytopic.cli.console import AsJson, printable
+from whytopic.cli.settings import Labelling, ModelFile, Reading, id_or_name
 
 
 def explain(
@@ -20,7 +17,7 @@ def explain(
     labelling: Labelling,
     reading: Reading,
     label: Annotated[
-        str | None, Option(help="Explain this label, or this topic id, not the best one.")
+        str | None, Option(help="Explain this label or topic, not the best one.")
     ] = None,
     model: ModelFile = None,
     as_json: AsJson = False,
@@ -31,9 +28,8 @@ def explain(
     text = sys.stdin.read() if text == "-" else text
     if model and read_about(model).get("kind") == "TopicModel":
         labelling.refuse_with_model()
-        if label and not label.isdecimal():
-            raise InputError(f"--label takes a topic's id for this model, not {label!r}.")
-        why = reading.saved(model, whytopic.TopicModel).explain(text, int(label) if label else None)
+        topic = id_or_name(label) if label else None
+        why = reading.saved(model, whytopic.TopicModel).explain(text, topic)
     else:
         why = labelling.classifier(reading, model).explain(text, label)
     print(json.dumps(why.to_dict()) if as_json else printable(str(why)))
@@ -50,8 +46,7 @@ def describe(
 ) -> None:
     """Show what labels were taken to mean."""
     if names and not (model or labelling.given()):
-        labelling = Labelling(labels=names)
-        names = None
+        labelling, names = replace(labelling, labels=names), None
     classifier = labelling.classifier(reading, model)
     for name in names or classifier.classes_:
         description = classifier.describe(name)

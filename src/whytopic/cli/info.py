@@ -6,8 +6,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from whytopic.cli.console import printable
-from whytopic.cli.explain import AsJson
+from whytopic.cli.console import AsJson, printable
 
 
 def info(model: Annotated[Path, Argument(help="A saved model.")], as_json: AsJson = False) -> None:

@@ -9,8 +9,7 @@ import typer
 from typer import Argument, Option
 
 import whytopic
-from whytopic.cli.console import note, print_table, printable, showing_progress
-from whytopic.cli.explain import AsJson
+from whytopic.cli.console import AsJson, note, print_table, printable, showing_progress
 from whytopic.cli.groups import with_groups
 from whytopic.cli.settings import Pack
 from whytopic.errors import InputError

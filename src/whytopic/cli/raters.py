@@ -5,9 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from whytopic.cli.console import note, showing_progress
+from whytopic.cli.console import AsJson, note, showing_progress
 from whytopic.cli.evaluate import TopicCount, show, topic_model
-from whytopic.cli.explain import AsJson
 from whytopic.cli.files import Source
 from whytopic.cli.settings import Reading, split
 

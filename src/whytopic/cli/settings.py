@@ -23,6 +23,10 @@ def split(values: list[str] | None) -> list[str]:
     return [item.strip() for value in values or () for item in value.split(",")]
 
 
+def id_or_name(topic: str) -> int | str:
+    return int(topic) if topic.strip().isdecimal() else topic.strip()
+
+
 @dataclass(frozen=True)
 class Pack(Group):
     knowledge: Annotated[
@@ -109,7 +113,8 @@ class Labelling(Group):
         if model:
             self.refuse_with_model()
             classifier = reading.saved(model, whytopic.TopicClassifier)
-            classifier.min_score = self.min_score or classifier.min_score
+            if self.min_score is not None:
+                classifier.min_score = self.min_score
             return classifier
         if not (labels := self.given()):
             raise InputError(

@@ -56,15 +56,14 @@ def model_contents(path: str | os.PathLike[str]) -> Iterator[Any]:
 
 @contextmanager
 def _opened(path: str | os.PathLike[str]) -> Iterator[tuple[dict[str, Any], zipfile.ZipFile]]:
-    if not Path(path).is_file():
+    file = Path(path).expanduser()
+    if not file.is_file():
         raise InputError(f"There is no model file {path}. Check its path.")
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(file) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
-            if (
-                unpacked > MOST_UNPACKED_BYTES
-                or archive.getinfo(_MANIFEST).file_size > _MOST_MANIFEST_BYTES
-            ):
+            manifest_bytes = archive.getinfo(_MANIFEST).file_size
+            if unpacked > MOST_UNPACKED_BYTES or manifest_bytes > _MOST_MANIFEST_BYTES:
                 raise ValueError(f"it unpacks to {unpacked:,} bytes, more than any model")
             manifest = json.loads(archive.read(_MANIFEST))
             version = manifest["format"]
