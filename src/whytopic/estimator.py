@@ -37,11 +37,8 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _ignored(self) -> tuple[str, ...]:
-        words = (
-            [self.ignore]
-            if isinstance(self.ignore, str)
-            else as_list(() if self.ignore is None else self.ignore, "words")
-        )
+        given = () if self.ignore is None else self.ignore
+        words = [given] if isinstance(given, str) else as_list(given, "words")
         if isinstance(self.ignore, Iterator) or not all(isinstance(word, str) for word in words):
             raise InputError("`ignore` takes words and phrases, as a list of strings.")
         return tuple(sorted(set(words)))

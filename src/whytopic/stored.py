@@ -49,10 +49,6 @@ def stored(name: str) -> Callable[[type[T]], type[T]]:
     return register
 
 
-def is_storable(value: object) -> bool:
-    return type(value) in _names
-
-
 def flatten(value: Any, arrays: dict[str, Any], name: str = "") -> Any:
     """The value as JSON. Its arrays move to `arrays`, under their dotted field names."""
 
@@ -71,7 +67,7 @@ def flatten(value: Any, arrays: dict[str, Any], name: str = "") -> Any:
         return items if isinstance(value, list) else {"tuple": items}
     if isinstance(value, Mapping):
         return {"pairs": part("pairs", [list(pair) for pair in value.items()])}
-    if is_storable(value):
+    if type(value) in _names:
         fields = {key: part(key, item) for key, item in _fields(value).items()}
         return {"object": _names[type(value)], "fields": fields}
     raise TypeError(f"{type(value).__name__} cannot be stored")
@@ -88,9 +84,8 @@ def restore(tree: Any, read_array: Callable[[str], Any]) -> Any:
         case {"pairs": pairs}:
             return dict(restore(pairs, read_array))
         case {"object": name, "fields": fields}:
-            return _classes[name](
-                **{key: restore(item, read_array) for key, item in fields.items()}
-            )
+            values = {key: restore(item, read_array) for key, item in fields.items()}
+            return _classes[name](**values)
         case dict():
             raise ValueError("it holds an unknown kind of value")
     return tree

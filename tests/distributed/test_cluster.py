@@ -16,7 +16,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from whytopic import Knowledge, TopicClassifier, TopicModel, distributed, load
-from whytopic.classify.columns import label_columns
+from whytopic.classify.results import label_columns
 from whytopic.distributed.table import ClusterTable
 from whytopic.distributed.workers import on_workers
 from whytopic.errors import InputError, WhytopicError, WhytopicWarning

@@ -15,10 +15,18 @@ from hypothesis import strategies as st
 from whytopic.errors import InputError
 from whytopic.io.atomic import replace_when_done
 from whytopic.io.reading import open_table
-from whytopic.io.writing import open_output, write_frame
+from whytopic.io.source import Source
+from whytopic.io.table import Table
+from whytopic.io.writing import open_output
 
 FORMATS = ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"]
 pytestmark = pytest.mark.usefixtures("tiny_batches")
+
+
+def write_frame(frame, path):
+    table = Table("frame", Source(frame.columns, frame.height, lambda: iter([frame])))
+    with open_output(path, table) as output:
+        output.write(frame, {})
 
 
 def convert(source, target, **options):

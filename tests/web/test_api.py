@@ -107,8 +107,9 @@ def test_bad_requests_name_their_cause(client, body, cause):
 def test_a_pack_is_named_and_never_a_path(client):
     from whytopic.knowledge.home import installed_packs
 
-    assert post(client, "classify", text=TEXT, labels=LABELS, pack="english")["label"] == "space"
-    body = {"text": TEXT, "labels": LABELS, "pack": str(installed_packs()["english"])}
+    answer = post(client, "classify", text=TEXT, labels=LABELS, knowledge="english")
+    assert answer["label"] == "space"
+    body = {"text": TEXT, "labels": LABELS, "knowledge": str(installed_packs()["english"])}
     assert "no pack named" in client.post("/api/classify", json=body).json()["error"]
     assert "IsA" in client.get("/api/packs").json()[0]["relations"]
 

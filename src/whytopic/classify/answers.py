@@ -51,9 +51,8 @@ class Answers:
         topics[:, 0] = best
         if top > 1:
             is_answer = np.arange(raw.shape[1]) == best[:, None]
-            order = np.argsort(np.where(is_answer, np.inf, -raw), axis=1, kind="stable")[
-                :, : top - 1
-            ]
+            answer_last = np.where(is_answer, np.inf, -raw)
+            order = np.argsort(answer_last, axis=1, kind="stable")[:, : top - 1]
             topics[:, 1 : 1 + order.shape[1]] = np.where(order == best[:, None], -1, order)
             topics[~scores.has_evidence] = -1
         labels = self._named(topics)

@@ -96,10 +96,9 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             raise InputError("There are no texts to learn from.")
         known = known_labels(y, [label.name for label in task.labels], len(texts), self.unknown)
         rows = learning_rows(known, len(task.labels), seed)
+        sample = [texts[row] for row in rows]
         with repeatable_algebra():
-            self.model_ = self._method(METHODS).fit(
-                task, [texts[r] for r in rows], known[rows], seed
-            )
+            self.model_ = self._method(METHODS).fit(task, sample, known[rows], seed)
         self.taxonomy_ = task.labels
         self.examples_ = fingerprints(texts[r] for r in rows if known[r] != UNKNOWN and texts[r])
         return self
@@ -107,9 +106,9 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     def is_example(self, X: Texts) -> Array:
         """For each text, whether `fit` was told its label."""
         texts, examples = as_texts(X), getattr(self, "examples_", ())
-        return (
-            np.isin(fingerprints(texts), examples) if len(examples) else np.zeros(len(texts), bool)
-        )
+        if not len(examples):
+            return np.zeros(len(texts), bool)
+        return np.isin(fingerprints(texts), examples)
 
     def predict(self, X: Texts) -> Array:
         """A label for each text; `unknown` where none applies."""
@@ -194,10 +193,8 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     def _answer(self, X: Texts, finish: Callable[[Answers, Scores], R]) -> list[R]:
         """What `finish` makes of each chunk of the texts."""
-        model, modes = (
-            self.model,
-            (self.allow_other, self.multi_label, self.min_score, self.unknown),
-        )
+        model = self.model
+        modes = self.allow_other, self.multi_label, self.min_score, self.unknown
         if not 0 <= (self.min_score or 0) <= 1:
             raise InputError(f"min_score is a probability, from 0 to 1, not {self.min_score}.")
         answers = Answers(self._labels(), model.confidence, *modes)

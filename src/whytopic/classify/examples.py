@@ -1,6 +1,6 @@
 """The labels that a user already knows for some texts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 
 import numpy as np
@@ -40,6 +40,14 @@ def known_labels(
             )
         known[row] = numbers[_plain(answer)]
     return known
+
+
+def beside(
+    answers: Mapping[str | None, str], texts: list[str | None]
+) -> tuple[list[str | None], list[str | None]]:
+    """The texts for a fit, with the answered ones among them, and their labels."""
+    rest = [text for text in texts if text not in answers]
+    return [*answers, *rest], [*answers.values(), *[None] * len(rest)]
 
 
 def learning_rows(known: Array, labels: int, seed: int) -> list[int]:

@@ -29,9 +29,8 @@ class Explorer:
 
     def __init__(self, knowledge: Knowledge, subjects: int, without: Collection[str] = ()) -> None:
         self._knowledge = knowledge
-        self._reach = int(
-            np.clip(_REACHED_IN_ALL // max(subjects, 1), _LEAST_REACHED, _MOST_REACHED)
-        )
+        share = _REACHED_IN_ALL // max(subjects, 1)
+        self._reach = int(np.clip(share, _LEAST_REACHED, _MOST_REACHED))
         # For each relation, whether it may be walked forward and backward.
         self._open = np.array([(relation.name not in _WIDENING, True) for relation in RELATIONS])
         self._open &= relation_mask(without=without)[:, None]
@@ -60,8 +59,7 @@ class Explorer:
         relations, backward = graph.relations[graph.links.edges[links]], graph.links.backward[links]
         flow = shares[sources] * graph.links.strengths[links] * self._open[relations, backward * 1]
         neighbours, places = np.unique(graph.links.neighbours[links], return_inverse=True)
-        arrived = (
-            np.bincount(places, flow, len(neighbours)) * self._knowledge.presentable[neighbours]
-        )
+        is_presentable = self._knowledge.presentable[neighbours]
+        arrived = np.bincount(places, flow, len(neighbours)) * is_presentable
         best = largest_positive(arrived, self._reach)
         return neighbours[best], arrived[best]

@@ -86,9 +86,8 @@ def interpret(
         ancestors = [topic_of[name] for name in lineage(task.labels[topic].name, by_name)[:-1]]
         anchors = unit_rows(anchors + _ANCESTORS_SHARE * unit_rows(centres[ancestors].sum(axis=0)))
         for unwanted in anchors_of(wording.without):
-            anchors = unit_rows(
-                anchors - _LEFT_OUT_SHARE * np.maximum(anchors @ unwanted, 0)[:, None] * unwanted
-            )
+            overlap = np.maximum(anchors @ unwanted, 0)[:, None]
+            anchors = unit_rows(anchors - _LEFT_OUT_SHARE * overlap * unwanted)
         fields = [
             explorer.field(subject, anchor)
             for subject, anchor in zip(wording.subjects, anchors, strict=True)

@@ -63,9 +63,8 @@ class Semantic:
         if task.multi_label:
             targets, confidence = adapt_each(sample, scores, known), model.confidence
         else:
-            targets = adapt(
-                sample, scores, known, crowding_of(meanings), task.catch_all is not None
-            )
+            has_catch_all = task.catch_all is not None
+            targets = adapt(sample, scores, known, crowding_of(meanings), has_catch_all)
             confidence = _gated(Softmax(), task)
         emphasis = np.where(known == UNKNOWN, 1, _EXAMPLE_EMPHASIS)
         distilled = distil(sample, targets - _PRIOR_SHARE * scores, _PENALTY, emphasis)
@@ -90,9 +89,9 @@ def _unfitted(task: Task, meanings: list[Meaning]) -> Model:
 
 
 def _gated(confidence: Confidence, task: Task) -> Confidence:
-    return (
-        confidence if task.catch_all is None else Gated(confidence, task.catch_all, _GATE_SHARPNESS)
-    )
+    if task.catch_all is None:
+        return confidence
+    return Gated(confidence, task.catch_all, _GATE_SHARPNESS)
 
 
 def _use_of(sample: Sample, concept: int) -> Array | None:

@@ -18,7 +18,6 @@ _NEAREST_LABELS = 12
 
 class Sense(NamedTuple):
     definition: str
-    concepts: list[int]
     direction: Array
 
 
@@ -29,10 +28,8 @@ def sense_meant(
     senses = _senses(concept, knowledge)
     if not senses:
         return None
-    directions, own = (
-        np.array([sense.direction for sense in senses]),
-        knowledge.vectors.of([concept]),
-    )
+    directions = np.array([sense.direction for sense in senses])
+    own = knowledge.vectors.of([concept])
 
     def among_labels(candidates: Array) -> Array:
         return np.asarray(np.sort(candidates @ others.T)[:, -_NEAREST_LABELS:].mean(axis=1))
@@ -48,16 +45,12 @@ def sense_meant(
 
 def _senses(concept: int, knowledge: Knowledge) -> list[Sense]:
     pack, terms = knowledge.pack, knowledge.lexicon.terms
-    word = terms[concept]
+    word, reader = terms[concept], Reader(pack.lexicon)
     headwords = [concept, pack.lexicon.find(word.removesuffix("s"))]  # "windows" may mean "window"
     senses = []
     for place in np.flatnonzero(np.isin(pack.sense_concepts, headwords)).tolist():
         definition = pack.senses[place]
-        cues = [
-            cue
-            for cue in Reader(pack.lexicon).concepts(definition)
-            if word not in terms[cue].split()
-        ]
+        cues = [cue for cue in reader.concepts(definition) if word not in terms[cue].split()]
         direction = unit_rows(pack.salience[cues] @ pack.vectors.of(cues))
-        senses.append(Sense(definition.split(": ", 1)[-1], cues, direction))
+        senses.append(Sense(definition.split(": ", 1)[-1], direction))
     return senses

@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from whytopic import progress
+from whytopic import pretrained, progress
 from whytopic.arrays import Array, largest
 from whytopic.classify.estimator import TopicClassifier
-from whytopic.errors import InputError, require
+from whytopic.errors import InputError
 from whytopic.text.corpus import Texts, as_texts, sample_rows
 
 
@@ -23,7 +23,7 @@ from whytopic.text.corpus import Texts, as_texts, sample_rows
 class Training:
     """`confident_share` of each label's texts are learned from, and at most `most_texts` in all."""
 
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    encoder: str = pretrained.SMALL_ENCODER
     epochs: int = 2
     learning_rate: float = 5e-5
     batch_size: int = 16
@@ -47,12 +47,12 @@ def train_student(
         raise InputError(f"Cannot make the new folder {folder}. Choose another name.")
     if classifier.multi_label:
         raise InputError("The student gives one label a text. Leave out multi-label mode.")
-    torch, hub = require("torch", "transformers"), require("transformers", "transformers")
+    torch, _ = pretrained.libraries()
     seed, names = classifier.random_state or 0, classifier.classes_.tolist()
     rows, targets = _confident(classifier, strings, training.confident_share)
     drawn = sample_rows(len(rows), training.most_texts, seed)
     torch.manual_seed(seed)
-    try:
+    with pretrained.loading(training.encoder) as hub:
         tokeniser = hub.AutoTokenizer.from_pretrained(training.encoder)
         model = hub.AutoModelForSequenceClassification.from_pretrained(
             training.encoder,
@@ -60,11 +60,6 @@ def train_student(
             label2id={name: number for number, name in enumerate(names)},
             ignore_mismatched_sizes=True,
         )
-    except OSError as error:
-        raise InputError(
-            f"The encoder {training.encoder!r} could not be loaded. Give a model's name on "
-            "huggingface.co, or its folder."
-        ) from error
     tokeniser.model_max_length = min(tokeniser.model_max_length, training.most_tokens)
     _train(model, tokeniser, [strings[row] for row in rows[drawn]], targets[drawn], training)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
@@ -87,7 +82,7 @@ def _confident(classifier: TopicClassifier, texts: list[str], share: float) -> t
 def _train(
     model: Any, tokeniser: Any, texts: list[str], targets: Array, training: Training
 ) -> None:
-    torch, hub = require("torch", "transformers"), require("transformers", "transformers")
+    torch, hub = pretrained.libraries()
     device = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else "cpu"
     model.to(device).train()
     batches = [
@@ -99,12 +94,9 @@ def _train(
     schedule = hub.get_linear_schedule_with_warmup(optimiser, len(batches) // 10, len(batches))
     for done, batch in enumerate(batches):
         progress.report("Training the student", done, len(batches))
-        inputs = tokeniser(
-            [texts[row] for row in batch], padding=True, truncation=True, return_tensors="pt"
-        )
-        model(
-            **inputs.to(device), labels=torch.tensor(targets[batch], device=device)
-        ).loss.backward()
+        chosen, labels = [texts[row] for row in batch], torch.tensor(targets[batch], device=device)
+        inputs = tokeniser(chosen, padding=True, truncation=True, return_tensors="pt")
+        model(**inputs.to(device), labels=labels).loss.backward()
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()

@@ -34,9 +34,8 @@ def weigh(meanings: list[Meaning], task: Task) -> WeightTable:
         baseline[task.catch_all] = _ON_TOPIC
     elif not task.multi_label:
         directions, crowding = _contrasted(directions), 0.9 * crowding_of(meanings)
-    factors = _standardised(
-        vocabulary, [m.anchors for m in meanings], directions, yardstick, crowding
-    )
+    anchors = [meaning.anchors for meaning in meanings]
+    factors = _standardised(vocabulary, anchors, directions, yardstick, crowding)
     fields, means = _fields(meanings, yardstick, size)
     factors = replace(factors, offsets=factors.offsets - means)
     columns = [

@@ -28,14 +28,12 @@ def zero_shot(
         candidate_labels = [label.strip() for label in candidate_labels.split(",") if label.strip()]
     labels = list(candidate_labels)
     texts = [sequences] if isinstance(sequences, str) else as_texts(sequences)
-    classifier = TopicClassifier(
-        labels, multi_label=multi_label or len(labels) == 1, knowledge=knowledge
-    )
+    each_alone = multi_label or len(labels) == 1
+    classifier = TopicClassifier(labels, multi_label=each_alone, knowledge=knowledge)
     chances, names = classifier.predict_proba(texts), classifier.classes_
+    orders = np.argsort(-chances, kind="stable")
     results = [
         {"sequence": text, "labels": names[order].tolist(), "scores": row[order].tolist()}
-        for text, row, order in zip(
-            texts, chances, np.argsort(-chances, kind="stable"), strict=True
-        )
+        for text, row, order in zip(texts, chances, orders, strict=True)
     ]
     return results[0] if isinstance(sequences, str) else results

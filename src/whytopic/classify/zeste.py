@@ -111,10 +111,8 @@ class ZeSTE:
         nodes, weights = (np.concatenate([hop[part] for hop in hops]) for part in (0, 1))
         best = _best_for_each(nodes, weights)
         nodes, weights = nodes[best], weights[best]
-        count = min(
-            self.top_n or len(nodes), int(np.ceil(len(nodes) * (self.top_percent or 100) / 100))
-        )
-        kept = largest(weights, count)
+        by_share = int(np.ceil(len(nodes) * (self.top_percent or 100) / 100))
+        kept = largest(weights, min(self.top_n or len(nodes), by_share))
         if self.threshold is not None:
             kept = kept[weights[kept] > self.threshold]
         if not self.negative_weights:

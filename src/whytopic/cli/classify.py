@@ -1,5 +1,6 @@
 """`whytopic classify`."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from whytopic.cli.files import Destination, Source
 from whytopic.cli.groups import Group
 from whytopic.cli.reporting import Columns, Reporting
 from whytopic.cli.results import Results
-from whytopic.cli.settings import Labelling, ModelFile, Reading
+from whytopic.cli.settings import Fit, Labelling, ModelFile, Reading
 from whytopic.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,45 +54,46 @@ def classify(
     examples: Examples,
     reading: Reading,
     cluster: Cluster,
-    fit: Annotated[bool, Option(help="Learn from the file's own texts first.")] = True,
+    fit: Fit = True,
     model: ModelFile = None,
 ) -> None:
     """Sort texts under label names."""
-    from whytopic.learning.sample import SAMPLE_SIZE
+    from whytopic.classify.examples import beside
 
     cluster.refuse(review=detail.review, report=reporting.report, charts=reporting.charts)
     table = cluster.open(source, destination)
-    destination.check(
-        table, reporting.report, inputs=(model, labelling.labels_file, examples.examples_from)
-    )
-    _check(table, destination.output, detail, examples, is_learning=fit and not model)
+    inputs = model, labelling.labels_file, examples.examples_from
+    destination.check(table, reporting.report, inputs=inputs)
+    is_learning = fit and not model
+    _check(table, destination.output, detail, examples, is_learning)
     if (columns.time_column or columns.group_column) and not reporting.is_wanted:
         raise InputError("--time-column and --group-column chart a report. Add --report FILE.")
     axes = reporting.planned(table, columns)
     classifier = labelling.classifier(reading, model, is_email=table.is_email)
     answers = examples.read(table, classifier)
     with cluster.writing_results(table, destination) as writer:
-        sample = (
-            table.sample(SAMPLE_SIZE, reading.seed)
-            if detail.review or (fit and not model)
-            else None
-        )
-        if fit and not model and sample is not None:
-            classifier.fit(*answers.beside(table.texts(sample)))
         batches = None
-        if detail.review and sample is not None:
-            batches = [_rows_to_review(sample, table, classifier, answers, detail.review)]
+        if is_learning or detail.review:
+            sample = reading.sample(table)
+            if is_learning:
+                classifier.fit(*beside(answers.by_text, table.texts(sample)))
+            if detail.review:
+                batches = [_rows_to_review(sample, table, classifier, answers, detail.review)]
         writer.stream(partial(_results, table, classifier, answers, detail), batches)
         if destination.save:
             classifier.save(destination.save)
     reporting.write(classifier, table, axes, answers.of)
-    unlabelled = writer.counts.pop(None, 0)
-    commonest = writer.counts.most_common(_LABELS_SUMMARISED)
-    summary = [f"{name}: {count:,}" for name, count in commonest]
-    summary += ["…"] * (len(writer.counts) > len(commonest)) + [f"no label: {unlabelled:,}"] * (
-        unlabelled > 0
-    )
-    note(", ".join(summary))
+    note(_summary(writer.counts))
+
+
+def _summary(counts: Counter[str | None]) -> str:
+    labelled = [f"{name}: {count:,}" for name, count in counts.most_common() if name is not None]
+    parts = labelled[:_LABELS_SUMMARISED]
+    if len(labelled) > len(parts):
+        parts.append("…")
+    if counts[None]:
+        parts.append(f"no label: {counts[None]:,}")
+    return ", ".join(parts)
 
 
 def _check(
@@ -123,7 +125,7 @@ def _results(
 ) -> Results:
     import polars as pl
 
-    from whytopic.classify.columns import label_columns
+    from whytopic.classify.results import label_columns
 
     texts = table.texts(batch)
     known = answers.of(batch, texts)

@@ -10,7 +10,7 @@ from typer import Option
 
 from whytopic.cli.console import showing_progress
 from whytopic.cli.files import Destination, Source
-from whytopic.cli.groups import Group
+from whytopic.cli.groups import Group, refuse
 from whytopic.cli.results import Results, ResultWriter, note_written, writing_results
 from whytopic.errors import InputError
 
@@ -36,10 +36,8 @@ class Cluster(Group):
 
     def refuse(self, **options: object) -> None:
         """Stop if one of these options, which work only on one machine, is given with --ray."""
-        for name, value in options.items():
-            if value and self.ray is not None:
-                flag = "--" + name.replace("_", "-")
-                raise InputError(f"{flag} works only on one machine. Leave out {flag} or --ray.")
+        if self.ray is not None:
+            refuse("{flag} works only on one machine. Leave out {flag} or --ray.", **options)
 
     def open(self, source: Source, destination: Destination) -> "Table":
         if self.ray is None:

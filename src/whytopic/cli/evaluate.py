@@ -1,7 +1,7 @@
 """`whytopic evaluate`."""
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,18 +10,19 @@ from typer import Option
 from whytopic.cli.console import AsJson, note, printable, showing_progress
 from whytopic.cli.examples import Examples
 from whytopic.cli.files import Source
-from whytopic.cli.groups import Group
-from whytopic.cli.settings import Labelling, ModelFile, Reading
+from whytopic.cli.groups import Group, refuse
+from whytopic.cli.settings import Fit, Labelling, ModelFile, Reading
 from whytopic.cli.topic_options import Wanted
 from whytopic.errors import InputError
+from whytopic.pretrained import ENTAILMENT_MODEL
 
 if TYPE_CHECKING:
     from whytopic import TopicClassifier, TopicModel
     from whytopic.evaluate import Entailment
-    from whytopic.evaluate.tables import Report
+    from whytopic.evaluate.tables import Tabulated
     from whytopic.io.table import Table
 
-Reports = dict[str, "Report"]
+Reports = dict[str, "Tabulated"]
 TopicCount = Annotated[
     str | None, Option(metavar="N", help="How many topics to find.  [default: auto]")
 ]
@@ -32,10 +33,10 @@ class Entailing(Group):
     entailment: Annotated[
         bool, Option("--entailment", help="Add an entailment model to the baselines; it is slow.")
     ] = False
-    entailment_model: Annotated[str, Option(help="Its name on Hugging Face, or its folder.")] = (
-        "facebook/bart-large-mnli"
-    )
-    entailment_texts: Annotated[int, Option(min=1, help="How many texts it is given.")] = 100
+    entailment_model: Annotated[
+        str, Option(help="The entailment model's name on Hugging Face, or its folder.")
+    ] = ENTAILMENT_MODEL
+    entailment_texts: Annotated[int, Option(min=1, help="How many texts that model gets.")] = 100
 
     def load(self) -> "Entailment | None":
         from whytopic.evaluate import Entailment
@@ -66,7 +67,7 @@ def evaluate(
     baselines: Annotated[
         bool, Option("--baselines", help="Compare with the papers' methods and baselines.")
     ] = False,
-    fit: Annotated[bool, Option(help="Learn from the file's own texts first.")] = True,
+    fit: Fit = True,
     model: ModelFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -75,7 +76,7 @@ def evaluate(
 
     kind = model and read_about(model).get("kind")
     has_labels = labelling.labels or labelling.labels_file or kind == "TopicClassifier"
-    for_labels = _given(labelling) | _given(examples) | {"entailment": entailing.entailment}
+    for_labels = vars(labelling) | vars(examples) | {"entailment": entailing.entailment}
     if not gold and (predicted or has_labels):
         raise InputError("Name the column of right labels, as in --gold label.")
     if not predicted:
@@ -88,7 +89,7 @@ def evaluate(
         elif has_labels and gold:
             _refuse("with labels", topics=topics)
             if model or not fit:
-                _refuse("with --no-fit or --model", **_given(examples))
+                _refuse("with --no-fit or --model", **vars(examples))
             table, entailment = source.open(), entailing.load()
             table.column(gold)
             classifier = labelling.classifier(reading, model, is_email=table.is_email)
@@ -111,14 +112,8 @@ def show(reports: Reports, as_json: bool) -> None:
         print(printable("\n\n".join(map(str, reports.values()))))
 
 
-def _given(group: Labelling | Examples) -> dict[str, object]:
-    return {field.name: getattr(group, field.name) for field in fields(group)}
-
-
 def _refuse(when: str, **options: object) -> None:
-    for name, value in options.items():
-        if value:
-            raise InputError(f"--{name.replace('_', '-')} has no use {when}. Leave it out.")
+    refuse(f"{{flag}} has no use {when}. Leave it out.", **options)
 
 
 def _column(table: "Table", name: str) -> list[str | None]:
@@ -145,6 +140,7 @@ def _of_classifier(
     entailment: "Entailment | None",
 ) -> Reports:
     """It is fitted just as `classify` fits it. Only texts with a gold label are held in memory."""
+    from whytopic.classify.examples import beside
     from whytopic.evaluate import compare_classifiers, evaluate_classifier
     from whytopic.evaluate.classification import Checked
     from whytopic.learning.sample import SAMPLE_SIZE
@@ -157,7 +153,7 @@ def _of_classifier(
     if examples:
         Checked.of(classifier, texts, truths)  # a mismatch stops us before the fit
         sample = table.sample(SAMPLE_SIZE, classifier.random_state)
-        classifier.fit(*examples.read(table, classifier).beside(table.texts(sample)))
+        classifier.fit(*beside(examples.read(table, classifier).by_text, table.texts(sample)))
     reports: Reports = {"report": evaluate_classifier(classifier, texts, truths)}
     if compare:
         reports["baselines"] = compare_classifiers(classifier, texts, truths, entailment=entailment)
@@ -191,7 +187,6 @@ def topic_model(
     table: "Table", count: str | None, reading: Reading, path: Path | None
 ) -> "TopicModel":
     """A saved model, or one that is fitted just as `discover` fits it."""
-    from whytopic.learning.sample import SAMPLE_SIZE
 
     model = Wanted(topics=count or "auto").topic_model(reading, path, is_email=table.is_email)
-    return model if path else model.fit(table.texts(table.sample(SAMPLE_SIZE, reading.seed)))
+    return model if path else model.fit(table.texts(reading.sample(table)))

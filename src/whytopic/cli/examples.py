@@ -27,16 +27,10 @@ class Answers:
         start = 0
         for batch in table.batches():
             texts = table.texts(batch)
-            self.by_text |= {
-                texts[row]: name for row, name in self._filled(table, batch, column, start)
-            }
+            for row, name in self._filled(table, batch, column, start):
+                self.by_text[texts[row]] = name
             start += batch.height
         self.by_text.pop(None, None)
-
-    def beside(self, texts: list[str | None]) -> tuple[list[str | None], list[str | None]]:
-        """The texts for a fit, with the answered ones among them, and their labels."""
-        rest = [text for text in texts if text not in self.by_text]
-        return [*self.by_text, *rest], [*self.by_text.values(), *[None] * len(rest)]
 
     def of(self, batch: "pl.DataFrame", texts: list[str | None]) -> Iterator[tuple[int, str]]:
         """The rows that have an answer. A row's own cell wins over another row with its text."""
@@ -51,10 +45,8 @@ class Answers:
     ) -> Iterator[tuple[int, str]]:
         from whytopic.classify.examples import known_labels
 
-        names = self._classifier.classes_
-        known = known_labels(
-            table.strings(batch, column), list(names), batch.height, first_row=start + 1
-        )
+        names, cells = list(self._classifier.classes_), table.strings(batch, column)
+        known = known_labels(cells, names, batch.height, first_row=start + 1)
         return ((row, names[number]) for row, number in enumerate(known.tolist()) if number >= 0)
 
 

@@ -5,6 +5,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from whytopic.errors import InputError
+
 
 class Group:
     """The base of dataclasses whose fields are Typer options."""
@@ -31,3 +33,10 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def refuse(message: str, **options: object) -> None:
+    """Stop if one of these options was given. Its flag fills the message's `{flag}`."""
+    for name, value in options.items():
+        if value:
+            raise InputError(message.format(flag="--" + name.replace("_", "-")))

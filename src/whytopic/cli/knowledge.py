@@ -115,7 +115,7 @@ def info(
         f"{about.name} ({about.language}): {_sizes(knowledge)}",
         f"folder: {summary['folder']} ({summary['megabytes']} MB)",
         f"checksum: {about.checksum}",
-        *(f"\n{credit.name} ({credit.licence})\n{credit.notice}" for credit in about.credits),
+        *(f"\n{credit}\n{credit.notice}" for credit in about.credits),
     ]
     print(printable("\n".join(lines)))
 

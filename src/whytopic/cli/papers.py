@@ -31,12 +31,11 @@ class Corpora(Group):
     def read(self) -> "list[Corpus]":
         from whytopic.evaluate import read_corpora
 
-        return [
-            replace(
-                corpus.sample(self.sample), train=corpus.train and corpus.train.sample(self.sample)
-            )
-            for corpus in read_corpora(self.paths, self.gold)
-        ]
+        return [self._sampled(corpus) for corpus in read_corpora(self.paths, self.gold)]
+
+    def _sampled(self, corpus: "Corpus") -> "Corpus":
+        train = corpus.train and corpus.train.sample(self.sample)
+        return replace(corpus.sample(self.sample), train=train)
 
 
 def papers(

@@ -35,12 +35,11 @@ def forms(
     from whytopic.evaluate.gold import distinct, read_column
     from whytopic.evaluate.human.forms import check_folder
     from whytopic.io.columns import free_names
-    from whytopic.learning.sample import SAMPLE_SIZE
     from whytopic.text.corpus import as_texts
 
     check_folder(output)
     table = source.open()
-    sample = table.sample(SAMPLE_SIZE, reading.seed)
+    sample = reading.sample(table)
     texts, choices = as_texts(table.texts(sample)), list(filter(None, split(labels)))
     if gold:
         choices += distinct(read_column(table.strings(sample, gold), known=choices))

@@ -13,8 +13,9 @@ from whytopic.io.atomic import check_writable
 
 if TYPE_CHECKING:
     from whytopic.io.table import Table
+    from whytopic.loading import Estimator
     from whytopic.report.axes import Axes
-    from whytopic.report.census import Estimator, Known
+    from whytopic.report.census import Known
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,7 @@ class Reporting(Group):
     report: Annotated[
         Path | None, Option(help="Write one HTML page of the result, which works offline.")
     ] = None
-    no_texts: Annotated[bool, Option("--no-texts", help="Leave the texts out of the report.")] = (
-        False
-    )
+    no_texts: Annotated[bool, Option("--no-texts", help="Show no texts in the report.")] = False
     no_mask: Annotated[
         bool, Option("--no-mask", help="Let the report show addresses, phone and card numbers.")
     ] = False

@@ -45,13 +45,14 @@ class ResultWriter:
             if self._write:
                 self._write(batch, results)
             else:
-                for row, text in enumerate(
-                    self.table.texts(batch.head(_ROWS_SHOWN - len(self.shown)))
-                ):
-                    start = textwrap.shorten((text or "")[:500], _CHARACTERS_SHOWN, placeholder="…")
-                    self.shown.append(
-                        {name: cells[row] for name, cells in results.items()} | {"text": start}
-                    )
+                self._keep_first_rows(batch, results)
+
+    def _keep_first_rows(self, batch: "pl.DataFrame", results: Results) -> None:
+        texts = self.table.texts(batch.head(_ROWS_SHOWN - len(self.shown)))
+        for row, text in enumerate(texts):
+            start = textwrap.shorten((text or "")[:500], _CHARACTERS_SHOWN, placeholder="…")
+            answer = {name: cells[row] for name, cells in results.items()}
+            self.shown.append(answer | {"text": start})
 
 
 @contextmanager

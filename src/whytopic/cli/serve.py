@@ -1,6 +1,8 @@
 """`whytopic serve`."""
 
 import sys
+import threading
+import webbrowser
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +13,7 @@ from whytopic.cli.console import note
 from whytopic.cli.settings import Pack
 from whytopic.errors import require
 from whytopic.web import limits
+from whytopic.web.access import LOOPBACK, Access
 
 
 def serve(
@@ -18,9 +21,7 @@ def serve(
     model: Annotated[
         Path | None, Option(help="A saved model, which answers requests that give no labels.")
     ] = None,
-    host: Annotated[str, Option(help="Where to listen. Beyond loopback, a token is needed.")] = (
-        "127.0.0.1"
-    ),
+    host: Annotated[str, Option(help="Where to listen; beyond loopback, with a token.")] = LOOPBACK,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     token: Annotated[
         str | None, Option(envvar="WHYTOPIC_TOKEN", help="A secret that clients must send.")
@@ -40,13 +41,8 @@ def serve(
     browser: Annotated[bool, Option(help="Open the app, when run from a terminal.")] = True,
 ) -> None:
     """Run the web app and the REST API."""
-    import threading
-    import webbrowser
-
-    from whytopic.web.access import Access
-
     access = Access(host, token, tuple(allow_origin or ()), tuple(allow_host or ()))
-    for module in "fastapi", "uvicorn", "httpx":
+    for module in "fastapi", "uvicorn":
         require(module, "web")
     from whytopic.web import server
     from whytopic.web.app import create_app

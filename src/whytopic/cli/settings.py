@@ -1,20 +1,24 @@
 """The options that say which model to use."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Option
 
 import whytopic
-from whytopic.cli.groups import Group
+from whytopic.cli.groups import Group, refuse
 from whytopic.errors import InputError
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from whytopic import Knowledge, Label, TopicClassifier
+    from whytopic.io.table import Table
 
 E = TypeVar("E")
 
+Fit = Annotated[bool, Option(help="Learn from the file's own texts first.")]
 ModelFile = Annotated[Path | None, Option("--model", help="Use a saved model as it is.")]
 
 
@@ -70,6 +74,12 @@ class Reading(Pack):
             "email": self.email or is_email,
             "random_state": self.seed,
         } | ({"method": self.method} if self.method else {})
+
+    def sample(self, table: "Table") -> "pl.DataFrame":
+        """The rows that a fit learns from."""
+        from whytopic.learning.sample import SAMPLE_SIZE
+
+        return table.sample(SAMPLE_SIZE, self.seed)
 
     def saved(self, path: Path, kind: type[E]) -> E:
         """A saved model, which must be of the kind that the command needs."""
@@ -129,13 +139,9 @@ class Labelling(Group):
         )
 
     def refuse_with_model(self) -> None:
-        refuse_with_model(
-            self, *(field.name for field in fields(self) if field.name != "min_score")
-        )
+        refuse_with_model(self, "labels", "labels_file", "allow_other", "multi_label")
 
 
 def refuse_with_model(group: Group, *names: str) -> None:
-    for name in names:
-        if getattr(group, name):
-            flag = "--" + name.replace("_", "-")
-            raise InputError(f"A saved model has its own settings. Leave out {flag} or --model.")
+    given = {name: getattr(group, name) for name in names}
+    refuse("A saved model has its own settings. Leave out {flag} or --model.", **given)

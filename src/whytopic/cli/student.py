@@ -8,6 +8,7 @@ from typer import Option
 from whytopic.cli.console import note, showing_progress
 from whytopic.cli.files import Source
 from whytopic.cli.settings import Labelling, ModelFile, Reading
+from whytopic.pretrained import SMALL_ENCODER
 
 
 def bootstrap(
@@ -17,18 +18,17 @@ def bootstrap(
     output: Annotated[Path, Option("--output", "-o", help="A new folder for the model.")],
     encoder: Annotated[
         str, Option(help="A Hugging Face encoder's name or folder.")
-    ] = "sentence-transformers/all-MiniLM-L6-v2",
+    ] = SMALL_ENCODER,
     epochs: Annotated[int, Option(min=1, help="Passes over the texts.")] = 2,
     model: ModelFile = None,
 ) -> None:
     """Fine-tune a transformer on the classifier's confident answers."""
     from whytopic.classify.student import Training, train_student
-    from whytopic.learning.sample import SAMPLE_SIZE
 
     table = source.open()
     classifier = labelling.classifier(reading, model, is_email=table.is_email)
     with showing_progress():
-        texts = table.texts(table.sample(SAMPLE_SIZE, reading.seed))
+        texts = table.texts(reading.sample(table))
         if not model:
             classifier.fit(texts)
         train_student(classifier, texts, output, Training(encoder, epochs))

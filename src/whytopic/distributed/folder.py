@@ -7,24 +7,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from whytopic.errors import InputError
 from whytopic.io import formats
-
-
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path.expanduser()))
+from whytopic.io.atomic import cannot_write, real_path
 
 
 def check_new_folder(path: Path) -> None:
-    target = real(path)
+    target = real_path(path)
     if formats.TABLES.get(formats.extension(path), "parquet") != "parquet":
-        raise _refusal(path, "Ray writes a folder of Parquet files", "Give a folder's name")
+        raise cannot_write(path, "Ray writes a folder of Parquet files", "Give a folder's name")
     if not target.parent.is_dir():
-        raise _refusal(path, f"there is no folder {target.parent}", "Create it first")
+        raise cannot_write(path, f"there is no folder {target.parent}", "Create it first")
     if not os.access(target.parent, os.W_OK):
-        raise _refusal(path, f"{target.parent} is read-only", "Choose another place")
+        raise cannot_write(path, f"{target.parent} is read-only", "Choose another place")
     if target.exists():
-        raise _refusal(path, "it exists already", "Remove it, or choose a new name")
+        raise cannot_write(path, "it exists already", "Remove it, or choose a new name")
 
 
 @contextmanager
@@ -33,13 +29,13 @@ def new_folder(path: Path, names: Iterable[str]) -> Iterator[Path]:
 
     Whatever else is there, such as the half-written file of a worker that died, is dropped.
     """
-    target = real(path)
+    target = real_path(path)
     workshop = target.parent / f".whytopic-{secrets.token_hex(6)}"
     finished = workshop / "finished"
     try:
         finished.mkdir(parents=True)
     except OSError as error:
-        raise _refusal(path, error.strerror, "Choose another place") from error
+        raise cannot_write(path, error.strerror, "Choose another place") from error
     try:
         yield workshop
         for name in names:
@@ -47,10 +43,6 @@ def new_folder(path: Path, names: Iterable[str]) -> Iterator[Path]:
         try:
             finished.replace(target)
         except OSError as error:
-            raise _refusal(path, error.strerror, "Choose a new name") from error
+            raise cannot_write(path, error.strerror, "Choose a new name") from error
     finally:
         shutil.rmtree(workshop, ignore_errors=True)
-
-
-def _refusal(path: Path, cause: str | None, remedy: str) -> InputError:
-    return InputError(f"Cannot write {path}: {cause}. {remedy}.")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 import polars as pl
 from sklearn.utils.validation import check_is_fitted
 
-from whytopic.classify.columns import label_columns
 from whytopic.classify.estimator import TopicClassifier
+from whytopic.classify.results import label_columns
 from whytopic.discover.estimator import TopicModel
 from whytopic.discover.results import topic_columns
 from whytopic.distributed.table import ClusterTable, Written, refuse_url
@@ -21,6 +21,7 @@ from whytopic.io.reading import ReadOptions, open_table
 from whytopic.io.source import Source
 from whytopic.io.table import Table
 from whytopic.learning.sample import SAMPLE_SIZE
+from whytopic.loading import Estimator
 
 if TYPE_CHECKING:
     import pyarrow
@@ -41,7 +42,7 @@ def fit(estimator: E, source: Place, *, text_column: str | Sequence[str] = ()) -
 
 
 def apply(
-    estimator: TopicClassifier | TopicModel,
+    estimator: Estimator,
     source: Place,
     output: Place,
     *,
@@ -58,7 +59,7 @@ def apply(
 
 
 def assign(
-    estimator: TopicClassifier | TopicModel,
+    estimator: Estimator,
     dataset: "Dataset",
     *,
     text_column: str | Sequence[str] = "text",
@@ -88,7 +89,7 @@ def _with_results(
     return batch
 
 
-def _columns(estimator: TopicClassifier | TopicModel, top: int, why: bool) -> Columns:
+def _columns(estimator: Estimator, top: int, why: bool) -> Columns:
     if isinstance(estimator, TopicModel):
         if why or top != 1:
             raise InputError(

@@ -12,10 +12,11 @@ import polars as pl
 
 from whytopic import progress
 from whytopic.arrays import Array
-from whytopic.distributed.folder import check_new_folder, new_folder, real
+from whytopic.distributed.folder import check_new_folder, new_folder
 from whytopic.distributed.shares import Share, check_visible, divide
 from whytopic.distributed.workers import on_workers
 from whytopic.errors import InputError
+from whytopic.io.atomic import real_path
 from whytopic.io.table import Table, picked
 from whytopic.io.writing import Column, open_output
 
@@ -45,7 +46,7 @@ class ClusterTable(Table):
     def check_output(self, folder: Path) -> None:
         """Refuse, before the long work, a folder that the results cannot go to."""
         refuse_url(folder)
-        if real(folder).is_relative_to(real(Path(self.name))):
+        if real_path(folder).is_relative_to(real_path(self.name)):
             raise InputError(
                 f"{folder} is the input, or inside it. Choose a new folder somewhere else."
             )

@@ -192,7 +192,6 @@ def _cutoffs(gold: Sequence[Names], answers: Sequence[Names], scores: Array) -> 
     for cutoff in _CUTOFFS:
         kept = is_answered & (np.nan_to_num(scores) >= cutoff)
         if (count := int(kept.sum())) and count not in cutoffs:
-            cutoffs[count] = Cutoff(
-                cutoff, count / len(gold), proportion(is_right[kept].sum(), count)
-            )
+            precision = proportion(is_right[kept].sum(), count)
+            cutoffs[count] = Cutoff(cutoff, count / len(gold), precision)
     return list(cutoffs.values())

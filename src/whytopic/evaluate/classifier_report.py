@@ -7,7 +7,7 @@ import numpy as np
 from whytopic.arrays import Array
 from whytopic.evaluate.intervals import Estimate
 from whytopic.evaluate.outcomes import NO_LABEL, LabelScore
-from whytopic.evaluate.tables import Figures, Report, cell
+from whytopic.evaluate.tables import Figures, Tabulated, cell
 
 CONFUSIONS_EXPLAINED = 5
 _LABELS_IN_A_MATRIX = 25
@@ -32,7 +32,7 @@ class Cutoff:
 
 
 @dataclass(frozen=True, repr=False)
-class ClassifierReport(Report):
+class ClassifierReport(Tabulated):
     """`confusions` has every pair of a gold label and an answer that occurs, commonest first."""
 
     texts: int

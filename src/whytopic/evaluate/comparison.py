@@ -21,7 +21,7 @@ from whytopic.evaluate.classification import Checked, answers_in
 from whytopic.evaluate.gold import Column, Names, read_column
 from whytopic.evaluate.intervals import Estimate
 from whytopic.evaluate.outcomes import Outcomes
-from whytopic.evaluate.tables import Figures, Report, cell
+from whytopic.evaluate.tables import Figures, Tabulated, cell
 from whytopic.evaluate.topics import TopicReport, evaluate_topics, topic_words
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.text.corpus import Texts, as_texts, sample_rows
@@ -37,7 +37,7 @@ class Standing:
 
 
 @dataclass(frozen=True, repr=False)
-class ClassifierComparison(Report):
+class ClassifierComparison(Tabulated):
     methods: dict[str, Standing]
     skipped: dict[str, str]  # with the reason
 
@@ -51,7 +51,7 @@ class ClassifierComparison(Report):
 
 
 @dataclass(frozen=True, repr=False)
-class TopicComparison(Report):
+class TopicComparison(Tabulated):
     methods: dict[str, TopicReport]
 
     def tables(self) -> list[Figures]:

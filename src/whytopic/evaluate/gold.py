@@ -29,11 +29,11 @@ def read_column(column: Column, size: int | None = None, known: Iterable[str] = 
         )
     spellings = {_key(name): name for name in known}
 
+    def parted(text: str, separator: str) -> list[str]:
+        return [text] if _key(text) in spellings else text.split(separator)
+
     def names_in(cell: str) -> Names:
-        lines = [cell] if _key(cell) in spellings else cell.split("\n")
-        parts = [
-            p for line in lines for p in ([line] if _key(line) in spellings else line.split(";"))
-        ]
+        parts = [part for line in parted(cell, "\n") for part in parted(line, ";")]
         names = (spellings.setdefault(_key(part), part.strip()) for part in parts if part.strip())
         return tuple(dict.fromkeys(names))
 

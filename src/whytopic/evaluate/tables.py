@@ -27,7 +27,7 @@ class Figures:
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Tabulated:
     """Results that print as tables, and turn into plain data."""
 
     def tables(self) -> list[Figures]:

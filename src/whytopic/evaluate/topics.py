@@ -13,7 +13,7 @@ from whytopic.errors import InputError
 from whytopic.evaluate.coherence import TOP_WORDS, diversity, embedding_coherence, npmi
 from whytopic.evaluate.gold import Column, Names, distinct, read_column, require_gold
 from whytopic.evaluate.intruders import automatic_intrusion
-from whytopic.evaluate.tables import Figures, Report, cell
+from whytopic.evaluate.tables import Figures, Tabulated, cell
 from whytopic.knowledge.lookup import KnowledgeLike
 from whytopic.text.corpus import Texts, as_texts
 from whytopic.text.reader import Reader
@@ -36,7 +36,7 @@ class TopicScore:
 
 
 @dataclass(frozen=True, repr=False)
-class TopicReport(Report):
+class TopicReport(Tabulated):
     """The coherences are means over the topics. V-measure and AMI need gold labels."""
 
     texts: int
@@ -76,7 +76,7 @@ class TopicReport(Report):
 
 
 @dataclass(frozen=True, repr=False)
-class Grouping(Report):
+class Grouping(Tabulated):
     """Topic ids alone, with no model behind them."""
 
     with_gold: int

@@ -91,10 +91,10 @@ class Explainer:
         for concept, path, cosine in zip(concepts, paths, cosines.max(1, initial=0), strict=True):
             if concept in goals:
                 links.append(("label", []))
+            elif path:
+                links.append(("path", path))
             else:
-                links.append(
-                    ("path" if path else "similar" if cosine >= _SIMILAR else remote, path)
-                )
+                links.append(("similar" if cosine >= _SIMILAR else remote, []))
         return links
 
     @property

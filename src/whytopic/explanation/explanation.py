@@ -72,7 +72,7 @@ class Explanation:
         return [evidence for evidence in self.evidence[:n] if evidence.contribution > 0]
 
     def sentences(self, n: int | None = 5) -> list[str]:
-        return [evidence.sentence(self._subject) for evidence in self.strongest(n)]
+        return [evidence.sentence(self.subject) for evidence in self.strongest(n)]
 
     def subgraph(self, n: int | None = 10) -> Subgraph:
         """The strongest terms, and the edges that join them to the label."""
@@ -104,15 +104,17 @@ class Explanation:
         return f"{name} (confidence {self.confidence:.0%}, score {self.score:.3g})"
 
     @property
-    def _subject(self) -> str:
+    def subject(self) -> str:
+        """What the sentences call the label."""
         return self.label or "something else"
 
     def __str__(self) -> str:
         strongest = self.strongest(7)
-        lines = [f"  {e.contribution:+.3g}  {e.sentence(self._subject)}" for e in strongest]
+        lines = [f"  {e.contribution:+.3g}  {e.sentence(self.subject)}" for e in strongest]
         if self.evidence:
             rest = self.score - sum(evidence.contribution for evidence in strongest)
-            lines += [f"  {rest:+.3g}  the baseline and the other terms"] * (abs(rest) > 1e-9)
+            if abs(rest) > 1e-9:
+                lines.append(f"  {rest:+.3g}  the baseline and the other terms")
         return "\n".join([self.headline, *lines, *filter(None, [self.note])])
 
     __repr__ = __str__

@@ -19,7 +19,7 @@ def replace_when_done(path: Path | str) -> Iterator[Path]:
 
     A path that cannot be written fails on entry, so enter before the long work.
     """
-    target = Path(os.path.realpath(Path(path).expanduser()))  # a link keeps pointing at the file
+    target = real_path(path)  # a link keeps pointing at the file
     temporary = target.parent / f".whytopic-{secrets.token_hex(6)}{target.suffix}"
     try:
         _check_target(path, target)
@@ -27,7 +27,7 @@ def replace_when_done(path: Path | str) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, temporary)
     except OSError as error:
-        raise _refusal(path, error.strerror, "Choose another place") from error
+        raise cannot_write(path, error.strerror, "Choose another place") from error
     try:
         yield temporary
         with temporary.open("rb+") as finished:
@@ -35,28 +35,34 @@ def replace_when_done(path: Path | str) -> Iterator[Path]:
         try:
             temporary.replace(target)
         except OSError as error:
-            raise _refusal(path, error.strerror, "Close any program that has it open") from error
+            raise cannot_write(
+                path, error.strerror, "Close any program that has it open"
+            ) from error
     except OSError as error:
         if error.errno not in _NO_ROOM:
             raise
-        raise _refusal(path, error.strerror, "Free some disk space") from error
+        raise cannot_write(path, error.strerror, "Free some disk space") from error
     finally:
         temporary.unlink(missing_ok=True)
 
 
 def check_writable(path: Path) -> None:
     """Refuse now a file that could not be written after the long work."""
-    _check_target(path, Path(os.path.realpath(path.expanduser())))
+    _check_target(path, real_path(path))
+
+
+def real_path(path: Path | str) -> Path:
+    return Path(os.path.realpath(Path(path).expanduser()))
 
 
 def _check_target(path: Path | str, target: Path) -> None:
     if not target.parent.is_dir():
-        raise _refusal(path, f"there is no folder {target.parent}", "Create it first")
+        raise cannot_write(path, f"there is no folder {target.parent}", "Create it first")
     if target.exists() and not target.is_file():
-        raise _refusal(path, "it is a folder or a device", "Give the name of a file")
+        raise cannot_write(path, "it is a folder or a device", "Give the name of a file")
     if target.exists() and not os.access(target, os.W_OK):
-        raise _refusal(path, "it is read-only", "Choose another name")
+        raise cannot_write(path, "it is read-only", "Choose another name")
 
 
-def _refusal(path: Path | str, cause: str | None, remedy: str) -> InputError:
+def cannot_write(path: Path | str, cause: str | None, remedy: str) -> InputError:
     return InputError(f"Cannot write {path}: {cause}. {remedy}.")

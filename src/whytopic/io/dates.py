@@ -171,9 +171,8 @@ def _time_of_day(spelt: pl.Series) -> pl.Expr:
     half = pl.lit(clock["half"])
     hour = number("hour")
     hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "p"))
-    offset = (number("hours") * 60 + number("minutes")) * pl.when(clock["sign"] == "-").then(
-        -1
-    ).otherwise(1)
+    sign = pl.when(clock["sign"] == "-").then(-1).otherwise(1)
+    offset = (number("hours") * 60 + number("minutes")) * sign
     offset += pl.lit(clock["zone"]).replace_strict(_ZONE_HOURS, default=0) * 60
     seconds = (hour * 60 + number("minute") - offset) * 60 + number("second")
     possible = (number("hour") <= 24) & (number("minute") < 60) & (number("second") < 61)

@@ -58,12 +58,6 @@ def open_output(
         yield Output(write)
 
 
-def write_frame(frame: pl.DataFrame, path: Path | None, style: Style | None = None) -> None:
-    """Write a table that stands alone. An input table's `style` suits it to the same Excel."""
-    with _open_writer(path, replace(style or Style(), number_formats={})) as write:
-        write(frame)
-
-
 def output_format(path: Path) -> str:
     """The format that a file's name asks for."""
     if found := formats.TABLES.get(formats.extension(path)):

@@ -29,6 +29,9 @@ class Credit:
     licence: str
     notice: str
 
+    def __str__(self) -> str:
+        return f"{self.name} ({self.licence})"
+
 
 @stored("pack info")
 @dataclass(frozen=True)

@@ -7,15 +7,14 @@ import numpy as np
 import polars as pl
 
 from whytopic import progress
-from whytopic.classify.estimator import TopicClassifier
 from whytopic.discover.estimator import TopicModel
 from whytopic.errors import InputError
 from whytopic.io.columns import texts_in
 from whytopic.io.table import Table
+from whytopic.loading import Estimator
 from whytopic.report.axes import Axes
 from whytopic.text.corpus import Texts, as_list, as_texts, is_missing
 
-Estimator = TopicClassifier | TopicModel
 Known = Callable[[pl.DataFrame, list[str | None]], Iterable[tuple[int, str]]]
 """Gives the user's own labels for a batch and its texts, by place in the batch."""
 
@@ -83,7 +82,8 @@ def _answers(model: Estimator, texts: list[str], known: dict[int, str]) -> pl.Da
         if model.multi_label:
             topics = [[places[name] for name in names] for names in labels]
         else:
-            topics = [[] if s != s else [places[n]] for n, s in zip(labels, scores, strict=True)]
+            answers = zip(labels, np.isnan(scores), strict=True)
+            topics = [[] if is_empty else [places[name]] for name, is_empty in answers]
         for row, name in known.items():
             topics[row], scores[row] = [places[name]], 1
     return pl.DataFrame(

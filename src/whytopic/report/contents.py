@@ -59,7 +59,7 @@ def _overview(census: Census, topics: TopicModel, axes: Axes, style: Style) -> J
         "tree": outline.tree(model, topics, shown),
         "version": __version__,
         "pack": pack.name,
-        "credits": [f"{credit.name} ({credit.licence})" for credit in pack.credits],
+        "credits": list(map(str, pack.credits)),
     }
     if len(members) and "time" in members.columns:
         column = {"column": shown(axes.time_column or "time")}

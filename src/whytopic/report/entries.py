@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from whytopic import analysis, progress
 from whytopic.discover.estimator import TopicModel
 from whytopic.explanation.explanation import Evidence, Explanation
-from whytopic.report.census import Census, Estimator
+from whytopic.loading import Estimator
+from whytopic.report.census import Census
 from whytopic.report.masking import HIDDEN
 from whytopic.report.outline import Json, Shown
 from whytopic.report.page import as_json
@@ -36,9 +37,8 @@ class Entries:
                 entry |= {"cut": True} if len(text) > LONGEST_TEXT else {}
                 entry |= {"known": True} if known else {}
                 if with_reasons:
-                    entry["why"] = self._why(
-                        explained(census.model, text, topics, _TERMS), entry["text"]
-                    )
+                    why = explained(census.model, text, topics, _TERMS)
+                    entry["why"] = self._why(why, entry["text"])
             room -= len(as_json([entry, self.reasons[reasons:]]).encode()) + _MAP_PLACE_BYTES
             if room < 0:
                 del self.reasons[reasons:]
@@ -65,7 +65,7 @@ class Entries:
         return figures | ({"note": self.shown(why.note)} if why.note else {})
 
     def _reason(self, item: Evidence, why: Explanation) -> int:
-        sentence = self.shown(item.sentence(why.label or "something else"))
+        sentence = self.shown(item.sentence(why.subject))
         place = self._places.setdefault((item.link, sentence), len(self.reasons))
         if place == len(self.reasons):
             path = [[edge.origin, edge.phrase, edge.destination] for edge in item.path]

@@ -11,6 +11,7 @@ from whytopic import analysis
 from whytopic.classify.estimator import TopicClassifier
 from whytopic.classify.labels import as_labels
 from whytopic.discover.estimator import TopicModel
+from whytopic.loading import Estimator
 from whytopic.report.axes import Axes
 
 Json = dict[str, Any]
@@ -47,7 +48,7 @@ def topic_list(topics: TopicModel, members: pl.DataFrame, shown: Shown) -> list[
     ]
 
 
-def tree(model: TopicClassifier | TopicModel, topics: TopicModel, shown: Shown) -> list[Json]:
+def tree(model: Estimator, topics: TopicModel, shown: Shown) -> list[Json]:
     """The labels under their own parents, or else the topics by likeness."""
     labels = as_labels(model.labels) if isinstance(model, TopicClassifier) else ()
     if any(label.parent for label in labels):

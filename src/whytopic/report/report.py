@@ -10,8 +10,9 @@ from whytopic.analysis.trends import Period
 from whytopic.discover.estimator import TopicModel
 from whytopic.errors import InputError, require
 from whytopic.io.atomic import replace_when_done
+from whytopic.loading import Estimator
 from whytopic.report.axes import Axes
-from whytopic.report.census import Census, Estimator
+from whytopic.report.census import Census
 from whytopic.report.contents import Style, contents
 from whytopic.report.page import page
 from whytopic.text.corpus import Texts

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from whytopic.errors import InputError
 
+LOOPBACK = "127.0.0.1"
+
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d{1,5})?")
 _ORIGIN = re.compile(rf"\*|[a-z][a-z-]*://{_HOST.pattern}")
 _TOKEN = re.compile(r"[!-~]{16,}")
@@ -16,7 +18,7 @@ _TOKEN = re.compile(r"[!-~]{16,}")
 class Access:
     """`host` is where the server listens; `names` are further names that it is reached by."""
 
-    host: str = "127.0.0.1"
+    host: str = LOOPBACK
     token: str | None = field(default=None, repr=False)
     origins: tuple[str, ...] = ()
     names: tuple[str, ...] = ()

@@ -6,9 +6,8 @@ import numpy as np
 
 from whytopic import TopicClassifier, TopicModel
 from whytopic.explanation.explanation import Explanation
+from whytopic.loading import Estimator
 from whytopic.web.schemas import Answer, Place, Reason, Step, Why
-
-Estimator = TopicClassifier | TopicModel
 
 
 def names_of(model: Estimator) -> list[str]:
@@ -31,7 +30,7 @@ def as_why(why: Explanation) -> Why:
             contribution=item.contribution,
             link=item.link,
             path=[Step.model_validate(edge) for edge in item.path],
-            sentence=item.sentence(why.label or "something else"),
+            sentence=item.sentence(why.subject),
         )
         for item in why.evidence
     ]

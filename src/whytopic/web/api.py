@@ -6,9 +6,10 @@ from starlette.concurrency import run_in_threadpool
 from whytopic import TopicClassifier, __version__
 from whytopic.classify.description import Description
 from whytopic.errors import InputError
+from whytopic.loading import Estimator
 from whytopic.text.language import foreign_language
 from whytopic.web import schemas
-from whytopic.web.answers import Estimator, answers, as_why, names_of
+from whytopic.web.answers import answers, as_why, names_of
 from whytopic.web.models import Models, Served, summary
 
 router = APIRouter(prefix="/api", tags=["Classify and explain"])

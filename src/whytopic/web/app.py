@@ -10,9 +10,10 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from whytopic import Knowledge, TopicClassifier, TopicModel, __version__
+from whytopic import Knowledge, __version__
 from whytopic.errors import WhytopicError
 from whytopic.knowledge.lookup import KnowledgeLike
+from whytopic.loading import Estimator
 from whytopic.web import api, explore, limits, zeste
 from whytopic.web.access import Access
 from whytopic.web.fetching import Fetcher
@@ -24,7 +25,7 @@ from whytopic.web.workspaces import Workspaces
 
 
 def create_app(
-    model: TopicClassifier | TopicModel | None = None,
+    model: Estimator | None = None,
     *,
     knowledge: KnowledgeLike = None,
     access: Access = Access(),  # noqa: B008

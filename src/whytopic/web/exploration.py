@@ -9,15 +9,17 @@ import polars as pl
 from sklearn.base import clone
 
 from whytopic import Knowledge, Report, TopicClassifier, TopicModel, progress
-from whytopic.classify.columns import label_columns
+from whytopic.classify.examples import beside
+from whytopic.classify.results import label_columns
 from whytopic.discover.results import topic_columns
 from whytopic.errors import InputError
 from whytopic.io.reading import ReadOptions, Table, open_table
 from whytopic.io.writing import open_output
 from whytopic.knowledge.lookup import KnowledgeLike
 from whytopic.learning.sample import SAMPLE_SIZE
+from whytopic.loading import Estimator
 from whytopic.report.axes import Axes
-from whytopic.report.census import Census, Estimator
+from whytopic.report.census import Census
 from whytopic.report.contents import Style, contents
 from whytopic.report.entries import explained
 from whytopic.report.outline import Json
@@ -172,7 +174,5 @@ class Exploration:
 
 
 def _fitted(work: _Work) -> _Work:
-    known = work.corrections
-    rest = [text for text in work.sample() if text not in known]
-    work.model.fit([*known, *rest], [*known.values(), *[None] * len(rest)])
+    work.model.fit(*beside(work.corrections, work.sample()))
     return work

@@ -15,6 +15,7 @@ from whytopic.web.workspaces import Workspace, Workspaces
 
 router = APIRouter(prefix="/api/files", tags=["Whole files"])
 
+_BUSY = "This file is being worked on. Wait for that, or stop it."
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
@@ -44,7 +45,7 @@ WithResult = Annotated[Workspace, Depends(_with_result)]
 
 def _check_idle(workspace: Workspace, workspaces: Workspaces) -> None:
     if workspace.is_busy:
-        raise HTTPException(409, "This file is being worked on. Wait for that, or stop it.")
+        raise HTTPException(409, _BUSY)
     workspaces.check_room_for_a_job()
 
 
@@ -84,7 +85,8 @@ async def classify_file(
     """Start sorting the texts under labels, or with the saved model."""
     if asked.labels is None:
         return _started(workspace, workspaces, "apply", asked, models.asked_for(asked))
-    return _started(workspace, workspaces, "classify", asked, models.pack_to_send(asked.pack))
+    pack = models.pack_to_send(asked.knowledge)
+    return _started(workspace, workspaces, "classify", asked, pack)
 
 
 @router.post("/{file}/discover", status_code=202)
@@ -92,7 +94,7 @@ async def discover(
     asked: bodies.ToDiscover, workspace: Open, workspaces: All, models: Served
 ) -> FileState:
     """Start finding the topics."""
-    return _started(workspace, workspaces, "discover", asked, models.pack_to_send(asked.pack))
+    return _started(workspace, workspaces, "discover", asked, models.pack_to_send(asked.knowledge))
 
 
 @router.post("/{file}/rename", status_code=202)
@@ -129,7 +131,7 @@ async def view(workspace: WithResult) -> Response:
 async def explain_row(row: int, workspace: WithResult) -> Why:
     """Explain a text of the view."""
     if workspace.is_running:
-        raise HTTPException(409, "This file is being worked on. Wait for that, or stop it.")
+        raise HTTPException(409, _BUSY)
     why: Why = await workspace.call("explain", row)
     return why
 

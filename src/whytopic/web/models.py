@@ -10,11 +10,12 @@ from typing import Annotated
 import numpy as np
 from fastapi import Depends, Request
 
-from whytopic import Knowledge, Semantic, TopicClassifier, TopicModel, ZeSTE
+from whytopic import Knowledge, Semantic, TopicClassifier, ZeSTE
 from whytopic.classify.labels import as_labels
 from whytopic.errors import InputError
 from whytopic.knowledge.home import installed_packs
 from whytopic.knowledge.relations import RELATIONS
+from whytopic.loading import Estimator
 from whytopic.web import limits
 from whytopic.web.schemas import Labelling, Pack
 
@@ -22,7 +23,7 @@ from whytopic.web.schemas import Labelling, Pack
 @dataclass(frozen=True)
 class Models:
     knowledge: Knowledge  # for requests that name no pack
-    saved: TopicClassifier | TopicModel | None = None
+    saved: Estimator | None = None
     _built: dict[str, TopicClassifier] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -44,9 +45,8 @@ class Models:
         """For another process: an installed pack goes by its name, not by its arrays."""
         knowledge = self.pack(name)
         name = knowledge.info.name
-        return (
-            name if name in installed_packs() and Knowledge.load(name) is knowledge else knowledge
-        )
+        is_installed = name in installed_packs() and Knowledge.load(name) is knowledge
+        return name if is_installed else knowledge
 
     def pack_for(self, language: str | None) -> Knowledge:
         for knowledge in self.packs():
@@ -57,7 +57,7 @@ class Models:
             "Add one with `whytopic knowledge install conceptnet --language CODE`."
         )
 
-    def asked_for(self, asked: Labelling) -> TopicClassifier | TopicModel:
+    def asked_for(self, asked: Labelling) -> Estimator:
         if asked.labels is not None:
             return self._built.get(_key(asked)) or self._build(asked)
         if self.saved is None:
@@ -71,7 +71,7 @@ class Models:
         return asked.labels is None or _key(asked) in self._built
 
     def _build(self, asked: Labelling) -> TopicClassifier:
-        built = classifier(asked, self.pack(asked.pack))
+        built = classifier(asked, self.pack(asked.knowledge))
         # It holds its own table from here on, so that no later call has to look for it.
         built.model_, built.taxonomy_ = built.model, as_labels(built.labels)
         with self._lock:
@@ -107,7 +107,7 @@ def summary(knowledge: Knowledge) -> Pack:
         name=knowledge.info.name,
         language=knowledge.info.language,
         relations={relation.name: relation.forward for relation in commonest},
-        credits=[f"{credit.name} ({credit.licence})" for credit in knowledge.info.credits],
+        credits=list(map(str, knowledge.info.credits)),
     )
 
 

@@ -36,7 +36,7 @@ class Question(BaseModel):
 
 
 class Reading(Question):
-    pack: Name | None = Field(None, description="An installed pack, from /api/packs.")
+    knowledge: Name | None = Field(None, description="An installed pack, from /api/packs.")
     ignore: Names = Field([], description="Words and phrases that never count.")
     email: bool = Field(False, description="Read only the subject and the writer's own words.")
 

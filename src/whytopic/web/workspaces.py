@@ -88,10 +88,8 @@ class Workspace:
                 job.state, job.error = "failed", str(error)
             except Exception:
                 logging.getLogger(__name__).exception("A job failed.")
-                job.state, job.error = (
-                    "failed",
-                    "This is a fault in whytopic. See the server's log.",
-                )
+                job.state = "failed"
+                job.error = "This is a fault in whytopic. See the server's log."
             self._worker.cancelled.clear()
 
         self.job = Job()
@@ -147,9 +145,8 @@ class Workspaces:
             return None
         abandoned = time.monotonic() - limits.ABANDONED_SECONDS
         for workspace in sorted(self._open.values(), key=lambda workspace: workspace.last_used):
-            if not workspace.is_busy and (
-                workspace.view is None or workspace.last_used < abandoned
-            ):
+            is_unwanted = workspace.view is None or workspace.last_used < abandoned
+            if is_unwanted and not workspace.is_busy:
                 return self.close(workspace)
         raise HTTPException(429, f"{limits.OPEN_FILES} files are open. Close one of them first.")
 

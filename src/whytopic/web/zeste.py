@@ -90,11 +90,11 @@ def autocomplete(
     models: Served,
     q: Annotated[Name, Query(description="The start of a term.", examples=["spa"])] = "",
     hl: Annotated[Name | None, Query(description="A language, which picks a pack.")] = None,
-    pack: Annotated[Name | None, Query(description="A pack, instead of a language.")] = None,
+    knowledge: Annotated[Name | None, Query(description="A pack, instead of a language.")] = None,
 ) -> list[list[str]]:
     """Suggest up to seven labels."""
-    knowledge = models.pack(pack) if pack else models.pack_for(hl or None)
-    return [[term] for term in knowledge.complete(q)] if q.strip() else []
+    pack = models.pack(knowledge) if knowledge else models.pack_for(hl or None)
+    return [[term] for term in pack.complete(q)] if q.strip() else []
 
 
 @router.post("/predict", response_model_exclude_none=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from whytopic import progress
+from whytopic import pretrained, progress
 from whytopic.classify.labels import Label
-from whytopic.errors import InputError, require
+from whytopic.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Entailment:
     texts : It is slow, so a comparison gives it a seeded sample of this many texts.
     """
 
-    model: str = "facebook/bart-large-mnli"
+    model: str = pretrained.ENTAILMENT_MODEL
     texts: int = 100
 
     def predict(self, labels: Sequence[Label], texts: list[str]) -> list[str | None]:
@@ -35,15 +35,8 @@ class Entailment:
 
     @cached_property
     def pipeline(self) -> Any:
-        require("torch", "transformers")
-        transformers = require("transformers", "transformers")
-        try:
+        with pretrained.loading(self.model) as transformers:
             pipeline = transformers.pipeline("zero-shot-classification", self.model)
-        except (OSError, ValueError) as error:
-            cause = str(error).partition("\n")[0]
-            raise InputError(
-                f"Cannot load the model {self.model!r} ({cause}). Check its name or its folder."
-            ) from error
         if pipeline.entailment_id < 0:
             raise InputError(f"{self.model!r} has no entailment label. Use an NLI model.")
         return pipeline

@@ -48,9 +48,8 @@ def cross_validated(
         raise InputError(f"It needs at least {FOLDS} different texts with a gold label.")
     strings, gold = np.array(texts, object), np.array(labels, object)
     predicted = np.full(len(texts), None)
-    for train, test in GroupKFold(FOLDS, shuffle=True, random_state=seed).split(
-        texts, None, groups
-    ):
+    folds = GroupKFold(FOLDS, shuffle=True, random_state=seed)
+    for train, test in folds.split(texts, groups=groups):
         parts = strings[train].tolist(), gold[train].tolist(), strings[test].tolist()
         predicted[test] = supervised(reader, *parts, seed)
     return list(predicted)

@@ -13,7 +13,7 @@ import numpy as np
 from whytopic.errors import InputError
 from whytopic.evaluate.human.forms import KEY
 from whytopic.evaluate.human.questions import BEST_RATING, TASKS, Question
-from whytopic.evaluate.tables import Figures, Report, cell
+from whytopic.evaluate.tables import Figures, Tabulated, cell
 
 
 class Answer(NamedTuple):
@@ -32,7 +32,7 @@ class Score:
 
 
 @dataclass(frozen=True, repr=False)
-class Ratings(Report):
+class Ratings(Tabulated):
     """`scores[model][task]`, and the agreement within pairs of raters who had the same form.
 
     `correlation` is the mean over pairs of Pearson's r between the points that each gave.

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from whytopic import progress
+from whytopic import pretrained, progress
 from whytopic.classify.estimator import TopicClassifier
 from whytopic.classify.student import Training, train_student
-from whytopic.errors import InputError, require
+from whytopic.errors import InputError
 from whytopic.evaluate.baselines.entailment import Entailment
 from whytopic.evaluate.baselines.supervised import supervised
 from whytopic.evaluate.classification import accuracy
@@ -99,7 +99,8 @@ def _student_answers(
 ) -> list[str | None]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = train_student(teacher, train, Path(scratch) / "student", training)
-        model = require("transformers", "transformers").pipeline("text-classification", str(folder))
+        _, transformers = pretrained.libraries()
+        model = transformers.pipeline("text-classification", str(folder))
         return [answer["label"] for answer in model(test, truncation=True, batch_size=16)]
 
 

@@ -17,7 +17,7 @@ from whytopic.evaluate.classification import accuracy
 from whytopic.evaluate.comparison import fit_quietly, zeste
 from whytopic.evaluate.papers.corpora import Corpus
 from whytopic.evaluate.papers.plot import Panels, save_plot
-from whytopic.evaluate.tables import Figures, Report, cell
+from whytopic.evaluate.tables import Figures, Tabulated, cell
 from whytopic.evaluate.topics import agreement
 from whytopic.io.columns import free_names
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
@@ -77,7 +77,7 @@ SETTINGS: dict[str, dict[str, Trial]] = {
 
 
 @dataclass(frozen=True, repr=False)
-class Study(Report):
+class Study(Tabulated):
     """`scores[setting][value][pack]` has a figure for each corpus."""
 
     corpora: list[str]

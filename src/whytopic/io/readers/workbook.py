@@ -30,9 +30,8 @@ def read(file: File, options: ReadOptions) -> Source:
         try:
             _check_size(stream, file.name)
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-            return _read_sheet(
-                _choose_sheet(book.worksheets, options, file.name), options, file.name
-            )
+            sheet = _choose_sheet(book.worksheets, options, file.name)
+            return _read_sheet(sheet, options, file.name)
         except InputError:
             raise
         except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise

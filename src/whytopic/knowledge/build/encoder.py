@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from whytopic import progress
+from whytopic import pretrained, progress
 from whytopic.arrays import Array, unit_rows
-from whytopic.errors import InputError, require
 from whytopic.knowledge.build.draft import Draft, Found
 from whytopic.knowledge.pack import Credit
 
@@ -25,7 +24,7 @@ class Encoder:
     sentence about it, and its definitions, make up for.
     """
 
-    model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    model: str = pretrained.SMALL_ENCODER
     templates: tuple[str, ...] = ("{}",)
     definitions: bool = False
     licence: str = "see the model's card"
@@ -50,7 +49,7 @@ class Encoder:
         return unit_rows(vectors - vectors.mean(axis=0))
 
     def encode(self, texts: list[str]) -> Array:
-        torch = require("torch", "transformers")
+        torch, _ = pretrained.libraries()
         tokeniser, model = self._loaded
         tokens = tokeniser(texts, truncation=True, max_length=_LONGEST)["input_ids"]
         lengths = np.array([len(row) for row in tokens])
@@ -68,19 +67,11 @@ class Encoder:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        torch, hub = require("torch", "transformers"), require("transformers", "transformers")
-        try:
+        torch, _ = pretrained.libraries()
+        with pretrained.loading(self.model) as hub:
             tokeniser = hub.AutoTokenizer.from_pretrained(self.model)
             model = hub.AutoModel.from_pretrained(self.model).eval()
-        except OSError as error:
-            raise InputError(
-                f"The encoder {self.model!r} could not be loaded. Give a model's name on "
-                "huggingface.co, or its folder."
-            ) from error
         # Half the bits are twice as quick where the processor has them, and we keep only 8.
-        is_quick = (
-            torch.ops.mkldnn._is_mkldnn_bf16_supported()
-            if torch.backends.mkldnn.is_available()
-            else False
-        )
+        has_mkldnn = torch.backends.mkldnn.is_available()
+        is_quick = has_mkldnn and torch.ops.mkldnn._is_mkldnn_bf16_supported()
         return tokeniser, model.to(torch.bfloat16 if is_quick else torch.float32)

@@ -38,12 +38,8 @@ CREDITS = (
 _NEGATED_VERBS = (
     "ain aren can couldn didn doesn don hadn hasn haven isn shouldn wasn weren won wouldn"
 )
-_CONTRACTIONS = {
-    "en": {
-        spelling: "not" for verb in _NEGATED_VERBS.split() for spelling in (f"{verb}'t", f"{verb}t")
-    }
-    | {"cannot": "not"}
-}
+_NEGATIONS = [verb + ending for verb in _NEGATED_VERBS.split() for ending in ("'t", "t")]
+_CONTRACTIONS = {"en": dict.fromkeys([*_NEGATIONS, "cannot"], "not")}
 
 # Words that lose their vowel before another. They are stop words too.
 _ELIDED = {

@@ -78,21 +78,16 @@ def settle_vocabulary(
     lemmas: set[int] = set()
 
     def joins(form: int, lemma: int) -> bool:
-        if (
-            roles[form] != COUNTS
-            or form == lemma
-            or form in lemmas
-            or not vocabulary.frequency[form]
-        ):
+        is_free = form != lemma and form not in lemmas and vocabulary.frequency[form]
+        if roles[form] != COUNTS or not is_free:
             return False
         if rows[form] < 0 or rows[lemma] < 0:
             return bool(rows[form] < 0)
         cosine = vectors[rows[form]].astype(np.float32) @ vectors[rows[lemma]]
         if not linked[form]:
             return bool(cosine > _FORM_ALIKE)
-        return bool(
-            cosine > _LINKED_FORM_ALIKE and frequency[lemma] > _RAREST_LEMMA * frequency[form]
-        )
+        is_usual = frequency[lemma] > _RAREST_LEMMA * frequency[form]
+        return bool(cosine > _LINKED_FORM_ALIKE and is_usual)
 
     for spelling, lemma in _candidate_forms(draft, language, linked):
         form = draft.find(spelling)

@@ -86,10 +86,8 @@ def likeness_links(graph: Graph, vectors: Vectors, usable: Array) -> WordLinks:
     """From a word that no source links, like "smartphone", to the common terms most like it."""
     usable = usable[: len(vectors.codes)]
     is_linked = graph.degrees[: len(usable)] > 0
-    loose, common = (
-        np.flatnonzero(usable & ~is_linked),
-        np.flatnonzero(usable & is_linked)[:_COMMON_FORMS],
-    )
+    loose = np.flatnonzero(usable & ~is_linked)
+    common = np.flatnonzero(usable & is_linked)[:_COMMON_FORMS]
     candidates, count = vectors.of(common).T, min(_LIKE_TERMS, len(common))
     nearest = [
         np.argpartition(-vectors.of(loose[block]) @ candidates, count - 1, axis=1)[:, :count]

@@ -131,10 +131,8 @@ class WordNet:
                 symbol, offset, kind, ends = fields[place : place + 4]
                 target = kind.replace("s", "a") + offset
                 pointers.append(_Pointer(symbol, target, int(ends[:2], 16), int(ends[2:], 16)))
-            yield (
-                part_of_speech + fields[0],
-                _Synset(words, pointers, gloss.split('; "')[0].strip()),
-            )
+            definition = gloss.split('; "')[0].strip()
+            yield part_of_speech + fields[0], _Synset(words, pointers, definition)
 
     def _shares(self) -> dict[tuple[str, str], float]:
         """How much of a word's use each of its senses has, by tagged counts and by sense order."""

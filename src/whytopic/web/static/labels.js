@@ -23,7 +23,7 @@ export class LabelsField {
     this.#labels = labels;
     this.onChange = onChange;
     const suggest = latestOnly(60, async (signal) => {
-      const query = new URLSearchParams({ q: this.input.value.slice(0, 100), pack: pack() });
+      const query = new URLSearchParams({ q: this.input.value.slice(0, 100), knowledge: pack() });
       const found = await call("GET", `/api/autocomplete?${query}`, undefined, signal).catch(
         () => [],
       );

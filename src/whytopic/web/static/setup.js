@@ -56,7 +56,7 @@ export function chosenJob() {
     time_column: byId("time-column").value || null,
     group_column: byId("group-column").value || null,
     day_first: JSON.parse(byId("day-first").value),
-    pack: byId("pack").value,
+    knowledge: byId("pack").value,
     ignore: byId("ignore")
       .value.split(",")
       .map((word) => word.trim())

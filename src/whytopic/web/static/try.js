@@ -25,7 +25,7 @@ function settings() {
   if (byId("saved").checked) return {};
   return {
     labels: labels.value,
-    pack: byId("pack").value,
+    knowledge: byId("pack").value,
     method: byId("method").value,
     without: switchedOff(),
     allow_other: byId("allow-other").checked,
