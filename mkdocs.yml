@@ -1,19 +1,66 @@
 site_name: whytopic
+site_description: Topics with reasons
 theme:
-  name: mkdocs
+  name: readthedocs
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+markdown_extensions:
+  - toc:
+      permalink: true
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            docstring_section_style: list
+            filters: ["!^_"]
+            heading_level: 3
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_source: false
 nav:
-  - Discover topics: discover.md
-  - Coming from BERTopic: from-bertopic.md
-  - Files: files.md
-  - Knowledge packs: knowledge.md
-  - Evaluate: evaluate.md
-  - Share a report: report.md
-  - Web app and API: serve.md
-  - Large corpora: scale.md
-  - Serving benchmark: benchmarks/serving.md
-  - Ray benchmark: benchmarks/cluster.md
-  - Packs benchmark: benchmarks/packs.md
-  - The papers' experiments: benchmarks/papers.md
-  - How discovery works: methods/discovery.md
-  - Discovery benchmark: benchmarks/discovery.md
-  - Credits: credits.md
+  - Overview: index.md
+  - Topics and reasons:
+      - Sort texts: classify.md
+      - Choose labels: labels.md
+      - Discover topics: discover.md
+      - Explain an answer: explain.md
+      - Evaluate: evaluate.md
+  - Files, sharing and scale:
+      - Files: files.md
+      - Save a model: models.md
+      - Share a report: report.md
+      - Web app and API: serve.md
+      - Knowledge packs: knowledge.md
+      - Large corpora: scale.md
+  - Moving over:
+      - From BERTopic: from-bertopic.md
+      - From the zero-shot pipeline: from-zero-shot.md
+  - Methods:
+      - Classification: methods/classification.md
+      - Discovery: methods/discovery.md
+  - Benchmarks:
+      - Summary: benchmarks/index.md
+      - Classification: benchmarks/classification.md
+      - Discovery: benchmarks/discovery.md
+      - Speed: benchmarks/speed.md
+      - Packs: benchmarks/packs.md
+      - The papers' experiments: benchmarks/papers.md
+      - Serving: benchmarks/serving.md
+      - Ray: benchmarks/cluster.md
+  - Reference:
+      - Python: api.md
+      - Commands: commands.md
+      - Formats and limits: formats.md
+  - Project:
+      - Architecture: architecture.md
+      - Changelog: changelog.md
+      - Credits: credits.md

@@ -1,4 +1,4 @@
-"""The examples in the README and the docs run as they are written."""
+"""The examples in the README and the docs run as written, and the references are current."""
 
 import re
 import shlex
@@ -6,6 +6,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
+
+import whytopic
+from whytopic.cli import app
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"(<!-- not run -->\s*)?^```(python|sh)\n(.*?)^```", re.M | re.S)
@@ -46,3 +50,34 @@ def test_examples(page, cli, tmp_path, monkeypatch):
             for arguments in commands(code):
                 run = cli(*arguments)
                 assert run.code == 0, run.err
+
+
+def with_subcommands(name, command):
+    yield name, command
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from with_subcommands(f"{name} {word}", inner)
+
+
+def test_the_command_reference_is_current():
+    """It compares content, since Typer's layout differs between its versions."""
+    page = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    _, *parts = re.split(r"^##+ `(.+)`$", page, flags=re.M)
+    sections = dict(zip(parts[::2], parts[1::2], strict=True))
+    _, *commands = with_subcommands("whytopic", get_command(app))
+    assert list(sections) == [name for name, _ in commands]
+    for name, command in commands:
+        section = sections[name]
+        flags = {flag for p in command.params for flag in p.opts + p.secondary_opts if "--" in flag}
+        listed = re.findall(r"--[\w-]+", " ".join(re.findall(r"^\* `(.+?)`", section, re.M)))
+        assert set(listed) == flags | {"--help"}, name
+        for text in command.help, *(parameter.help for parameter in command.params):
+            assert text in section, name
+
+
+def test_the_python_reference_has_every_public_name_with_a_docstring():
+    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"^::: whytopic\.(\w+)$", page, re.M)) >= set(whytopic.__all__)
+    for module in whytopic, whytopic.analysis, whytopic.distributed, whytopic.evaluate:
+        for name in module.__all__:
+            docstring = getattr(module, name).__doc__
+            assert docstring and not docstring.startswith(f"{name}("), name  # a dataclass's own

@@ -14,13 +14,25 @@ _COMMON = 20_000  # the words shown are among this many of the commonest
 
 @dataclass(frozen=True, repr=False)
 class Description:
+    """What a label was taken to mean.
+
+    Attributes:
+        label: Its name.
+        terms: Its own words, as the pack has them.
+        senses: Definitions, where the context chose a sense.
+        left_out: The words that it must not be taken for.
+        ancestors: Its broader labels, broadest first.
+        words: Those that speak most for it against the other labels.
+        nearest: The label that those words would go to otherwise.
+    """
+
     label: str
-    terms: list[str]  # the label's own words, as the pack has them
-    senses: list[str]  # definitions, where the context chose a sense
+    terms: list[str]
+    senses: list[str]
     left_out: list[str]
-    ancestors: list[str]  # broadest first
-    words: list[str]  # those that speak most for this label against the others
-    nearest: str | None  # the label that those words would go to otherwise
+    ancestors: list[str]
+    words: list[str]
+    nearest: str | None
 
     def __str__(self) -> str:
         parts = {

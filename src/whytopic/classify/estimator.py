@@ -36,18 +36,17 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     It predicts at once. `fit` on unlabelled texts makes it better on that corpus.
 
-    Parameters
-    ----------
-    labels : Names, `Label` objects, or a mapping from each name to words or a description.
-    method : "semantic", "zeste", or a `Semantic` or `ZeSTE` with settings of its own.
-    knowledge : A `Knowledge`, or a pack's name or folder. The default is the built-in pack.
-    ignore : Words and phrases that never count.
-    email : Read only the subject and the writer's own words of each text.
-    allow_other : Give no label to a text about something else. A label named "Other" gets them.
-    multi_label : Judge each label on its own; `predict` then gives a list for each text.
-    min_score : Give no label where its probability is below this.
-    unknown : What `predict` gives in place of a label. scikit-learn's metrics need a string.
-    random_state : The seed of a fit.
+    Args:
+        labels: Names, `Label` objects, or a mapping from each name to words or a description.
+        method: "semantic", "zeste", or a `Semantic` or `ZeSTE` with settings of its own.
+        knowledge: A `Knowledge`, or a pack's name or folder. The default is the built-in pack.
+        ignore: Words and phrases that never count.
+        email: Read only the subject and the writer's own words of each text.
+        allow_other: Give no label to a text about something else. A label named "Other" gets them.
+        multi_label: Judge each label on its own; `predict` then gives a list for each text.
+        min_score: Give no label where its probability is below this.
+        unknown: What `predict` gives in place of a label. scikit-learn's metrics need a string.
+        random_state: The seed of a fit.
     """
 
     def __init__(
@@ -85,6 +84,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     @property
     def model(self) -> Model:
+        """The fitted table, or else the one that the labels alone give."""
         fitted: Model | None = getattr(self, "model_", None)
         return fitted or _built(self._method(METHODS), self._task())
 

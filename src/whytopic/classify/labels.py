@@ -60,10 +60,12 @@ class Label:
 
     @property
     def wording(self) -> tuple[str, ...]:
+        """What is read: `about`, or else the name."""
         return self.about or (self.name,)
 
     @property
     def is_catch_all(self) -> bool:
+        """Whether it is a label like "Other", which gets what no other label does."""
         return not self.about and self.name.strip().casefold() in _CATCH_ALLS
 
 

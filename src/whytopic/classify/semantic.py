@@ -34,9 +34,8 @@ _EXAMPLE_EMPHASIS = 5
 class Semantic:
     """Weigh words by their meaning and their place in the graph; a fit adapts that to a corpus.
 
-    Parameters
-    ----------
-    without : Relations that neither widen a label nor appear in its paths.
+    Args:
+        without: Relations that neither widen a label nor appear in its paths.
     """
 
     without: tuple[str, ...] = ()

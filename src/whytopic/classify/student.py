@@ -21,7 +21,17 @@ from whytopic.text.corpus import Texts, as_texts, sample_rows
 
 @dataclass(frozen=True)
 class Training:
-    """`confident_share` of each label's texts are learned from, and at most `most_texts` in all."""
+    """How a student is trained.
+
+    Args:
+        encoder: A Hugging Face encoder's name or folder.
+        epochs: Passes over the texts.
+        learning_rate: AdamW's, at its peak.
+        batch_size: Texts in one step.
+        most_tokens: Longer texts are cut.
+        confident_share: The surest share of each label's texts, which is learned from.
+        most_texts: At most this many are learned from, in all.
+    """
 
     encoder: str = pretrained.SMALL_ENCODER
     epochs: int = 2

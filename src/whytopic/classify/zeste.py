@@ -32,18 +32,20 @@ Normalisation = Literal["neighbourhood", "matches", "none"]
 class ZeSTE:
     """A text's score is the sum of its tokens' weights in the label's neighbourhood.
 
-    Parameters
-    ----------
-    depth : How many hops the neighbourhood reaches, along edges in either direction.
-    weighting : With s the cosine of label and node, and p the node before it on the best path:
-        "simple" is s; "depth" is s / hops; "compound" is cos(label, p) * cos(p, node);
-        "harmonized" is the harmonic mean of those two. At the first hop, all are s.
-    top_n, top_percent, threshold : Keep only the nodes with the highest weights.
-    relations, without : The only relations to follow, and those not to follow.
-    normalise : Divide the sum by the neighbourhood's total weight (the authors' evaluation
-        script), by the number of matches, or by nothing (their poster and server).
-    negative_weights : Keep negative weights at the first hop, as the script does.
-    phrases : Also match terms of several words.
+    Args:
+        depth: How many hops the neighbourhood reaches, along edges in either direction.
+        weighting: With s the cosine of label and node, and p the node before it on the best path:
+            "simple" is s; "depth" is s / hops; "compound" is cos(label, p) * cos(p, node);
+            "harmonized" is the harmonic mean of those two. At the first hop, all are s.
+        top_n: Keep only this many nodes, those with the highest weights.
+        top_percent: Keep only this percentage of the nodes, likewise.
+        threshold: Keep only the nodes whose weight is above this.
+        relations: The only relations to follow.
+        without: Relations not to follow.
+        normalise: Divide the sum by the neighbourhood's total weight (the authors' evaluation
+            script), by the number of matches, or by nothing (their poster and server).
+        negative_weights: Keep negative weights at the first hop, as the script does.
+        phrases: Also match terms of several words.
     """
 
     depth: int = 2

@@ -24,6 +24,8 @@ Answer: TypeAlias = Callable[[pl.DataFrame], Mapping[str, Column]]
 
 
 class Written(NamedTuple):
+    """What `apply` wrote: how many rows of each topic, and under which column names."""
+
     counts: Counter[Any]  # the rows of each topic
     columns: dict[str, str]  # each result's name, and the column that it went to
 

@@ -33,7 +33,19 @@ class Cutoff:
 
 @dataclass(frozen=True, repr=False)
 class ClassifierReport(Tabulated):
-    """`confusions` has every pair of a gold label and an answer that occurs, commonest first."""
+    """How well a classifier did. It prints as tables.
+
+    Attributes:
+        texts: How many were scored.
+        without_gold: How many were left out for having no gold label.
+        examples: How many were left out because the classifier was told their labels.
+        accuracy: The share of right answers: `.value`, with its 95 % interval `.low` to `.high`.
+        macro_f1: The mean of the labels' F1.
+        kappa: Cohen's; None where there is only one label.
+        by_label: Each label's precision, recall and F1.
+        confusions: Every pair of a gold label and an answer that occurs, commonest first.
+        cutoffs: The coverage and the precision at each `min_score`.
+    """
 
     texts: int
     without_gold: int
@@ -47,6 +59,7 @@ class ClassifierReport(Tabulated):
 
     @property
     def mistakes(self) -> list[Confusion]:
+        """The confusions in which the answer is wrong."""
         return [pair for pair in self.confusions if pair.gold != pair.predicted]
 
     def confusion_matrix(self) -> tuple[list[str], Array]:

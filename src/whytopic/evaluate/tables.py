@@ -31,9 +31,11 @@ class Tabulated:
     """Results that print as tables, and turn into plain data."""
 
     def tables(self) -> list[Figures]:
+        """The tables that are printed."""
         raise NotImplementedError
 
     def to_dict(self) -> dict[str, Any]:
+        """Every field, as data that `json` can write."""
         return asdict(self)
 
     def __repr__(self) -> str:

@@ -50,6 +50,7 @@ class TopicReport(Tabulated):
     topics: list[TopicScore]
 
     def figures(self) -> dict[str, float]:
+        """The overall figures that there are, by name."""
         figures = {
             "V-measure": self.v_measure,
             "AMI": self.ami,

@@ -18,16 +18,26 @@ _WITHOUT_A_PATH: dict[Link, str] = {
 
 @dataclass(frozen=True)
 class Evidence:
-    """One concept of the text, and what it added to the score."""
+    """One concept of the text, and what it added to the score.
+
+    Attributes:
+        term: A word's base form, or a phrase.
+        spans: Where it stands, in characters: `text[start:end]`.
+        contribution: What it added to the score.
+        path: Edges from the term to the label; empty unless `link` is "path".
+        link: What ties the term to the label.
+        guess: The text's own spelling, where the term is a guess at a slip.
+    """
 
     term: str
-    spans: list[tuple[int, int]]  # in characters: text[start:end]
+    spans: list[tuple[int, int]]
     contribution: float
-    path: list[Edge]  # from the term to the label; empty unless `link` is "path"
+    path: list[Edge]
     link: Link
-    guess: str | None = None  # the text's own spelling, where the term is a guess at a slip
+    guess: str | None = None
 
     def sentence(self, label: str) -> str:
+        """How the term is tied to a label of this name, in words."""
         if self.contribution < 0:
             sentence = f"[{self.term}] counts against [{label}]."
         elif self.path:
@@ -46,6 +56,8 @@ class Highlight(NamedTuple):
 
 
 class Subgraph(NamedTuple):
+    """Terms, and the edges of the pack that join them."""
+
     nodes: list[str]
     edges: list[Edge]
 
@@ -72,6 +84,7 @@ class Explanation:
         return [evidence for evidence in self.evidence[:n] if evidence.contribution > 0]
 
     def sentences(self, n: int | None = 5) -> list[str]:
+        """A sentence for each of the `n` strongest terms in favour."""
         return [evidence.sentence(self.subject) for evidence in self.strongest(n)]
 
     def subgraph(self, n: int | None = 10) -> Subgraph:
@@ -94,10 +107,12 @@ class Explanation:
         return [stretch for stretch in stretches if stretch.text]
 
     def to_dict(self) -> dict[str, Any]:
+        """Every field, as data that `json` can write."""
         return asdict(self)
 
     @property
     def headline(self) -> str:
+        """The label with its confidence and score, in one line."""
         if not self.evidence and not self.baseline:
             return f"{self.label or 'No topic'}: the text has no word that counts."
         name = self.label or "None of the labels"

@@ -27,10 +27,12 @@ class Edge:
 
     @property
     def origin(self) -> str:
+        """The term that the path comes from."""
         return self.end if self.backward else self.start
 
     @property
     def destination(self) -> str:
+        """The term that the path goes to."""
         return self.start if self.backward else self.end
 
     @property

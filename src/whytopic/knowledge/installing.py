@@ -37,16 +37,17 @@ def install_pack(
 ) -> Knowledge:
     """Build a pack in the user's data folder, and open it.
 
-    Parameters
-    ----------
-    sources : "conceptnet", "wordnet" or tables of `term, relation, term`; several are joined.
-    name : By default, the sources and the language, as in "conceptnet-en".
-    assertions, vectors : A file or an address, in place of ConceptNet's and Numberbatch's own.
-    encoder : A Hugging Face model that gives the vectors; with `vectors`, both are used.
-    wordnet : WordNet's `dict` folder.
-    refine : Turn the vectors towards subject matter. By default, only an encoder's.
-    replace : Let the pack take the place of one with the same name.
-    keep_downloads : Keep the downloaded files for a later install.
+    Args:
+        *sources: "conceptnet", "wordnet" or tables of `term, relation, term`; several are joined.
+        language: The code of the pack's language, such as "fr".
+        name: By default, the sources and the language, as in "conceptnet-en".
+        assertions: A file or an address, in place of ConceptNet's own dump.
+        vectors: A file or an address, in place of Numberbatch's own.
+        encoder: A Hugging Face model that gives the vectors; with `vectors`, both are used.
+        wordnet: WordNet's `dict` folder.
+        refine: Turn the vectors towards subject matter. By default, only an encoder's.
+        replace: Let the pack take the place of one with the same name.
+        keep_downloads: Keep the downloaded files for a later install.
     """
     order = Order(sources, language, assertions, vectors, encoder, wordnet, refine)
     name = order.default_name if name is None else name

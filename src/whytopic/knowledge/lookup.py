@@ -101,6 +101,7 @@ class Knowledge:
         return [terms[concept] for concept in concepts[largest(self.pack.frequency[concepts], n)]]
 
     def close_spellings(self, word: str, n: int = 3) -> list[str]:
+        """Common terms that a word may be a slip for."""
         candidates = self.complete(word[:1], 3000) + self.complete("", 3000)
         return difflib.get_close_matches(_spelling(word), sorted(set(candidates)), n, cutoff=0.75)
 
@@ -114,6 +115,7 @@ class Knowledge:
         return shown
 
     def concept(self, term: str) -> int:
+        """A term's number. One that the pack lacks is an error."""
         concept = self._find(term)
         if concept == MISSING:
             close = self.close_spellings(term)
@@ -122,6 +124,7 @@ class Knowledge:
         return concept
 
     def edge(self, link: int) -> Edge:
+        """The edge behind a link, in the direction in which the link walks it."""
         graph, terms = self.graph, self.lexicon.terms
         edge = graph.links.edges[link]
         start = int(graph.offsets.searchsorted(edge, side="right")) - 1

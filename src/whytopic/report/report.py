@@ -26,15 +26,16 @@ class Report:
 
     Its counts are of all the texts. Where they do not all fit, it lists and maps a sample.
 
-    Parameters
-    ----------
-    model : A `TopicClassifier`, or a fitted `TopicModel`.
-    texts : The texts; by default, those that a `TopicModel` was fitted on.
-    times, groups : A date and a value for each text, for the time and group charts.
-    every, day_first : As for `analysis.over_time`.
-    title : The heading.
-    show_texts : False leaves out the texts and their explanations.
-    mask : Hide e-mail addresses, and phone and card numbers.
+    Args:
+        model: A `TopicClassifier`, or a fitted `TopicModel`.
+        texts: The texts; by default, those that a `TopicModel` was fitted on.
+        times: A date for each text, for the time chart.
+        groups: A value for each text, for the group chart.
+        every: As for `analysis.over_time`.
+        day_first: As for `analysis.over_time`.
+        title: The heading.
+        show_texts: False leaves out the texts and their explanations.
+        mask: Hide e-mail addresses, and phone and card numbers.
     """
 
     def __init__(
@@ -67,9 +68,11 @@ class Report:
         return report
 
     def to_html(self) -> str:
+        """The whole page, with its scripts and styles."""
         return page(self.contents)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the page to a file."""
         with replace_when_done(Path(path)) as temporary:
             temporary.write_bytes(self.to_html().encode())
 

@@ -14,16 +14,16 @@ from whytopic.errors import InputError
 class Entailment:
     """The label X for which a text most entails "This text is about X."
 
-    Parameters
-    ----------
-    model : The name or the folder of a Hugging Face model for natural language inference.
-    texts : It is slow, so a comparison gives it a seeded sample of this many texts.
+    Args:
+        model: The name or the folder of a Hugging Face model for natural language inference.
+        texts: It is slow, so a comparison gives it a seeded sample of this many texts.
     """
 
     model: str = pretrained.ENTAILMENT_MODEL
     texts: int = 100
 
     def predict(self, labels: Sequence[Label], texts: list[str]) -> list[str | None]:
+        """Each text's label; None for an empty text."""
         names = {", ".join(label.wording): label.name for label in labels}
         predicted: list[str | None] = [None] * len(texts)
         for row, text in enumerate(texts):
@@ -35,6 +35,7 @@ class Entailment:
 
     @cached_property
     def pipeline(self) -> Any:
+        """The transformers pipeline, which is loaded on first use."""
         with pretrained.loading(self.model) as transformers:
             pipeline = transformers.pipeline("zero-shot-classification", self.model)
         if pipeline.entailment_id < 0:

@@ -43,10 +43,13 @@ class TopicBaseline(TextEstimator):
     Words are read as CSTM reads them, and K-Means has CSTM's settings, so that the two differ
     only in the enrichment. A text's topic is its strongest one.
 
-    Parameters
-    ----------
-    kind : "LDA", "NMF" or "K-Means".
-    n_topics, knowledge, ignore, email, random_state : As for `TopicModel`.
+    Args:
+        kind: "LDA", "NMF" or "K-Means".
+        n_topics: How many topics to find.
+        knowledge: A `Knowledge`, or a pack's name or folder. The default is the built-in pack.
+        ignore: Words and phrases that never count.
+        email: Read only the subject and the writer's own words of each text.
+        random_state: The seed of a fit.
     """
 
     def __init__(
@@ -67,6 +70,7 @@ class TopicBaseline(TextEstimator):
         self.random_state = random_state
 
     def fit(self, X: Texts, y: object = None) -> Self:
+        """Find the topics in a seeded sample of the texts; `y` is not used."""
         if self.kind not in TOPIC_BASELINES:
             raise InputError(f"There is no baseline {self.kind!r}. Use one of {TOPIC_BASELINES}.")
         knowledge, texts = Knowledge.load(self.knowledge), as_texts(X)

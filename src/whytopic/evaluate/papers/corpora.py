@@ -46,16 +46,20 @@ class Corpus:
 
     @property
     def gold(self) -> list[Names]:
+        """Each text's labels, in the wording that classifiers get."""
         return [tuple(self.wording.get(name, name) for name in names) for names in self.groups]
 
     @property
     def group_count(self) -> int:
+        """How many first labels there are, and so how many topics to find."""
         return len({names[0] for names in self.groups})
 
     def task(self, knowledge: KnowledgeLike) -> Task:
+        """The labels and the pack, as a method of classifying takes them."""
         return Task(as_labels(distinct(self.gold)), Knowledge.load(knowledge))
 
     def part(self, rows: Sequence[int]) -> "Corpus":
+        """The corpus with only these rows."""
         return replace(
             self,
             texts=[self.texts[row] for row in rows],
@@ -64,6 +68,7 @@ class Corpus:
         )
 
     def sample(self, size: int | None, seed: int = 0) -> "Corpus":
+        """A seeded sample of at most `size` texts; with None, all of them."""
         return self.part(sample_rows(len(self.texts), size, seed)) if size else self
 
     def split(self, seed: int = 0) -> tuple["Corpus", "Corpus"]:
