@@ -22,6 +22,7 @@ from whytopic.text.language import foreign_language
 from whytopic.text.reader import Reader
 
 M = TypeVar("M")
+UNUSABLE = "have no usable word"
 
 
 class TextEstimator(BaseEstimator):  # type: ignore[misc]
@@ -89,6 +90,15 @@ class TableEstimator(TextEstimator):
         twin.__dict__.update(self._state(keep_examples=False), model_=self.model.compacted())
         return twin
 
+    def own_knowledge(self) -> Knowledge:
+        """The very pack that the model was made with, which reports and most edits need."""
+        if knowledge := self._knowledge_if_here():
+            return knowledge
+        raise InputError(
+            f"This needs the pack that the model was made with ({self.model.pack.name}). "
+            "Install it, or give its folder as `knowledge`."
+        )
+
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
         if "model_" in state:
@@ -109,8 +119,7 @@ class TableEstimator(TextEstimator):
         """What was learned, beside the model."""
         return {}
 
-    def _own_knowledge(self) -> Knowledge | None:
-        """The very pack that the model was made with, if it is here."""
+    def _knowledge_if_here(self) -> Knowledge | None:
         try:
             knowledge = Knowledge.load(self.knowledge)
         except InputError:
@@ -129,6 +138,13 @@ class TableEstimator(TextEstimator):
         if not isinstance(seed, numbers.Integral) or not 0 <= int(seed) < 2**31:
             raise InputError(f"The seed must be a whole number from 0 to 2**31 - 1, not {seed!r}.")
         return int(seed)
+
+
+def fit_quietly(model: Any, texts: Texts) -> Any:
+    """Fit with no warning of texts that get no topic, for a caller that does its own counting."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", f".* {UNUSABLE}", WhytopicWarning)
+        return model.fit(texts)
 
 
 def one_text(text: object) -> str:

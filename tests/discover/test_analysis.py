@@ -5,7 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from whytopic import TopicModel, analysis
+from whytopic import TopicClassifier, TopicModel, analysis
 from whytopic.errors import InputError
 
 
@@ -90,3 +90,10 @@ def test_on_the_map_a_texts_neighbour_shares_its_subject(model, news):
 def test_a_map_of_few_texts(model, limit):
     points = analysis.text_map(model, limit=limit).select("x", "y").to_numpy()
     assert np.isfinite(points).sum() == 2 * limit
+
+
+def test_a_classifier_is_not_analysed_through_another_pack(english, news):
+    own = english.extend([("Zorblax", "IsA", "antibiotic")])
+    classifier = TopicClassifier(news.names, knowledge=own).portable().set_params(knowledge=english)
+    with pytest.raises(InputError, match="made with"):
+        analysis.as_topics(classifier, news.texts)

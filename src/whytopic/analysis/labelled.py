@@ -37,8 +37,7 @@ def as_topics(classifier: TopicClassifier, texts: Texts) -> TopicModel:
     A topic's id is its label's place in `classes_`. Each text counts for its nearest label.
     """
     labels = [Label(name, (name,)) for name in classifier.classes_]
-    model = TopicModel(
-        labels=labels, method=_AsGiven(classifier.model), knowledge=classifier.knowledge
-    )
+    knowledge = classifier.own_knowledge()
+    model = TopicModel(labels=labels, method=_AsGiven(classifier.model), knowledge=knowledge)
     with warnings.catch_warnings(action="ignore", category=WhytopicWarning):
         return model.fit(texts)

@@ -13,15 +13,24 @@ from whytopic.knowledge.lookup import Knowledge
 
 @dataclass(frozen=True, repr=False)
 class Branch:
-    """A topic, or a broader subject over several. It prints as a tree."""
+    """A topic, or a broader subject over several. It prints as a tree.
+
+    Attributes:
+        name: The topic's, or one for all that is under it.
+        topics: The ids under it, which `merge` takes.
+        size: How many texts those have.
+        words: Their most telling words.
+        children: Largest first; none for a topic.
+    """
 
     name: str
-    topics: list[int]  # the ids under it, which `merge` takes
+    topics: list[int]
     size: int
     words: list[str]
-    children: list["Branch"]  # largest first; none for a topic
+    children: list["Branch"]
 
     def lines(self) -> Iterator[str]:
+        """The tree as it prints, a line at a time."""
         topic = "" if self.children else f"{self.topics[0]}: "
         yield f"{topic}{self.name} ({self.size:,})"
         for child in self.children:

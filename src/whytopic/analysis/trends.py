@@ -37,12 +37,12 @@ def over_time(
 ) -> pl.DataFrame:
     """Each topic's texts in each period: period, topic, name, count and share of the period.
 
-    Parameters
-    ----------
-    times : A date for each fitted text, as a date or in any usual spelling.
-    every : The period. By default, the shortest that gives a readable number of them.
-    topics : For other texts than the fitted ones, their topic ids from `predict`.
-    day_first : How to read 03/04/2025, where the other dates do not settle it.
+    Args:
+        model: A fitted model.
+        times: A date for each fitted text, as a date or in any usual spelling.
+        every: The period. By default, the shortest that gives a readable number of them.
+        topics: For other texts than the fitted ones, their topic ids from `predict`.
+        day_first: How to read 03/04/2025, where the other dates do not settle it.
     """
     if every is not None and every not in _PERIODS:
         raise InputError(f"There is no period {every!r}. Use one of: {', '.join(_PERIODS)}.")

@@ -153,7 +153,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         """
         text, model, names = one_text(text), self.model, self.classes_.tolist()
         self._texts([text], model.pack.language)
-        knowledge, method = self._own_knowledge(), self._method(METHODS)
+        knowledge, method = self._knowledge_if_here(), self._method(METHODS)
         explainer = Explainer(model, [*names, None], knowledge, method.trace)
         why, _ = explainer.explain(text, None if label is None else self._topic(label), terms)
         if label is None and why.label and (self.min_score or self.multi_label):
@@ -170,7 +170,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     def describe(self, label: str, n: int = 20) -> Description:
         """What a label was taken to mean, with the `n` words that speak most for it."""
         topic = self._topic(label)
-        return describe(self._labels(), topic, self.model, self._own_knowledge(), n)
+        return describe(self._labels(), topic, self.model, self._knowledge_if_here(), n)
 
     def _repr_html_(self) -> str:
         from whytopic.report.notebook import classifier_html

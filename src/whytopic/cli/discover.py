@@ -1,7 +1,6 @@
 """`whytopic discover`."""
 
 import sys
-import warnings
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -41,7 +40,7 @@ def discover(
 ) -> None:
     """Find and name the topics of a corpus."""
     from whytopic.discover.results import topic_columns
-    from whytopic.learning.sample import SAMPLE_SIZE
+    from whytopic.estimator import fit_quietly
 
     if edits.update and not model:
         raise InputError("--update adds the texts to a saved model. Give it with --model.")
@@ -57,9 +56,9 @@ def discover(
     breakdowns = Breakdowns(table, views)
     found = wanted.topic_model(reading, model, is_email=table.is_email)
     with cluster.writing_results(table, destination, shows_rows=False) as writer:
-        sample = table.texts(table.sample(SAMPLE_SIZE, reading.seed))
+        sample = table.texts(reading.sample(table))
         if not model:
-            _fit(found, sample)
+            fit_quietly(found, sample)
         edits.apply(found, sample)
         earlier = _earlier_sizes(found) if edits.update else Counter()
 
@@ -79,12 +78,6 @@ def discover(
     views.show(found, breakdowns, stderr=rows_are_piped)
     if writer.counts[-1]:
         note(f"{writer.counts[-1]:,} texts have no usable word, and get the topic -1.")
-
-
-def _fit(found: "TopicModel", sample: list[str | None]) -> None:
-    with warnings.catch_warnings():  # the whole file's count is reported, not the sample's
-        warnings.filterwarnings("ignore", ".* have no usable word")
-        found.fit(sample)
 
 
 def _earlier_sizes(found: "TopicModel") -> Counter[int]:

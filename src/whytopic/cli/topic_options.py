@@ -8,7 +8,7 @@ from typer import Option
 
 import whytopic
 from whytopic.cli.groups import Group
-from whytopic.cli.settings import Labelling, Reading, refuse_with_model, split
+from whytopic.cli.settings import Labelling, Reading, id_or_name, refuse_with_model, split
 from whytopic.errors import InputError
 
 if TYPE_CHECKING:
@@ -66,17 +66,13 @@ class Edits(Group):
             topic, _, parts = change.partition("=")
             if parts and not parts.strip().isdecimal():
                 raise InputError(f'--split takes a topic and its parts, as "3=4", not {change!r}.')
-            found.split(_topic(topic), int(parts or 2), texts)
+            found.split(id_or_name(topic), int(parts or 2), texts)
         for topics in self.merge or ():
-            found.merge(map(_topic, split([topics])))
+            found.merge(map(id_or_name, split([topics])))
         if self.reduce:
             found.reduce(self.reduce)
         for change in self.rename or ():
             topic, is_given, name = change.partition("=")
             if not is_given:
                 raise InputError(f'--rename takes a topic and a name, as "3=fees", not {change!r}.')
-            found.rename(_topic(topic), name.strip())
-
-
-def _topic(typed: str) -> int | str:
-    return int(typed) if typed.strip().isdecimal() else typed.strip()
+            found.rename(id_or_name(topic), name.strip())

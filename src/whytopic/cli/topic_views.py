@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from whytopic import TopicModel
     from whytopic.io.table import Table
 
-_DATES_CHECKED = 20_000
 _TOPICS_A_ROW = 5
 _CHARACTERS_SHOWN = 150
 
@@ -56,14 +55,13 @@ class Breakdowns:
     """Each row's topic, time and group, which are all that is kept as a file streams by."""
 
     def __init__(self, table: "Table", views: Views) -> None:
-        from whytopic.io.dates import parse_dates
+        from whytopic.report.axes import Axes
 
         self._table, self._views = table, views
-        named = {"time": views.time_column, "group": views.group_column}
-        self._columns = {role: table.column(name) for role, name in named.items() if name}
+        axes = Axes(views.time_column, views.group_column, day_first=views.day_first).checked(table)
+        named = {"time": axes.time_column, "group": axes.group_column}
+        self._columns = {role: name for role, name in named.items() if name}
         self._parts: list[pl.DataFrame] = []
-        if views.time_column:  # a column that holds no dates stops us before the long work
-            parse_dates(table.sample(_DATES_CHECKED)[self._columns["time"]], views.day_first)
 
     def add(self, batch: "pl.DataFrame", topics: "pl.Series") -> None:
         import polars as pl
@@ -106,11 +104,11 @@ def _details(found: "TopicModel") -> str:
     for topic in found.topics_:
         lines += ["", f"{topic.id}: {topic.name}"]
         lines += [f"  name: {'; '.join(map(str, path))}" for path in topic.paths[:3]]
-        lines += [f"  added by knowledge: {', '.join(topic.added)}"] * bool(topic.added)
+        if topic.added:
+            lines.append(f"  added by knowledge: {', '.join(topic.added)}")
         for text in topic.examples[:3]:
-            lines += [
-                f"  text: {textwrap.shorten(text[:1000], _CHARACTERS_SHOWN, placeholder='…')}"
-            ]
+            start = textwrap.shorten(text[:1000], _CHARACTERS_SHOWN, placeholder="…")
+            lines.append(f"  text: {start}")
     return "\n".join(lines)
 
 

@@ -52,6 +52,7 @@ class FaissKMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
 
     def fit(self, X: Array, y: object = None) -> Self:
+        """Find the centres, and set `cluster_centers_` and `labels_`; `y` is not used."""
         import faiss
 
         if issparse(X):
@@ -76,5 +77,6 @@ class FaissKMeans(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Array) -> Array:
+        """The number of each point's nearest centre."""
         centres = self.cluster_centers_
         return np.asarray((X @ centres.T - 0.5 * (centres**2).sum(axis=1)).argmax(axis=1))

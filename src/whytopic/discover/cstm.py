@@ -35,14 +35,14 @@ class CSTM:
 
     A text x goes to the nearest centre c, which is the one with the highest x . c - |c|^2 / 2.
 
-    Parameters
-    ----------
-    threshold : A neighbour is added if its cosine with the word is above this. The authors'
-        script has 0.15, and their paper 0.
-    tfidf : Weigh the bags by TF-IDF and give them unit length, as the script does.
-    min_df : Leave out words that fewer enriched bags have.
-    iterations : Of K-Means, from randomly chosen texts.
-    forms, phrases : Read words as their lemmas, and match terms of several words.
+    Args:
+        threshold: A neighbour is added if its cosine with the word is above this. The authors'
+            script has 0.15, and their paper 0.
+        tfidf: Weigh the bags by TF-IDF and give them unit length, as the script does.
+        min_df: Leave out words that fewer enriched bags have.
+        iterations: Of K-Means, from randomly chosen texts.
+        forms: Read words as their lemmas.
+        phrases: Also match terms of several words.
     """
 
     threshold: float = 0.15

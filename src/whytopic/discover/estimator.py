@@ -24,7 +24,7 @@ from whytopic.discover.splitting import split
 from whytopic.discover.topic import Topic
 from whytopic.discover.updating import updated
 from whytopic.errors import InputError, WhytopicWarning
-from whytopic.estimator import TableEstimator, one_text
+from whytopic.estimator import UNUSABLE, TableEstimator, one_text
 from whytopic.explanation.explainer import Explainer
 from whytopic.explanation.explanation import Explanation
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
@@ -41,18 +41,19 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
 
     Methods take a topic by its id or its name.
 
-    Parameters
-    ----------
-    n_topics : How many topics to find, `labels` among them, or "auto".
-    labels : Topics that are known beforehand, as for `TopicClassifier`. The rest are discovered.
-    method : "neighbourly", "cstm", or a `Neighbourly` or `CSTM` with settings of its own.
-    clusterer : Any scikit-learn clusterer, to group the texts in place of the method's own.
-    knowledge, ignore, email, random_state : As for `TopicClassifier`.
+    Args:
+        n_topics: How many topics to find, `labels` among them, or "auto".
+        labels: Topics that are known beforehand, as for `TopicClassifier`. The rest are discovered.
+        method: "neighbourly", "cstm", or a `Neighbourly` or `CSTM` with settings of its own.
+        clusterer: Any scikit-learn clusterer, to group the texts in place of the method's own.
+        knowledge: A `Knowledge`, or a pack's name or folder. The default is the built-in pack.
+        ignore: Words and phrases that never count.
+        email: Read only the subject and the writer's own words of each text.
+        random_state: The seed of a fit.
 
-    Attributes
-    ----------
-    topics_ : The topics, in order of id.
-    labels_ : The topic id of each text last learned from; -1 where it has no usable word.
+    Attributes:
+        topics_: The topics, in order of id.
+        labels_: The topic id of each text last learned from; -1 where it has no usable word.
     """
 
     def __init__(
@@ -78,6 +79,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
 
     @property
     def model(self) -> Model:
+        """The fitted table."""
         check_is_fitted(self)
         return self.model_
 
@@ -87,6 +89,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         return Findings(self.model, self.topics_, self.tally_, self.next_id_)
 
     def fit(self, X: Texts, y: object = None) -> Self:
+        """Find the topics of the texts `X`; `y` is not used."""
         knowledge = Knowledge.load(self.knowledge)
         request = self._request(knowledge)
         texts = self._texts(X, knowledge.info.language)
@@ -99,7 +102,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
                 f"The texts allow only {len(self.topics_)} of the {request.n_topics} topics wanted."
             )
         if unusable := np.count_nonzero(self.labels_ < 0):
-            _warn(f"{unusable:,} of {len(texts):,} texts have no usable word, and get the id -1.")
+            _warn(f"{unusable:,} of {len(texts):,} texts {UNUSABLE}, and get the id -1.")
         return self
 
     def partial_fit(self, X: Texts, y: object = None) -> Self:
@@ -133,6 +136,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         return np.concatenate(chunks)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
+        """The topics' names, which head the columns of `transform`."""
         return np.array([topic.name for topic in self.findings.topics], object)
 
     def explain(
@@ -143,7 +147,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         With `terms`, only so many are traced, which is quicker; the others join the baseline.
         """
         findings, names = self.findings, self.get_feature_names_out().tolist()
-        why, place = Explainer(findings.model, names, self._own_knowledge()).explain(
+        why, place = Explainer(findings.model, names, self._knowledge_if_here()).explain(
             one_text(text), None if topic is None else findings.place(topic), terms
         )
         return why if place is None else replace(why, topic=findings.topics[place].id)
@@ -153,10 +157,10 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         return self.findings.topics[self.findings.place(topic)]
 
     def rename(self, topic: int | str, name: str) -> Self:
+        """Give a topic a name that outlasts every edit."""
         findings = self.findings
-        return self._keep(
-            editing.renamed(findings, findings.place(topic), name, self._own_knowledge())
-        )
+        place, knowledge = findings.place(topic), self._knowledge_if_here()
+        return self._keep(editing.renamed(findings, place, name, knowledge))
 
     def merge(self, topics: Iterable[int | str]) -> Self:
         """Make one topic of several, under the id of the first. No other text moves."""
@@ -184,15 +188,6 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         shared = ("knowledge", "ignore", "email", "random_state")
         settings = {name: getattr(self, name) for name in shared}
         return as_classifier(self.findings, self._labels(), settings)
-
-    def own_knowledge(self) -> Knowledge:
-        """The pack that the model was made with, which all but predicting and renaming need."""
-        if knowledge := self._own_knowledge():
-            return knowledge
-        raise InputError(
-            f"This needs the pack that the model was made with ({self.model.pack.name}). "
-            "Install it, or give its folder as `knowledge`."
-        )
 
     def own_texts(self, texts: Texts | None = None) -> list[str]:
         """The texts given, or else those last learned from, which a loaded model does not have."""
@@ -240,9 +235,9 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         return () if self.labels is None or is_empty else as_labels(self.labels)
 
     def _wanted(self) -> int | None:
-        return (
-            None if self.n_topics == "auto" else _count(self.n_topics, 'n_topics, if not "auto",')
-        )
+        if self.n_topics == "auto":
+            return None
+        return _count(self.n_topics, 'n_topics, if not "auto",')
 
     def _request(self, knowledge: Knowledge) -> Request:
         count = self._wanted()

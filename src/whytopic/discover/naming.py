@@ -65,9 +65,8 @@ class Candidates(NamedTuple):
             elif concept != first_word:
                 yield [concept]
             else:
-                fits = (
-                    np.isin(self.concepts, synonyms) & is_same & (shortfalls < _SYNONYM_SHORTFALL)
-                )
+                is_synonym = np.isin(self.concepts, synonyms) & is_same
+                fits = is_synonym & (shortfalls < _SYNONYM_SHORTFALL)
                 yield from ([other] for other in self.concepts[fits][:1].tolist())
                 yield from ([concept, other] for other in self.concepts[is_new][:1].tolist())
 

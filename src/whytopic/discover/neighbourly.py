@@ -31,9 +31,8 @@ _LABEL_WEIGHTS = 0.06  # the share of them that stays in the table, for words no
 class Neighbourly:
     """Draw each text towards its neighbours, group the texts, and distil the groups.
 
-    Parameters
-    ----------
-    keep_boilerplate : Let passages that many unrelated texts repeat count like any other.
+    Args:
+        keep_boilerplate: Let passages that many unrelated texts repeat count like any other.
     """
 
     keep_boilerplate: bool = False

@@ -25,9 +25,7 @@ class Tally:
     def of(cls, counts: Sparse, places: Array, topics: int) -> "Tally":
         """From texts by concepts, and the place of each text's topic; -1 for none."""
         rows = np.flatnonzero(places >= 0)
-        members = csr_array(
-            (np.ones(len(rows), np.float32), (places[rows], rows)), (topics, len(places))
-        )
+        members = _ones_at(places[rows], rows, (topics, len(places)))
         has = csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), counts.shape)
         return cls(SparseRows.of(members @ has), members.sum(axis=1))
 
@@ -48,9 +46,7 @@ class Tally:
         """A tally with one topic for each group of places."""
         owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
         places = np.array([place for group in groups for place in group], int)
-        sums = csr_array(
-            (np.ones(len(places), np.float32), (owners, places)), (len(groups), len(self))
-        )
+        sums = _ones_at(owners, places, (len(groups), len(self)))
         return Tally(SparseRows.of(sums @ self.counts.matrix), sums @ self.texts)
 
     def beside(self, other: "Tally") -> "Tally":
@@ -59,3 +55,7 @@ class Tally:
         ours.resize(len(self), other.counts.width)
         both = vstack([ours, other.counts.matrix])
         return Tally(SparseRows.of(both), np.concatenate([self.texts, other.texts]))
+
+
+def _ones_at(rows: Array, columns: Array, shape: tuple[int, int]) -> Sparse:
+    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)

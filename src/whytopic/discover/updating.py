@@ -75,10 +75,8 @@ def _novel_groups(
     grouping = Grouping(sample)
     groups = refined(sample, as_shares(grouping.groups(grouping.natural_count()))).argmax(axis=1)
     sizes = np.bincount(groups)
-    likeness = _likeness(tally.beside(Tally.of(counts, groups, len(sizes))), knowledge)[
-        len(tally) :
-    ]
-    to_topics, to_groups = np.hsplit(likeness, [len(tally)])
+    likeness = _likeness(tally.beside(Tally.of(counts, groups, len(sizes))), knowledge)
+    to_topics, to_groups = np.hsplit(likeness[len(tally) :], [len(tally)])
     owners = np.full(len(sizes), -1)
     for group in np.flatnonzero(to_topics.max(axis=1) < _FAMILIAR):
         kin = (to_groups[group] >= _AKIN) & (owners >= 0)

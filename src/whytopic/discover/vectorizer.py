@@ -22,13 +22,15 @@ class ConceptVectorizer(TransformerMixin, TextEstimator):  # type: ignore[misc]
 
     Only words of the fitted corpus become features.
 
-    Parameters
-    ----------
-    threshold : A neighbour is added if its cosine with the word is above this.
-    tfidf : Give TF-IDF rows of unit length, not counts.
-    min_df : Leave out words that fewer enriched bags have.
-    forms, phrases : Read words as their lemmas, and match terms of several words.
-    knowledge, ignore, email : As for `TopicClassifier`.
+    Args:
+        threshold: A neighbour is added if its cosine with the word is above this.
+        tfidf: Give TF-IDF rows of unit length, not counts.
+        min_df: Leave out words that fewer enriched bags have.
+        forms: Read words as their lemmas.
+        phrases: Also match terms of several words.
+        knowledge: A `Knowledge`, or a pack's name or folder. The default is the built-in pack.
+        ignore: Words and phrases that never count.
+        email: Read only the subject and the writer's own words of each text.
     """
 
     def __init__(
@@ -53,27 +55,29 @@ class ConceptVectorizer(TransformerMixin, TextEstimator):  # type: ignore[misc]
         self.email = email
 
     def fit(self, X: Texts, y: object = None) -> Self:
+        """Learn the features, and what each word brings in; `y` is not used."""
         self.fit_transform(X)
         return self
 
     def fit_transform(self, X: Texts, y: object = None) -> Sparse:
+        """`fit` and `transform`, reading the texts once."""
         knowledge = Knowledge.load(self.knowledge)
         texts, reader = self._texts(X, knowledge.info.language), self._reader(knowledge)
-        reader = replace(
-            reader, lexicon=reader.lexicon.literal(forms=self.forms, phrases=self.phrases)
-        )
+        lexicon = reader.lexicon.literal(forms=self.forms, phrases=self.phrases)
+        reader = replace(reader, lexicon=lexicon)
         self.enrichment_, bags = enrich(
             texts, reader, knowledge, self.threshold, self.min_df, self.tfidf
         )
         return self._finished(bags)
 
     def transform(self, X: Texts) -> Sparse:
+        """A sparse matrix of texts by features."""
         check_is_fitted(self)
-        return self._finished(
-            self.enrichment_.reader.matrix(as_texts(X)) @ self.enrichment_.expansion
-        )
+        counts = self.enrichment_.reader.matrix(as_texts(X))
+        return self._finished(counts @ self.enrichment_.expansion)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
+        """The word that each column counts."""
         check_is_fitted(self)
         terms = self.enrichment_.reader.lexicon.terms
         return np.array([terms[concept] for concept in self.enrichment_.concepts], object)

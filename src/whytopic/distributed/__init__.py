@@ -1,8 +1,9 @@
 """Fit and apply both models on a Ray cluster. It needs the extra `ray`.
 
->>> with connect("auto"):
-...     classifier = fit(TopicClassifier(["sport", "politics"]), "/data/news")
-...     apply(classifier, "/data/news", "/data/sorted")
+Examples:
+    >>> with connect("auto"):
+    ...     classifier = fit(TopicClassifier(["sport", "politics"]), "/data/news")
+    ...     apply(classifier, "/data/news", "/data/sorted")
 """
 
 from whytopic.distributed.connection import connect

@@ -1,6 +1,5 @@
 """A model beside the papers' methods and their baselines, on the user's own texts."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +11,8 @@ from whytopic.classify.labels import as_labels
 from whytopic.classify.method import Task
 from whytopic.classify.zeste import ZeSTE
 from whytopic.discover.estimator import TopicModel
-from whytopic.errors import InputError, WhytopicWarning
+from whytopic.errors import InputError
+from whytopic.estimator import fit_quietly
 from whytopic.evaluate.baselines.entailment import Entailment
 from whytopic.evaluate.baselines.supervised import FOLDS, cross_validated
 from whytopic.evaluate.baselines.topic_models import TOPIC_BASELINES, TopicBaseline
@@ -132,13 +132,6 @@ def fit_rivals(model: TopicModel, texts: list[str]) -> dict[str, Any]:
         progress.report(f"Baseline: {name}")
         fit_quietly(rival, texts)
     return rivals
-
-
-def fit_quietly(model: Any, texts: list[str]) -> Any:
-    """Warnings about texts left without a topic would seem to be about the user's own model."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* have no usable word", WhytopicWarning)
-        return model.fit(texts)
 
 
 def topic_rivals(n_topics: int, **settings: Any) -> dict[str, Any]:

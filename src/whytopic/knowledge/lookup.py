@@ -31,9 +31,10 @@ KnowledgeLike: TypeAlias = "Knowledge | str | os.PathLike[str] | None"
 class Knowledge:
     """Terms, a graph of how they relate, and vectors of what they mean.
 
-    >>> knowledge = Knowledge.load()
-    >>> print(knowledge.path("poodle", "dog")[0])
-    [poodle] is a kind of [dog]
+    Examples:
+        >>> knowledge = Knowledge.load()
+        >>> print(knowledge.path("poodle", "dog")[0])
+        [poodle] is a kind of [dog]
     """
 
     def __init__(self, pack: Pack) -> None:
@@ -52,9 +53,10 @@ class Knowledge:
     def extend(self, *edges: Edges) -> "Knowledge":
         """A new pack with the user's own edges, from tables or lists of `term, relation, term`.
 
-        >>> own = Knowledge.load().extend([("Zorblax", "IsA", "antibiotic")])
-        >>> print(own.neighbours("Zorblax")[0])
-        [zorblax] is a kind of [antibiotic]
+        Examples:
+            >>> own = Knowledge.load().extend([("Zorblax", "IsA", "antibiotic")])
+            >>> print(own.neighbours("Zorblax")[0])
+            [zorblax] is a kind of [antibiotic]
         """
         triples = [triple for source in edges for triple in read_triples(source)]
         return Knowledge(extended(self.pack, triples)) if triples else self

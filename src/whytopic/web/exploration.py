@@ -1,6 +1,5 @@
 """One uploaded file and what is made of it. This runs in a worker, inside the file's folder."""
 
-import warnings
 from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,6 +12,7 @@ from whytopic.classify.examples import beside
 from whytopic.classify.results import label_columns
 from whytopic.discover.results import topic_columns
 from whytopic.errors import InputError
+from whytopic.estimator import fit_quietly
 from whytopic.io.reading import ReadOptions, Table, open_table
 from whytopic.io.writing import open_output
 from whytopic.knowledge.lookup import KnowledgeLike
@@ -84,8 +84,7 @@ class Exploration:
     def discover(self, asked: ToDiscover, pack: KnowledgeLike) -> str:
         settings = {"knowledge": pack, "ignore": asked.ignore, "email": asked.email}
         work = self._begun(asked, TopicModel(asked.topics or "auto").set_params(**settings))
-        warnings.filterwarnings("ignore", ".* have no usable word")  # the view counts them all
-        work.model.fit(work.sample())
+        fit_quietly(work.model, work.sample())
         return self._kept(work)
 
     def rename(self, topic: int, name: str) -> str:

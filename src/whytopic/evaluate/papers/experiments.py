@@ -10,11 +10,12 @@ from whytopic import pretrained, progress
 from whytopic.classify.estimator import TopicClassifier
 from whytopic.classify.student import Training, train_student
 from whytopic.errors import InputError
+from whytopic.estimator import fit_quietly
 from whytopic.evaluate.baselines.entailment import Entailment
 from whytopic.evaluate.baselines.supervised import supervised
 from whytopic.evaluate.classification import accuracy
 from whytopic.evaluate.coherence import embedding_coherence
-from whytopic.evaluate.comparison import ZERO_SHOT, fit_quietly, topic_rivals, zeste
+from whytopic.evaluate.comparison import ZERO_SHOT, topic_rivals, zeste
 from whytopic.evaluate.papers import published
 from whytopic.evaluate.papers.corpora import Corpus
 from whytopic.evaluate.tables import Figures, cell

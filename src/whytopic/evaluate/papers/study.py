@@ -13,8 +13,9 @@ from whytopic import progress
 from whytopic.classify.zeste import ZeSTE
 from whytopic.discover.cstm import CSTM
 from whytopic.discover.estimator import TopicModel
+from whytopic.estimator import fit_quietly
 from whytopic.evaluate.classification import accuracy
-from whytopic.evaluate.comparison import fit_quietly, zeste
+from whytopic.evaluate.comparison import zeste
 from whytopic.evaluate.papers.corpora import Corpus
 from whytopic.evaluate.papers.plot import Panels, save_plot
 from whytopic.evaluate.tables import Figures, Tabulated, cell

@@ -50,7 +50,7 @@ export const percent = (share) =>
 export const shortened = (text, most) =>
   text.length > most ? `${text.slice(0, most - 1)}…` : text;
 
-export const dot = (topic) => html("span", { class: "dot", "--tone": topic.colour });
+const dot = (topic) => html("span", { class: "dot", "--tone": topic.colour });
 
 /** A topic's colour and name. */
 export const named = (topic) =>
