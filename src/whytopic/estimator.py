@@ -126,12 +126,14 @@ class TableEstimator(TextEstimator):
             return None
         return knowledge if knowledge.info.checksum == self.model.pack.checksum else None
 
-    def _method(self, named: Mapping[str, type[M]]) -> M:
-        if not isinstance(self.method, str):
+    def _method(self, named: Mapping[str, type[M]], verb: str) -> M:
+        """The method of this name, or the user's object if it can do `verb`."""
+        if hasattr(type(self.method), verb) and not isinstance(self.method, str):
             return self.method  # type: ignore[no-any-return]
-        if self.method.lower() not in named:
+        name = str(self.method).lower()
+        if name not in named:
             raise InputError(f"There is no method {self.method!r}. Use one of: {', '.join(named)}.")
-        return named[self.method.lower()]()
+        return named[name]()
 
     def _seed(self) -> int:
         seed = 0 if self.random_state is None else self.random_state

@@ -59,3 +59,11 @@ def test_bootstrap_from_the_command_line(cli, news_file, tiny_encoder, tmp_path)
     options = "--labels", "space,sport", "--encoder", tiny_encoder, "--output", tmp_path / "student"
     assert cli("bootstrap", news_file, *options).code == 0
     assert '"sport"' in (tmp_path / "student" / "config.json").read_text()
+
+
+def test_a_folder_with_no_model_gets_one_line(news, tmp_path):
+    pytest.importorskip("transformers")
+    with pytest.raises(InputError, match=r"\ACannot load the model .* or its folder\.\Z"):
+        train_student(
+            TopicClassifier(news.names), news.texts, tmp_path / "student", Training(str(tmp_path))
+        )

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from whytopic import Knowledge, TopicClassifier, ZeSTE
+from whytopic import CSTM, Knowledge, Semantic, TopicClassifier, TopicModel, ZeSTE
 from whytopic.arrays import Strings
 from whytopic.errors import InputError
 from whytopic.knowledge.graph import Graph
@@ -153,3 +153,15 @@ def test_the_path_shown_is_the_one_that_gave_the_weight(tiny, weighting):
 def test_bad_settings_are_refused(settings):
     with pytest.raises(InputError):
         ZeSTE(**settings)
+
+
+def test_one_relation_may_be_named_without_a_list():
+    assert ZeSTE(relations="IsA", without="PartOf") == ZeSTE(relations=["IsA"], without=["PartOf"])
+    assert Semantic(without="PartOf").without == ("PartOf",)
+
+
+def test_a_method_of_the_other_estimator_is_refused():
+    with pytest.raises(InputError, match="semantic, zeste"):
+        TopicClassifier(["space"], method=CSTM()).predict(["an orbit"])
+    with pytest.raises(InputError, match="neighbourly, cstm"):
+        TopicModel(method=ZeSTE()).fit(["an orbit"])

@@ -86,7 +86,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     def model(self) -> Model:
         """The fitted table, or else the one that the labels alone give."""
         fitted: Model | None = getattr(self, "model_", None)
-        return fitted or _built(self._method(METHODS), self._task())
+        return fitted or _built(self._method(METHODS, "build"), self._task())
 
     def fit(self, X: Texts, y: Iterable[str | None] | None = None) -> Self:
         """Learn from the texts `X`, and from the labels that `y` has; None marks the unknown."""
@@ -98,7 +98,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         rows = learning_rows(known, len(task.labels), seed)
         sample = [texts[row] for row in rows]
         with repeatable_algebra():
-            self.model_ = self._method(METHODS).fit(task, sample, known[rows], seed)
+            self.model_ = self._method(METHODS, "fit").fit(task, sample, known[rows], seed)
         self.taxonomy_ = task.labels
         self.examples_ = fingerprints(texts[r] for r in rows if known[r] != UNKNOWN and texts[r])
         return self
@@ -153,7 +153,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         """
         text, model, names = one_text(text), self.model, self.classes_.tolist()
         self._texts([text], model.pack.language)
-        knowledge, method = self._knowledge_if_here(), self._method(METHODS)
+        knowledge, method = self._knowledge_if_here(), self._method(METHODS, "trace")
         explainer = Explainer(model, [*names, None], knowledge, method.trace)
         why, _ = explainer.explain(text, None if label is None else self._topic(label), terms)
         if label is None and why.label and (self.min_score or self.multi_label):

@@ -12,7 +12,7 @@ from whytopic.classify.method import UNKNOWN, Task
 from whytopic.classify.weighting import weigh
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
-from whytopic.knowledge.relations import relation_mask
+from whytopic.knowledge.relations import relation_names
 from whytopic.learning.distillation import distil
 from whytopic.learning.sample import Sample
 from whytopic.scoring.confidence import Confidence, Gated, Sigmoid, Softmax, TemperedSoftmax
@@ -41,8 +41,7 @@ class Semantic:
     without: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "without", tuple(self.without))
-        relation_mask(without=self.without)
+        object.__setattr__(self, "without", relation_names(self.without))
 
     def build(self, task: Task) -> Model:
         return _unfitted(task, interpret(task, self.without))

@@ -14,7 +14,7 @@ from whytopic.classify.method import UNKNOWN, Task
 from whytopic.errors import InputError
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
-from whytopic.knowledge.relations import relation_mask
+from whytopic.knowledge.relations import relation_mask, relation_names
 from whytopic.scoring.confidence import Shares
 from whytopic.scoring.model import Model
 from whytopic.scoring.scales import Matches, Unscaled
@@ -69,9 +69,9 @@ class ZeSTE:
             raise InputError(f"ZeSTE's top_n must be at least 1, not {self.top_n}.")
         if self.top_percent is not None and not 0 < self.top_percent <= 100:
             raise InputError("ZeSTE's top_percent must be above 0, and at most 100.")
-        object.__setattr__(self, "without", tuple(self.without))
+        object.__setattr__(self, "without", relation_names(self.without))
         if self.relations is not None:
-            object.__setattr__(self, "relations", tuple(self.relations))
+            object.__setattr__(self, "relations", relation_names(self.relations))
 
     def build(self, task: Task) -> Model:
         if task.catch_all is not None or task.multi_label:

@@ -95,7 +95,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         texts = self._texts(X, knowledge.info.language)
         sample = [texts[row] for row in sample_rows(len(texts), SAMPLE_SIZE, request.seed)]
         with repeatable_algebra():
-            found = self._method(METHODS).find(sample, request)
+            found = self._method(METHODS, "find").find(sample, request)
             self._keep(*as_findings(found, texts, sample, request.labels, knowledge), texts)
         if len(self.topics_) < (request.n_topics or 0):
             _warn(

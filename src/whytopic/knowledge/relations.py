@@ -95,6 +95,14 @@ def relation_id(name: str) -> int:
     raise InputError(f"There is no relation {name!r}. Use one of: {', '.join(RELATION_IDS)}.")
 
 
+def relation_names(given: str | Iterable[str]) -> tuple[str, ...]:
+    """One name or several, each of which is known."""
+    names = (given,) if isinstance(given, str) else tuple(given)
+    for name in names:
+        relation_id(name)
+    return names
+
+
 def relation_mask(only: Iterable[str] | None = None, without: Iterable[str] = ()) -> Array:
     """For each relation, whether it may be followed."""
     allowed = np.full(len(RELATIONS), only is None)
