@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +31,12 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
+
+
+def in_turns(ours: Callable[[], object], theirs: Callable[[], object], turns: int) -> list[float]:
+    """The median of each, run five times a turn so that both meet the same noise."""
+    times = [(seconds(ours, 5), seconds(theirs, 5)) for _ in range(turns)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
 def process(*arguments: object) -> tuple[float, float]:
@@ -83,8 +90,9 @@ def beside_peers() -> None:
     for corpus in map(load, ("agnews", "20ng")):
         classifier, texts, name = TopicClassifier(corpus.labels), corpus.texts, corpus.name
         classifier.predict(texts[::-1])
-        ours = seconds(lambda: classifier.predict(texts), 15)  # noqa: B023
-        theirs = seconds(lambda: static.encode(texts, max_length=None), 7)  # noqa: B023
+        ours, theirs = in_turns(
+            partial(classifier.predict, texts), partial(static.encode, texts, max_length=None), 7
+        )
         encoding[name] = encoding_seconds(corpus)
         compare(f"`predict`, {name}", ours, "model2vec", theirs, 2)
         compare(f"`predict`, {name}", ours, "all-MiniLM-L6-v2", encoding[name], 3000)

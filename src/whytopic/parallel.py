@@ -2,9 +2,11 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -20,12 +22,37 @@ def thread_count() -> int:
 
 
 def in_parallel(work: Callable[[T], R], chunks: Sequence[T]) -> list[R]:
-    """Map over chunks, in order. The pool lives for one call, so a fork inherits no threads."""
+    """Map over chunks, in order.
+
+    The caller works too, and helpers join in if they are free. So calls may nest or overlap.
+    """
+    results: dict[int, R] = {}
+    waiting = deque(enumerate(chunks))
+
+    def drain() -> None:
+        try:
+            while True:
+                try:
+                    place, chunk = waiting.popleft()
+                except IndexError:
+                    return
+                results[place] = work(chunk)
+        finally:
+            waiting.clear()  # after an error or Ctrl-C, the others stop too
+
     threads = min(len(chunks), thread_count())
-    if threads <= 1:
-        return [work(chunk) for chunk in chunks]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, chunks))
+    helpers = [_pool(os.getpid()).submit(drain) for _ in range(threads - 1)]
+    drain()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return [results[place] for place in range(len(chunks))]
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process: a fork inherits the object, but not its threads."""
+    return ThreadPoolExecutor(max(thread_count(), os.cpu_count() or 1), "whytopic")
 
 
 def slices(length: int, size: int) -> list[slice]:

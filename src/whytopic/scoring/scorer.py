@@ -7,14 +7,14 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import lean
+from whytopic.compiled import kernel, lean
 from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
-from whytopic.text.matching import Tokens
 from whytopic.text.reader import Counts, Reader
 
 R = TypeVar("R")
 
+_DAMPED = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
 _TEXTS_WORTH_A_HEAD = 500  # fewer are quicker with only the rows that they need
 
 
@@ -46,11 +46,11 @@ class Scorer:
         """Score chunk by chunk, keeping only what `finish` makes of each chunk's scores."""
         head = self._head(texts)
 
-        def score(tokens: Tokens) -> R:
-            columns, has_evidence = self._columns(self._values(tokens), head)
+        def score(counts: Counts) -> R:
+            columns, has_evidence = self._columns(self._values(counts), head)
             return finish(Scores(self.table.by_topic(columns), has_evidence))
 
-        return self.reader.map(score, texts)
+        return self.reader.map_counts(score, texts)
 
     def scores(self, texts: list[str]) -> Scores:
         chunks = self.map(lambda scores: scores, texts)
@@ -66,16 +66,15 @@ class Scorer:
         """For each text, the terms that add most to its best column."""
         terms, head = self.reader.lexicon.terms, self._head(texts)
 
-        def find(tokens: Tokens) -> list[list[str]]:
-            values = self._values(tokens)
+        def find(counts: Counts) -> list[list[str]]:
+            values = self._values(counts)
             owners = np.repeat(np.arange(len(values.rows) - 1), np.diff(values.rows))
             columns = self._columns(values, head)[0].argmax(axis=1)[owners]
             concepts, places = np.unique(values.concepts, return_inverse=True)
             amounts = values.counts * self.table.rows(concepts)[places, columns]
             order = np.lexsort((-amounts, owners))
-            order = order[
-                (np.arange(len(order)) - values.rows[owners] < count) & (amounts[order] > 0)
-            ]
+            places_in_text = np.arange(len(order)) - values.rows[owners]
+            order = order[(places_in_text < count) & (amounts[order] > 0)]
             found: list[list[str]] = [[] for _ in values.rows[1:]]
             for owner, concept in zip(
                 owners[order].tolist(), values.concepts[order].tolist(), strict=True
@@ -83,10 +82,10 @@ class Scorer:
                 found[owner].append(terms[concept])
             return found
 
-        return [words for chunk in self.reader.map(find, texts) for words in chunk]
+        return [words for chunk in self.reader.map_counts(find, texts) for words in chunk]
 
     def take_apart(self, text: str) -> Parts:
-        values = self._values(self.reader.tokens([text]))
+        values = self._values(self.reader.counts([text]))
         columns, has_evidence = self._columns(values, None)
         weights = self.table.rows(values.concepts).astype(np.float64)
         contributions = self.table.scale(values) * values.counts[:, None] * weights
@@ -96,10 +95,9 @@ class Scorer:
     def _head(self, texts: list[str]) -> Array | None:
         return self.table.head if len(texts) >= _TEXTS_WORTH_A_HEAD else None
 
-    def _values(self, tokens: Tokens) -> Counts:
-        counts = self.reader.count(tokens)
+    def _values(self, counts: Counts) -> Counts:
         if self.table.sublinear:
-            counts.counts[:] = sublinear(counts.counts)
+            _damp(counts.counts)
         return counts
 
     def _columns(self, values: Counts, head: Array | None) -> tuple[Array, Array]:
@@ -111,21 +109,40 @@ class Scorer:
             concepts, tail_rows = np.unique(values.concepts[beyond], return_inverse=True)
             tail, places = table.rows(concepts), values._replace(concepts=values.concepts.copy())
             places.concepts[beyond] = len(head) + tail_rows
-        sums = np.zeros((len(values.rows) - 1, len(table.owners)), np.float32)
-        _sum_rows(places, head, tail, sums)
-        has_evidence = np.asarray(sums.any(axis=1))
-        sums *= table.scale(values)
-        sums += table.baseline
-        return sums, has_evidence
+        return _sum_rows(places, head, tail, table.scale(values), table.baseline)
 
 
 def sublinear(counts: Array) -> Array:
-    damped: Array = 1 + np.log(counts)
+    damped: Array = counts.astype(np.float32)
+    _damp(damped)
     return damped
 
 
 @lean
-def _sum_rows(values: Counts, head: Array, tail: Array, sums: Array) -> None:
+def _damp(counts: Array) -> None:
+    """Turn each count into 1 + log(count)."""
+    for entry, count in enumerate(counts):
+        small = np.uint32(count)
+        counts[entry] = _DAMPED[small] if small < len(_DAMPED) else 1 + np.log(count)
+
+
+@kernel
+def _sum_rows(
+    values: Counts, head: Array, tail: Array, scales: Array, baseline: Array
+) -> tuple[Array, Array]:
+    sums = np.zeros((len(scales), len(baseline)), np.float32)
+    has_evidence = np.zeros(len(sums), np.bool_)
+    _add_rows(values, head, tail, sums)
+    for text in range(len(sums)):
+        for column in range(len(baseline)):
+            has_evidence[text] |= sums[text, column] != 0
+            scale = scales[text, min(column, scales.shape[1] - 1)]
+            sums[text, column] = sums[text, column] * scale + baseline[column]
+    return sums, has_evidence
+
+
+@lean
+def _add_rows(values: Counts, head: Array, tail: Array, sums: Array) -> None:
     for text in range(len(sums)):
         total = sums[text]
         for entry in range(np.uint64(values.rows[text]), np.uint64(values.rows[text + 1])):

@@ -12,7 +12,7 @@ Texts: TypeAlias = Iterable[Any]
 """A list, a generator, or a NumPy, pandas, Polars or Arrow column of strings and missing values."""
 
 LONGEST_TEXT = 250_000_000  # characters; places within a chunk are 32-bit
-_CHUNK_CHARACTERS = 150_000  # small enough for the processor's cache
+_CHUNK_CHARACTERS = 320_000  # small enough for the processor's cache
 _CHARACTERS_A_ROW = 8  # so that empty texts fill a chunk too
 
 

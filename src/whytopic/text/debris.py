@@ -6,7 +6,8 @@ Bytes are replaced one for one, so every span keeps its place.
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import lean
+from whytopic.compiled import kernel, lean
+from whytopic.text.marks import marked_places
 
 _LONGEST_TAG = 1000
 _LONGEST_NAME = 8
@@ -159,11 +160,11 @@ def _debris_at(text: Array, index: int) -> tuple[int, int, int]:
 @lean
 def _mark_triggers(buffer: Array, is_trigger: Array) -> None:
     for index in range(len(buffer) - 1):
-        byte = buffer[index]
+        byte, after = buffer[index], buffer[index + 1]
         anywhere = (byte == ord(";")) | (byte == ord("+")) | (byte == ord("#"))
-        opens = (byte == ord("<")) | (byte == ord("&"))
-        joins = (byte == ord(".")) | (byte == ord(":")) | (byte == ord("@"))
-        is_trigger[index] = anywhere | ((opens | joins) & (buffer[index + 1] > _SPACE))
+        opens = ((byte == ord("<")) | (byte == ord("&"))) & (after > _SPACE)
+        joins = ((byte == ord(":")) | (byte == ord("@"))) & (after >= ord("/"))
+        is_trigger[index] = anywhere | opens | joins | ((byte == ord(".")) & (after >= ord("A")))
 
 
 @lean
@@ -179,9 +180,9 @@ def _blank(buffer: Array, offsets: Array, triggers: Array, bytes_before: Array) 
                 text[index] = blank
 
 
-def blank_debris(buffer: Array, offsets: Array) -> None:
-    """Each text ends in a line break."""
-    is_trigger = np.zeros(len(buffer), np.bool_)
+@kernel
+def blank_debris(buffer: Array, offsets: Array, is_trigger: Array) -> None:
+    """Each text ends in a line break. `is_trigger` is blank marks to work in."""
     _mark_triggers(buffer, is_trigger)
-    triggers = np.flatnonzero(is_trigger)
+    triggers = marked_places(is_trigger)
     _blank(buffer, offsets, triggers, buffer[triggers])

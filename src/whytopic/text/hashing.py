@@ -24,13 +24,13 @@ def empty_table(entries: int) -> Array:
 
 
 @inlined
-def scramble(key: np.uint64) -> np.uint64:
+def _scramble(key: np.uint64) -> np.uint64:
     return (key ^ (key >> _HALF)) * _SCRAMBLE
 
 
 @inlined
 def _home(table: Array, key: np.uint64) -> np.uint64:
-    return (scramble(key) >> _HALF) & np.uint64(len(table) - 1)
+    return (_scramble(key) >> _HALF) & np.uint64(len(table) - 1)
 
 
 @inlined
@@ -62,6 +62,12 @@ def find_many(table: Array, keys: Array, values: Array, scratch: Array) -> None:
 @inlined
 def find(table: Array, key: np.uint64) -> int:
     return int(np.int64(table[_slot(table, key)] & _VALUE) - 1)
+
+
+@inlined
+def touch(table: Array, key: np.uint64) -> np.uint64:
+    """Read a key's first slot, to bring it into the cache."""
+    return np.uint64(table[_home(table, key)])
 
 
 @inlined

@@ -28,7 +28,7 @@ _NAMES = {
     "ru": "Russian",
 }
 _WORD = re.compile(r"[^\W\d_]+")
-_TEXTS, _CHARACTERS = 12, 200  # how much is looked at: this runs before every prediction
+_TEXTS, _CHARACTERS = 10, 160  # how much is looked at: this runs before every prediction
 _LEAST_WORDS = 4
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from whytopic.arrays import Array, Strings, check_indices, padded, settle
 from whytopic.stored import stored
 from whytopic.text.hashing import MISSING, MOST_CONCEPTS
-from whytopic.text.matching import Index, Tokens, build_index, match
+from whytopic.text.matching import Index, Tokens, build_index, compacted, match
 from whytopic.text.words import split_buffer, split_texts
 
 # A term's role in texts.
@@ -48,16 +48,17 @@ class Lexicon:
         if self.use_forms:  # forms come first, so "cars" reads as "car" even where it is a term
             spellings = self.forms + spellings
             concepts = np.concatenate([self.form_concepts, concepts])
-        words = split_buffer(spellings.lines.copy(), spellings.offsets)
+        words = split_buffer(spellings.lines[: spellings.offsets[-1]], spellings.offsets)
         return build_index(words, concepts, self.use_phrases, self.guessable)
 
     @cached_property
     def counted(self) -> Array:
-        """1 for each concept that counts, then a 0 that MISSING (-1) falls on."""
-        return np.append(self.roles == COUNTS, False).astype(np.uint8)
+        """1 for each concept that counts, then zeros that MISSING and SWALLOWED fall on."""
+        return np.append(self.roles == COUNTS, [False, False]).astype(np.uint8)
 
     def tokens(self, texts: list[str]) -> Tokens:
-        return match(self.index, split_texts(texts))
+        """A token for each word or phrase."""
+        return compacted(match(self.index, split_texts(texts)))
 
     def find_all(self, spellings: Iterable[str]) -> Array:
         """The concept that each spelling stands for as a whole, or MISSING. It never guesses."""

@@ -18,12 +18,13 @@ from whytopic.text.hashing import (
     find,
     find_many,
     put,
-    scramble,
+    touch,
 )
 from whytopic.text.words import ONE, ZERO, Words, decode
 
 _PREFIX = MOST_CONCEPTS  # the value of words that start a phrase without being one
-_SWALLOWED = -2  # a later word of a phrase
+SWALLOWED = -2  # a later word of a phrase
+_SPREAD = np.uint64(0xD1342543DE82EF95)
 _SPACES = np.array([0x85, 0xA0, 0x2009, 0x202F])
 _JOINERS = np.array([ord(character) for character in "-_'.\u2010\u2011\u2018\u2019\u02bc\u00b4`"])
 
@@ -31,14 +32,12 @@ _JOINERS = np.array([ord(character) for character in "-_'.\u2010\u2011\u2018\u20
 class Index(NamedTuple):
     words: Array
     phrases: Array
-    openings: Array  # a filter on each phrase's first two words, which saves most look-ups
+    prefixes: Array  # a small filter on the keys of `phrases`, which saves most look-ups
     slips: Array
     joins_hyphens: bool
 
 
 class Tokens(NamedTuple):
-    """Words after matching: a phrase is one token."""
-
     words: Words
     concepts: Array  # MISSING for an unknown word
     guessed: Array
@@ -54,7 +53,7 @@ def build_index(spellings: Words, concepts: Array, phrases: bool, guessable: int
     index = Index(
         words=empty_table(len(single)),
         phrases=empty_table(int((lengths[several] - 1).sum())),
-        openings=np.zeros(1 << (len(several) // 4).bit_length(), np.uint64),
+        prefixes=np.zeros(1 << (len(several) // 4).bit_length(), np.uint64),
         slips=empty_table(int(letters[letters >= slips.SHORTEST].sum())),
         joins_hyphens=phrases,
     )
@@ -66,26 +65,37 @@ def build_index(spellings: Words, concepts: Array, phrases: bool, guessable: int
 
 
 def match(index: Index, words: Words) -> Tokens:
-    """Turn words into tokens, in place."""
+    """Give each word its concept. A phrase's first word stands for it; the rest are SWALLOWED."""
     count = words.rows[-1]
     tokens = Tokens(words, np.empty(count, np.int32), np.zeros(count, np.bool_))
     _match(index, tokens, CHARACTERS.steps, np.empty(count + 1, np.uint32), slips.scratch_space())
-    count = words.rows[-1]
+    return tokens
+
+
+def compacted(tokens: Tokens) -> Tokens:
+    """The tokens without the swallowed words, made in place."""
+    _drop_swallowed(tokens)
+    words, count = tokens.words, tokens.words.rows[-1]
     words = Words(words.buffer, words.rows, *(column[:count] for column in words[2:]))
     return Tokens(words, tokens.concepts[:count], tokens.guessed[:count])
 
 
 @inlined
-def _extend(key: np.uint64, concept: int, word: np.uint64) -> np.uint64:
-    """The key of a phrase with one more word, which is known by its concept if it has one."""
-    return scramble(key + np.uint64(concept + 1) + word * np.uint64(concept == MISSING))
+def _identity(concept: int, word: np.uint64) -> np.uint64:
+    """In a phrase, a word is known by its concept if it has one, and else by its hash."""
+    return np.uint64(concept + 1) | (word & np.uint64(np.int64(concept) >> 63))
 
 
 @inlined
-def _opening(openings: Array, key: np.uint64) -> tuple[np.uint64, np.uint64]:
+def _extend(key: np.uint64, identity: np.uint64) -> np.uint64:
+    return (key + identity) * _SPREAD
+
+
+@inlined
+def _bloom(prefixes: Array, key: np.uint64) -> tuple[np.uint64, np.uint64]:
     """The place and the two bits of a key in a Bloom filter."""
     bits = ONE << (key >> np.uint64(58)) | ONE << (key >> np.uint64(52) & np.uint64(63))
-    return (key >> np.uint64(32)) & np.uint64(len(openings) - 1), bits
+    return (key >> np.uint64(34)) & np.uint64(len(prefixes) - 1), bits
 
 
 @lean
@@ -101,12 +111,14 @@ def _index_phrases(index: Index, spellings: Words, rows: Array, concepts: Array)
         first, end = spellings.rows[row], spellings.rows[row + 1]
         key = ZERO
         for word in range(first, end):
-            key = _extend(key, find(index.words, spellings.hashes[word]), spellings.hashes[word])
-            if word == first + 1:
-                slot, bits = _opening(index.openings, key)
-                index.openings[slot] |= bits
+            spelling = spellings.hashes[word]
+            key = _extend(key, _identity(find(index.words, spelling), spelling))
+            if word == first:
+                continue
+            slot, bits = _bloom(index.prefixes, key)
+            index.prefixes[slot] |= bits
             known = find(index.phrases, key)
-            if word > first and (known == MISSING or known == _PREFIX):  # noqa: SIM109
+            if known == MISSING or known == _PREFIX:  # noqa: SIM109
                 put(index.phrases, key, concepts[row] if word == end - 1 else _PREFIX)
 
 
@@ -128,14 +140,17 @@ def _are_joined(buffer: Array, start: int, end: int) -> bool:
 
 
 @lean
-def _longest_phrase(table: Array, tokens: Tokens, first: int, end: int) -> tuple[int, int]:
+def _longest_phrase(index: Index, tokens: Tokens, first: int, end: int) -> tuple[int, int]:
     """The phrase that starts at a word, and its last word."""
     words = tokens.words
     found, last = MISSING, first
-    key = _extend(ZERO, tokens.concepts[first], words.hashes[first])
+    key = _extend(ZERO, _identity(tokens.concepts[first], words.hashes[first]))
     for word in range(first + 1, end):
-        key = _extend(key, tokens.concepts[word], words.hashes[word])
-        concept = find(table, key)
+        key = _extend(key, _identity(tokens.concepts[word], words.hashes[word]))
+        slot, bits = _bloom(index.prefixes, key)
+        if index.prefixes[slot] & bits != bits:
+            break
+        concept = find(index.phrases, key)
         gap = int(words.ends[word - 1]), int(words.starts[word])
         is_space = gap[1] == gap[0] + 1 and words.buffer[gap[0]] == ord(" ")
         if concept == MISSING or not (is_space or _are_joined(words.buffer, gap[0], gap[1])):
@@ -160,14 +175,16 @@ def _match(index: Index, tokens: Tokens, steps: Array, places: Array, scratch: A
     buffer, rows, hashes, starts, ends = tokens.words
     concepts = tokens.concepts
     find_many(index.words, hashes, concepts, places)
+    special = places[: _list_special(index.prefixes, tokens, places)]
+    scratch[0, 0] = _fetch_phrases(index.phrases, tokens, special[:-1])  # kept, or it is not run
     row = 1
-    for place in places[: _list_special(index.openings, tokens, places)]:
+    for place in special:
         word = int(np.int64(place))
-        if concepts[word] == _SWALLOWED:
+        if concepts[word] == SWALLOWED:
             continue
         while rows[row] <= word:
             row += 1
-        concept, last = _longest_phrase(index.phrases, tokens, word, rows[row])
+        concept, last = _longest_phrase(index, tokens, word, rows[row])
         if (
             concept == MISSING
             and index.joins_hyphens
@@ -178,31 +195,43 @@ def _match(index: Index, tokens: Tokens, steps: Array, places: Array, scratch: A
             concept, last = _closed_up(index.words, tokens.words, word, steps), word + 1
         if concept != MISSING:
             concepts[word], ends[word] = concept, ends[last]
-            concepts[word + 1 : last + 1] = _SWALLOWED
+            concepts[word + 1 : last + 1] = SWALLOWED
         elif concepts[word] == MISSING:
             start, end = int(starts[word]), int(ends[word])
             concepts[word] = slips.guess(index.slips, buffer, start, end, steps, scratch)
             tokens.guessed[word] = concepts[word] != MISSING
-    _drop_swallowed(tokens)
 
 
 @lean
-def _list_special(openings: Array, tokens: Tokens, places: Array) -> int:
+def _list_special(prefixes: Array, tokens: Tokens, places: Array) -> int:
     """List, without a branch, the few words that may start a phrase or be a slip."""
     buffer, _, hashes, starts, ends = tokens.words
     concepts, count = tokens.concepts, ZERO
+    if not len(concepts):
+        return 0
+    following = _identity(concepts[0], hashes[0])
     for word in range(len(concepts) - 1):
-        key = _extend(ZERO, concepts[word], hashes[word])
-        key = _extend(key, concepts[word + 1], hashes[word + 1])
-        slot, bits = _opening(openings, key)
+        key = _extend(ZERO, following)
+        following = _identity(concepts[word + 1], hashes[word + 1])
+        slot, bits = _bloom(prefixes, _extend(key, following))
         places[count] = word
         count += np.uint64(
-            (openings[slot] & bits == bits)
+            (prefixes[slot] & bits == bits)
             | (buffer[np.uint32(ends[word])] == ord("-"))
             | ((concepts[word] == MISSING) & (ends[word] - starts[word] >= slips.SHORTEST))
         )
     places[count] = len(concepts) - 1  # the last word has no pair to be judged by
-    return int(count) + (len(concepts) > 0)
+    return int(count) + 1
+
+
+@lean
+def _fetch_phrases(table: Array, tokens: Tokens, firsts: Array) -> np.uint64:
+    """Wait for all the cache misses together, not for one at each phrase."""
+    concepts, hashes, seen = tokens.concepts, tokens.words.hashes, ZERO
+    for first in firsts:
+        key = _extend(ZERO, _identity(concepts[first], hashes[first]))
+        seen += touch(table, _extend(key, _identity(concepts[first + 1], hashes[first + 1])))
+    return seen
 
 
 @lean
@@ -214,6 +243,6 @@ def _drop_swallowed(tokens: Tokens) -> None:
         while word < np.uint64(rows[row]):
             concepts[count], guessed[count] = concepts[word], guessed[word]
             hashes[count], starts[count], ends[count] = hashes[word], starts[word], ends[word]
-            count += np.uint64(concepts[word] != _SWALLOWED)
+            count += np.uint64(concepts[word] != SWALLOWED)
             word += ONE
         rows[row] = count

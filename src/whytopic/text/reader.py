@@ -13,7 +13,8 @@ from whytopic.stored import stored
 from whytopic.text.corpus import chunks
 from whytopic.text.lexicon import Lexicon
 from whytopic.text.mail import own_words
-from whytopic.text.matching import Tokens
+from whytopic.text.matching import Tokens, match
+from whytopic.text.words import split_texts
 
 R = TypeVar("R")
 
@@ -46,24 +47,23 @@ class Reader:
     email: bool = False
 
     def tokens(self, texts: list[str]) -> Tokens:
-        return self.lexicon.tokens([own_words(text) for text in texts] if self.email else texts)
+        return self.lexicon.tokens(self._prose(texts))
+
+    def counts(self, texts: list[str]) -> Counts:
+        tokens = match(self.lexicon.index, split_texts(self._prose(texts)))
+        places = np.zeros(len(self.lexicon), np.int32)
+        return _count(tokens.words.rows, tokens.concepts, self.lexicon.counted, places)
 
     def map(self, work: Callable[[Tokens], R], texts: list[str]) -> list[R]:
-        """Read the texts on all cores, and do some work on each chunk while it is at hand."""
-        self.lexicon.index  # noqa: B018  (built once, before the threads need it)
-        return in_parallel(lambda chunk: work(self.tokens(texts[chunk])), chunks(texts))
+        """Read the texts on all cores, and do some work on each chunk's tokens."""
+        return self._by_chunk(lambda chunk: work(self.tokens(chunk)), texts)
 
-    def count(self, tokens: Tokens) -> Counts:
-        room = len(tokens.concepts) + 1
-        rows = np.zeros_like(tokens.words.rows)
-        counts = Counts(rows, np.empty(room, np.int32), np.zeros(room, np.float32))
-        places = np.zeros(len(self.lexicon), np.int32)
-        _count(tokens.words.rows, tokens.concepts, self.lexicon.counted, places, counts)
-        return Counts(rows, counts.concepts[: rows[-1]], counts.counts[: rows[-1]])
+    def map_counts(self, work: Callable[[Counts], R], texts: list[str]) -> list[R]:
+        return self._by_chunk(lambda chunk: work(self.counts(chunk)), texts)
 
     def matrix(self, texts: list[str]) -> Sparse:
         """How often each text has each concept."""
-        parts = self.map(self.count, texts)
+        parts = self._by_chunk(self.counts, texts)
         lengths = np.concatenate([[0], *(np.diff(part.rows) for part in parts)])
         concepts = np.concatenate([part.concepts for part in parts])
         counts = np.concatenate([part.counts for part in parts])
@@ -74,7 +74,7 @@ class Reader:
         tokens = self.tokens([text])
         starts, ends = tokens.words.starts, tokens.words.ends
         if not text.isascii():
-            source = own_words(text) if self.email else text
+            [source] = self._prose([text])
             encoded = np.frombuffer(source.encode("utf-8", "surrogatepass"), np.uint8)
             firsts = np.flatnonzero(encoded & 0xC0 != 0x80)
             starts, ends = np.searchsorted(firsts, starts), np.searchsorted(firsts, ends)
@@ -83,13 +83,22 @@ class Reader:
 
     def concepts(self, text: str) -> list[int]:
         """The distinct concepts that count in a text."""
-        concepts: list[int] = self.count(self.tokens([text])).concepts.tolist()
+        concepts: list[int] = self.counts([text]).concepts.tolist()
         return concepts
+
+    def _prose(self, texts: list[str]) -> list[str]:
+        return [own_words(text) for text in texts] if self.email else texts
+
+    def _by_chunk(self, work: Callable[[list[str]], R], texts: list[str]) -> list[R]:
+        self.lexicon.index  # noqa: B018  (built once, before the threads need it)
+        return in_parallel(lambda chunk: work(texts[chunk]), chunks(texts))
 
 
 @kernel
-def _count(rows: Array, tokens: Array, counted: Array, places: Array, out: Counts) -> None:
+def _count(rows: Array, tokens: Array, counted: Array, places: Array) -> Counts:
     """`places` holds, for each concept, one past its latest place in the output."""
+    concepts, counts = np.empty(len(tokens), np.int32), np.zeros(len(tokens), np.float32)
+    offsets = np.zeros_like(rows)
     kept = np.empty(len(tokens) + 1, np.uint32)
     total = 0
     for row in range(1, len(rows)):
@@ -103,7 +112,9 @@ def _count(rows: Array, tokens: Array, counted: Array, places: Array, out: Count
             concept = kept[token]
             is_new = places[concept] <= first
             total += is_new
-            place = max(places[concept], total * is_new)
-            places[concept], out.concepts[place - 1] = place, concept
-            out.counts[place - 1] += 1
-        out.rows[row] = total
+            places[concept] = max(places[concept], total * is_new)
+            place = np.uint32(places[concept] - 1)
+            concepts[place] = concept
+            counts[place] += 1
+        offsets[row] = total
+    return Counts(offsets, concepts[:total], counts[:total])

@@ -8,7 +8,7 @@ import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.compiled import lean
-from whytopic.text.hashing import MISSING, find, put
+from whytopic.text.hashing import MISSING, find, find_many, put
 from whytopic.text.words import ONE, ZERO, Words, decode
 
 SHORTEST, LONGEST = 8, 24  # in letters; shorter words are too close to each other
@@ -59,9 +59,11 @@ def index_slips(
 @lean
 def guess(table: Array, buffer: Array, start: int, end: int, steps: Array, scratch: Array) -> int:
     """The commonest concept within a slip of this word."""
+    count = _variants(buffer, start, end, steps, scratch)
+    concepts = scratch[1, :count].view(np.int32)[:count]
+    find_many(table, scratch[0], concepts, scratch[2].view(np.uint32))
     best = MISSING
-    for variant in range(_variants(buffer, start, end, steps, scratch)):
-        concept = find(table, scratch[0, variant])
+    for concept in concepts:
         if concept != MISSING and (best == MISSING or concept < best):
             best = concept
     return best

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, lean
+from whytopic.compiled import inlined, kernel, lean
 from whytopic.text.characters import BLOCK, CHARACTERS, CODE_POINTS, ascii_weights
 from whytopic.text.debris import blank_debris
+from whytopic.text.marks import blank_marks, marked_places
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
 
@@ -17,7 +18,7 @@ _WEIGHTS = ascii_weights(_WINDOW)
 
 
 class Words(NamedTuple):
-    buffer: Array  # the texts in UTF-8, each followed by a line break
+    buffer: Array  # the texts in UTF-8, with their debris blanked, each followed by a line break
     rows: Array  # text i has the words from rows[i] up to rows[i + 1]
     hashes: Array
     starts: Array
@@ -25,33 +26,45 @@ class Words(NamedTuple):
 
 
 def split_texts(texts: Sequence[str]) -> Words:
-    encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
+    try:
+        encoded = list(map(str.encode, texts))  # twice as quick as with an error handler
+    except UnicodeEncodeError:
+        encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
     offsets = np.zeros(len(encoded) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)) + 1, out=offsets[1:])
-    buffer = np.frombuffer(bytearray(b"\n").join([*encoded, b""]), np.uint8)
+    buffer = np.frombuffer(b"\n".join([*encoded, b""]), np.uint8)
     return split_buffer(buffer, offsets)
 
 
 def split_buffer(buffer: Array, offsets: Array) -> Words:
-    """Split texts that each end in a line break. Their debris is blanked in place."""
-    blank_debris(buffer, offsets)
-    in_word = np.zeros(len(buffer) + 1, np.bool_)
-    _mark_word_bytes(buffer, in_word[1:])
-    runs = np.flatnonzero(in_word[1:] != in_word[:-1]).reshape(-1, 2)
-    wide = np.append(np.flatnonzero(buffer >= 0x80), len(buffer))
-    room = len(runs) + len(wide)
-    rows, hashes = np.zeros(len(offsets), np.int64), np.empty(room, np.uint64)
-    words = Words(buffer, rows, hashes, np.empty(room, np.int32), np.empty(room, np.int32))
+    """Split texts that each end in a line break."""
     while True:
         unlisted = ~CHARACTERS.listed  # noted first, since other threads list blocks too
-        met = np.zeros_like(unlisted)
-        count = _hash_runs(words, runs, wide, _WEIGHTS, CHARACTERS.steps, met)
+        words, met = _split(buffer, offsets, _WEIGHTS, CHARACTERS.steps)
         missing = np.flatnonzero(met & unlisted)
         if not len(missing):
-            rows[:] = words.starts[:count].searchsorted(offsets.astype(np.int32))
             return words
         for block in missing.tolist():
             CHARACTERS.list_block(block)
+
+
+@kernel
+def _split(buffer: Array, offsets: Array, weights: Array, steps: Array) -> tuple[Words, Array]:
+    """The words, and the blocks of characters met. One kernel, since threads queue for the GIL."""
+    buffer = buffer.copy()
+    marks = blank_marks(len(buffer))  # one array for all three uses stays in the cache
+    blank_debris(buffer, offsets, marks)
+    _mark_changes(buffer, marks)
+    runs = marked_places(marks).reshape(-1, 2)
+    _mark_wide(buffer, marks)
+    wide = marked_places(marks)
+    room = len(runs) + len(wide)
+    rows, hashes = np.zeros(len(offsets), np.int64), np.empty(room, np.uint64)
+    words = Words(buffer, rows, hashes, np.empty(room, np.int32), np.empty(room, np.int32))
+    met = np.zeros(CODE_POINTS // BLOCK, np.bool_)
+    count = _hash_runs(words, runs, wide, weights, steps, met)
+    rows[:] = np.searchsorted(words.starts[:count], offsets)
+    return words, met
 
 
 @inlined
@@ -69,15 +82,26 @@ def decode(buffer: Array, index: int, end: int) -> tuple[int, int]:
     return int(code_point) if code_point < CODE_POINTS else 0, index + length
 
 
+@inlined
+def _may_be_in_word(byte: np.uint8) -> bool:
+    is_letter = np.uint8((byte | 32) - ord("a")) < np.uint8(26)
+    is_digit = np.uint8(byte - ord("0")) < np.uint8(10)
+    return bool(is_letter | is_digit | (byte == ord("+")) | (byte == ord("#")) | (byte >= 0x80))
+
+
 @lean
-def _mark_word_bytes(buffer: Array, in_word: Array) -> None:
-    """Comparisons, unlike a table, let the processor take many bytes at once."""
+def _mark_changes(buffer: Array, marks: Array) -> None:
+    """Mark where each run of such bytes starts, and where it has ended."""
+    marks[0] = len(buffer) > 0 and _may_be_in_word(buffer[0])
+    for index in range(len(buffer) - 1):
+        marks[index + 1] = _may_be_in_word(buffer[index]) != _may_be_in_word(buffer[index + 1])
+
+
+@lean
+def _mark_wide(buffer: Array, marks: Array) -> None:
     for index in range(len(buffer)):
-        byte = buffer[index]
-        is_letter = np.uint8((byte | 32) - ord("a")) < np.uint8(26)
-        is_digit = np.uint8(byte - ord("0")) < np.uint8(10)
-        is_sign = (byte == ord("+")) | (byte == ord("#"))
-        in_word[index] = is_letter | is_digit | is_sign | (byte >= 0x80)
+        marks[index] = buffer[index] >> 7
+    marks[len(buffer)] = 1  # so that there is always a next one
 
 
 @lean
@@ -88,9 +112,9 @@ def _hash_runs(
     buffer, _, hashes, starts, ends = words
     count = next_wide = ZERO
     for run in range(len(runs)):
-        start, end = runs[run, 0], runs[run, 1]
+        start, end = np.int64(runs[run, 0]), np.int64(runs[run, 1])
         if wide[next_wide] < end or end - start > _WINDOW or end < _WINDOW:
-            count = _hash_characters(words, count, start, end, steps, blocks_met)
+            count = _hash_characters(words, count, int(start), int(end), steps, blocks_met)
             while wide[next_wide] < end:
                 next_wide += ONE
             continue
