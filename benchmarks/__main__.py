@@ -1,4 +1,4 @@
-"""Print the tables of docs/benchmarks.md: all of them, or the sections named."""
+"""Print the tables of docs/benchmarks/: all of them, or the sections named."""
 
 import argparse
 import importlib
@@ -11,6 +11,7 @@ SECTIONS = (
     "tickets",
     "student",
     "speed",
+    "features",
     "packs",
     "papers",
     "settings",

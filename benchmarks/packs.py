@@ -72,8 +72,12 @@ def quality() -> None:
             corpus_row(name, partial(measure, knowledge), form)
 
 
+def french_pack() -> Knowledge:
+    return _pack("french", language="fr", encoder=MULTILINGUAL)
+
+
 def french() -> None:
-    knowledge = _pack("french", language="fr", encoder=MULTILINGUAL)
+    knowledge = french_pack()
     corpus_heading("French", FRENCH)
     corpus_row("accuracy, no fit (%)", partial(_accuracy, knowledge, fit=False), names=FRENCH)
     corpus_row("accuracy, fitted (%)", partial(_accuracy, knowledge, fit=True), names=FRENCH)

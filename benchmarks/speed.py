@@ -54,7 +54,14 @@ def process(*arguments: object) -> tuple[float, float]:
 
 
 def compare(work: str, ours: float, peer: str, theirs: float, target: int) -> None:
-    row(work, f"{ours:.4g} s", peer, f"{theirs:.4g} s", f"{theirs / ours:,.1f}×", f"{target:,}×")
+    row(
+        work,
+        f"{ours:.4g} s",
+        peer,
+        f"{theirs:.4g} s",
+        f"{theirs / ours:,.{2 if theirs < 10 * ours else 0}f}×",
+        f"{target:,}×",
+    )
 
 
 def static_model():
