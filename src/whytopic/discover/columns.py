@@ -36,23 +36,3 @@ def picked(table: WeightTable, columns: Array, owners: Array) -> WeightTable:
         factors=factors,
         dense=None if table.dense is None else table.dense[:, columns] * kept,
     )
-
-
-def added(table: WeightTable, change: WeightTable) -> WeightTable:
-    """A table plus a distilled one with the same columns, whose vocabulary may be longer."""
-    height, factors, dense = len(change), change.factors, table.dense
-    if table.factors and factors:
-        factors = replace(
-            table.factors,
-            vectors=factors.vectors,
-            salience=factors.salience,
-            directions=table.factors.directions + factors.directions,
-        )
-    return replace(
-        change,
-        baseline=table.baseline + change.baseline,
-        owners=table.owners,
-        sparse=SparseRows.of(table.sparse.to_sparse(height) + change.sparse.matrix),
-        factors=factors,
-        dense=None if dense is None else np.pad(dense, ((0, height - len(dense)), (0, 0))),
-    )

@@ -1,6 +1,6 @@
 """CSTM's common-sense bag of words: each word also brings in its neighbours in the graph."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,7 +9,7 @@ from whytopic.arrays import Array, Sparse
 from whytopic.errors import InputError
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.algebra import scaled
-from whytopic.learning.vocabulary import new_words
+from whytopic.learning.vocabulary import with_new_words
 from whytopic.text.reader import Reader
 
 
@@ -31,7 +31,7 @@ def enrich(
     tfidf: bool,
 ) -> tuple[Enrichment, Sparse]:
     """Learn the expansion of a corpus, and give its enriched bags, not yet of unit length."""
-    reader = replace(reader, lexicon=reader.lexicon.with_terms(new_words(reader, texts, min_df)))
+    reader = with_new_words(reader, texts, min_df)
     counts = reader.matrix(texts)
     present = np.flatnonzero(np.bincount(counts.indices, minlength=counts.shape[1]))
     expansion = _expansion(present, counts.shape[1], knowledge, threshold)

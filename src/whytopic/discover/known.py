@@ -13,7 +13,6 @@ from whytopic.discover.grouping import Grouping, as_shares
 from whytopic.discover.method import Request
 from whytopic.discover.reading import part
 from whytopic.discover.refinement import refined
-from whytopic.learning.algebra import product
 from whytopic.learning.sample import Sample
 from whytopic.scoring.table import WeightTable
 
@@ -30,13 +29,6 @@ _MOST_GROUPS = 80
 def label_table(request: Request) -> WeightTable:
     """Weights from the labels alone, under which each label is judged on its own."""
     return Semantic().build(Task(request.labels, request.knowledge, multi_label=True)).scorer.table
-
-
-def scores_under(table: WeightTable, sample: Sample) -> Array:
-    """The sample's column scores under a table that may lack its newest words."""
-    known = sample.concepts[sample.concepts < len(table)]
-    weights = np.pad(table.rows(known), ((0, len(sample.concepts) - len(known)), (0, 0)))
-    return np.asarray(product(sample.scaled_values, weights) + table.baseline)
 
 
 def beside_labels(sample: Sample, scores: Array, total: int | None) -> Array:

@@ -9,12 +9,13 @@ from whytopic.arrays import Array
 from whytopic.discover.clusterers import clustered
 from whytopic.discover.columns import picked
 from whytopic.discover.grouping import Grouping, as_shares
-from whytopic.discover.known import beside_labels, label_table, scores_under
+from whytopic.discover.known import beside_labels, label_table
 from whytopic.discover.method import Found, Request
-from whytopic.discover.reading import distinct_sample, with_new_words, without_boilerplate
+from whytopic.discover.reading import distinct_sample, without_boilerplate
 from whytopic.discover.refinement import refined
 from whytopic.learning.distillation import distil
 from whytopic.learning.sample import Sample, Vocabulary
+from whytopic.learning.vocabulary import with_new_words
 from whytopic.scoring.confidence import Softmax
 from whytopic.scoring.scorer import Scorer
 from whytopic.scoring.table import WeightTable
@@ -60,12 +61,12 @@ def _from_texts(sample: Sample, request: Request) -> WeightTable:
 
 def _beside_labels(sample: Sample, request: Request) -> WeightTable:
     prior, labels = label_table(request), len(request.labels)
-    scores = scores_under(prior, sample)
+    scores = sample.scores(prior)
     groups = beside_labels(sample, scores, request.n_topics)
     places = np.arange(max(labels, groups.max() + 1))
     shares = refined(sample, as_shares(groups, len(places)), _LABEL_SAY * _lead(scores, groups))
     prior = picked(prior.times(_LABEL_WEIGHTS), np.where(places < labels, places, -1), places)
-    return distil(sample, shares - scores_under(prior, sample)).table(prior)
+    return distil(sample, shares - sample.scores(prior)).table(prior)
 
 
 def _lead(scores: Array, groups: Array) -> Array:

@@ -4,22 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from whytopic import progress
 from whytopic.arrays import Array, Sparse
 from whytopic.discover.boilerplate import boilerplate
 from whytopic.errors import InputError
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.sample import Sample, Vocabulary
-from whytopic.learning.vocabulary import new_words
 from whytopic.text.lexicon import SILENT
 from whytopic.text.reader import Reader
 
 _FEW_TEXTS = 350
-
-
-def with_new_words(reader: Reader, texts: list[str]) -> Reader:
-    progress.report("Reading the texts")
-    return replace(reader, lexicon=reader.lexicon.with_terms(new_words(reader, texts)))
 
 
 def without_boilerplate(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from whytopic.arrays import Array, Sparse
-from whytopic.discover.columns import added, picked, with_table
+from whytopic.discover.columns import picked, with_table
 from whytopic.discover.description import described
 from whytopic.discover.findings import Findings, best_places, typical
 from whytopic.discover.grouping import Grouping, as_shares
@@ -72,10 +72,8 @@ def _parted(table: WeightTable, change: WeightTable, places: list[int]) -> Weigh
     others, own = np.flatnonzero(~is_own), np.flatnonzero(is_own)
     parts = np.repeat(np.arange(len(places)), len(own))
     owners = np.concatenate([table.owners[others], np.array(places)[parts]])
-    return added(
-        picked(table, np.concatenate([others, np.tile(own, len(places))]), owners),
-        picked(change, np.concatenate([np.full(len(others), -1), parts]), owners),
-    )
+    copied = picked(table, np.concatenate([others, np.tile(own, len(places))]), owners)
+    return copied.plus(picked(change, np.concatenate([np.full(len(others), -1), parts]), owners))
 
 
 def _sizes(topics: list[Topic], before: Array, after: Array, places: list[int]) -> list[int]:

@@ -10,19 +10,19 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from whytopic.arrays import Array, Sparse
-from whytopic.discover.columns import added, picked
+from whytopic.discover.columns import picked
 from whytopic.discover.description import described
 from whytopic.discover.findings import Findings, best_places, typical
 from whytopic.discover.grouping import Grouping, as_shares
 from whytopic.discover.kinship import centres
-from whytopic.discover.known import scores_under
-from whytopic.discover.reading import distinct_sample, with_new_words
+from whytopic.discover.reading import distinct_sample
 from whytopic.discover.refinement import refined
 from whytopic.discover.tally import Tally
 from whytopic.discover.topic import Topic
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.distillation import distil
 from whytopic.learning.sample import SAMPLE_SIZE, Sample, Vocabulary
+from whytopic.learning.vocabulary import with_new_words
 from whytopic.scoring.scorer import Scorer
 from whytopic.scoring.table import WeightTable
 from whytopic.text.corpus import sample_rows
@@ -114,9 +114,9 @@ def _corrected(table: WeightTable, sample: Sample, novel: Array) -> WeightTable:
     old, count = len(table.owners), int(novel.max()) + 1
     columns = np.concatenate([np.arange(old), np.full(count, -1)])
     table = picked(table, columns, np.append(table.owners, table.topic_count + np.arange(count)))
-    scores = scores_under(table, sample)
+    scores = sample.scores(table)
     new = scores[: len(novel)]
     best = np.where(novel >= 0, old + novel, new[:, :old].argmax(axis=1))
     errors = np.zeros_like(scores)
     errors[: len(novel)] = as_shares(best, old + count) - new
-    return added(table, distil(sample, errors).table())
+    return distil(sample, errors).table(table)

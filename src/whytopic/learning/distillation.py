@@ -29,27 +29,18 @@ class Distilled:
     corrections: list[tuple[Array, Array]]  # each column's concepts and their weights
 
     def table(self, prior: WeightTable | None = None) -> WeightTable:
-        """These weights as a table, added to a factored `prior` with the same columns."""
+        """These weights as a table, added to any `prior` with the same columns."""
         vocabulary = self.sample.vocabulary
         factors = Factors.linear(vocabulary.vectors, vocabulary.salience, self.directions)
         height, width = len(vocabulary.salience), len(self.baseline)
         sparse = SparseRows.by_column(height, self.corrections)
-        if prior is None or prior.factors is None:
-            return WeightTable(self.baseline, np.arange(width), vocabulary.scale, sparse, factors)
-        factors = replace(
-            prior.factors,
-            vectors=vocabulary.vectors,
-            salience=vocabulary.salience,
-            directions=prior.factors.directions + self.directions,
-        )
-        sparse = SparseRows.of(sparse.matrix + prior.sparse.to_sparse(height))
-        baseline = prior.baseline + self.baseline
-        table = WeightTable(baseline, prior.owners, vocabulary.scale, sparse, factors)
+        table = WeightTable(self.baseline, np.arange(width), vocabulary.scale, sparse, factors)
+        table = prior.plus(table) if prior is not None else table
         if vocabulary.parts is None:
             return table
         words = np.unique(vocabulary.parts.indices)
         of_their_words = vocabulary.parts[:, words] @ csr_array(table.rows(words))
-        return replace(table, sparse=SparseRows.of(sparse.matrix + of_their_words))
+        return replace(table, sparse=SparseRows.of(table.sparse.matrix + of_their_words))
 
 
 def distil(

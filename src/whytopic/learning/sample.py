@@ -19,7 +19,7 @@ from whytopic.learning.algebra import (
 )
 from whytopic.learning.neighbours import neighbour_graph
 from whytopic.learning.pairs import Pair, repeated_pairs
-from whytopic.learning.vocabulary import new_words
+from whytopic.learning.vocabulary import with_new_words
 from whytopic.parallel import slices
 from whytopic.scoring.scales import Length
 from whytopic.scoring.scorer import sublinear
@@ -84,8 +84,7 @@ class Sample:
 
     @classmethod
     def read(cls, texts: list[str], reader: Reader, knowledge: Knowledge, seed: int) -> "Sample":
-        progress.report("Reading the texts")
-        reader = replace(reader, lexicon=reader.lexicon.with_terms(new_words(reader, texts)))
+        reader = with_new_words(reader, texts)
         return cls.counted(reader.matrix(texts), Vocabulary.of(reader, knowledge), seed)
 
     @classmethod

@@ -1,9 +1,11 @@
 """Words that a corpus has and the pack lacks."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from whytopic import progress
 from whytopic.arrays import Array, largest_positive
 from whytopic.text.hashing import MISSING
 from whytopic.text.matching import Tokens
@@ -18,6 +20,11 @@ class _Sightings(NamedTuple):
     hashes: Array
     guessed: Array
     spellings: list[bytes]
+
+
+def with_new_words(reader: Reader, texts: list[str], min_texts: int = 2) -> Reader:
+    progress.report("Reading the texts")
+    return replace(reader, lexicon=reader.lexicon.with_terms(new_words(reader, texts, min_texts)))
 
 
 def new_words(reader: Reader, texts: list[str], min_texts: int = 2) -> list[str]:

@@ -94,6 +94,25 @@ class WeightTable:
             dense=None if self.dense is None else self.dense * gain,
         )
 
+    def plus(self, change: "WeightTable") -> "WeightTable":
+        """This table plus a distilled one with the same columns, whose vocabulary may be longer."""
+        height, factors, dense = len(change), change.factors, self.dense
+        if self.factors and factors:
+            factors = replace(
+                self.factors,
+                vectors=factors.vectors,
+                salience=factors.salience,
+                directions=self.factors.directions + factors.directions,
+            )
+        return replace(
+            change,
+            baseline=self.baseline + change.baseline,
+            owners=self.owners,
+            sparse=SparseRows.of(self.sparse.to_sparse(height) + change.sparse.matrix),
+            factors=factors,
+            dense=None if dense is None else np.pad(dense, ((0, height - len(dense)), (0, 0))),
+        )
+
     def compacted(self) -> "WeightTable":
         """The same weights in the least room: with few columns, rows are smaller than vectors."""
         if not self.factors or 4 * len(self) * len(self.owners) > self.factors.vectors.codes.size:

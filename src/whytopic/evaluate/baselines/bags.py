@@ -1,11 +1,11 @@
 """Plain bags of words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from whytopic.arrays import Array, Sparse
-from whytopic.learning.vocabulary import new_words
+from whytopic.learning.vocabulary import with_new_words
 from whytopic.text.reader import Reader
 
 
@@ -17,7 +17,7 @@ class Bags:
     @classmethod
     def learn(cls, texts: list[str], reader: Reader, least: int, most: float = 1.0) -> "Bags":
         """Words in `least` texts or more, and in at most a share of them; failing that, all."""
-        reader = replace(reader, lexicon=reader.lexicon.with_terms(new_words(reader, texts)))
+        reader = with_new_words(reader, texts)
         text_counts = np.bincount(reader.matrix(texts).indices)
         usual = (text_counts >= least) & (text_counts <= most * len(texts))
         return cls(reader, np.flatnonzero(usual if usual.any() else text_counts))
