@@ -1,6 +1,7 @@
 """What goes wrong for users. Each message gives the cause and the remedy, in one line."""
 
 import importlib
+import sys
 from types import ModuleType
 
 
@@ -25,7 +26,9 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
+        # This Python's pip finds whytopic installed, and so fetches only the extra's libraries.
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
         raise MissingExtraError(
             f"This needs {error.name}, which is not installed. "
-            f'In the whytopic folder, run: pip install ".[{extra}]"'
+            f'Run: {python} -m pip install "whytopic[{extra}]"'
         ) from error

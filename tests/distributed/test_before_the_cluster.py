@@ -81,7 +81,7 @@ def test_a_folder_that_another_run_made_meanwhile_is_kept(tmp_path):
         ("{folder} -o {tmp}/out --review 5", "Leave out --review or --ray"),
         ("{folder} -o {tmp}/out --report {tmp}/r.html", "Leave out --report or --ray"),
         ("{folder} -o {tmp}/out --save {tmp}/out", "already uses"),
-        ("{folder} -o {tmp}/out", 'pip install ".[ray]"'),
+        ("{folder} -o {tmp}/out", '-m pip install "whytopic[ray]"'),
     ],
 )
 def test_what_cannot_work_is_refused(arguments, message, cli, folder, news_file, tmp_path):
