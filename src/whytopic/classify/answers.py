@@ -51,8 +51,8 @@ class Answers:
         topics[:, 0] = best
         if top > 1:
             is_answer = np.arange(raw.shape[1]) == best[:, None]
-            answer_last = np.where(is_answer, np.inf, -raw)
-            order = np.argsort(answer_last, axis=1, kind="stable")[:, : top - 1]
+            # A catch-all's chance is on a scale of its own, so raw scores only break ties.
+            order = np.lexsort((-raw, -chances[:, :-1], is_answer))[:, : top - 1]
             topics[:, 1 : 1 + order.shape[1]] = np.where(order == best[:, None], -1, order)
             topics[~scores.has_evidence] = -1
         labels = self._named(topics)
@@ -72,7 +72,8 @@ class Answers:
         best = scores.raw.argmax(axis=1)
         best[best >= len(self.names)] = -1
         if self.min_score:
-            best[self.chances(scores).max(axis=1) < self.min_score] = self._catch_all
+            chances = self.chances(scores)[np.arange(len(best)), best]
+            best[chances < self.min_score] = self._catch_all
         best[~scores.has_evidence] = -1
         return np.asarray(best)
 
