@@ -1,8 +1,10 @@
 import csv
+import io
 import json
 import os
 import pty
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -123,7 +125,7 @@ def test_describe_shows_the_labels(cli):
         (["--labels", LABELS, "--method", "magic"], "no method 'magic'"),
         (["--labels", LABELS, "--knowledge", "klingon"], "no pack named 'klingon'"),
         (["--labels", LABELS, "--text-column", "body"], "body"),
-        (["--labels", "sport", "--examples", "label"], "Row 1 has the label 'space'"),
+        (["--labels", "sport", "--examples", "label"], "news.csv has the label 'space'"),
         (["--labels", LABELS, "--examples", "label", "--no-fit"], "needs a fit"),
         (["--labels", LABELS, "--output", "{input}"], "is the input"),
         (["--labels", LABELS, "--save", "{input}"], "already uses"),
@@ -199,3 +201,25 @@ def test_kernels_work_where_no_cache_can_be_written(tmp_path):
     assert (
         subprocess.check_output([sys.executable, tmp_path / "loop.py"], env=environment) == b"42\n"
     )
+
+
+def test_a_warning_is_given_once(cli, tmp_path):
+    french = "Les joueurs sont dans le stade avec une balle pour les matchs qui sont des fêtes"
+    (tmp_path / "in.txt").write_text("".join(f"{french} {n}\n" for n in range(40)), "utf-8")
+    for command in ["classify", "--labels", LABELS], ["discover"]:
+        assert cli(*command, tmp_path / "in.txt").err.count("seem to be in French") == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_explain_reads_a_piped_text_as_it_was_saved(cli, monkeypatch, encoding):
+    text = "The astronaut’s café is in orbit"
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode(encoding)), "utf-8"))
+    assert json.loads(cli("explain", "-", "--labels", LABELS, "--json").out)["text"] == text
+
+
+def test_a_terminated_run_leaves_no_files(cli, news_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        whytopic.TopicClassifier, "fit", lambda *_: signal.raise_signal(signal.SIGTERM)
+    )
+    run = cli("classify", news_file, "--labels", LABELS, "--output", tmp_path / "out.csv")
+    assert (run.code, list(tmp_path.iterdir())) == (143, [])

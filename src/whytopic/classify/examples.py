@@ -1,6 +1,6 @@
 """The labels that a user already knows for some texts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from hashlib import blake2b
 
 import numpy as np
@@ -19,7 +19,7 @@ def known_labels(
     names: list[str],
     size: int,
     unknown: str | None = None,
-    first_row: int = 0,
+    name_row: Callable[[int], str] = "Row {}".format,
 ) -> Array:
     """Each text's label number, or UNKNOWN. Case and surrounding spaces do not matter."""
     known = np.full(size, UNKNOWN)
@@ -35,7 +35,7 @@ def known_labels(
             continue
         if _plain(answer) not in numbers:
             raise InputError(
-                f"Row {first_row + row} has the label {answer!r}, which is not one of: "
+                f"{name_row(row)} has the label {answer!r}, which is not one of: "
                 f"{', '.join(names[:20])}. Correct it, or add it to the labels."
             )
         known[row] = numbers[_plain(answer)]

@@ -1,9 +1,11 @@
 """The command line. Commands import what is heavy only when they run."""
 
 import os
+import signal
 import sys
 import warnings
-from typing import Annotated, Any
+from functools import cache
+from typing import Annotated
 
 import typer
 
@@ -63,17 +65,18 @@ def _options(
 ) -> None: ...
 
 
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    note(f"Warning: {message}")
-
-
 def main(arguments: list[str] | None = None) -> None:
     # Polars would otherwise hold on to the memory of the batches that it has freed.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:0,muzzy_decay_ms:0")
-    with warnings.catch_warnings(action="once", category=WhytopicWarning):
-        warnings.showwarning = _show_warning
+    # Unwind as for Ctrl-C, so that `timeout` or `docker stop` leaves no half-written files.
+    on_termination = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    note_once = cache(note)  # Python's own "once" forgets whenever a library changes a filter
+    with warnings.catch_warnings(action="always", category=WhytopicWarning):
+        warnings.showwarning = lambda message, *_, **__: note_once(f"Warning: {message}")
         try:
             app(arguments, prog_name="whytopic")
         except WhytopicError as error:
             note(f"Error: {error}")
             sys.exit(1)
+        finally:
+            signal.signal(signal.SIGTERM, on_termination)

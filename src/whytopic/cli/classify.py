@@ -11,7 +11,7 @@ from typer import Option
 import whytopic
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note
-from whytopic.cli.examples import Examples
+from whytopic.cli.examples import ANSWER, Examples, refuse_to_replace_answers
 from whytopic.cli.files import Destination, Source
 from whytopic.cli.groups import Group
 from whytopic.cli.reporting import Columns, Reporting
@@ -62,7 +62,7 @@ def classify(
 
     cluster.refuse(review=detail.review, report=reporting.report, charts=reporting.charts)
     table = cluster.open(source, destination)
-    inputs = model, labelling.labels_file, examples.examples_from
+    inputs = model, labelling.labels_file, *(examples.examples_from or ())
     destination.check(table, reporting.report, inputs=inputs)
     is_learning = fit and not model
     _check(table, destination.output, detail, examples, is_learning)
@@ -99,8 +99,10 @@ def _summary(counts: Counter[str | None]) -> str:
 def _check(
     table: "Table", output: Path | None, detail: Detail, examples: Examples, is_learning: bool
 ) -> None:
-    if detail.review and output and table.is_read_from(output):
-        raise InputError("--review writes only some rows. Give --output a new name.")
+    if detail.review and output and str(output) != "-":
+        if table.is_read_from(output):
+            raise InputError("--review writes only some rows. Give --output a new name.")
+        refuse_to_replace_answers(output, table)
     if (examples.examples or examples.examples_from) and not is_learning:
         raise InputError("--examples needs a fit. Leave out --no-fit and --model.")
 
@@ -131,5 +133,5 @@ def _results(
     known = answers.of(batch, texts)
     results = label_columns(classifier, texts, top=detail.top, why=detail.why, known=known)
     if detail.review:
-        results["answer"] = pl.Series([None] * len(texts), dtype=pl.String)
+        results[ANSWER] = pl.Series([None] * len(texts), dtype=pl.String)
     return results

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from whytopic.io.table import Table
 
 
+ANSWER = "answer"  # the column that --review leaves empty
+
+
 class Answers:
     def __init__(self, table: "Table", column: str | None, classifier: "TopicClassifier") -> None:
         self.by_text: dict[str | None, str] = {}
@@ -45,8 +48,11 @@ class Answers:
     ) -> Iterator[tuple[int, str]]:
         from whytopic.classify.examples import known_labels
 
+        def name_row(row: int) -> str:
+            return f"Row {start + row + 1} below the header of {table.name}"
+
         names, cells = list(self._classifier.classes_), table.strings(batch, column)
-        known = known_labels(cells, names, batch.height, first_row=start + 1)
+        known = known_labels(cells, names, batch.height, name_row=name_row)
         return ((row, names[number]) for row, number in enumerate(known.tolist()) if number >= 0)
 
 
@@ -57,20 +63,50 @@ class Examples(Group):
         Option(help="A column of known labels, blank elsewhere: learn from it and keep it."),
     ] = None
     examples_from: Annotated[
-        Path | None,
-        Option(help="The file with that column, if it is not the input: one from --review."),
+        list[Path] | None,
+        Option(help="A file from --review, or another with that column. May be repeated."),
     ] = None
 
     def read(self, table: "Table", classifier: "TopicClassifier") -> Answers:
+        """Where two files answer the same text, the later one wins."""
         from whytopic.io.reading import open_table
 
         answers = Answers(table, None if self.examples_from else self.examples, classifier)
-        if self.examples_from:
-            table = open_table(self.examples_from, ReadOptions(tuple(table.text_columns)))
-        if column := self.examples or (self.examples_from and "answer"):
-            answers.collect(table, column)
-            if not answers.by_text:
+        if not (self.examples or self.examples_from):
+            return answers
+        column = self.examples or _answer_column(table)
+        options = ReadOptions(tuple(table.text_columns))
+        for source in [open_table(path, options) for path in self.examples_from or ()] or [table]:
+            if not _has_answers(source, column):
                 raise InputError(
-                    f"The column {column!r} of {table.name} is empty. Fill in some labels."
+                    f"The column {column!r} of {source.name} is empty. Fill in some labels."
                 )
+            answers.collect(source, column)
         return answers
+
+
+def refuse_to_replace_answers(review: Path, table: "Table") -> None:
+    """Running the --review command again must not wipe what was filled in since."""
+    from whytopic.io.reading import open_table
+
+    try:
+        is_filled_in = _has_answers(open_table(review, ReadOptions()), _answer_column(table))
+    except InputError:  # there is no such file, or it is not one from --review
+        return
+    if is_filled_in:
+        raise InputError(
+            f"{review} holds your answers. Give --output a new name, "
+            f"and learn from them with --examples-from {review}."
+        )
+
+
+def _answer_column(table: "Table") -> str:
+    """What --review calls its column beside this table's own: a survey may have an `answer`."""
+    from whytopic.io.columns import free_names
+
+    return free_names([ANSWER], table.columns)[0]
+
+
+def _has_answers(table: "Table", column: str) -> bool:
+    cells = (cell for batch in table.batches() for cell in table.strings(batch, column))
+    return any(cell and cell.strip() for cell in cells)

@@ -23,9 +23,10 @@ def explain(
     as_json: AsJson = False,
 ) -> None:
     """Say why a text gets its topic."""
+    from whytopic.io.files import decode
     from whytopic.io.models import read_about
 
-    text = sys.stdin.read() if text == "-" else text
+    text = decode(sys.stdin.buffer.read()) if text == "-" else text
     if model and read_about(model).get("kind") == "TopicModel":
         labelling.refuse_with_model()
         topic = id_or_name(label) if label else None

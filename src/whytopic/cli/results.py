@@ -90,4 +90,4 @@ def note_written(rows: int, path: Path | None, columns: dict[str, str]) -> None:
         if name != used:
             note(f"The input has a column {name!r}, so ours is called {used!r}.")
     if path:
-        note(f"Wrote {rows:,} rows to {path}.")
+        note(f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {path}.")
