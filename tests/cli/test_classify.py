@@ -223,3 +223,11 @@ def test_a_terminated_run_leaves_no_files(cli, news_file, tmp_path, monkeypatch)
     )
     run = cli("classify", news_file, "--labels", LABELS, "--output", tmp_path / "out.csv")
     assert (run.code, list(tmp_path.iterdir())) == (143, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"), [("Astronauts played football", ["sport", "space"]), ("n/a", [None])]
+)
+def test_explain_gives_the_reasons_for_each_of_several_labels(cli, text, labels):
+    run = cli("explain", text, "--labels", "space,sport,health", "--multi-label", "--json")
+    assert [why["label"] for why in run.rows] == labels

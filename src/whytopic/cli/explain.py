@@ -30,10 +30,13 @@ def explain(
     if model and read_about(model).get("kind") == "TopicModel":
         labelling.refuse_with_model()
         topic = id_or_name(label) if label else None
-        why = reading.saved(model, whytopic.TopicModel).explain(text, topic)
+        explanations = [reading.saved(model, whytopic.TopicModel).explain(text, topic)]
     else:
-        why = labelling.classifier(reading, model).explain(text, label)
-    print(json.dumps(why.to_dict()) if as_json else printable(str(why)))
+        classifier = labelling.classifier(reading, model)
+        given = classifier.predict([text])[0] if classifier.multi_label and not label else []
+        explanations = [classifier.explain(text, name) for name in given or [label]]
+    for why in explanations:
+        print(json.dumps(why.to_dict()) if as_json else printable(str(why)))
 
 
 def describe(
