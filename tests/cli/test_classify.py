@@ -7,10 +7,12 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import polars as pl
 import pytest
+from llvmlite import binding as llvm
 
 import whytopic
 
@@ -231,3 +233,41 @@ def test_a_terminated_run_leaves_no_files(cli, news_file, tmp_path, monkeypatch)
 def test_explain_gives_the_reasons_for_each_of_several_labels(cli, text, labels):
     run = cli("explain", text, "--labels", "space,sport,health", "--multi-label", "--json")
     assert [why["label"] for why in run.rows] == labels
+
+
+def test_ctrl_c_is_not_lost_while_the_first_run_compiles(cli, news_file, tmp_path, monkeypatch):
+    def compile_and_work(*_):
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        machine = llvm.Target.from_default_triple().create_target_machine()
+        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+        engine.set_object_cache(lambda *_: signal.raise_signal(signal.SIGINT))
+        engine.finalize_object()
+        for _ in range(500):
+            time.sleep(0.01)
+
+    monkeypatch.setattr(whytopic.TopicClassifier, "fit", compile_and_work)
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
+    run = cli("classify", news_file, "--labels", LABELS, "--output", tmp_path / "out.csv")
+    signal.signal(signal.SIGINT, earlier)
+    assert (run.code, run.err, list(tmp_path.iterdir())) == (130, "", [])
+
+
+def test_ctrl_c_inside_a_kernel_does_not_crash():
+    script = """
+import ctypes, signal, time, numba, numpy as np
+from whytopic.cli.stopping import stopping_cleanly
+
+send = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int)(("raise", ctypes.CDLL(None)))
+interrupted = numba.njit(lambda: (np.zeros(send(2)), np.zeros(1)))
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    with stopping_cleanly():
+        interrupted()
+        for _ in range(500):
+            time.sleep(0.01)
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (run.returncode, run.stdout, run.stderr) == (0, "stopped\n", "")

@@ -1,7 +1,6 @@
 """The command line. Commands import what is heavy only when they run."""
 
 import os
-import signal
 import sys
 import warnings
 from functools import cache
@@ -24,6 +23,7 @@ from whytopic.cli import (
 )
 from whytopic.cli.console import note
 from whytopic.cli.groups import with_groups
+from whytopic.cli.stopping import stopping_cleanly
 from whytopic.errors import WhytopicError, WhytopicWarning
 
 app = typer.Typer(
@@ -68,15 +68,11 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     # Polars would otherwise hold on to the memory of the batches that it has freed.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:0,muzzy_decay_ms:0")
-    # Unwind as for Ctrl-C, so that `timeout` or `docker stop` leaves no half-written files.
-    on_termination = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     note_once = cache(note)  # Python's own "once" forgets whenever a library changes a filter
-    with warnings.catch_warnings(action="always", category=WhytopicWarning):
+    with stopping_cleanly(), warnings.catch_warnings(action="always", category=WhytopicWarning):
         warnings.showwarning = lambda message, *_, **__: note_once(f"Warning: {message}")
         try:
             app(arguments, prog_name="whytopic")
         except WhytopicError as error:
             note(f"Error: {error}")
             sys.exit(1)
-        finally:
-            signal.signal(signal.SIGTERM, on_termination)
