@@ -13,6 +13,8 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a loop that releases the GIL, and keep its machine code on disk.
 
     Kernels run on our own threads, because Numba's `parallel=True` does not survive a fork.
+    One that Python calls fills arrays that it is given: Numba crashes on a Ctrl-C that comes while
+    it hands back an array of its own.
     """
     return _compiled(function)
 

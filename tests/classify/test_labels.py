@@ -31,6 +31,7 @@ def test_the_order_of_labels_changes_nothing(news):
         (["sport", "polittics"], "close spellings: politics"),
         (["sport", "qzxwv"], "'qzxwv'.*describe it"),
         (["sport", "the"], "no word that names a subject"),
+        (["sport", "RMA"], "'RMA'.*describe it"),
         (["sport", " "], "empty"),
         (["sport", "Sport"], "'Sport' is given twice"),
         ("sport", "single string"),
@@ -50,6 +51,10 @@ def test_a_label_that_cannot_work_is_named(labels, message):
 def test_initials_that_spell_a_stop_word_are_understood():
     classifier = TopicClassifier(["IT", "catering"])
     assert classifier.predict(["The server and the software crashed."]).tolist() == ["IT"]
+
+
+def test_well_known_initials_are_understood():
+    assert TopicClassifier(["NBA", "NASA"]).predict(["basketball"]).tolist() == ["NBA"]
 
 
 def test_house_labels_work_through_a_description_and_other_gets_the_rest():

@@ -104,6 +104,11 @@ def test_links_without_a_path_say_what_they_are():
     assert similar.sentence("hockey") == "[sportscenter] is similar in meaning to [hockey]."
 
 
+def test_a_word_that_is_also_spelt_right_is_no_guess():
+    [evidence] = TopicClassifier(["space", "sport"]).explain("astronommy, astronomy").evidence
+    assert (len(evidence.spans), evidence.guess) == (2, None)
+
+
 def test_relations_can_be_switched_off():
     why = TopicClassifier(["space", "sport"], method=Semantic(without=["DerivedFrom"])).explain(
         NASA

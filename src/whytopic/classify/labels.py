@@ -17,6 +17,8 @@ from whytopic.text.reader import Reader
 MOST_LABELS = 20_000
 
 _LONGEST_ITEM = 4  # words
+_INITIALS = re.compile(r"\b[A-Z]{2,4}\b")
+_WELL_KNOWN = 2e-6  # a frequency
 _CATCH_ALLS = {"other", "others", "misc", "miscellaneous", "none of the above", "autre", "autres"}
 _BETWEEN_SUBJECTS = re.compile(r"[/&,;|\n]|:\s|\s(?:and|or|et|ou|und|oder|y|e|en|и|или)\s", re.I)
 _LEFT_OUT = re.compile(r"(?:^|(?<=[\s,;]))-(\w[^,;]*?)(?=\s-\w|[,;]|$)")
@@ -132,6 +134,7 @@ class Wording(NamedTuple):
 def read_label(label: Label, knowledge: Knowledge, *, has_examples: bool = False) -> Wording:
     """A name must be known word for word; a description may have words that the pack lacks."""
     subjects, unknown = _read(label.wording, knowledge)
+    unknown += [] if label.about else _house_codes(label.name, knowledge)
     if has_examples:
         subjects = subjects if label.about or not unknown else []
     elif not subjects or (unknown and not label.about):
@@ -155,6 +158,17 @@ def _read(wording: Iterable[str], knowledge: Knowledge) -> tuple[list[list[int]]
                     concepts += _spelt_out(word, concept, knowledge)
             subjects += [list(dict.fromkeys(concepts))] if concepts else []
     return subjects, unknown
+
+
+def _house_codes(name: str, knowledge: Knowledge) -> list[str]:
+    """Initials like "RMA". A word list may have them, but seldom in the user's sense."""
+    codes = []
+    for word in _INITIALS.findall(name):
+        concept = knowledge.lexicon.find(word)
+        if concept != MISSING and knowledge.pack.frequency[concept] < _WELL_KNOWN:
+            is_defined = any(edge.relation != "SimilarTo" for edge in knowledge.neighbours(word))
+            codes += [] if is_defined else [word]
+    return codes
 
 
 def _subjects_of(text: str) -> list[str]:

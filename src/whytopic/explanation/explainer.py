@@ -71,7 +71,7 @@ class Explainer:
                 contribution=amount,
                 path=path,
                 link=link,
-                guess=next((text[m.start : m.end] for m in mentions[concept] if m.guessed), None),
+                guess=_guess(text, mentions[concept]),
             )
             for concept, amount, (link, path) in zip(concepts, amounts, links, strict=True)
         ]
@@ -104,3 +104,9 @@ class Explainer:
             f"No paths are shown, because the pack that this model was made with ({pack.name}, "
             f"checksum {pack.checksum[:12]}) is not here. The scores do not need it."
         )
+
+
+def _guess(text: str, mentions: list[Mention]) -> str | None:
+    """The text's spelling, unless it also has the word spelt right."""
+    is_guess = all(mention.guessed for mention in mentions)
+    return text[mentions[0].start : mentions[0].end] if is_guess else None

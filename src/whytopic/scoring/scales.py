@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from whytopic.arrays import Array, SparseRows, settle
-from whytopic.compiled import kernel
+from whytopic.compiled import lean
 from whytopic.stored import stored
 from whytopic.text.reader import Counts
 
@@ -48,7 +48,9 @@ class Length:
         settle(self, "masses", np.float32, None)
 
     def __call__(self, values: Counts) -> Array:
-        return _inverse_lengths(values, self.masses, float(self.slack), float(self.saturation))
+        scales = np.empty((len(values.rows) - 1, 1), np.float32)
+        _inverse_lengths(values, self.masses, float(self.slack), float(self.saturation), scales)
+        return scales
 
 
 @stored("matches")
@@ -74,9 +76,10 @@ class ExpandedLength:
         return _inverse(np.sqrt(expanded.power(2).sum(axis=1)))[:, None]
 
 
-@kernel
-def _inverse_lengths(values: Counts, masses: Array, slack: float, saturation: float) -> Array:
-    scales = np.empty((len(values.rows) - 1, 1), np.float32)
+@lean
+def _inverse_lengths(
+    values: Counts, masses: Array, slack: float, saturation: float, scales: Array
+) -> None:
     for row in range(len(scales)):
         squares = slack + 1e-12
         for entry in range(values.rows[row], values.rows[row + 1]):
@@ -84,4 +87,3 @@ def _inverse_lengths(values: Counts, masses: Array, slack: float, saturation: fl
             if concept < len(masses):
                 squares += (values.counts[entry] * masses[concept]) ** 2
         scales[row, 0] = 1 / np.sqrt(squares * (1 + squares / saturation))
-    return scales

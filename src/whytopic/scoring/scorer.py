@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import kernel, lean
+from whytopic.compiled import lean
 from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
 from whytopic.text.reader import Counts, Reader
@@ -109,7 +109,10 @@ class Scorer:
             concepts, tail_rows = np.unique(values.concepts[beyond], return_inverse=True)
             tail, places = table.rows(concepts), values._replace(concepts=values.concepts.copy())
             places.concepts[beyond] = len(head) + tail_rows
-        return _sum_rows(places, head, tail, table.scale(values), table.baseline)
+        sums = np.zeros((len(values.rows) - 1, len(table.owners)), np.float32)
+        scores = Scores(sums, np.zeros(len(sums), np.bool_))
+        _score(places, head, tail, table.scale(values), table.baseline, scores)
+        return scores
 
 
 def sublinear(counts: Array) -> Array:
@@ -126,19 +129,17 @@ def _damp(counts: Array) -> None:
         counts[entry] = _DAMPED[small] if small < len(_DAMPED) else 1 + np.log(count)
 
 
-@kernel
-def _sum_rows(
-    values: Counts, head: Array, tail: Array, scales: Array, baseline: Array
-) -> tuple[Array, Array]:
-    sums = np.zeros((len(scales), len(baseline)), np.float32)
-    has_evidence = np.zeros(len(sums), np.bool_)
+@lean
+def _score(
+    values: Counts, head: Array, tail: Array, scales: Array, baseline: Array, out: Scores
+) -> None:
+    sums, has_evidence = out
     _add_rows(values, head, tail, sums)
     for text in range(len(sums)):
         for column in range(len(baseline)):
             has_evidence[text] |= sums[text, column] != 0
             scale = scales[text, min(column, scales.shape[1] - 1)]
             sums[text, column] = sums[text, column] * scale + baseline[column]
-    return sums, has_evidence
 
 
 @lean

@@ -52,7 +52,10 @@ class Reader:
     def counts(self, texts: list[str]) -> Counts:
         tokens = match(self.lexicon.index, split_texts(self._prose(texts)))
         places = np.zeros(len(self.lexicon), np.int32)
-        return _count(tokens.words.rows, tokens.concepts, self.lexicon.counted, places)
+        rows, room = np.zeros(len(texts) + 1, np.int64), len(tokens.concepts)
+        counts = Counts(rows, np.empty(room, np.int32), np.empty(room, np.float32))
+        _count(tokens.words.rows, tokens.concepts, self.lexicon.counted, places, counts)
+        return Counts(rows, counts.concepts[: rows[-1]], counts.counts[: rows[-1]])
 
     def map(self, work: Callable[[Tokens], R], texts: list[str]) -> list[R]:
         """Read the texts on all cores, and do some work on each chunk's tokens."""
@@ -95,10 +98,10 @@ class Reader:
 
 
 @kernel
-def _count(rows: Array, tokens: Array, counted: Array, places: Array) -> Counts:
+def _count(rows: Array, tokens: Array, counted: Array, places: Array, out: Counts) -> None:
     """`places` holds, for each concept, one past its latest place in the output."""
-    concepts, counts = np.empty(len(tokens), np.int32), np.zeros(len(tokens), np.float32)
-    offsets = np.zeros_like(rows)
+    offsets, concepts, counts = out
+    counts[:] = 0
     kept = np.empty(len(tokens) + 1, np.uint32)
     total = 0
     for row in range(1, len(rows)):
@@ -117,4 +120,3 @@ def _count(rows: Array, tokens: Array, counted: Array, places: Array) -> Counts:
             concepts[place] = concept
             counts[place] += 1
         offsets[row] = total
-    return Counts(offsets, concepts[:total], counts[:total])

@@ -38,33 +38,40 @@ def split_texts(texts: Sequence[str]) -> Words:
 
 def split_buffer(buffer: Array, offsets: Array) -> Words:
     """Split texts that each end in a line break."""
-    while True:
-        unlisted = ~CHARACTERS.listed  # noted first, since other threads list blocks too
-        words, met = _split(buffer, offsets, _WEIGHTS, CHARACTERS.steps)
-        missing = np.flatnonzero(met & unlisted)
-        if not len(missing):
-            return words
-        for block in missing.tolist():
+    room = len(buffer) // 2 + 1
+    rows, hashes = np.zeros(len(offsets), np.int64), np.empty(room, np.uint64)
+    starts, ends = np.empty(room, np.int32), np.empty(room, np.int32)
+    words = Words(np.empty(len(buffer), np.uint8), rows, hashes, starts, ends)
+    met = np.zeros(len(CHARACTERS.listed), np.bool_)
+    while not _split(buffer, offsets, words, _WEIGHTS, CHARACTERS.steps, CHARACTERS.listed, met):
+        for block in np.flatnonzero(met & ~CHARACTERS.listed).tolist():
             CHARACTERS.list_block(block)
+    return words
 
 
 @kernel
-def _split(buffer: Array, offsets: Array, weights: Array, steps: Array) -> tuple[Words, Array]:
-    """The words, and the blocks of characters met. One kernel, since threads queue for the GIL."""
-    buffer = buffer.copy()
+def _split(
+    source: Array,
+    offsets: Array,
+    words: Words,
+    weights: Array,
+    steps: Array,
+    listed: Array,
+    blocks_met: Array,
+) -> bool:
+    """Whether all its characters were listed. Between kernels, threads would queue for the GIL."""
+    buffer, unlisted = words.buffer, ~listed  # noted first, since other threads list blocks too
+    for index in range(len(source)):
+        buffer[index] = source[index]
     marks = blank_marks(len(buffer))  # one array for all three uses stays in the cache
     blank_debris(buffer, offsets, marks)
     _mark_changes(buffer, marks)
     runs = marked_places(marks).reshape(-1, 2)
     _mark_wide(buffer, marks)
     wide = marked_places(marks)
-    room = len(runs) + len(wide)
-    rows, hashes = np.zeros(len(offsets), np.int64), np.empty(room, np.uint64)
-    words = Words(buffer, rows, hashes, np.empty(room, np.int32), np.empty(room, np.int32))
-    met = np.zeros(CODE_POINTS // BLOCK, np.bool_)
-    count = _hash_runs(words, runs, wide, weights, steps, met)
-    rows[:] = np.searchsorted(words.starts[:count], offsets)
-    return words, met
+    count = _hash_runs(words, runs, wide, weights, steps, blocks_met)
+    words.rows[:] = np.searchsorted(words.starts[:count], offsets)
+    return not (blocks_met & unlisted).any()
 
 
 @inlined
