@@ -145,6 +145,17 @@ def runs(offsets: Array, rows: Array) -> tuple[Array, Array]:
     return np.arange(len(owners)) + (firsts - np.cumsum(lengths) + lengths)[owners], owners
 
 
+def on_huge_pages(size: int, dtype: type) -> Array:
+    """Zeros for reading at random. Aligned so, the system maps them with few, large pages."""
+    length, page = size * np.dtype(dtype).itemsize, 2**21
+    if length < page // 2:
+        return np.zeros(size, dtype)
+    block = np.empty(length + 2 * page, np.uint8)  # NumPy asks for such pages from 4 MB on
+    start = -block.ctypes.data % page
+    block[start : start + length] = 0
+    return block[start : start + length].view(dtype)
+
+
 def padded(values: Array, size: int, fill: float = 0) -> Array:
     """Values for a longer vocabulary, whose added terms all get `fill`."""
     return np.concatenate([values, np.full(size - len(values), fill, values.dtype)])

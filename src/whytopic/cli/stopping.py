@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from types import FrameType
 
 _RETRY_SECONDS = 0.01
-# While it compiles, LLVM calls back into this package, and ignores an exception from it.
-_CALLBACKS = "llvmlite."
+# Native code calls back into these modules and cannot take an exception from them. LLVM ignores
+# it while compiling, and Numba crashes on it while a kernel hands back its arrays.
+_CALLBACKS = ("llvmlite.", "numba.core.serialize")
 
 
 @contextmanager

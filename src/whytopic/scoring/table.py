@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from whytopic.arrays import Array, SparseRows, check_indices, settle
+from whytopic.arrays import Array, SparseRows, check_indices, on_huge_pages, settle
 from whytopic.parallel import in_parallel, slices
 from whytopic.scoring.factors import Factors
 from whytopic.scoring.scales import Scale
@@ -62,7 +62,9 @@ class WeightTable:
     @cached_property
     def head(self) -> Array:
         """The rows of the commonest concepts, worked out ahead: all of them, where they fit."""
-        head = np.empty((min(len(self), _HEAD_CELLS // len(self.owners)), len(self.owners)), "f4")
+        width = len(self.owners)
+        height = min(len(self), _HEAD_CELLS // width)
+        head = on_huge_pages(height * width, np.float32).reshape(height, width)
 
         def fill(block: slice) -> None:
             head[block] = self.rows(np.arange(block.start, block.stop))

@@ -5,7 +5,7 @@ A slot holds 40 bits of the key and, in its other 24, the concept plus one. 0 is
 
 import numpy as np
 
-from whytopic.arrays import Array
+from whytopic.arrays import Array, on_huge_pages
 from whytopic.compiled import inlined, lean
 
 MISSING = -1
@@ -20,7 +20,7 @@ _ZERO, _ONE = np.uint64(0), np.uint64(1)
 
 def empty_table(entries: int) -> Array:
     """A table that its entries leave at least half empty, so that every probe ends."""
-    return np.zeros(1 << (2 * entries + 1).bit_length(), np.uint64)
+    return on_huge_pages(1 << (2 * entries + 1).bit_length(), np.uint64)
 
 
 @inlined
