@@ -1,5 +1,7 @@
 """The command line. Commands import what is heavy only when they run."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -66,6 +68,9 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Imports and rows make many objects and no garbage, and looking for it would add a third.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Polars would otherwise hold on to the memory of the batches that it has freed.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:0,muzzy_decay_ms:0")
     note_once = cache(note)  # Python's own "once" forgets whenever a library changes a filter
