@@ -27,7 +27,7 @@ class Meaning:
     anchors: Array  # one for each subject
     fields: list[Field]
     left_out: list[int]
-    senses: list[str]  # definitions, where a word was not taken in its usual sense
+    senses: list[str]  # definitions, where the context chose a word's sense
 
     @cached_property
     def direction(self) -> Array:

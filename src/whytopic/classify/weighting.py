@@ -21,6 +21,7 @@ _NEARNESS, _AGREEMENT, _FIELD = 0.5, 0.36, 0.2
 _FIELD_POWER = 0.3
 _FIELD_SPREAD = 0.035  # about that of a field over general language
 _CONTRAST_RIDGE = 0.4
+_MOST_CROWDING = 0.9  # the share of nearness that gives way to agreement among close labels
 _ON_TOPIC = 1.0  # a text whose best label scores less is more likely about something else
 
 
@@ -33,7 +34,7 @@ def weigh(meanings: list[Meaning], task: Task) -> WeightTable:
     if task.catch_all is not None:
         baseline[task.catch_all] = _ON_TOPIC
     elif not task.multi_label:
-        directions, crowding = _contrasted(directions), 0.9 * crowding_of(meanings)
+        directions, crowding = _contrasted(directions), _MOST_CROWDING * crowding_of(meanings)
     anchors = [meaning.anchors for meaning in meanings]
     factors = _standardised(vocabulary, anchors, directions, yardstick, crowding)
     fields, means = _fields(meanings, yardstick, size)

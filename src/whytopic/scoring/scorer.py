@@ -19,7 +19,7 @@ _TEXTS_WORTH_A_HEAD = 500  # fewer are quicker with only the rows that they need
 
 
 class Scores(NamedTuple):
-    raw: Array  # texts by topics
+    raw: Array  # texts by topics, or by columns before each topic takes its best
     has_evidence: Array  # for each text, whether any of its concepts has a weight
 
 
@@ -69,7 +69,7 @@ class Scorer:
         def find(counts: Counts) -> list[list[str]]:
             values = self._values(counts)
             owners = np.repeat(np.arange(len(values.rows) - 1), np.diff(values.rows))
-            columns = self._columns(values, head)[0].argmax(axis=1)[owners]
+            columns = self._columns(values, head).raw.argmax(axis=1)[owners]
             concepts, places = np.unique(values.concepts, return_inverse=True)
             amounts = values.counts * self.table.rows(concepts)[places, columns]
             order = np.lexsort((-amounts, owners))
@@ -100,7 +100,7 @@ class Scorer:
             _damp(counts.counts)
         return counts
 
-    def _columns(self, values: Counts, head: Array | None) -> tuple[Array, Array]:
+    def _columns(self, values: Counts, head: Array | None) -> Scores:
         table = self.table
         head = np.empty((0, len(table.owners)), np.float32) if head is None else head
         tail, places = head[:0], values
