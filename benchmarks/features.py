@@ -1,4 +1,4 @@
-"""Every feature's time, on small and large inputs that the defaults were not chosen on."""
+"""Every feature's time, on small and large inputs other than those that the speed was tuned on."""
 
 import os
 import subprocess
