@@ -34,18 +34,21 @@ def beside_gensim() -> None:
     heading("NPMI on bbc", ["topics", "largest difference", "ours", "gensim", "ratio of CPU time"])
     for count in 5, 20:
         model = TopicModel(count).fit(texts)
-        reader, topics = model.model.scorer.reader, [topic.words[:10] for topic in model.topics_]
-        starts, concepts = counted_tokens(reader.lexicon, reader.tokens(texts))
+        tokenizer, topics = (
+            model.model.scorer.tokenizer,
+            [topic.words[:10] for topic in model.topics_],
+        )
+        starts, concepts = counted_tokens(tokenizer.lexicon, tokenizer.tokens(texts))
         tokens = [list(map(str, concepts[start:end])) for start, end in pairwise(starts)]
         peer = CoherenceModel(
-            topics=[list(map(str, reader.lexicon.find_all(words))) for words in topics],
+            topics=[list(map(str, tokenizer.lexicon.find_all(words))) for words in topics],
             texts=tokens,
             dictionary=Dictionary(tokens),
             coherence="c_npmi",
             processes=1,
         )
         theirs, *their_times = timed(peer.get_coherence_per_topic)
-        ours, *our_times = timed(partial(npmi, topics, texts, reader=reader))
+        ours, *our_times = timed(partial(npmi, topics, texts, tokenizer=tokenizer))
         times = (f"{wall:.2f} s ({cpu:.2f} s of CPU)" for wall, cpu in (our_times, their_times))
         ratio = their_times[1] / our_times[1]
         row(count, f"{np.abs(ours - theirs).max():.0e}", *times, f"{ratio:.0f}×")

@@ -48,17 +48,17 @@ async def latencies(port: int, requests: list[bytes], rate: float | None, second
     numbers, found, start = itertools.count(), [], time.perf_counter()
 
     async def client() -> None:
-        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        tokenizer, writer = await asyncio.open_connection("127.0.0.1", port)
         for number in numbers:
             due = start + number / rate if rate else time.perf_counter()
             if max(due, time.perf_counter()) > start + seconds:
                 break
             await asyncio.sleep(due - time.perf_counter())
             writer.write(requests[number % len(requests)])
-            head = await reader.readuntil(b"\r\n\r\n")
+            head = await tokenizer.readuntil(b"\r\n\r\n")
             if not head.startswith(b"HTTP/1.1 200"):
                 raise SystemExit(f"The server answered {head.splitlines()[0]}.")
-            await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+            await tokenizer.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
             found.append(time.perf_counter() - due)
         writer.close()
 

@@ -16,7 +16,7 @@ Sparse: TypeAlias = Any  # a scipy.sparse.csr_array; SciPy ships no types
 NEWLINE = 10
 
 
-def settle(owner: object, name: str, dtype: type, *shape: int | None) -> None:
+def freeze_array(owner: object, name: str, dtype: type, *shape: int | None) -> None:
     """Check the shape of a frozen dataclass's array, and make it read-only and of one type.
 
     Kernels have no bounds checks, and Numba compiles anew for each kind of array that it meets.
@@ -49,7 +49,7 @@ class Strings:
     lines: Array
 
     def __post_init__(self) -> None:
-        settle(self, "lines", np.uint8, None)
+        freeze_array(self, "lines", np.uint8, None)
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> "Strings":
@@ -90,9 +90,9 @@ class SparseRows:
     width: int
 
     def __post_init__(self) -> None:
-        settle(self, "offsets", np.int32, None)
-        settle(self, "columns", np.int32, None)
-        settle(self, "values", np.float32, len(self.columns))
+        freeze_array(self, "offsets", np.int32, None)
+        freeze_array(self, "columns", np.int32, None)
+        freeze_array(self, "values", np.float32, len(self.columns))
         check_offsets(self.offsets, len(self.columns))
         check_indices(self.columns, 0, self.width)
 

@@ -19,7 +19,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     return _compiled(function)
 
 
-def lean(function: Callable[P, R]) -> Callable[P, R]:
+def no_refcount(function: Callable[P, R]) -> Callable[P, R]:
     """A kernel that makes no arrays, and so need not count references to those that it is given.
 
     Counting is atomic: it would cost more than the work on a word, and more again on two threads.

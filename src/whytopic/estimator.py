@@ -19,7 +19,7 @@ from whytopic.scoring.model import Model
 from whytopic.stored import flatten
 from whytopic.text.corpus import Texts, as_list, as_texts
 from whytopic.text.language import foreign_language
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 M = TypeVar("M")
 UNUSABLE = "have no usable word"
@@ -44,8 +44,8 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
             raise InputError("`ignore` takes words and phrases, as a list of strings.")
         return tuple(sorted(set(words)))
 
-    def _reader(self, knowledge: Knowledge) -> Reader:
-        return Reader(knowledge.lexicon.ignoring(self._ignored()), self.email)
+    def _tokenizer(self, knowledge: Knowledge) -> Tokenizer:
+        return Tokenizer(knowledge.lexicon.ignoring(self._ignored()), self.email)
 
     @staticmethod
     def _texts(texts: Texts, language: str) -> list[str]:

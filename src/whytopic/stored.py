@@ -1,12 +1,9 @@
-"""Objects as plain JSON plus arrays: how packs and models are stored without pickle.
-
-The names given to `@stored`, and those classes' fields, are part of both file formats.
-"""
+"""Serialisation without pickle: dataclasses as JSON plus NumPy arrays, for packs and models."""
 
 import dataclasses
 from collections.abc import Callable, Mapping
 from tokenize import TokenError
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -26,33 +23,38 @@ DAMAGE = (
 )
 """What restoring raises when the stored data is not what was written."""
 
-_classes: dict[str, type] = {}
-_names: dict[type, str] = {}
+
+class _Schema(NamedTuple):
+    tag: str
+    cls: type
+    keys: dict[str, str]  # each field's key in a file
 
 
-def _fields(value: Any) -> dict[str, Any]:
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+_by_tag: dict[str, _Schema] = {}
+_by_class: dict[type, _Schema] = {}
 
 
-def _reduce(value: Any) -> tuple[type, tuple[Any, ...]]:
-    return type(value), tuple(_fields(value).values())
+def stored(tag: str, /, **keys: str) -> Callable[[type[T]], type[T]]:
+    """Register a dataclass as storable. It validates its own fields in `__post_init__`.
 
+    The tag and the keys are the file format, and the Python names are not: a field whose name
+    differs from its key says so, as in `@stored("scorer", tokenizer="reader")`.
+    """
 
-def stored(name: str) -> Callable[[type[T]], type[T]]:
-    """Let a dataclass be stored. It checks its own fields in `__post_init__`."""
-
-    def register(cls: type[T]) -> type[T]:
-        _classes[name], _names[cls] = cls, name
-        cls.__reduce__ = _reduce  # type: ignore[assignment, method-assign]  # pickles drop caches
+    def register(cls: Any) -> Any:
+        names = [field.name for field in dataclasses.fields(cls)]
+        _by_tag[tag] = _by_class[cls] = _Schema(tag, cls, {n: keys.get(n, n) for n in names})
+        # Pickles hold the fields alone, and so drop cached properties.
+        cls.__reduce__ = lambda self: (cls, tuple(getattr(self, name) for name in names))
         return cls
 
     return register
 
 
 def flatten(value: Any, arrays: dict[str, Any], name: str = "") -> Any:
-    """The value as JSON. Its arrays move to `arrays`, under their dotted field names."""
+    """The value as JSON. Its arrays move to `arrays`, under their dotted keys."""
 
-    def part(key: object, item: Any) -> Any:
+    def child(key: object, item: Any) -> Any:
         return flatten(item, arrays, f"{name}.{key}".lstrip("."))
 
     if isinstance(value, np.ndarray):
@@ -63,17 +65,18 @@ def flatten(value: Any, arrays: dict[str, Any], name: str = "") -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, list | tuple):
-        items = [part(index, item) for index, item in enumerate(value)]
+        items = [child(index, item) for index, item in enumerate(value)]
         return items if isinstance(value, list) else {"tuple": items}
     if isinstance(value, Mapping):
-        return {"pairs": part("pairs", [list(pair) for pair in value.items()])}
-    if type(value) in _names:
-        fields = {key: part(key, item) for key, item in _fields(value).items()}
-        return {"object": _names[type(value)], "fields": fields}
+        return {"pairs": child("pairs", [list(pair) for pair in value.items()])}
+    if schema := _by_class.get(type(value)):
+        fields = {key: child(key, getattr(value, field)) for field, key in schema.keys.items()}
+        return {"object": schema.tag, "fields": fields}
     raise TypeError(f"{type(value).__name__} cannot be stored")
 
 
 def restore(tree: Any, read_array: Callable[[str], Any]) -> Any:
+    """The inverse of `flatten`. A field that a file lacks takes its default."""
     match tree:
         case list():
             return [restore(item, read_array) for item in tree]
@@ -83,9 +86,10 @@ def restore(tree: Any, read_array: Callable[[str], Any]) -> Any:
             return tuple(restore(items, read_array))
         case {"pairs": pairs}:
             return dict(restore(pairs, read_array))
-        case {"object": name, "fields": fields}:
-            values = {key: restore(item, read_array) for key, item in fields.items()}
-            return _classes[name](**values)
+        case {"object": tag, "fields": fields}:
+            schema = _by_tag[tag]
+            names = {key: field for field, key in schema.keys.items()}
+            return schema.cls(**{names[k]: restore(item, read_array) for k, item in fields.items()})
         case dict():
             raise ValueError("it holds an unknown kind of value")
     return tree

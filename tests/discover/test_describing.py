@@ -33,10 +33,10 @@ def test_paths_lead_from_words_to_the_name_along_real_edges(model, english):
 
 
 def test_added_words_are_those_that_the_texts_lack(model, news):
-    reader = model.model.scorer.reader
+    tokenizer = model.model.scorer.tokenizer
     for topic in model.topics_:
         texts = [text for text, id in zip(news.texts, model.labels_, strict=True) if id == topic.id]
-        written = {reader.lexicon.terms[c] for text in texts for c in reader.concepts(text)}
+        written = {tokenizer.lexicon.terms[c] for text in texts for c in tokenizer.concepts(text)}
         assert set(topic.words) <= written
         assert topic.added and not set(topic.added) & written
 

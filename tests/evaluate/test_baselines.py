@@ -16,7 +16,7 @@ from whytopic.evaluate import (
 )
 from whytopic.evaluate.baselines.supervised import cross_validated
 from whytopic.evaluate.baselines.vectors import averaged_vectors, vector_neighbourhood
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 SUBJECTS = [
     ["rocket", "orbit", "moon", "planet", "astronaut", "comet"],
@@ -39,8 +39,8 @@ def test_topic_baselines_part_two_plain_subjects(kind):
 
 def test_averaged_vectors_pick_the_highest_cosine(english, news):
     task = Task(as_labels(news.names), english)
-    reader = Reader(english.lexicon.literal(forms=True, phrases=False))
-    counts = reader.matrix(news.texts)
+    tokenizer = Tokenizer(english.lexicon.literal(forms=True, phrases=False))
+    counts = tokenizer.matrix(news.texts)
     present = np.unique(counts.indices)
     means = counts[:, present] @ english.vectors.of(present)
     cosines = means @ english.vectors.of([english.concept(name) for name in news.names]).T
@@ -57,13 +57,13 @@ def test_vector_baselines_heed_ignored_words(english, baseline):
 def test_the_ceiling_learns_from_the_other_folds(english):
     texts = [f"{a} {b}" for words in SUBJECTS for a, b in combinations(words, 2)]
     labels = ["a"] * 15 + ["b"] * 15
-    assert cross_validated(Reader(english.lexicon), texts, labels) == labels
+    assert cross_validated(Tokenizer(english.lexicon), texts, labels) == labels
 
 
 def test_the_ceiling_never_sees_a_copy_of_the_text(english):
     words = english.complete("", 400)[200:]
     labels = np.random.default_rng(0).choice(["a", "b"], len(words)).tolist()
-    predicted = cross_validated(Reader(english.lexicon), words * 3, labels * 3)
+    predicted = cross_validated(Tokenizer(english.lexicon), words * 3, labels * 3)
     assert np.mean(np.array(predicted) == labels * 3) < 0.65
 
 

@@ -11,7 +11,7 @@ from sklearn import metrics
 from whytopic import TopicModel
 from whytopic.errors import InputError
 from whytopic.evaluate import agreement, diversity, embedding_coherence, evaluate_topics, npmi
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 WORDS = ["rocket", "moon", "goal", "butter", "vote", "zorblat"]
 TOPICS = [WORDS[:3], WORDS[2:]]
@@ -19,8 +19,8 @@ documents = st.lists(st.lists(st.sampled_from([*WORDS, "violin"]), max_size=25),
 
 
 @pytest.fixture(scope="module")
-def reader(english):
-    return Reader(english.lexicon.literal(forms=False, phrases=False).with_terms(["zorblat"]))
+def tokenizer(english):
+    return Tokenizer(english.lexicon.literal(forms=False, phrases=False).with_terms(["zorblat"]))
 
 
 def plain_npmi(topic, documents, size):
@@ -40,13 +40,13 @@ def plain_npmi(topic, documents, size):
 
 @settings(max_examples=60)
 @given(documents, st.integers(2, 10))
-def test_npmi_is_its_plain_statement(reader, documents, window):
+def test_npmi_is_its_plain_statement(tokenizer, documents, window):
     texts = [" and the ".join(words) for words in documents]
     expected = [plain_npmi(topic, documents, window) for topic in TOPICS]
-    assert npmi(TOPICS, texts, window=window, reader=reader) == pytest.approx(expected)
+    assert npmi(TOPICS, texts, window=window, tokenizer=tokenizer) == pytest.approx(expected)
 
 
-def test_npmi_is_gensims(reader):
+def test_npmi_is_gensims(tokenizer):
     gensim = pytest.importorskip("gensim")
     random = np.random.default_rng(0)
     words = [*WORDS, *["violin"] * 20]
@@ -58,7 +58,9 @@ def test_npmi_is_gensims(reader):
         coherence="c_npmi",
         processes=1,
     ).get_coherence_per_topic()
-    assert npmi(TOPICS, map(" ".join, documents), reader=reader) == pytest.approx(theirs, abs=1e-9)
+    assert npmi(TOPICS, map(" ".join, documents), tokenizer=tokenizer) == pytest.approx(
+        theirs, abs=1e-9
+    )
 
 
 def test_npmi_reads_forms_phrases_and_words_outside_the_pack():

@@ -12,7 +12,7 @@ from whytopic.knowledge.build.encoder import Encoder
 from whytopic.knowledge.build.language import LANGUAGES, Language
 from whytopic.knowledge.build.topical import Lesson, refine
 from whytopic.knowledge.graph import Edge, Graph
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 pytestmark = pytest.mark.usefixtures("few_words")
 
@@ -63,7 +63,7 @@ def encoder(tmp_path_factory):
 
 
 def read(knowledge, text):
-    return [knowledge.lexicon.terms[c] for c in Reader(knowledge.lexicon).concepts(text)]
+    return [knowledge.lexicon.terms[c] for c in Tokenizer(knowledge.lexicon).concepts(text)]
 
 
 def cosine(knowledge, *terms):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from whytopic.arrays import Strings
 from whytopic.text.characters import INVISIBLE, fold, is_mark, is_word_character
 from whytopic.text.lexicon import COUNTS, SILENT, Lexicon
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 TERMS = [
     *("the", "of", "middle", "east", "middle east", "middle east peace", "peace", "war", "art"),
@@ -145,16 +145,16 @@ anything = st.lists(st.one_of(prose, debris, debris), max_size=20).map("".join)
 @settings(max_examples=400)
 @given(prose)
 def test_mentions_follow_the_plain_rules(text):
-    assert Reader(LEXICON).mentions(text) == plain_mentions(text)
+    assert Tokenizer(LEXICON).mentions(text) == plain_mentions(text)
 
 
 @settings(max_examples=150)
 @given(st.lists(anything, max_size=4), st.booleans())
 def test_counts_in_a_batch_are_the_mentions_of_each_text_alone(texts, email):
-    reader = Reader(LEXICON, email)
-    matrix = reader.matrix(texts).toarray()
+    tokenizer = Tokenizer(LEXICON, email)
+    matrix = tokenizer.matrix(texts).toarray()
     for text, row in zip(texts, matrix, strict=True):
-        mentions = reader.mentions(text)
+        mentions = tokenizer.mentions(text)
         places = [place for mention in mentions for place in (mention.start, mention.end)]
         assert places == sorted(places)
         assert all(0 <= mention.start < mention.end <= len(text) for mention in mentions)

@@ -11,13 +11,13 @@ from whytopic.learning.vocabulary import new_words
 from whytopic.text import corpus
 from whytopic.text.corpus import as_texts
 from whytopic.text.language import foreign_language
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 
 @pytest.fixture
 def terms(english):
     def read(text, lexicon=english.lexicon, email=False):
-        return [lexicon.terms[concept] for concept in Reader(lexicon, email).concepts(text)]
+        return [lexicon.terms[concept] for concept in Tokenizer(lexicon, email).concepts(text)]
 
     return read
 
@@ -93,7 +93,7 @@ def test_ignored_words_and_phrases_never_count(english, terms):
 
 def test_unknown_words_that_texts_share_become_features(english):
     texts = ["Zorblax zorblax qwyjibo 123", "ZORBLAX 123", "xq" * 40, "xq" * 40]
-    assert new_words(Reader(english.lexicon), texts) == ["zorblax"]
+    assert new_words(Tokenizer(english.lexicon), texts) == ["zorblax"]
 
 
 MAIL = """From: Sender <sender@example.org>
@@ -111,8 +111,8 @@ Hockey captain
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_an_email_is_its_subject_and_own_words(english, line_end):
-    mail, reader = MAIL.replace("\n", line_end), Reader(english.lexicon, email=True)
-    counted = [m for m in reader.mentions(mail) if english.lexicon.counted[m.concept]]
+    mail, tokenizer = MAIL.replace("\n", line_end), Tokenizer(english.lexicon, email=True)
+    counted = [m for m in tokenizer.mentions(mail) if english.lexicon.counted[m.concept]]
     spoken = [" ".join(mail[m.start : m.end].split()) for m in counted]
     assert spoken == ["rocket engine", "moon", "bright", "café"]
 
@@ -131,7 +131,7 @@ def test_huge_texts_and_words_are_read(terms):
 def test_a_text_past_the_limit_is_refused(english, monkeypatch):
     monkeypatch.setattr(corpus, "LONGEST_TEXT", 10)
     with pytest.raises(InputError, match="Row 1 has 11 characters"):
-        Reader(english.lexicon).matrix(["short", "a" * 11])
+        Tokenizer(english.lexicon).matrix(["short", "a" * 11])
 
 
 @pytest.mark.parametrize(

@@ -24,11 +24,13 @@ class _AsGiven:
 
     def find(self, texts: list[str], request: Request) -> Found:
         scorer = self.model.scorer
-        columns = np.flatnonzero(scorer.table.owners < len(request.labels))
-        is_whole = len(columns) == len(scorer.table.owners)  # `allow_other` adds a column
+        columns = np.flatnonzero(scorer.table.column_topics < len(request.labels))
+        is_whole = len(columns) == len(scorer.table.column_topics)  # `allow_other` adds a column
         confidence = self.model.confidence if is_whole else Softmax()
-        scorer = replace(scorer, table=picked(scorer.table, columns, scorer.table.owners[columns]))
-        return Found(scorer, confidence, scorer.reader.matrix(texts))
+        scorer = replace(
+            scorer, table=picked(scorer.table, columns, scorer.table.column_topics[columns])
+        )
+        return Found(scorer, confidence, scorer.tokenizer.matrix(texts))
 
 
 def as_topics(classifier: TopicClassifier, texts: Texts) -> TopicModel:

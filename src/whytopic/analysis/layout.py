@@ -6,8 +6,8 @@ import polars as pl
 from whytopic.arrays import Array, unit_rows
 from whytopic.compiled import kernel
 from whytopic.discover.estimator import TopicModel
-from whytopic.learning.algebra import principal_axes, product
-from whytopic.learning.neighbours import neighbour_graph
+from whytopic.learning.linalg import principal_components, product
+from whytopic.learning.propagation import knn_graph
 from whytopic.learning.sample import Sample, Vocabulary
 from whytopic.parallel import repeatable_algebra
 from whytopic.text.corpus import Texts, sample_rows
@@ -24,25 +24,25 @@ def text_map(model: TopicModel, texts: Texts | None = None, limit: int = 5000) -
 
     Only nearness has a meaning; the axes have none. Texts with no topic are left off.
     """
-    corpus, reader = model.own_texts(texts), model.model.scorer.reader
+    corpus, tokenizer = model.own_texts(texts), model.model.scorer.tokenizer
     rows = np.array(sample_rows(len(corpus), limit, 0), int)
     rows = rows[model.model.scorer.best([corpus[row] for row in rows]) >= 0]
     corpus = [corpus[row] for row in rows]
     mixes, places = model.transform(corpus).astype(np.float32), np.full((len(rows), 2), 0.5)
     if len(rows) > 1:
-        vocabulary = Vocabulary.of(reader, model.own_knowledge())
+        vocabulary = Vocabulary.of(tokenizer, model.own_knowledge())
         with repeatable_algebra():
-            points = Sample.counted(reader.matrix(corpus), vocabulary, 0).points
-            points = unit_rows(product(points, principal_axes(points, _DIMENSIONS)[0]))
+            points = Sample.counted(tokenizer.matrix(corpus), vocabulary, 0).points
+            points = unit_rows(product(points, principal_components(points, _DIMENSIONS)[0]))
             places = _laid_out(unit_rows(np.hstack([points, _TOPIC_SAY * unit_rows(mixes)])))
     topics = model.findings.ids[mixes.argmax(axis=1)]
     return pl.DataFrame({"row": rows, "topic": topics, "x": places[:, 0], "y": places[:, 1]})
 
 
 def _laid_out(points: Array) -> Array:
-    graph, centred = neighbour_graph(points, _NEIGHBOURS).tocoo(), points - points.mean(axis=0)
+    graph, centred = knn_graph(points, _NEIGHBOURS).tocoo(), points - points.mean(axis=0)
     random = np.random.default_rng(0)
-    places = product(centred, principal_axes(centred, 2)[0]).astype(np.float64)
+    places = product(centred, principal_components(centred, 2)[0]).astype(np.float64)
     places = 4 * places / (places.std() + 1e-9) + random.normal(0, 0.01, places.shape)
     starts, ends = graph.row.astype(np.int64), graph.col.astype(np.int64)
     for done in range(_ROUNDS):

@@ -12,7 +12,7 @@ from whytopic import progress
 from whytopic.arrays import Array, softmax
 from whytopic.classify.method import UNKNOWN
 from whytopic.learning.discriminant import Discriminant, from_examples, sharpened
-from whytopic.learning.neighbours import smooth
+from whytopic.learning.propagation import smooth
 from whytopic.learning.sample import Sample
 
 _ROUNDS = 4  # more let the groups drift from what their labels mean

@@ -52,7 +52,7 @@ class Description:
 def describe(
     labels: tuple[Label, ...], topic: int, model: Model, knowledge: Knowledge | None, count: int
 ) -> Description:
-    label, table, terms = labels[topic], model.scorer.table, model.scorer.reader.lexicon.terms
+    label, table, terms = labels[topic], model.scorer.table, model.scorer.tokenizer.lexicon.terms
     concepts = _showable(model, knowledge)
     weights = table.by_topic(table.rows(concepts))[:, : len(labels)]
     own, rivals = weights[:, topic], np.delete(weights, topic, axis=1)
@@ -75,5 +75,5 @@ def _showable(model: Model, knowledge: Knowledge | None) -> Array:
     """Without the pack, there is no telling which words are slurs, so none are shown."""
     if knowledge is None:
         return np.zeros(0, int)
-    counted = model.scorer.reader.lexicon.counted[: len(knowledge.presentable)]
+    counted = model.scorer.tokenizer.lexicon.counted[: len(knowledge.presentable)]
     return np.flatnonzero((knowledge.presentable & (counted > 0))[:_COMMON])

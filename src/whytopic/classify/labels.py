@@ -12,7 +12,7 @@ from whytopic.stored import stored
 from whytopic.text.corpus import as_list
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import COUNTS
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 MOST_LABELS = 20_000
 
@@ -148,7 +148,7 @@ def _read(wording: Iterable[str], knowledge: Knowledge) -> tuple[list[list[int]]
     for text in wording:
         for piece in [text] if lexicon.find(text) != MISSING else _subjects_of(text):
             concepts = []
-            for concept, start, end, guessed in Reader(lexicon).mentions(piece):
+            for concept, start, end, guessed in Tokenizer(lexicon).mentions(piece):
                 word = piece[start:end]
                 if concept == MISSING or guessed:
                     unknown += [word] if word[0].isalpha() else []

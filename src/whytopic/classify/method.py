@@ -10,7 +10,7 @@ from whytopic.classify.labels import Label
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.model import Model
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 UNKNOWN = -1
 
@@ -27,8 +27,8 @@ class Task:
     multi_label: bool = False
 
     @cached_property
-    def reader(self) -> Reader:
-        return Reader(self.knowledge.lexicon.ignoring(self.ignore), self.email)
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.knowledge.lexicon.ignoring(self.ignore), self.email)
 
     @property
     def catch_all(self) -> int | None:

@@ -47,7 +47,7 @@ class Semantic:
         return _unfitted(task, interpret(task, self.without))
 
     def fit(self, task: Task, texts: list[str], known: Array, seed: int) -> Model:
-        sample = Sample.read(texts, task.reader, task.knowledge, seed)
+        sample = Sample.read(texts, task.tokenizer, task.knowledge, seed)
         if sample.values.nnz < _SHORT_TEXT * len(sample):
             sample = sample.with_pairs(texts)
         known = known[sample.rows]
@@ -66,7 +66,7 @@ class Semantic:
             confidence = _gated(Softmax(), task)
         emphasis = np.where(known == UNKNOWN, 1, _EXAMPLE_EMPHASIS)
         distilled = distil(sample, targets - _PRIOR_SHARE * scores, _PENALTY, emphasis)
-        scorer = Scorer(sample.vocabulary.reader, distilled.table(prior.times(_PRIOR_SHARE)))
+        scorer = Scorer(sample.vocabulary.tokenizer, distilled.table(prior.times(_PRIOR_SHARE)))
         return replace(model, scorer=scorer, confidence=confidence, learned=True)
 
     def trace(
@@ -77,7 +77,7 @@ class Semantic:
 
 def _unfitted(task: Task, meanings: list[Meaning]) -> Model:
     return Model(
-        scorer=Scorer(task.reader, weigh(meanings, task)),
+        scorer=Scorer(task.tokenizer, weigh(meanings, task)),
         confidence=_EACH_ALONE if task.multi_label else _gated(_AMONG_LABELS, task),
         goals=[meaning.concepts for meaning in meanings],
         pack=task.knowledge.info,
@@ -95,7 +95,7 @@ def _gated(confidence: Confidence, task: Task) -> Confidence:
 def _use_of(sample: Sample, concept: int) -> Array | None:
     """The direction of the other words in the texts that have a concept, if there are enough."""
     is_it = (sample.concepts == concept).astype(np.float32)
-    if sample.text_counts @ is_it < 3:
+    if sample.document_frequency @ is_it < 3:
         return None
     company = ((sample.values @ is_it > 0) @ sample.scaled_values) * (1 - is_it)
     return unit_rows(company.astype(np.float32) @ sample.salient_vectors)

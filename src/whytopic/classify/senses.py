@@ -10,7 +10,7 @@ import numpy as np
 
 from whytopic.arrays import Array, unit_rows
 from whytopic.knowledge.lookup import Knowledge
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 _CLEAR_FIT, _CLEAR_LEAD = 0.25, 0.12  # cosines
 _NEAREST_LABELS = 12
@@ -45,12 +45,12 @@ def sense_meant(
 
 def _senses(concept: int, knowledge: Knowledge) -> list[Sense]:
     pack, terms = knowledge.pack, knowledge.lexicon.terms
-    word, reader = terms[concept], Reader(pack.lexicon)
+    word, tokenizer = terms[concept], Tokenizer(pack.lexicon)
     headwords = [concept, pack.lexicon.find(word.removesuffix("s"))]  # "windows" may mean "window"
     senses = []
     for place in np.flatnonzero(np.isin(pack.sense_concepts, headwords)).tolist():
         definition = pack.senses[place]
-        cues = [cue for cue in reader.concepts(definition) if word not in terms[cue].split()]
+        cues = [cue for cue in tokenizer.concepts(definition) if word not in terms[cue].split()]
         direction = unit_rows(pack.salience[cues] @ pack.vectors.of(cues))
         senses.append(Sense(definition.split(": ", 1)[-1], direction))
     return senses

@@ -27,7 +27,7 @@ _ON_TOPIC = 1.0  # a text whose best label scores less is more likely about some
 
 def weigh(meanings: list[Meaning], task: Task) -> WeightTable:
     """A catch-all is a column with no weights, whose baseline the labels must pass."""
-    vocabulary = Vocabulary.of(task.reader, task.knowledge)
+    vocabulary = Vocabulary.of(task.tokenizer, task.knowledge)
     yardstick, size = background(task.knowledge), len(vocabulary.salience)
     directions = np.array([meaning.direction for meaning in meanings])
     baseline, crowding = np.zeros(len(meanings)), 0.0

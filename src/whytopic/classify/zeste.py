@@ -81,17 +81,17 @@ class ZeSTE:
         knowledge = task.knowledge
         goals = [read_label(label, knowledge).concepts for label in task.labels]
         columns = [self._column(knowledge, terms) for terms in goals]
-        lexicon = task.reader.lexicon.literal(forms=True, phrases=self.phrases)
+        lexicon = task.tokenizer.lexicon.literal(forms=True, phrases=self.phrases)
         weights = SparseRows.by_column(len(lexicon), columns)
         members = replace(weights, values=np.ones_like(weights.values))
         table = WeightTable(
             baseline=np.zeros(len(goals)),
-            owners=np.arange(len(goals)),
+            column_topics=np.arange(len(goals)),
             scale=Matches(members) if self.normalise == "matches" else Unscaled(),
             sparse=weights,
             sublinear=False,
         )
-        scorer = Scorer(replace(task.reader, lexicon=lexicon), table)
+        scorer = Scorer(replace(task.tokenizer, lexicon=lexicon), table)
         return Model(scorer, Shares(), goals, knowledge.info, learned=False)
 
     def fit(self, task: Task, texts: list[str], known: Array, seed: int) -> Model:

@@ -27,11 +27,11 @@ def picked(table: WeightTable, columns: Array, owners: Array) -> WeightTable:
             anchor_columns=places,
         )
     sparse = table.sparse.to_sparse()
-    sparse.resize(len(table), len(table.owners) + 1)
+    sparse.resize(len(table), len(table.column_topics) + 1)
     return replace(
         table,
         baseline=table.baseline[columns] * kept,
-        owners=owners,
+        column_topics=owners,
         sparse=SparseRows.of(sparse[:, columns]),
         factors=factors,
         dense=None if table.dense is None else table.dense[:, columns] * kept,

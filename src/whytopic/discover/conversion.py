@@ -26,7 +26,9 @@ def as_classifier(
     taxonomy = as_labels(labels)
     order = np.array(sorted(range(len(labels)), key=lambda place: labels[place].name))
     table = findings.model.scorer.table
-    model = with_table(findings.model, replace(table, owners=np.argsort(order)[table.owners]))
+    model = with_table(
+        findings.model, replace(table, column_topics=np.argsort(order)[table.column_topics])
+    )
     classifier = TopicClassifier(list(taxonomy), **settings)
     classifier.model_ = replace(model, goals=[model.goals[place] for place in order])
     classifier.taxonomy_ = taxonomy

@@ -18,7 +18,7 @@ from whytopic.discover.grouping import as_shares
 from whytopic.discover.method import Found, Request
 from whytopic.discover.words import TOP_WORDS
 from whytopic.errors import InputError
-from whytopic.learning.algebra import unit_sparse_rows
+from whytopic.learning.linalg import unit_sparse_rows
 from whytopic.scoring.confidence import Softmax
 from whytopic.scoring.scales import ExpandedLength, Unscaled
 from whytopic.scoring.scorer import Scorer
@@ -53,23 +53,28 @@ class CSTM:
     phrases: bool = False
 
     def find(self, texts: list[str], request: Request) -> Found:
-        n_topics, labels, clusterer, reader, knowledge, _ = request
+        n_topics, labels, clusterer, tokenizer, knowledge, _ = request
         if labels:
             raise InputError("CSTM takes no labels. Use the default method.")
         if n_topics is None and clusterer is None:
             raise InputError("CSTM does not choose the number of topics. Give one.")
         progress.report("Enriching the texts")
-        lexicon = reader.lexicon.literal(forms=self.forms, phrases=self.phrases)
+        lexicon = tokenizer.lexicon.literal(forms=self.forms, phrases=self.phrases)
         min_df = min(self.min_df, len(texts))
         enrichment, bags = enrich(
-            texts, replace(reader, lexicon=lexicon), knowledge, self.threshold, min_df, self.tfidf
+            texts,
+            replace(tokenizer, lexicon=lexicon),
+            knowledge,
+            self.threshold,
+            min_df,
+            self.tfidf,
         )
         bags = bags[np.diff(bags.indptr) > 0]
         progress.report("Grouping the texts")
         centres = self._centres(unit_sparse_rows(bags) if self.tfidf else bags, request)
         table = WeightTable(
             baseline=-0.5 * (centres**2).sum(axis=1),
-            owners=np.arange(len(centres)),
+            column_topics=np.arange(len(centres)),
             scale=ExpandedLength(SparseRows.of(enrichment.expansion)) if self.tfidf else Unscaled(),
             sparse=SparseRows.of(enrichment.expansion @ csr_array(centres.T)),
             sublinear=False,
@@ -77,8 +82,8 @@ class CSTM:
         words = [
             enrichment.concepts[largest_positive(centre, TOP_WORDS)].tolist() for centre in centres
         ]
-        counts = enrichment.reader.matrix(texts)
-        return Found(Scorer(enrichment.reader, table), Softmax(_SHARPNESS), counts, words)
+        counts = enrichment.tokenizer.matrix(texts)
+        return Found(Scorer(enrichment.tokenizer, table), Softmax(_SHARPNESS), counts, words)
 
     def _centres(self, bags: Sparse, request: Request) -> Array:
         if request.clusterer is not None:

@@ -12,7 +12,7 @@ from whytopic.discover.naming import Namer, roots
 from whytopic.discover.words import distinct, is_vague, telling, top_words
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.text.lexicon import Lexicon
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 _ADDED_WORDS = 5
 _PATHS = 5
@@ -29,7 +29,7 @@ def described(
     keep_names: bool = False,
 ) -> Findings:
     """The findings with some topics described anew. A method may bring `words` of its own."""
-    tally, lexicon = findings.tally, findings.model.scorer.reader.lexicon
+    tally, lexicon = findings.tally, findings.model.scorer.tokenizer.lexicon
     topics, goals, places = list(findings.topics), list(findings.model.goals), list(places)
     to_name = {p for p in places if not (topics[p].name if keep_names else topics[p].named_by_user)}
     taken = {roots(topic.name) for place, topic in enumerate(topics) if place not in to_name}
@@ -48,7 +48,7 @@ def described(
                 name, named = _VAGUE, []
             taken.add(roots(name))
         else:
-            name, named = topics[place].name, Reader(lexicon).concepts(topics[place].name)
+            name, named = topics[place].name, Tokenizer(lexicon).concepts(topics[place].name)
         offered = np.array(top if words else candidates.concepts, int)
         added = offered[~np.isin(offered, used)].tolist()
         if not words:

@@ -26,7 +26,7 @@ def renamed(findings: Findings, place: int, name: str, knowledge: Knowledge | No
     findings = replace(findings, topics=topics)
     if knowledge is None:
         return findings
-    words = findings.model.scorer.reader.lexicon.find_all(topics[place].words).tolist()
+    words = findings.model.scorer.tokenizer.lexicon.find_all(topics[place].words).tolist()
     return described(findings, [place], knowledge, {place: words})
 
 
@@ -40,7 +40,9 @@ def merged(
     for place, group in enumerate(groups):
         new_places[group] = place
     table = findings.model.scorer.table
-    model = with_table(findings.model, replace(table, owners=new_places[table.owners]))
+    model = with_table(
+        findings.model, replace(table, column_topics=new_places[table.column_topics])
+    )
     result = replace(
         findings,
         model=replace(model, goals=[model.goals[group[0]] for group in groups]),

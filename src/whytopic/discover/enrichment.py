@@ -8,41 +8,41 @@ from scipy.sparse import csr_array
 from whytopic.arrays import Array, Sparse
 from whytopic.errors import InputError
 from whytopic.knowledge.lookup import Knowledge
-from whytopic.learning.algebra import scaled
+from whytopic.learning.linalg import scaled
 from whytopic.learning.vocabulary import with_new_words
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True, eq=False)
 class Enrichment:
     """The enriched bag of words of some texts is `reader.matrix(texts) @ expansion`."""
 
-    reader: Reader
+    tokenizer: Tokenizer
     concepts: Array  # the one that each feature stands for
     expansion: Sparse  # concepts by features
 
 
 def enrich(
     texts: list[str],
-    reader: Reader,
+    tokenizer: Tokenizer,
     knowledge: Knowledge,
     threshold: float,
     min_df: int,
     tfidf: bool,
 ) -> tuple[Enrichment, Sparse]:
     """Learn the expansion of a corpus, and give its enriched bags, not yet of unit length."""
-    reader = with_new_words(reader, texts, min_df)
-    counts = reader.matrix(texts)
+    tokenizer = with_new_words(tokenizer, texts, min_df)
+    counts = tokenizer.matrix(texts)
     present = np.flatnonzero(np.bincount(counts.indices, minlength=counts.shape[1]))
     expansion = _expansion(present, counts.shape[1], knowledge, threshold)
     bags = counts @ expansion
-    text_counts = np.bincount(bags.indices, minlength=len(present))
-    kept = np.flatnonzero(text_counts >= min_df)
+    document_frequency = np.bincount(bags.indices, minlength=len(present))
+    kept = np.flatnonzero(document_frequency >= min_df)
     if not len(kept):
         raise InputError(f"No usable word is in {min_df} of the texts or more. Give more texts.")
-    idf = np.log((1 + len(texts)) / (1 + text_counts[kept])) + 1 if tfidf else None
+    idf = np.log((1 + len(texts)) / (1 + document_frequency[kept])) + 1 if tfidf else None
     expansion, bags = (scaled(matrix[:, kept], columns=idf) for matrix in (expansion, bags))
-    return Enrichment(reader, present[kept], expansion), bags
+    return Enrichment(tokenizer, present[kept], expansion), bags
 
 
 def _expansion(present: Array, size: int, knowledge: Knowledge, threshold: float) -> Sparse:

@@ -249,8 +249,8 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
             )
         if labels and self.clusterer is not None:
             raise InputError("A clusterer knows nothing of labels. Leave out one of the two.")
-        reader = self._reader(knowledge)
-        return Request(count, labels, self.clusterer, reader, knowledge, self._seed())
+        tokenizer = self._tokenizer(knowledge)
+        return Request(count, labels, self.clusterer, tokenizer, knowledge, self._seed())
 
     def _settings(self) -> dict[str, Any]:
         return super()._settings() | {"labels": list(self._labels()) or None}

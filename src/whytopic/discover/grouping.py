@@ -9,8 +9,8 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from whytopic.arrays import Array, unit_rows
-from whytopic.learning.algebra import principal_axes, product
-from whytopic.learning.neighbours import smooth
+from whytopic.learning.linalg import principal_components, product
+from whytopic.learning.propagation import smooth
 from whytopic.learning.sample import Sample
 from whytopic.text.corpus import sample_rows
 
@@ -35,10 +35,10 @@ class Grouping:
     def smoothed(self) -> Array:
         """The texts' points, along axes of falling importance that are partly evened out."""
         sample = self.sample
-        points = product(sample.points, principal_axes(sample.points, _DIMENSIONS)[0])
+        points = product(sample.points, principal_components(sample.points, _DIMENSIONS)[0])
         pull = _PULL * len(sample) / (len(sample) + _FEW_TEXTS)
         points = smooth(sample.graph, points, pull, _PULL_STEPS)
-        axes, squares = principal_axes(points, _DIMENSIONS)
+        axes, squares = principal_components(points, _DIMENSIONS)
         return product(points, axes / (squares + 1e-3) ** _WHITENING)
 
     def points(self, count: int) -> Array:

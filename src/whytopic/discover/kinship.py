@@ -8,7 +8,7 @@ from whytopic.arrays import Array, padded, unit_rows
 from whytopic.discover.findings import Findings
 from whytopic.discover.tally import Tally
 from whytopic.knowledge.lookup import Knowledge
-from whytopic.learning.algebra import scaled
+from whytopic.learning.linalg import scaled
 
 
 def centres(tally: Tally, knowledge: Knowledge) -> Array:

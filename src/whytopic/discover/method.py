@@ -7,14 +7,14 @@ from whytopic.classify.labels import Label
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.confidence import Confidence
 from whytopic.scoring.scorer import Scorer
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 
 class Request(NamedTuple):
     n_topics: int | None  # the most that are wanted, with the labels; None leaves it to the method
     labels: tuple[Label, ...]
     clusterer: Any
-    reader: Reader
+    tokenizer: Tokenizer
     knowledge: Knowledge
     seed: int
 

@@ -39,14 +39,14 @@ class Neighbourly:
     keep_boilerplate: bool = False
 
     def find(self, texts: list[str], request: Request) -> Found:
-        reader = with_new_words(request.reader, texts)
+        tokenizer = with_new_words(request.tokenizer, texts)
         if not self.keep_boilerplate:
-            reader = without_boilerplate(reader, texts, request.knowledge, request.seed)
-        counts = reader.matrix(texts)
-        sample = distinct_sample(counts, Vocabulary.of(reader, request.knowledge), request.seed)
+            tokenizer = without_boilerplate(tokenizer, texts, request.knowledge, request.seed)
+        counts = tokenizer.matrix(texts)
+        sample = distinct_sample(counts, Vocabulary.of(tokenizer, request.knowledge), request.seed)
         progress.report("Grouping the texts")
         table = _beside_labels(sample, request) if request.labels else _from_texts(sample, request)
-        return Found(Scorer(reader, table), Softmax(_SHARPNESS), counts)
+        return Found(Scorer(tokenizer, table), Softmax(_SHARPNESS), counts)
 
 
 def _from_texts(sample: Sample, request: Request) -> WeightTable:

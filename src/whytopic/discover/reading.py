@@ -10,20 +10,20 @@ from whytopic.errors import InputError
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.sample import Sample, Vocabulary
 from whytopic.text.lexicon import SILENT
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 _FEW_TEXTS = 350
 
 
 def without_boilerplate(
-    reader: Reader, texts: list[str], knowledge: Knowledge, seed: int
-) -> Reader:
-    stock = boilerplate(texts, reader, knowledge, seed)
+    tokenizer: Tokenizer, texts: list[str], knowledge: Knowledge, seed: int
+) -> Tokenizer:
+    stock = boilerplate(texts, tokenizer, knowledge, seed)
     if not len(stock):
-        return reader
-    roles = reader.lexicon.roles.copy()
+        return tokenizer
+    roles = tokenizer.lexicon.roles.copy()
     roles[stock] = SILENT
-    return replace(reader, lexicon=replace(reader.lexicon, roles=roles))
+    return replace(tokenizer, lexicon=replace(tokenizer.lexicon, roles=roles))
 
 
 def distinct_sample(counts: Sparse, vocabulary: Vocabulary, seed: int) -> Sample:

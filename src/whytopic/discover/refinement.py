@@ -5,9 +5,9 @@ import numpy as np
 from whytopic import progress
 from whytopic.arrays import Array, Sparse, softmax
 from whytopic.compiled import kernel
-from whytopic.learning.algebra import product, scaled, unit_sparse_rows
 from whytopic.learning.discriminant import Discriminant, sharpened
-from whytopic.learning.neighbours import smooth
+from whytopic.learning.linalg import product, scaled, unit_sparse_rows
+from whytopic.learning.propagation import smooth
 from whytopic.learning.sample import Sample
 
 _ROUNDS = 8
@@ -24,7 +24,9 @@ def refined(sample: Sample, shares: Array, prior: Array | float = 0) -> Array:
     if count == 1 or len(sample) < max(_LEAST_TEXTS, _LEAST_MEAN_SIZE * count):
         return shares
     meaning = Discriminant(sample.points)
-    tfidf = unit_sparse_rows(scaled(sample.values, columns=sample.idf)[:, sample.text_counts > 1])
+    tfidf = unit_sparse_rows(
+        scaled(sample.values, columns=sample.idf)[:, sample.document_frequency > 1]
+    )
     words_say = _WORDS * sample.usage_say
     groups, is_used = shares.argmax(axis=1), shares.any(axis=0)
     for done in range(_ROUNDS):

@@ -34,8 +34,8 @@ def split(
     before = scorer.best(texts)
     members = np.flatnonzero(before == place)
     own = [texts[row] for row in members[sample_rows(len(members), SAMPLE_SIZE, seed)]]
-    counts = scorer.reader.matrix(own)
-    change = _differences(counts, Vocabulary.of(scorer.reader, knowledge), parts, seed)
+    counts = scorer.tokenizer.matrix(own)
+    change = _differences(counts, Vocabulary.of(scorer.tokenizer, knowledge), parts, seed)
     if change is None:
         raise InputError(f"Topic {topics[place].id} has too few different texts for {parts} parts.")
     places = [place, *range(len(topics), len(topics) + parts - 1)]
@@ -68,10 +68,10 @@ def _differences(
 
 
 def _parted(table: WeightTable, change: WeightTable, places: list[int]) -> WeightTable:
-    is_own = table.owners == places[0]
+    is_own = table.column_topics == places[0]
     others, own = np.flatnonzero(~is_own), np.flatnonzero(is_own)
     parts = np.repeat(np.arange(len(places)), len(own))
-    owners = np.concatenate([table.owners[others], np.array(places)[parts]])
+    owners = np.concatenate([table.column_topics[others], np.array(places)[parts]])
     copied = picked(table, np.concatenate([others, np.tile(own, len(places))]), owners)
     return copied.plus(picked(change, np.concatenate([np.full(len(others), -1), parts]), owners))
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from whytopic.arrays import Array, Sparse, SparseRows, settle
+from whytopic.arrays import Array, Sparse, SparseRows, freeze_array
 from whytopic.stored import stored
 
 
@@ -19,7 +19,7 @@ class Tally:
     texts: Array  # how many were counted for each topic
 
     def __post_init__(self) -> None:
-        settle(self, "texts", np.float64, len(self.counts))
+        freeze_array(self, "texts", np.float64, len(self.counts))
 
     @classmethod
     def of(cls, counts: Sparse, places: Array, topics: int) -> "Tally":

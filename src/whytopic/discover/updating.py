@@ -39,8 +39,8 @@ def updated(
 ) -> tuple[Findings, Array]:
     """The findings after these texts, with at most `most` topics; and each text's id."""
     batch = [texts[row] for row in sample_rows(len(texts), SAMPLE_SIZE, seed)]
-    reader, old = with_new_words(findings.model.scorer.reader, batch), len(findings.topics)
-    counts, vocabulary = reader.matrix(batch), Vocabulary.of(reader, knowledge)
+    tokenizer, old = with_new_words(findings.model.scorer.tokenizer, batch), len(findings.topics)
+    counts, vocabulary = tokenizer.matrix(batch), Vocabulary.of(tokenizer, knowledge)
     if not counts.nnz:
         return findings, np.full(len(texts), -1)
     sample = distinct_sample(counts, vocabulary, seed)
@@ -48,7 +48,7 @@ def updated(
     novel = _novel_groups(sample, counts[sample.rows], findings.tally, room, knowledge)
     stand_ins = _stand_ins(findings.tally, counts.shape[1], seed)
     both = Sample.counted(vstack([counts[sample.rows], stand_ins], "csr"), vocabulary, seed)
-    scorer = Scorer(reader, _corrected(findings.model.scorer.table, both, novel))
+    scorer = Scorer(tokenizer, _corrected(findings.model.scorer.table, both, novel))
 
     total = scorer.table.topic_count
     places, scores = scorer.best(texts), scorer.scores(batch)
@@ -111,9 +111,11 @@ def _stand_ins(tally: Tally, width: int, seed: int) -> Sparse:
 
 def _corrected(table: WeightTable, sample: Sample, novel: Array) -> WeightTable:
     """The sample has the new texts first, then the stand-ins, whose scores are to stay."""
-    old, count = len(table.owners), int(novel.max()) + 1
+    old, count = len(table.column_topics), int(novel.max()) + 1
     columns = np.concatenate([np.arange(old), np.full(count, -1)])
-    table = picked(table, columns, np.append(table.owners, table.topic_count + np.arange(count)))
+    table = picked(
+        table, columns, np.append(table.column_topics, table.topic_count + np.arange(count))
+    )
     scores = sample.scores(table)
     new = scores[: len(novel)]
     best = np.where(novel >= 0, old + novel, new[:, :old].argmax(axis=1))

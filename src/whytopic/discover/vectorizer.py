@@ -13,7 +13,7 @@ from whytopic.arrays import Array, Sparse
 from whytopic.discover.enrichment import enrich
 from whytopic.estimator import TextEstimator
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
-from whytopic.learning.algebra import unit_sparse_rows
+from whytopic.learning.linalg import unit_sparse_rows
 from whytopic.text.corpus import Texts, as_texts
 
 
@@ -62,24 +62,24 @@ class ConceptVectorizer(TransformerMixin, TextEstimator):  # type: ignore[misc]
     def fit_transform(self, X: Texts, y: object = None) -> Sparse:
         """`fit` and `transform`, reading the texts once."""
         knowledge = Knowledge.load(self.knowledge)
-        texts, reader = self._texts(X, knowledge.info.language), self._reader(knowledge)
-        lexicon = reader.lexicon.literal(forms=self.forms, phrases=self.phrases)
-        reader = replace(reader, lexicon=lexicon)
+        texts, tokenizer = self._texts(X, knowledge.info.language), self._tokenizer(knowledge)
+        lexicon = tokenizer.lexicon.literal(forms=self.forms, phrases=self.phrases)
+        tokenizer = replace(tokenizer, lexicon=lexicon)
         self.enrichment_, bags = enrich(
-            texts, reader, knowledge, self.threshold, self.min_df, self.tfidf
+            texts, tokenizer, knowledge, self.threshold, self.min_df, self.tfidf
         )
         return self._finished(bags)
 
     def transform(self, X: Texts) -> Sparse:
         """A sparse matrix of texts by features."""
         check_is_fitted(self)
-        counts = self.enrichment_.reader.matrix(as_texts(X))
+        counts = self.enrichment_.tokenizer.matrix(as_texts(X))
         return self._finished(counts @ self.enrichment_.expansion)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """The word that each column counts."""
         check_is_fitted(self)
-        terms = self.enrichment_.reader.lexicon.terms
+        terms = self.enrichment_.tokenizer.lexicon.terms
         return np.array([terms[concept] for concept in self.enrichment_.concepts], object)
 
     def _finished(self, bags: Sparse) -> Sparse:

@@ -15,7 +15,7 @@ from whytopic.text.corpus import Texts, as_list, as_texts
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import Lexicon
 from whytopic.text.matching import Tokens
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 WordLists: TypeAlias = Iterable[Sequence[str]]
 
@@ -30,7 +30,7 @@ def npmi(
     *,
     top: int = TOP_WORDS,
     window: int = WINDOW,
-    reader: Reader | None = None,
+    tokenizer: Tokenizer | None = None,
 ) -> Array:
     """Each topic's mean of log(p(a, b) / p(a) p(b)) / -log p(a, b) over pairs of its top words.
 
@@ -41,17 +41,17 @@ def npmi(
     if window < 2:
         raise InputError(f"The window must hold at least 2 words, not {window}.")
     lists = top_words(topics, top)
-    reader = reader or _reader_for([word for words in lists for word in words])
-    concepts = concept_lists(lists, reader.lexicon)
+    tokenizer = tokenizer or _reader_for([word for words in lists for word in words])
+    concepts = concept_lists(lists, tokenizer.lexicon)
     wanted = np.unique([concept for topic in concepts for concept in topic]).astype(int)
-    slots = np.full(len(reader.lexicon) + 1, -1)  # MISSING falls on the last
+    slots = np.full(len(tokenizer.lexicon) + 1, -1)  # MISSING falls on the last
     slots[wanted] = np.arange(len(wanted))
     pairs = [(slots[a], slots[b], n) for n, c in enumerate(concepts) for a, b in combinations(c, 2)]
     if not pairs:
         return np.zeros(len(lists))
     left, right, owners = np.array(pairs).T
-    count = partial(_count_windows, reader.lexicon, slots, np.array([left, right]), window)
-    chunks = reader.map(count, as_texts(texts))
+    count = partial(_count_windows, tokenizer.lexicon, slots, np.array([left, right]), window)
+    chunks = tokenizer.map(count, as_texts(texts))
     counts, windows = (np.sum(parts, axis=0) for parts in zip(*chunks, strict=True))
     seen = np.all(counts[:2] > 0, axis=0)
     first, second, both = counts[:, seen] / windows
@@ -100,11 +100,11 @@ def top_words(topics: WordLists, top: int = TOP_WORDS) -> list[list[str]]:
     return lists
 
 
-def _reader_for(words: list[str]) -> Reader:
+def _reader_for(words: list[str]) -> Tokenizer:
     """Lists of single words come from models that saw "prime minister" as two."""
     lexicon = Knowledge.load().lexicon.literal(forms=True, phrases=any(" " in w for w in words))
     unknown = {word for word, c in zip(words, lexicon.find_all(words), strict=True) if c == MISSING}
-    return Reader(lexicon.with_terms(sorted(unknown)))
+    return Tokenizer(lexicon.with_terms(sorted(unknown)))
 
 
 def concept_lists(lists: list[list[str]], lexicon: Lexicon) -> list[list[int]]:

@@ -98,7 +98,7 @@ def compare_classifiers(
     runs = {name: partial(run, task, checked.texts) for name, run in ZERO_SHOT.items()}
     firsts = [names[0] for names in checked.gold]
     runs[f"supervised, {FOLDS}-fold"] = partial(
-        cross_validated, task.reader, checked.texts, firsts, seed
+        cross_validated, task.tokenizer, checked.texts, firsts, seed
     )
     for name, run in runs.items():
         progress.report(f"Baseline: {name}")

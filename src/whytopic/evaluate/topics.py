@@ -16,7 +16,7 @@ from whytopic.evaluate.intruders import automatic_intrusion
 from whytopic.evaluate.tables import Figures, Tabulated, cell
 from whytopic.knowledge.lookup import KnowledgeLike
 from whytopic.text.corpus import Texts, as_texts
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 
 class Agreement(NamedTuple):
@@ -129,7 +129,7 @@ def evaluate_topics(
     assigned = np.asarray(model.predict(strings)).tolist()
     v_measure, ami = (None, None) if gold is None else agreement(truths, assigned)
     lists = list(words.values())
-    npmis = npmi(lists, strings, reader=_reading(model)[0])
+    npmis = npmi(lists, strings, tokenizer=_reading(model)[0])
     pack = vectors or coherence_pack(model)
     cosines = embedding_coherence(lists, knowledge=pack)
     sizes, members = Counter(assigned), defaultdict[int, Counter[str]](Counter)
@@ -156,10 +156,10 @@ def coherence_pack(model: Any) -> KnowledgeLike:
     return None if _reading(model)[1] == "en" else model.knowledge
 
 
-def _reading(model: Any) -> tuple[Reader, str]:
-    if hasattr(model, "reader_"):
-        return model.reader_, model.language_
-    return model.model.scorer.reader, model.model.pack.language
+def _reading(model: Any) -> tuple[Tokenizer, str]:
+    if hasattr(model, "tokenizer_"):
+        return model.tokenizer_, model.language_
+    return model.model.scorer.tokenizer, model.model.pack.language
 
 
 def _commonest(counts: Counter[str]) -> tuple[str | None, float | None]:

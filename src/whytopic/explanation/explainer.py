@@ -12,7 +12,7 @@ from whytopic.explanation.explanation import Evidence, Explanation, Link
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.model import Model
-from whytopic.text.reader import Mention
+from whytopic.text.tokenizer import Mention
 
 Tracer: TypeAlias = Callable[[Knowledge, list[int], list[int]], list[list[Edge]]]
 """Gives the path from each of some concepts to any of a topic's goals."""
@@ -31,13 +31,13 @@ class Explainer:
         self, text: str, topic: int | None = None, terms: int | None = None
     ) -> tuple[Explanation, int | None]:
         """Why the text scores as it does for a topic, by default its best; and that topic."""
-        parts = self.model.scorer.take_apart(text)
+        parts = self.model.scorer.decompose(text)
         raw = parts.scores.raw[0]
         if topic is None and not parts.scores.has_evidence[0]:
             return Explanation(text, None, 0.0, 0.0, 0.0, []), None
         topic = int(raw.argmax()) if topic is None else topic
         table = self.model.scorer.table
-        column = int(np.where(table.owners == topic, parts.columns, -np.inf).argmax())
+        column = int(np.where(table.column_topics == topic, parts.columns, -np.inf).argmax())
         contributions = parts.contributions[:, column]
         order = np.argsort(-contributions, kind="stable")
         order = order[contributions[order] != 0]
@@ -59,14 +59,14 @@ class Explainer:
         self, text: str, found: Array, contributions: Array, topic: int
     ) -> list[Evidence]:
         concepts, amounts = found.tolist(), contributions.tolist()
-        reader = self.model.scorer.reader
+        tokenizer = self.model.scorer.tokenizer
         mentions: dict[int, list[Mention]] = defaultdict(list)
-        for mention in reader.mentions(text):
+        for mention in tokenizer.mentions(text):
             mentions[mention.concept].append(mention)
         links = self._links(concepts, int((contributions > 0).sum()), self.model.goals[topic])
         return [
             Evidence(
-                term=reader.lexicon.terms[concept],
+                term=tokenizer.lexicon.terms[concept],
                 spans=[(mention.start, mention.end) for mention in mentions[concept]],
                 contribution=amount,
                 path=path,

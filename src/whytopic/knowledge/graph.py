@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whytopic.arrays import Array, check_indices, check_offsets, runs, settle
+from whytopic.arrays import Array, check_indices, check_offsets, freeze_array, runs
 from whytopic.compiled import kernel
 from whytopic.knowledge.relations import RELATION_IDS, RELATIONS
 from whytopic.stored import stored
@@ -70,10 +70,10 @@ class Graph:
     weights: Array
 
     def __post_init__(self) -> None:
-        settle(self, "offsets", np.int32, None)
-        settle(self, "ends", np.int32, None)
-        settle(self, "relations", np.uint8, len(self))
-        settle(self, "weights", np.float16, len(self))
+        freeze_array(self, "offsets", np.int32, None)
+        freeze_array(self, "ends", np.int32, None)
+        freeze_array(self, "relations", np.uint8, len(self))
+        freeze_array(self, "weights", np.float16, len(self))
         check_offsets(self.offsets, len(self))
         check_indices(self.ends, 0, self.size)
         check_indices(self.relations, 0, len(RELATIONS))

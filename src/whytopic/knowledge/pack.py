@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from whytopic.arrays import Array, Strings, check_indices, settle
+from whytopic.arrays import Array, Strings, check_indices, freeze_array
 from whytopic.errors import InputError
 from whytopic.io.atomic import replace_when_done
 from whytopic.knowledge.graph import Graph
@@ -58,12 +58,12 @@ class Pack:
 
     def __post_init__(self) -> None:
         size = len(self.lexicon)
-        settle(self, "frequency", np.float32, size)
-        settle(self, "salience", np.float32, size)
-        settle(self, "offensive", np.bool_, size)
-        settle(self, "sense_concepts", np.int32, len(self.senses))
+        freeze_array(self, "frequency", np.float32, size)
+        freeze_array(self, "salience", np.float32, size)
+        freeze_array(self, "offensive", np.bool_, size)
+        freeze_array(self, "sense_concepts", np.int32, len(self.senses))
         if self.own_terms is not None:
-            settle(self, "own_terms", np.int32, None, 2)
+            freeze_array(self, "own_terms", np.int32, None, 2)
             check_indices(self.own_terms, 0, size)
         if not size == self.graph.size == len(self.vectors):
             raise ValueError("its terms, graph and vectors differ in size")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import kernel, lean
+from whytopic.compiled import kernel, no_refcount
 from whytopic.knowledge.graph import Links
 from whytopic.knowledge.vectors import dot, unit_vector
 
@@ -39,13 +39,13 @@ def best_paths(terrain: Terrain, starts: Array, goals: Array) -> list[list[int]]
     return [[link for link in path if link >= 0] for path in found.tolist()]
 
 
-@lean
+@no_refcount
 def _strength(terrain: Terrain, link: int) -> float:
     allowed = terrain.allowed[terrain.relations[terrain.links.edges[link]]]
     return float(np.sqrt(terrain.links.strengths[link])) if allowed else 0.0
 
 
-@lean
+@no_refcount
 def _fit(terrain: Terrain, stop: int, vectors: Array) -> float:
     """How well a stop suits a path between vectors[0] and vectors[1]."""
     if not terrain.familiarity[stop]:
@@ -59,7 +59,7 @@ def _fit(terrain: Terrain, stop: int, vectors: Array) -> float:
     return float(_HOP * fit / (1 + (degree / _HUB_DEGREE) ** 2))
 
 
-@lean
+@no_refcount
 def _link_to(terrain: Terrain, start: int, goal: int) -> tuple[int, float]:
     best, strongest = -1, 0.0
     for link in range(terrain.links.offsets[start], terrain.links.offsets[start + 1]):
@@ -102,7 +102,7 @@ def _improve(terrain: Terrain, starts: Array, goal: int, found: Array, qualities
                         _offer(found, qualities, row, further * strength, first, second, last)
 
 
-@lean
+@no_refcount
 def _offer(
     found: Array, qualities: Array, row: int, quality: float, first: int, second: int, third: int
 ) -> None:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from whytopic.arrays import Array, check_indices, settle
-from whytopic.compiled import lean
+from whytopic.arrays import Array, check_indices, freeze_array
+from whytopic.compiled import no_refcount
 from whytopic.parallel import in_parallel, slices
 from whytopic.stored import stored
 
@@ -32,8 +32,8 @@ class Vectors:
     blends: Array  # rows of `codes`, padded with NONE
 
     def __post_init__(self) -> None:
-        settle(self, "codes", np.int8, None, None)
-        settle(self, "blends", np.int32, None, BLEND)
+        freeze_array(self, "codes", np.int8, None, None)
+        freeze_array(self, "blends", np.int32, None, BLEND)
         check_indices(self.blends, NONE, len(self.codes))
 
     def __len__(self) -> int:
@@ -78,7 +78,7 @@ class Vectors:
         return replace(self, blends=np.concatenate([self.blends, blends]))
 
 
-@lean
+@no_refcount
 def _add_unit(code: Array, vector: Array) -> None:
     squares = np.float32(1e-12)
     for axis in range(len(code)):
@@ -88,7 +88,7 @@ def _add_unit(code: Array, vector: Array) -> None:
         vector[axis] += np.float32(code[axis]) * scale
 
 
-@lean
+@no_refcount
 def unit_vector(codes: Array, blends: Array, concept: int, vector: Array) -> None:
     vector[:] = 0
     if 0 <= concept < len(codes):
@@ -102,7 +102,7 @@ def unit_vector(codes: Array, blends: Array, concept: int, vector: Array) -> Non
             vector[axis] *= scale
 
 
-@lean
+@no_refcount
 def dot(left: Array, right: Array) -> np.float32:
     total = np.float32(0)
     for axis in range(len(left)):
@@ -110,7 +110,7 @@ def dot(left: Array, right: Array) -> np.float32:
     return total
 
 
-@lean
+@no_refcount
 def _gather(codes: Array, blends: Array, concepts: Array, vectors: Array) -> None:
     for row in range(len(concepts)):
         unit_vector(codes, blends, concepts[row], vectors[row])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.learning.algebra import inner, principal_axes, product
+from whytopic.learning.linalg import inner, principal_components, product
 
 _SHRINKAGE = 6  # of the covariance towards a sphere, in mean variances
 
@@ -13,7 +13,7 @@ class Discriminant:
 
     def __init__(self, points: Array) -> None:
         size, width = points.shape
-        axes, squares = principal_axes(points, width)
+        axes, squares = principal_components(points, width)
         variances = squares / size + _SHRINKAGE * (1 / width + 1 / size)
         self._points = product(points, axes / np.sqrt(variances))
         self._own = np.einsum("ij,ij->i", self._points, self._points)[:, None]

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from whytopic import progress
 from whytopic.arrays import Array, SparseRows, largest
-from whytopic.learning.algebra import inner, principal_axes, product, scaled
+from whytopic.learning.linalg import inner, principal_components, product, scaled
 from whytopic.learning.sample import Sample
 from whytopic.parallel import slices
 from whytopic.scoring.factors import Factors
@@ -56,7 +56,7 @@ def distil(
 
     # Each block is rescaled so that its own normal equations are about the identity.
     meanings = np.hstack([meanings, root])
-    axes, squares = principal_axes(meanings, meanings.shape[1])
+    axes, squares = principal_components(meanings, meanings.shape[1])
     dense_scale = 1 / np.sqrt(squares + penalty)
     word_scale = 1 / np.sqrt(np.bincount(words.indices, words.data**2, words.shape[1]) + penalty)
     meanings, words = product(meanings, axes * dense_scale), scaled(words, columns=word_scale)
@@ -85,7 +85,7 @@ def distil(
 def _most_telling(weights: Array, sample: Sample, count: int) -> Array | slice:
     if len(weights) <= count:
         return slice(None)
-    return largest(weights**2 * sample.text_counts, count)
+    return largest(weights**2 * sample.document_frequency, count)
 
 
 def _conjugate_gradients(apply: Callable[[Array], Array], wanted: Array) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from whytopic.arrays import Array, largest_positive
 from whytopic.text.hashing import MISSING
 from whytopic.text.matching import Tokens
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 _NEGATIONS = "not no never without pas sans jamais nicht kein keine ohne sin non niet geen não sem"
 _LEAST_COUNT = 5
@@ -24,15 +24,15 @@ class Pair(NamedTuple):
     words: list[int]  # those of its concepts that count
 
 
-def repeated_pairs(reader: Reader, texts: list[str]) -> list[Pair]:
-    lexicon = reader.lexicon
+def repeated_pairs(tokenizer: Tokenizer, texts: list[str]) -> list[Pair]:
+    lexicon = tokenizer.lexicon
     counted = lexicon.counted.astype(bool)
     negates = np.zeros_like(counted)
     negates[lexicon.find_all(_NEGATIONS.split())] = True
     negates &= ~counted
     negates[MISSING] = False
 
-    first, between, last, follows = np.concatenate(reader.map(_windows, texts), axis=1)
+    first, between, last, follows = np.concatenate(tokenizer.map(_windows, texts), axis=1)
     pairs = (follows > 0) & (counted[first] | negates[first]) & counted[between]
     skips = (follows > 1) & negates[first] & ~counted[between] & counted[last]  # "not yet arrived"
     skips &= between != MISSING

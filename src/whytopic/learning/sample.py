@@ -10,21 +10,21 @@ from whytopic import progress
 from whytopic.arrays import Array, Sparse, padded, unit_rows
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.vectors import BLEND, NONE, Vectors
-from whytopic.learning.algebra import (
+from whytopic.learning.linalg import (
     latent_semantics,
-    principal_axes,
+    principal_components,
     product,
     scaled,
     unit_sparse_rows,
 )
-from whytopic.learning.neighbours import neighbour_graph
 from whytopic.learning.pairs import Pair, repeated_pairs
+from whytopic.learning.propagation import knn_graph
 from whytopic.learning.vocabulary import with_new_words
 from whytopic.parallel import slices
 from whytopic.scoring.scales import Length
 from whytopic.scoring.scorer import sublinear
 from whytopic.scoring.table import WeightTable
-from whytopic.text.reader import Counts, Reader
+from whytopic.text.tokenizer import Counts, Tokenizer
 
 SAMPLE_SIZE = 20_000
 
@@ -39,27 +39,27 @@ _WEIGHTS_AT_ONCE = 4_000_000
 class Vocabulary:
     """A reader, with a vector and a salience for each concept of its lexicon."""
 
-    reader: Reader
+    tokenizer: Tokenizer
     vectors: Vectors
     salience: Array
     parts: Sparse | None = None  # concepts by concepts: the words of each learned pair
 
     @classmethod
-    def of(cls, reader: Reader, knowledge: Knowledge) -> "Vocabulary":
+    def of(cls, tokenizer: Tokenizer, knowledge: Knowledge) -> "Vocabulary":
         """Terms that the reader has beyond the pack's get no vector, and an ordinary salience."""
-        size, vectors = len(reader.lexicon), knowledge.vectors
+        size, vectors = len(tokenizer.lexicon), knowledge.vectors
         if size > len(vectors):
             vectors = vectors.with_blends(np.full((size - len(vectors), BLEND), NONE))
-        return cls(reader, vectors, padded(knowledge.pack.salience, size, 1))
+        return cls(tokenizer, vectors, padded(knowledge.pack.salience, size, 1))
 
     def with_pairs(self, pairs: list[Pair]) -> "Vocabulary":
-        lexicon = self.reader.lexicon.with_terms(pair.spelling for pair in pairs)
+        lexicon = self.tokenizer.lexicon.with_terms(pair.spelling for pair in pairs)
         first, size = len(self.salience), len(lexicon)
         owners = [first + place for place, pair in enumerate(pairs) for _ in pair.words]
         words = [word for pair in pairs for word in pair.words]
         masses = [np.linalg.norm(self.salience[pair.words]) for pair in pairs]
         return Vocabulary(
-            replace(self.reader, lexicon=lexicon),
+            replace(self.tokenizer, lexicon=lexicon),
             self.vectors.with_blends(np.full((len(pairs), BLEND), NONE)),
             np.append(self.salience, masses),
             csr_array((np.ones(len(words), np.float32), (owners, words)), (size, size)),
@@ -83,9 +83,11 @@ class Sample:
     usage_say: float = 1.0  # in `points`: what words go with here, beside what they mean
 
     @classmethod
-    def read(cls, texts: list[str], reader: Reader, knowledge: Knowledge, seed: int) -> "Sample":
-        reader = with_new_words(reader, texts)
-        return cls.counted(reader.matrix(texts), Vocabulary.of(reader, knowledge), seed)
+    def read(
+        cls, texts: list[str], tokenizer: Tokenizer, knowledge: Knowledge, seed: int
+    ) -> "Sample":
+        tokenizer = with_new_words(tokenizer, texts)
+        return cls.counted(tokenizer.matrix(texts), Vocabulary.of(tokenizer, knowledge), seed)
 
     @classmethod
     def counted(cls, counts: Sparse, vocabulary: Vocabulary, seed: int) -> "Sample":
@@ -103,23 +105,25 @@ class Sample:
 
     def with_pairs(self, texts: list[str]) -> "Sample":
         """The same texts, read again with the word pairs that they repeat."""
-        pairs = repeated_pairs(self.vocabulary.reader, texts)
+        pairs = repeated_pairs(self.vocabulary.tokenizer, texts)
         if not pairs:
             return self
         vocabulary = self.vocabulary.with_pairs(pairs)
-        return self.counted(vocabulary.reader.matrix(texts), vocabulary, self.seed)
+        return self.counted(vocabulary.tokenizer.matrix(texts), vocabulary, self.seed)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     @cached_property
-    def text_counts(self) -> Array:
+    def document_frequency(self) -> Array:
         """How many texts have each concept."""
         return np.bincount(self.values.indices, minlength=len(self.concepts))
 
     @cached_property
     def idf(self) -> Array:
-        idf: Array = (np.log((len(self) + 1) / (self.text_counts + 1)) + 1).astype(np.float32)
+        idf: Array = (np.log((len(self) + 1) / (self.document_frequency + 1)) + 1).astype(
+            np.float32
+        )
         return idf
 
     @cached_property
@@ -131,7 +135,7 @@ class Sample:
         """Each column's score, by a table with this scale that may lack the corpus's own words."""
         known = int(self.concepts.searchsorted(len(table)))
         scores = np.tile(table.baseline, (len(self), 1))
-        for block in slices(known, _WEIGHTS_AT_ONCE // len(table.owners)):
+        for block in slices(known, _WEIGHTS_AT_ONCE // len(table.column_topics)):
             scores += product(self.scaled_values[:, block], table.rows(self.concepts[block]))
         return scores
 
@@ -147,7 +151,7 @@ class Sample:
         """A unit vector for each text: what its words mean, beside what they go with here."""
         progress.report("Placing the texts")
         meaning = product(scaled(self.values, columns=self.idf), self.salient_vectors)
-        shared = self.text_counts > 1
+        shared = self.document_frequency > 1
         tfidf = unit_sparse_rows(scaled(self.values, columns=self.idf)[:, shared])
         usage = latent_semantics(tfidf, min(_LATENT_DIMENSIONS, len(self) // 3), self.seed)
         meaning, usage = unit_rows(meaning), unit_rows(usage)
@@ -158,5 +162,5 @@ class Sample:
     def graph(self) -> Sparse:
         points = self.points
         progress.report("Finding similar texts")
-        axes, _ = principal_axes(points, _SEARCH_DIMENSIONS)
-        return neighbour_graph(unit_rows(product(points, axes)), _NEIGHBOURS)
+        axes, _ = principal_components(points, _SEARCH_DIMENSIONS)
+        return knn_graph(unit_rows(product(points, axes)), _NEIGHBOURS)

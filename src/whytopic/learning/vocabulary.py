@@ -9,7 +9,7 @@ from whytopic import progress
 from whytopic.arrays import Array, largest_positive
 from whytopic.text.hashing import MISSING
 from whytopic.text.matching import Tokens
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 MOST_NEW_WORDS = 100_000
 _LONGEST_WORD = 30  # bytes; longer ones are codes
@@ -22,14 +22,16 @@ class _Sightings(NamedTuple):
     spellings: list[bytes]
 
 
-def with_new_words(reader: Reader, texts: list[str], min_texts: int = 2) -> Reader:
+def with_new_words(tokenizer: Tokenizer, texts: list[str], min_texts: int = 2) -> Tokenizer:
     progress.report("Reading the texts")
-    return replace(reader, lexicon=reader.lexicon.with_terms(new_words(reader, texts, min_texts)))
+    return replace(
+        tokenizer, lexicon=tokenizer.lexicon.with_terms(new_words(tokenizer, texts, min_texts))
+    )
 
 
-def new_words(reader: Reader, texts: list[str], min_texts: int = 2) -> list[str]:
+def new_words(tokenizer: Tokenizer, texts: list[str], min_texts: int = 2) -> list[str]:
     """The unknown words that are in at least `min_texts` texts, commonest first."""
-    chunks = reader.map(_sightings, texts)
+    chunks = tokenizer.map(_sightings, texts)
     hashes = np.concatenate([chunk.hashes for chunk in chunks])
     guessed = np.concatenate([chunk.guessed for chunk in chunks])
     spellings = [spelling for chunk in chunks for spelling in chunk.spellings]

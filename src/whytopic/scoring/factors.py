@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whytopic.arrays import Array, check_indices, settle
+from whytopic.arrays import Array, check_indices, freeze_array
 from whytopic.compiled import kernel
 from whytopic.knowledge.vectors import Vectors, dot, unit_vector
 from whytopic.stored import stored
@@ -28,11 +28,11 @@ class Factors:
     anchor_columns: Array
 
     def __post_init__(self) -> None:
-        settle(self, "salience", np.float32, len(self.vectors))
-        settle(self, "directions", np.float32, None, self.vectors.dimensions)
-        settle(self, "offsets", np.float32, len(self.directions))
-        settle(self, "anchors", np.float32, None, self.vectors.dimensions)
-        settle(self, "anchor_columns", np.int32, len(self.anchors))
+        freeze_array(self, "salience", np.float32, len(self.vectors))
+        freeze_array(self, "directions", np.float32, None, self.vectors.dimensions)
+        freeze_array(self, "offsets", np.float32, len(self.directions))
+        freeze_array(self, "anchors", np.float32, None, self.vectors.dimensions)
+        freeze_array(self, "anchor_columns", np.int32, len(self.anchors))
         check_indices(self.anchor_columns, 0, len(self.directions))
 
     @classmethod

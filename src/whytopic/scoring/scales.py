@@ -9,10 +9,10 @@ from typing import Protocol
 
 import numpy as np
 
-from whytopic.arrays import Array, SparseRows, settle
-from whytopic.compiled import lean
+from whytopic.arrays import Array, SparseRows, freeze_array
+from whytopic.compiled import no_refcount
 from whytopic.stored import stored
-from whytopic.text.reader import Counts
+from whytopic.text.tokenizer import Counts
 
 
 class Scale(Protocol):
@@ -45,7 +45,7 @@ class Length:
     saturation: float
 
     def __post_init__(self) -> None:
-        settle(self, "masses", np.float32, None)
+        freeze_array(self, "masses", np.float32, None)
 
     def __call__(self, values: Counts) -> Array:
         scales = np.empty((len(values.rows) - 1, 1), np.float32)
@@ -76,7 +76,7 @@ class ExpandedLength:
         return _inverse(np.sqrt(expanded.power(2).sum(axis=1)))[:, None]
 
 
-@lean
+@no_refcount
 def _inverse_lengths(
     values: Counts, masses: Array, slack: float, saturation: float, scales: Array
 ) -> None:

@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import lean
+from whytopic.compiled import no_refcount
 from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
-from whytopic.text.reader import Counts, Reader
+from whytopic.text.tokenizer import Counts, Tokenizer
 
 R = TypeVar("R")
 
@@ -32,14 +32,14 @@ class Parts(NamedTuple):
     scores: Scores
 
 
-@stored("scorer")
+@stored("scorer", tokenizer="reader")
 @dataclass(frozen=True, eq=False, repr=False)
 class Scorer:
-    reader: Reader
+    tokenizer: Tokenizer
     table: WeightTable
 
     def __post_init__(self) -> None:
-        if len(self.reader.lexicon) != len(self.table):
+        if len(self.tokenizer.lexicon) != len(self.table):
             raise ValueError("its vocabulary and its weights differ in size")
 
     def map(self, finish: Callable[[Scores], R], texts: list[str]) -> list[R]:
@@ -50,7 +50,7 @@ class Scorer:
             columns, has_evidence = self._columns(self._values(counts), head)
             return finish(Scores(self.table.by_topic(columns), has_evidence))
 
-        return self.reader.map_counts(score, texts)
+        return self.tokenizer.map_counts(score, texts)
 
     def scores(self, texts: list[str]) -> Scores:
         chunks = self.map(lambda scores: scores, texts)
@@ -64,7 +64,7 @@ class Scorer:
 
     def strongest(self, texts: list[str], count: int) -> list[list[str]]:
         """For each text, the terms that add most to its best column."""
-        terms, head = self.reader.lexicon.terms, self._head(texts)
+        terms, head = self.tokenizer.lexicon.terms, self._head(texts)
 
         def find(counts: Counts) -> list[list[str]]:
             values = self._values(counts)
@@ -82,10 +82,10 @@ class Scorer:
                 found[owner].append(terms[concept])
             return found
 
-        return [words for chunk in self.reader.map_counts(find, texts) for words in chunk]
+        return [words for chunk in self.tokenizer.map_counts(find, texts) for words in chunk]
 
-    def take_apart(self, text: str) -> Parts:
-        values = self._values(self.reader.counts([text]))
+    def decompose(self, text: str) -> Parts:
+        values = self._values(self.tokenizer.counts([text]))
         columns, has_evidence = self._columns(values, None)
         weights = self.table.rows(values.concepts).astype(np.float64)
         contributions = self.table.scale(values) * values.counts[:, None] * weights
@@ -102,14 +102,14 @@ class Scorer:
 
     def _columns(self, values: Counts, head: Array | None) -> Scores:
         table = self.table
-        head = np.empty((0, len(table.owners)), np.float32) if head is None else head
+        head = np.empty((0, len(table.column_topics)), np.float32) if head is None else head
         tail, places = head[:0], values
         if len(head) < len(table):
             beyond = values.concepts >= len(head)
             concepts, tail_rows = np.unique(values.concepts[beyond], return_inverse=True)
             tail, places = table.rows(concepts), values._replace(concepts=values.concepts.copy())
             places.concepts[beyond] = len(head) + tail_rows
-        sums = np.zeros((len(values.rows) - 1, len(table.owners)), np.float32)
+        sums = np.zeros((len(values.rows) - 1, len(table.column_topics)), np.float32)
         scores = Scores(sums, np.zeros(len(sums), np.bool_))
         _score(places, head, tail, table.scale(values), table.baseline, scores)
         return scores
@@ -121,7 +121,7 @@ def sublinear(counts: Array) -> Array:
     return damped
 
 
-@lean
+@no_refcount
 def _damp(counts: Array) -> None:
     """Turn each count into 1 + log(count)."""
     for entry, count in enumerate(counts):
@@ -129,7 +129,7 @@ def _damp(counts: Array) -> None:
         counts[entry] = _DAMPED[small] if small < len(_DAMPED) else 1 + np.log(count)
 
 
-@lean
+@no_refcount
 def _score(
     values: Counts, head: Array, tail: Array, scales: Array, baseline: Array, out: Scores
 ) -> None:
@@ -142,7 +142,7 @@ def _score(
             sums[text, column] = sums[text, column] * scale + baseline[column]
 
 
-@lean
+@no_refcount
 def _add_rows(values: Counts, head: Array, tail: Array, sums: Array) -> None:
     for text in range(len(sums)):
         total = sums[text]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from whytopic.arrays import Array, SparseRows, check_indices, on_huge_pages, settle
+from whytopic.arrays import Array, SparseRows, check_indices, freeze_array, on_huge_pages
 from whytopic.parallel import in_parallel, slices
 from whytopic.scoring.factors import Factors
 from whytopic.scoring.scales import Scale
@@ -15,16 +15,16 @@ _HEAD_CELLS = 2**24  # 64 MB
 _BLOCK_ROWS = 2048
 
 
-@stored("weight table")
+@stored("weight table", column_topics="owners")
 @dataclass(frozen=True, eq=False, repr=False)
 class WeightTable:
     """A weight is the sum of three optional parts: `factors`, `dense` and `sparse`.
 
-    Each column belongs to the topic `owners[column]`, and a topic scores as its best column.
+    Each column belongs to the topic `column_topics[column]`, and a topic scores as its best column.
     """
 
     baseline: Array
-    owners: Array
+    column_topics: Array
     scale: Scale
     sparse: SparseRows
     factors: Factors | None = None
@@ -33,13 +33,13 @@ class WeightTable:
 
     def __post_init__(self) -> None:
         width = self.sparse.width
-        settle(self, "baseline", np.float32, width)
-        settle(self, "owners", np.int32, width)
-        check_indices(self.owners, 0, width)
-        if len(np.unique(self.owners)) != self.topic_count:
+        freeze_array(self, "baseline", np.float32, width)
+        freeze_array(self, "column_topics", np.int32, width)
+        check_indices(self.column_topics, 0, width)
+        if len(np.unique(self.column_topics)) != self.topic_count:
             raise ValueError("a topic has no column")
         if self.dense is not None:
-            settle(self, "dense", np.float32, len(self), width)
+            freeze_array(self, "dense", np.float32, len(self), width)
         if self.factors and len(self.factors.directions) != width:
             raise ValueError("its parts differ in width")
 
@@ -48,7 +48,7 @@ class WeightTable:
 
     @property
     def topic_count(self) -> int:
-        return int(self.owners.max()) + 1
+        return int(self.column_topics.max()) + 1
 
     def rows(self, concepts: Array) -> Array:
         """The weights of these concepts, in every column."""
@@ -62,7 +62,7 @@ class WeightTable:
     @cached_property
     def head(self) -> Array:
         """The rows of the commonest concepts, worked out ahead: all of them, where they fit."""
-        width = len(self.owners)
+        width = len(self.column_topics)
         height = min(len(self), _HEAD_CELLS // width)
         head = on_huge_pages(height * width, np.float32).reshape(height, width)
 
@@ -75,8 +75,8 @@ class WeightTable:
     def by_topic(self, column_scores: Array) -> Array:
         if self._is_one_column_each:
             return column_scores
-        order = np.argsort(self.owners, kind="stable")
-        firsts = np.searchsorted(self.owners[order], np.arange(self.topic_count))
+        order = np.argsort(self.column_topics, kind="stable")
+        firsts = np.searchsorted(self.column_topics[order], np.arange(self.topic_count))
         best: Array = np.maximum.reduceat(column_scores[:, order], firsts, axis=1)
         return best
 
@@ -109,7 +109,7 @@ class WeightTable:
         return replace(
             change,
             baseline=self.baseline + change.baseline,
-            owners=self.owners,
+            column_topics=self.column_topics,
             sparse=SparseRows.of(self.sparse.to_sparse(height) + change.sparse.matrix),
             factors=factors,
             dense=None if dense is None else np.pad(dense, ((0, height - len(dense)), (0, 0))),
@@ -117,11 +117,14 @@ class WeightTable:
 
     def compacted(self) -> "WeightTable":
         """The same weights in the least room: with few columns, rows are smaller than vectors."""
-        if not self.factors or 4 * len(self) * len(self.owners) > self.factors.vectors.codes.size:
+        if (
+            not self.factors
+            or 4 * len(self) * len(self.column_topics) > self.factors.vectors.codes.size
+        ):
             return self
         dense = self.rows(np.arange(len(self)))
         return replace(self, factors=None, dense=dense, sparse=SparseRows.empty(*dense.shape))
 
     @cached_property
     def _is_one_column_each(self) -> bool:
-        return np.array_equal(self.owners, np.arange(len(self.owners)))
+        return np.array_equal(self.column_topics, np.arange(len(self.column_topics)))

@@ -6,7 +6,7 @@ A slot holds 40 bits of the key and, in its other 24, the concept plus one. 0 is
 import numpy as np
 
 from whytopic.arrays import Array, on_huge_pages
-from whytopic.compiled import inlined, lean
+from whytopic.compiled import inlined, no_refcount
 
 MISSING = -1
 MOST_CONCEPTS = 2**24 - 2
@@ -47,7 +47,7 @@ def _slot(table: Array, key: np.uint64) -> np.uint64:
     return slot
 
 
-@lean
+@no_refcount
 def find_many(table: Array, keys: Array, values: Array, scratch: Array) -> None:
     """The first probes take no branch, so that their cache misses overlap."""
     crowded = _ZERO

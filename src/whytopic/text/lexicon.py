@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from whytopic.arrays import Array, Strings, check_indices, padded, settle
+from whytopic.arrays import Array, Strings, check_indices, freeze_array, padded
 from whytopic.stored import stored
 from whytopic.text.hashing import MISSING, MOST_CONCEPTS
 from whytopic.text.matching import Index, Tokens, build_index, compacted, match
@@ -32,8 +32,8 @@ class Lexicon:
     use_phrases: bool = True
 
     def __post_init__(self) -> None:
-        settle(self, "roles", np.uint8, len(self))
-        settle(self, "form_concepts", np.int32, len(self.forms))
+        freeze_array(self, "roles", np.uint8, len(self))
+        freeze_array(self, "form_concepts", np.int32, len(self.forms))
         check_indices(self.form_concepts, 0, len(self))
         if len(self) >= MOST_CONCEPTS:
             raise ValueError(f"it has more than {MOST_CONCEPTS:,} terms")

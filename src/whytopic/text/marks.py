@@ -6,7 +6,7 @@ Marking by comparisons, with no table and no branch, lets the processor take man
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import kernel, lean
+from whytopic.compiled import kernel, no_refcount
 
 _GATHER = np.uint64(0x0102040810204080)  # multiplying by it packs eight marks into the top byte
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
@@ -27,7 +27,7 @@ def marked_places(marks: Array) -> Array:
     return places[: _list_places(marks.view(np.uint64), places)]
 
 
-@lean
+@no_refcount
 def _list_places(groups: Array, places: Array) -> int:
     count = np.uint64(0)
     for group in range(len(groups)):

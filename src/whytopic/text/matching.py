@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, lean
-from whytopic.text import slips
+from whytopic.compiled import inlined, no_refcount
+from whytopic.text import typos
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.hashing import (
     MISSING,
@@ -33,7 +33,7 @@ class Index(NamedTuple):
     words: Array
     phrases: Array
     prefixes: Array  # a small filter on the keys of `phrases`, which saves most look-ups
-    slips: Array
+    typos: Array
     joins_hyphens: bool
 
 
@@ -47,20 +47,20 @@ def build_index(spellings: Words, concepts: Array, phrases: bool, guessable: int
     """Index one spelling a row. Where two rows read the same, the earlier one wins."""
     lengths = np.diff(spellings.rows) * (concepts != MISSING)
     single, several = np.flatnonzero(lengths == 1), np.flatnonzero((lengths > 1) & phrases)
-    typos = single[concepts[single] < guessable]
-    typo_words = spellings.rows[typos]
+    guessed = single[concepts[single] < guessable]
+    typo_words = spellings.rows[guessed]
     letters = spellings.ends[typo_words] - spellings.starts[typo_words]
     index = Index(
         words=empty_table(len(single)),
         phrases=empty_table(int((lengths[several] - 1).sum())),
         prefixes=np.zeros(1 << (len(several) // 4).bit_length(), np.uint64),
-        slips=empty_table(int(letters[letters >= slips.SHORTEST].sum())),
+        typos=empty_table(int(letters[letters >= typos.SHORTEST].sum())),
         joins_hyphens=phrases,
     )
     _index_words(index.words, spellings.hashes[spellings.rows[single]], concepts[single])
     _index_phrases(index, spellings, several, concepts)
-    steps, scratch = CHARACTERS.steps, slips.scratch_space()
-    slips.index_slips(index.slips, spellings, typo_words, concepts[typos], steps, scratch)
+    steps, scratch = CHARACTERS.steps, typos.scratch_space()
+    typos.index_typos(index.typos, spellings, typo_words, concepts[guessed], steps, scratch)
     return index
 
 
@@ -68,7 +68,7 @@ def match(index: Index, words: Words) -> Tokens:
     """Give each word its concept. A phrase's first word stands for it; the rest are SWALLOWED."""
     count = words.rows[-1]
     tokens = Tokens(words, np.empty(count, np.int32), np.zeros(count, np.bool_))
-    _match(index, tokens, CHARACTERS.steps, np.empty(count + 1, np.uint32), slips.scratch_space())
+    _match(index, tokens, CHARACTERS.steps, np.empty(count + 1, np.uint32), typos.scratch_space())
     return tokens
 
 
@@ -98,14 +98,14 @@ def _bloom(prefixes: Array, key: np.uint64) -> tuple[np.uint64, np.uint64]:
     return (key >> np.uint64(34)) & np.uint64(len(prefixes) - 1), bits
 
 
-@lean
+@no_refcount
 def _index_words(table: Array, hashes: Array, concepts: Array) -> None:
     for row in range(len(hashes)):
         if find(table, hashes[row]) == MISSING:
             put(table, hashes[row], concepts[row])
 
 
-@lean
+@no_refcount
 def _index_phrases(index: Index, spellings: Words, rows: Array, concepts: Array) -> None:
     for row in rows:
         first, end = spellings.rows[row], spellings.rows[row + 1]
@@ -122,7 +122,7 @@ def _index_phrases(index: Index, spellings: Words, rows: Array, concepts: Array)
                 put(index.phrases, key, concepts[row] if word == end - 1 else _PREFIX)
 
 
-@lean
+@no_refcount
 def _are_joined(buffer: Array, start: int, end: int) -> bool:
     """Whether a gap between words is only white space, or one hyphen, dot or apostrophe."""
     code_point, after = decode(buffer, start, end)
@@ -139,7 +139,7 @@ def _are_joined(buffer: Array, start: int, end: int) -> bool:
     return True
 
 
-@lean
+@no_refcount
 def _longest_phrase(index: Index, tokens: Tokens, first: int, end: int) -> tuple[int, int]:
     """The phrase that starts at a word, and its last word."""
     words = tokens.words
@@ -160,7 +160,7 @@ def _longest_phrase(index: Index, tokens: Tokens, first: int, end: int) -> tuple
     return found, last
 
 
-@lean
+@no_refcount
 def _closed_up(table: Array, words: Words, first: int, steps: Array) -> int:
     """The concept of two words written as one: "anti-virus" as "antivirus"."""
     word, place, end = words.hashes[first], int(words.starts[first + 1]), int(words.ends[first + 1])
@@ -170,7 +170,7 @@ def _closed_up(table: Array, words: Words, first: int, steps: Array) -> int:
     return find(table, word)
 
 
-@lean
+@no_refcount
 def _match(index: Index, tokens: Tokens, steps: Array, places: Array, scratch: Array) -> None:
     buffer, rows, hashes, starts, ends = tokens.words
     concepts = tokens.concepts
@@ -198,11 +198,11 @@ def _match(index: Index, tokens: Tokens, steps: Array, places: Array, scratch: A
             concepts[word + 1 : last + 1] = SWALLOWED
         elif concepts[word] == MISSING:
             start, end = int(starts[word]), int(ends[word])
-            concepts[word] = slips.guess(index.slips, buffer, start, end, steps, scratch)
+            concepts[word] = typos.guess(index.typos, buffer, start, end, steps, scratch)
             tokens.guessed[word] = concepts[word] != MISSING
 
 
-@lean
+@no_refcount
 def _list_special(prefixes: Array, tokens: Tokens, places: Array) -> int:
     """List, without a branch, the few words that may start a phrase or be a slip."""
     buffer, _, hashes, starts, ends = tokens.words
@@ -218,13 +218,13 @@ def _list_special(prefixes: Array, tokens: Tokens, places: Array) -> int:
         count += np.uint64(
             (prefixes[slot] & bits == bits)
             | (buffer[np.uint32(ends[word])] == ord("-"))
-            | ((concepts[word] == MISSING) & (ends[word] - starts[word] >= slips.SHORTEST))
+            | ((concepts[word] == MISSING) & (ends[word] - starts[word] >= typos.SHORTEST))
         )
     places[count] = len(concepts) - 1  # the last word has no pair to be judged by
     return int(count) + 1
 
 
-@lean
+@no_refcount
 def _fetch_phrases(table: Array, tokens: Tokens, firsts: Array) -> np.uint64:
     """Wait for all the cache misses together, not for one at each phrase."""
     concepts, hashes, seen = tokens.concepts, tokens.words.hashes, ZERO
@@ -234,7 +234,7 @@ def _fetch_phrases(table: Array, tokens: Tokens, firsts: Array) -> np.uint64:
     return seen
 
 
-@lean
+@no_refcount
 def _drop_swallowed(tokens: Tokens) -> None:
     _, rows, hashes, starts, ends = tokens.words
     concepts, guessed = tokens.concepts, tokens.guessed

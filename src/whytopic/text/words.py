@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, kernel, lean
+from whytopic.compiled import inlined, kernel, no_refcount
 from whytopic.text.characters import BLOCK, CHARACTERS, CODE_POINTS, ascii_weights
-from whytopic.text.debris import blank_debris
+from whytopic.text.cleaning import blank_debris
 from whytopic.text.marks import blank_marks, marked_places
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
@@ -96,7 +96,7 @@ def _may_be_in_word(byte: np.uint8) -> bool:
     return bool(is_letter | is_digit | (byte == ord("+")) | (byte == ord("#")) | (byte >= 0x80))
 
 
-@lean
+@no_refcount
 def _mark_changes(buffer: Array, marks: Array) -> None:
     """Mark where each run of such bytes starts, and where it has ended."""
     marks[0] = len(buffer) > 0 and _may_be_in_word(buffer[0])
@@ -104,14 +104,14 @@ def _mark_changes(buffer: Array, marks: Array) -> None:
         marks[index + 1] = _may_be_in_word(buffer[index]) != _may_be_in_word(buffer[index + 1])
 
 
-@lean
+@no_refcount
 def _mark_wide(buffer: Array, marks: Array) -> None:
     for index in range(len(buffer)):
         marks[index] = buffer[index] >> 7
     marks[len(buffer)] = 1  # so that there is always a next one
 
 
-@lean
+@no_refcount
 def _hash_runs(
     words: Words, runs: Array, wide: Array, weights: Array, steps: Array, blocks_met: Array
 ) -> int:
@@ -133,7 +133,7 @@ def _hash_runs(
     return int(count)
 
 
-@lean
+@no_refcount
 def _hash_characters(
     words: Words, count: np.uint64, index: int, end: int, steps: Array, blocks_met: Array
 ) -> np.uint64:

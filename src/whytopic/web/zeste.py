@@ -142,11 +142,11 @@ def _label(name: str, knowledge: Knowledge) -> Label:
 
 def _tokens(classifier: TopicClassifier, text: str) -> list[str]:
     """The text's words in their base forms, without stop words."""
-    reader = classifier.model.scorer.reader
+    tokenizer = classifier.model.scorer.tokenizer
     return [
-        text[start:end].lower() if concept == MISSING else reader.lexicon.terms[concept]
-        for concept, start, end, _ in reader.mentions(text)
-        if concept == MISSING or reader.lexicon.roles[concept] != SILENT
+        text[start:end].lower() if concept == MISSING else tokenizer.lexicon.terms[concept]
+        for concept, start, end, _ in tokenizer.mentions(text)
+        if concept == MISSING or tokenizer.lexicon.roles[concept] != SILENT
     ]
 
 

@@ -14,20 +14,24 @@ from whytopic.evaluate.baselines.bags import Bags
 from whytopic.learning.sample import SAMPLE_SIZE
 from whytopic.parallel import repeatable_algebra
 from whytopic.text.corpus import sample_rows
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 FOLDS = 5
 _INVERSE_PENALTY = 20  # scikit-learn's default of 1 underfits rows of unit length
 
 
 def supervised(
-    reader: Reader, train: list[str], labels: Sequence[str | None], test: list[str], seed: int = 0
+    tokenizer: Tokenizer,
+    train: list[str],
+    labels: Sequence[str | None],
+    test: list[str],
+    seed: int = 0,
 ) -> list[str | None]:
     """Learn from the texts of `train` that have a label, and predict those of `test`."""
     rows = [row for row, label in enumerate(labels) if label is not None]
     rows = [rows[place] for place in sample_rows(len(rows), SAMPLE_SIZE, seed)]
     train, labels = [train[row] for row in rows], [labels[row] for row in rows]
-    bags = Bags.learn(train, reader, least=1)
+    bags = Bags.learn(train, tokenizer, least=1)
     if len(set(labels)) < 2 or not len(bags.concepts):
         return [labels[0] if labels else None] * len(test)
     model = make_pipeline(
@@ -39,7 +43,7 @@ def supervised(
 
 
 def cross_validated(
-    reader: Reader, texts: list[str], labels: Sequence[str], seed: int = 0
+    tokenizer: Tokenizer, texts: list[str], labels: Sequence[str], seed: int = 0
 ) -> list[str | None]:
     """Each text's label from a model that has seen neither it nor a copy of it."""
     numbers: dict[str, int] = {}
@@ -51,5 +55,5 @@ def cross_validated(
     folds = GroupKFold(FOLDS, shuffle=True, random_state=seed)
     for train, test in folds.split(texts, groups=groups):
         parts = strings[train].tolist(), gold[train].tolist(), strings[test].tolist()
-        predicted[test] = supervised(reader, *parts, seed)
+        predicted[test] = supervised(tokenizer, *parts, seed)
     return list(predicted)

@@ -75,9 +75,13 @@ class TopicBaseline(TextEstimator):
             raise InputError(f"There is no baseline {self.kind!r}. Use one of {TOPIC_BASELINES}.")
         knowledge, texts = Knowledge.load(self.knowledge), as_texts(X)
         texts = [texts[row] for row in sample_rows(len(texts), SAMPLE_SIZE, self.random_state)]
-        reader = self._reader(knowledge)
-        reader = replace(reader, lexicon=reader.lexicon.literal(forms=False, phrases=False))
-        self.bags_ = Bags.learn(texts, reader, 2, _COMMONEST_FOR_LDA if self.kind == "LDA" else 1)
+        tokenizer = self._tokenizer(knowledge)
+        tokenizer = replace(
+            tokenizer, lexicon=tokenizer.lexicon.literal(forms=False, phrases=False)
+        )
+        self.bags_ = Bags.learn(
+            texts, tokenizer, 2, _COMMONEST_FOR_LDA if self.kind == "LDA" else 1
+        )
         if not len(self.bags_.concepts):
             raise InputError("None of the texts has a usable word. Check the text column.")
         counts = self.bags_.counts(texts)
@@ -90,7 +94,7 @@ class TopicBaseline(TextEstimator):
             PlainTopic(topic, self.bags_.words(largest_positive(row, TOP_WORDS)))
             for topic, row in enumerate(weights)
         ]
-        self.reader_, self.language_ = self.bags_.reader, knowledge.info.language
+        self.tokenizer_, self.language_ = self.bags_.tokenizer, knowledge.info.language
         return self
 
     def predict(self, X: Texts) -> Array:

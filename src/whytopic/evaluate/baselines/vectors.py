@@ -18,7 +18,10 @@ NEIGHBOURS = 1000
 
 def averaged_vectors(task: Task, texts: list[str]) -> list[str | None]:
     """The label whose vector has the highest cosine with the mean vector of the text's words."""
-    vectors, size = Vocabulary.of(task.reader, task.knowledge).vectors, len(task.reader.lexicon)
+    vectors, size = (
+        Vocabulary.of(task.tokenizer, task.knowledge).vectors,
+        len(task.tokenizer.lexicon),
+    )
     directions = unit_rows(np.array([terms.sum(axis=0) for terms in _label_vectors(task)]))
     factors = Factors.linear(vectors, np.ones(size), directions)
     return _predict(task, texts, SparseRows.empty(size, len(directions)), factors)
@@ -31,7 +34,7 @@ def vector_neighbourhood(task: Task, texts: list[str]) -> list[str | None]:
         cosines = np.max([task.knowledge.vectors.similarities(term) for term in terms], axis=0)
         nearest = largest_positive(cosines, NEIGHBOURS)
         columns.append((nearest, cosines[nearest] / cosines[nearest].sum()))
-    return _predict(task, texts, SparseRows.by_column(len(task.reader.lexicon), columns))
+    return _predict(task, texts, SparseRows.by_column(len(task.tokenizer.lexicon), columns))
 
 
 def _label_vectors(task: Task) -> list[Array]:
@@ -46,6 +49,8 @@ def _predict(
     table = WeightTable(
         np.zeros(size), np.arange(size), Unscaled(), sparse, factors, sublinear=False
     )
-    reader = replace(task.reader, lexicon=task.reader.lexicon.literal(forms=True, phrases=False))
+    tokenizer = replace(
+        task.tokenizer, lexicon=task.tokenizer.lexicon.literal(forms=True, phrases=False)
+    )
     names = [*(label.name for label in task.labels), None]
-    return [names[topic] for topic in Scorer(reader, table).best(texts).tolist()]
+    return [names[topic] for topic in Scorer(tokenizer, table).best(texts).tolist()]

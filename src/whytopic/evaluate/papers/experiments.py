@@ -68,7 +68,9 @@ def whole_sets(
             measured["entailment"][corpus.name] = accuracy(few.gold, predicted)
         if baselines:
             train, test = corpus.split()
-            predicted = supervised(task.reader, train.texts, [g[0] for g in train.gold], test.texts)
+            predicted = supervised(
+                task.tokenizer, train.texts, [g[0] for g in train.gold], test.texts
+            )
             measured["supervised"][corpus.name] = accuracy(test.gold, predicted)
     note = "The supervised model is scored on the test set." * baselines
     if entailment:
@@ -84,7 +86,7 @@ def bootstrapped(corpora: Sequence[Corpus], pack: Knowledge, student: Training |
         progress.report(f"Bootstrapping on {corpus.name}")
         task, (train, test) = corpus.task(pack), corpus.split()
         measured["ZeSTE"][corpus.name] = accuracy(test.gold, zeste(task, test.texts))
-        predicted = supervised(task.reader, train.texts, zeste(task, train.texts), test.texts)
+        predicted = supervised(task.tokenizer, train.texts, zeste(task, train.texts), test.texts)
         measured["ZeSTE + logistic regression"][corpus.name] = accuracy(test.gold, predicted)
         if student:
             teacher = TopicClassifier(task.labels, method="zeste", knowledge=pack)

@@ -28,7 +28,7 @@ from whytopic.knowledge.pack import Pack, PackInfo, read_pack
 from whytopic.knowledge.relations import RELATION_IDS
 from whytopic.knowledge.vectors import Vectors, quantise
 from whytopic.text.lexicon import COUNTS, Lexicon
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 DIMENSIONS = 192
 
@@ -224,7 +224,7 @@ def _renumbered(graph: Graph, order: Array) -> Graph:
 def _borrow_from_words(codes: Array, lexicon: Lexicon) -> Vectors:
     """A phrase with no vector of its own blends those of its words, if they all have one."""
     phrases = list(lexicon.terms)[len(codes) :]
-    words = Reader(lexicon.literal(forms=True, phrases=False)).matrix(phrases)
+    words = Tokenizer(lexicon.literal(forms=True, phrases=False)).matrix(phrases)
     owners = np.repeat(np.arange(len(phrases)), np.diff(words.indptr))
     whole = ~np.isin(owners, owners[words.indices >= len(codes)])
     return Vectors(codes, first_of_each(owners[whole], words.indices[whole], len(phrases)))

@@ -12,7 +12,7 @@ from whytopic.knowledge.vectors import Vectors
 from whytopic.parallel import slices
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import COUNTS, Lexicon
-from whytopic.text.reader import Reader
+from whytopic.text.tokenizer import Tokenizer
 
 _LEAST_SHARE = 0.05  # of a term's uses, for a sense to be linked
 _SHORTEST_PART = 4  # letters of each half of a closed compound
@@ -52,7 +52,7 @@ class WordLinks:
 
 def definition_links(lexicon: Lexicon, senses: Sparse, definitions: list[str]) -> WordLinks:
     """`senses` is concepts by definitions. A definition may begin with "its names: "."""
-    words = Reader(lexicon).matrix([text.split(": ", 1)[-1] for text in definitions])
+    words = Tokenizer(lexicon).matrix([text.split(": ", 1)[-1] for text in definitions])
     words.data[:] = 1
     pairs = (senses.multiply(senses >= _LEAST_SHARE) @ words).tocoo()
     return WordLinks(pairs.row, pairs.col, np.minimum(pairs.data, 1) ** 0.5, "DefinedWith", 0.2)
@@ -68,8 +68,8 @@ def compound_links(lexicon: Lexicon, linked: Array) -> WordLinks:
         halves = ((term[:cut], term[cut:]) for cut in cuts)
         return next((" ".join(pair) for pair in halves if parts.issuperset(pair)), term)
 
-    reader = Reader(lexicon.literal(forms=True, phrases=False))
-    pairs = reader.matrix([opened(term) for term in terms]).tocoo()
+    tokenizer = Tokenizer(lexicon.literal(forms=True, phrases=False))
+    pairs = tokenizer.matrix([opened(term) for term in terms]).tocoo()
     return WordLinks(pairs.row, pairs.col, np.full(pairs.nnz, 0.7), "DerivedFrom", 0.4)
 
 

@@ -42,7 +42,7 @@ class Mention(NamedTuple):
 
 @stored("reader")
 @dataclass(frozen=True, eq=False)
-class Reader:
+class Tokenizer:
     lexicon: Lexicon
     email: bool = False
 

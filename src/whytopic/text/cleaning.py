@@ -6,7 +6,7 @@ Bytes are replaced one for one, so every span keeps its place.
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import kernel, lean
+from whytopic.compiled import kernel, no_refcount
 from whytopic.text.marks import marked_places
 
 _LONGEST_TAG = 1000
@@ -37,26 +37,26 @@ _DOMAINS = np.array([_code(name) for name in ("com", "edu", "gov", "io", "org", 
 _WWW, _LT, _GT = _code("www"), _code("lt"), _code("gt")
 
 
-@lean
+@no_refcount
 def _at(text: Array, index: int) -> int:
     return int(text[index]) if 0 <= index < len(text) else 0
 
 
-@lean
+@no_refcount
 def _run_start(text: Array, end: int, allowed: Array) -> int:
     while end > 0 and allowed[text[end - 1]]:
         end -= 1
     return end
 
 
-@lean
+@no_refcount
 def _run_end(text: Array, start: int, allowed: Array) -> int:
     while start < len(text) and allowed[text[start]]:
         start += 1
     return start
 
 
-@lean
+@no_refcount
 def _name_code(text: Array, start: int, end: int) -> int:
     code = 0
     if end - start < _LONGEST_NAME:
@@ -65,7 +65,7 @@ def _name_code(text: Array, start: int, end: int) -> int:
     return code
 
 
-@lean
+@no_refcount
 def _is_among(code: int, codes: Array) -> bool:
     found = False
     for other in codes:
@@ -73,7 +73,7 @@ def _is_among(code: int, codes: Array) -> bool:
     return found
 
 
-@lean
+@no_refcount
 def _bracket(text: Array, index: int, plain: int, escaped: int) -> int:
     """The length of the angle bracket at this place, plain or as an entity; 0 for none."""
     if text[index] == plain:
@@ -82,7 +82,7 @@ def _bracket(text: Array, index: int, plain: int, escaped: int) -> int:
     return 4 if is_entity and _name_code(text, index + 1, index + 3) == escaped else 0
 
 
-@lean
+@no_refcount
 def _tag_end(text: Array, start: int) -> int:
     """Where the tag ends; 0 for prose in brackets, which has spaces but no attributes."""
     opening = _bracket(text, start, ord("<"), _LT)
@@ -101,7 +101,7 @@ def _tag_end(text: Array, start: int) -> int:
     return 0
 
 
-@lean
+@no_refcount
 def _is_sign_of_name(text: Array, index: int) -> bool:
     """Whether this "+" or "#" belongs to a name like "C++" or "F#"."""
     if text[index] == ord("#"):
@@ -117,7 +117,7 @@ def _is_sign_of_name(text: Array, index: int) -> bool:
     )
 
 
-@lean
+@no_refcount
 def _is_in_address(text: Array, index: int) -> bool:
     byte = text[index]
     if byte == ord(":"):
@@ -133,7 +133,7 @@ def _is_in_address(text: Array, index: int) -> bool:
     )
 
 
-@lean
+@no_refcount
 def _debris_at(text: Array, index: int) -> tuple[int, int, int]:
     """The start and end of the debris around a trigger, and the byte to blank it with."""
     byte = text[index]
@@ -157,7 +157,7 @@ def _debris_at(text: Array, index: int) -> tuple[int, int, int]:
     return index, 0, _SPACE
 
 
-@lean
+@no_refcount
 def _mark_triggers(buffer: Array, is_trigger: Array) -> None:
     for index in range(len(buffer) - 1):
         byte, after = buffer[index], buffer[index + 1]
@@ -167,7 +167,7 @@ def _mark_triggers(buffer: Array, is_trigger: Array) -> None:
         is_trigger[index] = anywhere | opens | joins | ((byte == ord(".")) & (after >= ord("A")))
 
 
-@lean
+@no_refcount
 def _blank(buffer: Array, offsets: Array, triggers: Array, bytes_before: Array) -> None:
     row = 0
     for place, trigger in enumerate(triggers):

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, eye_array
 
 from whytopic.arrays import Array, Sparse
 from whytopic.compiled import kernel
-from whytopic.learning.algebra import product, scaled
+from whytopic.learning.linalg import product, scaled
 from whytopic.parallel import in_parallel, slices
 
 _QUERIES, _CANDIDATES = 256, 1024  # a tile of cosines that fits the processor's cache
@@ -28,7 +28,7 @@ def nearest(points: Array, count: int) -> tuple[Array, Array]:
     return rows, cosines
 
 
-def neighbour_graph(points: Array, count: int) -> Sparse:
+def knn_graph(points: Array, count: int) -> Sparse:
     """A matrix that averages over each text's neighbours, and those whose neighbour it is."""
     size = len(points)
     if size < 2:

@@ -7,7 +7,7 @@ That covers a missing, an extra, a wrong and a swapped letter with a few look-up
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import lean
+from whytopic.compiled import no_refcount
 from whytopic.text.hashing import MISSING, find, find_many, put
 from whytopic.text.words import ONE, ZERO, Words, decode
 
@@ -18,7 +18,7 @@ def scratch_space() -> Array:
     return np.empty((3, LONGEST + 1), np.uint64)
 
 
-@lean
+@no_refcount
 def _variants(buffer: Array, start: int, end: int, steps: Array, scratch: Array) -> int:
     """Put the hashes of the word, and of it less each letter, in scratch[0]; return how many."""
     letters, word = 0, ZERO
@@ -44,8 +44,8 @@ def _variants(buffer: Array, start: int, end: int, steps: Array, scratch: Array)
     return letters
 
 
-@lean
-def index_slips(
+@no_refcount
+def index_typos(
     table: Array, spellings: Words, words: Array, concepts: Array, steps: Array, scratch: Array
 ) -> None:
     for index in range(len(words)):
@@ -56,7 +56,7 @@ def index_slips(
                 put(table, scratch[0, variant], concepts[index])
 
 
-@lean
+@no_refcount
 def guess(table: Array, buffer: Array, start: int, end: int, steps: Array, scratch: Array) -> int:
     """The commonest concept within a slip of this word."""
     count = _variants(buffer, start, end, steps, scratch)

@@ -62,7 +62,7 @@ def unit_sparse_rows(matrix: Sparse) -> Sparse:
     return scaled(matrix, rows=1 / np.maximum(row_lengths(matrix), 1e-12))
 
 
-def principal_axes(points: Array, count: int) -> tuple[Array, Array]:
+def principal_components(points: Array, count: int) -> tuple[Array, Array]:
     """The leading axes of points about the origin, and the sum of squares along each."""
     squares, axes = np.linalg.eigh(inner(points, points).astype(np.float64))
     leading = np.arange(len(squares))[::-1][:count]
@@ -77,12 +77,12 @@ def latent_semantics(matrix: Sparse, dimensions: int, seed: int) -> Array:
     for _ in range(2):
         points = _orthonormal(product(matrix, product(transposed, points)))
     terms = product(transposed, points)
-    axes, _ = principal_axes(terms, dimensions)
+    axes, _ = principal_components(terms, dimensions)
     return product(matrix, _orthonormal(product(terms, axes)))
 
 
 def _orthonormal(points: Array) -> Array:
     """Columns of unit length and at right angles; those with next to nothing in them go."""
-    axes, squares = principal_axes(points, points.shape[1])
+    axes, squares = principal_components(points, points.shape[1])
     kept = squares > 1e-7 * squares.max(initial=0)
     return product(points, axes[:, kept] / np.sqrt(squares[kept]))
