@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import pytest
@@ -14,3 +15,19 @@ def test_a_missing_extra_is_installed_into_the_running_environment(python, typed
     with pytest.raises(MissingExtraError) as refusal:
         require("no_such_library", "web")
     assert str(refusal.value).endswith(f'Run: {typed} -m pip install "whytopic[web]"')
+
+
+WITHOUT_EXTRAS = """
+import importlib, pkgutil, sys
+sys.modules.update(dict.fromkeys(["faiss", "simplemma", "wordfreq"]))  # importing these now fails
+import whytopic
+for name in whytopic.__all__:
+    getattr(whytopic, name)
+for module in pkgutil.walk_packages(whytopic.__path__, "whytopic."):
+    if module.name.split(".")[1] not in ("__main__", "distributed", "web"):
+        importlib.import_module(module.name)
+"""
+
+
+def test_the_package_imports_without_the_extras_faiss_and_packs():
+    subprocess.run([sys.executable, "-c", WITHOUT_EXTRAS], check=True)

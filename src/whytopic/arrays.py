@@ -16,18 +16,18 @@ Sparse: TypeAlias = Any  # a scipy.sparse.csr_array; SciPy ships no types
 NEWLINE = 10
 
 
-def freeze_array(owner: object, name: str, dtype: type, *shape: int | None) -> None:
+def freeze_array(instance: object, name: str, dtype: type, *shape: int | None) -> None:
     """Check the shape of a frozen dataclass's array, and make it read-only and of one type.
 
     Kernels have no bounds checks, and Numba compiles anew for each kind of array that it meets.
     """
-    array: Array = np.ascontiguousarray(getattr(owner, name), dtype).view()
+    array: Array = np.ascontiguousarray(getattr(instance, name), dtype).view()
     if array.ndim != len(shape) or any(
         wanted not in (None, size) for wanted, size in zip(shape, array.shape, strict=True)
     ):
         raise ValueError(f"its {name} have the wrong shape")
     array.flags.writeable = False
-    object.__setattr__(owner, name, array)
+    object.__setattr__(instance, name, array)
 
 
 def check_indices(indices: Array, low: int, high: int) -> None:
@@ -44,7 +44,7 @@ def check_offsets(offsets: Array, total: int) -> None:
 @stored("strings")
 @dataclass(frozen=True, eq=False, repr=False)
 class Strings:
-    """Many short strings as one block of UTF-8 lines, so that they can be memory-mapped."""
+    """A list of short strings, stored as UTF-8 lines so that it can be memory-mapped."""
 
     lines: Array
 
@@ -71,7 +71,7 @@ class Strings:
         return iter(self.lines.tobytes().decode("utf-8", "replace").split("\n")[:-1])
 
     def index(self, string: str) -> int:
-        """The place of a string, or -1. It scans them all."""
+        """The index of a string, or -1, by linear search."""
         start = (b"\n" + self.lines.tobytes()).find(f"\n{string}\n".encode("utf-8", "replace"))
         return -1 if start < 0 or "\n" in string else int(np.searchsorted(self.offsets, start))
 
@@ -106,10 +106,10 @@ class SparseRows:
     def by_column(cls, height: int, columns: list[tuple[Array, Array]]) -> "SparseRows":
         """A matrix from each column's distinct rows and their values."""
         rows, values = (np.concatenate(part) for part in zip(*columns, strict=True))
-        owners = np.repeat(np.arange(len(columns)), [len(rows) for rows, _ in columns])
+        column_ids = np.repeat(np.arange(len(columns)), [len(rows) for rows, _ in columns])
         order = np.argsort(rows, kind="stable")
         offsets = np.cumsum(np.bincount(rows + 1, minlength=height + 1))
-        return cls(offsets, owners[order], values[order], len(columns))
+        return cls(offsets, column_ids[order], values[order], len(columns))
 
     @classmethod
     def empty(cls, height: int, width: int) -> "SparseRows":
@@ -119,9 +119,9 @@ class SparseRows:
         return len(self.offsets) - 1
 
     def dense_rows(self, rows: Array) -> Array:
-        entries, owners = runs(self.offsets, rows)
+        entries, row_ids = runs(self.offsets, rows)
         dense = np.zeros((len(rows), self.width), np.float32)
-        dense[owners, self.columns[entries]] = self.values[entries]
+        dense[row_ids, self.columns[entries]] = self.values[entries]
         return dense
 
     @cached_property
@@ -138,15 +138,15 @@ class SparseRows:
 
 
 def runs(offsets: Array, rows: Array) -> tuple[Array, Array]:
-    """The entries of some rows of a CSR layout, and for each, the place of its row in `rows`."""
+    """The entry indices of some CSR rows, and for each entry, its row's index in `rows`."""
     firsts = offsets[rows]
     lengths = offsets[rows + 1] - firsts
-    owners = np.repeat(np.arange(len(rows)), lengths)
-    return np.arange(len(owners)) + (firsts - np.cumsum(lengths) + lengths)[owners], owners
+    row_ids = np.repeat(np.arange(len(rows)), lengths)
+    return np.arange(len(row_ids)) + (firsts - np.cumsum(lengths) + lengths)[row_ids], row_ids
 
 
 def on_huge_pages(size: int, dtype: type) -> Array:
-    """Zeros for reading at random. Aligned so, the system maps them with few, large pages."""
+    """A zero array aligned to huge pages, which makes random access faster."""
     length, page = size * np.dtype(dtype).itemsize, 2**21
     if length < page // 2:
         return np.zeros(size, dtype)
@@ -157,12 +157,12 @@ def on_huge_pages(size: int, dtype: type) -> Array:
 
 
 def padded(values: Array, size: int, fill: float = 0) -> Array:
-    """Values for a longer vocabulary, whose added terms all get `fill`."""
+    """The array extended to `size` with `fill`."""
     return np.concatenate([values, np.full(size - len(values), fill, values.dtype)])
 
 
 def unit_rows(matrix: Array) -> Array:
-    """Rows scaled to length 1; zero rows stay zero."""
+    """L2-normalised rows; zero rows stay zero."""
     lengths = np.sqrt(np.einsum("...i,...i->...", matrix, matrix))[..., None]
     unit: Array = matrix / np.maximum(lengths, 1e-12)
     return unit
@@ -183,6 +183,6 @@ def largest_positive(values: Array, n: int | None = None) -> Array:
 
 
 def softmax(scores: Array) -> Array:
-    shares: Array = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    shares /= shares.sum(axis=-1, keepdims=True)
-    return shares
+    proba: Array = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    proba /= proba.sum(axis=-1, keepdims=True)
+    return proba

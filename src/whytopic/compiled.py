@@ -1,9 +1,11 @@
-"""How hot loops are compiled."""
+"""Numba decorators for the hot loops (kernels)."""
 
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
+
+from whytopic import __version__
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -20,20 +22,23 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def no_refcount(function: Callable[P, R]) -> Callable[P, R]:
-    """A kernel that makes no arrays, and so need not count references to those that it is given.
+    """Compile a kernel that allocates no arrays, without reference counting.
 
     Counting is atomic: it would cost more than the work on a word, and more again on two threads.
+    `_nrt` is a private option of Numba, which is why pyproject.toml caps its version.
     """
     return _compiled(function, _nrt=False)
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
-    """Compile a small step of a kernel into its callers."""
+    """Compile a small function that is inlined into the kernels that call it."""
     return cast(Callable[P, R], numba.njit(inline="always")(function))
 
 
 def _compiled(function: Callable[P, R], **options: Any) -> Callable[P, R]:
     options |= {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+    # Numba names its cache files by this, and fails on an older release's if a class was renamed.
+    function.__qualname__ += "_" + __version__.replace(".", "_")
     try:
         compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # neither the install folder nor the user's cache folder is writable

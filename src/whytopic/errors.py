@@ -1,4 +1,4 @@
-"""What goes wrong for users. Each message gives the cause and the remedy, in one line."""
+"""Exceptions and warnings. Each message gives the cause and the remedy, in one line."""
 
 import importlib
 import sys
@@ -6,7 +6,7 @@ from types import ModuleType
 
 
 class WhytopicError(Exception):
-    """A problem that the user can mend; the command line prints it without a traceback."""
+    """Base class of errors that the user can fix. The command line prints no traceback for them."""
 
 
 class InputError(WhytopicError, ValueError):

@@ -1,4 +1,4 @@
-"""All cores, with results that do not depend on how many there are."""
+"""A thread pool whose results do not depend on the number of threads."""
 
 import os
 import threading
@@ -22,36 +22,36 @@ def thread_count() -> int:
 
 
 def in_parallel(work: Callable[[T], R], chunks: Sequence[T]) -> list[R]:
-    """Map over chunks, in order.
+    """Map a function over chunks in parallel, keeping their order.
 
-    The caller works too, and helpers join in if they are free. So calls may nest or overlap.
+    The calling thread works too, and pool threads join if free, so calls may nest or overlap.
     """
     results: dict[int, R] = {}
-    waiting = deque(enumerate(chunks))
+    pending = deque(enumerate(chunks))
 
     def drain() -> None:
         try:
             while True:
                 try:
-                    place, chunk = waiting.popleft()
+                    index, chunk = pending.popleft()
                 except IndexError:
                     return
-                results[place] = work(chunk)
+                results[index] = work(chunk)
         finally:
-            waiting.clear()  # after an error or Ctrl-C, the others stop too
+            pending.clear()  # after an error or Ctrl-C, the others stop too
 
     threads = min(len(chunks), thread_count())
-    helpers = [_pool(os.getpid()).submit(drain) for _ in range(threads - 1)]
+    futures = [_pool(os.getpid()).submit(drain) for _ in range(threads - 1)]
     drain()
-    for helper in helpers:
-        if not helper.cancel():
-            helper.result()
-    return [results[place] for place in range(len(chunks))]
+    for future in futures:
+        if not future.cancel():
+            future.result()
+    return [results[index] for index in range(len(chunks))]
 
 
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
-    """One for each process: a fork inherits the object, but not its threads."""
+    """The pool of a process: a fork inherits the object, but not its threads."""
     return ThreadPoolExecutor(max(thread_count(), os.cpu_count() or 1), "whytopic")
 
 
@@ -66,7 +66,7 @@ _holders = 0
 
 @contextmanager
 def repeatable_algebra() -> Iterator[None]:
-    """Hold BLAS to one thread a call, since its sums differ with the thread count.
+    """Limit BLAS to one thread per call, since its sums differ with the thread count.
 
     The limit is the whole process's, so it lasts until the last concurrent fit ends.
     """

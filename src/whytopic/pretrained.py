@@ -1,4 +1,4 @@
-"""Hugging Face models, for the features that need the `transformers` extra."""
+"""Loading of Hugging Face models, for the features that need the `transformers` extra."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,13 +11,13 @@ ENTAILMENT_MODEL = "facebook/bart-large-mnli"
 
 
 def libraries() -> tuple[ModuleType, ModuleType]:
-    """torch and transformers."""
+    """Import torch and transformers."""
     return require("torch", "transformers"), require("transformers", "transformers")
 
 
 @contextmanager
 def loading(model: str) -> Iterator[ModuleType]:
-    """Give transformers, and report in one line a model that the block fails to load."""
+    """Yield transformers, and turn a failure to load `model` into an `InputError`."""
     _, transformers = libraries()
     try:
         yield transformers

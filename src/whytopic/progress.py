@@ -1,4 +1,4 @@
-"""Long work announces its stages here; a front that wants to show them listens."""
+"""Progress reporting: long tasks report their stages, and a user interface may listen."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

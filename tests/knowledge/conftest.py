@@ -113,7 +113,7 @@ def few_words(monkeypatch):
         listed = whole(code)
         return {word: listed[word] for word in wordfreq.top_n_list(code, 3000)}
 
-    monkeypatch.setattr("whytopic.knowledge.build.language.get_frequency_dict", commonest)
+    monkeypatch.setattr("wordfreq.get_frequency_dict", commonest)
 
 
 class Server(ThreadingHTTPServer):
@@ -160,7 +160,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("whytopic.knowledge.download._PAUSES", (0, 0))
+    monkeypatch.setattr("whytopic.knowledge.download._RETRY_DELAYS", (0, 0))
     with Server() as running:
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
         yield running

@@ -7,10 +7,11 @@ import pytest
 from whytopic import TopicClassifier, install_pack
 from whytopic.arrays import unit_rows
 from whytopic.errors import InputError
-from whytopic.knowledge.build.draft import Draft
+from whytopic.knowledge.build.builder import BuildSettings
+from whytopic.knowledge.build.draft import GraphBuilder
 from whytopic.knowledge.build.encoder import Encoder
 from whytopic.knowledge.build.language import LANGUAGES, Language
-from whytopic.knowledge.build.topical import Lesson, refine
+from whytopic.knowledge.build.projection import EmbeddedGraph, refine
 from whytopic.knowledge.graph import Edge, Graph
 from whytopic.text.tokenizer import Tokenizer
 
@@ -103,7 +104,7 @@ def test_unrefined_vectors_are_the_published_ones(sources):
     assert stored == pytest.approx(published / np.linalg.norm(published), abs=0.005)
 
 
-def test_a_graph_too_small_to_teach_leaves_the_vectors_alone(sources):
+def test_a_graph_too_small_to_train_on_leaves_the_vectors_alone(sources):
     assert sources.install(refine=True).info.checksum == sources.install(name="b").info.checksum
 
 
@@ -113,8 +114,8 @@ def test_refining_keeps_what_linked_terms_share_and_drops_the_rest():
     starts = rng.integers(400, size=4000)
     ends = 4 * rng.integers(100, size=4000) + subjects[starts]
     graph = Graph.of(400, starts, ends, np.zeros(4000, int), np.ones(4000))
-    lesson = Lesson(vectors.copy(), np.full(400, 1e-5), graph)
-    refined = unit_rows(refine(lesson, lesson, 3)[0])
+    training = EmbeddedGraph(vectors.copy(), np.full(400, 1e-5), graph)
+    refined = unit_rows(refine(training, training, 3)[0])
     assert (vectors[:-4] * vectors[4:]).sum(1).mean() < 0.3
     assert (refined[:-4] * refined[4:]).sum(1).mean() > 0.9
 
@@ -194,13 +195,15 @@ def test_an_encoding_does_not_depend_on_the_rest_of_its_batch(encoder):
     together, alone = model.encode(["dog", "a long phrase", "cat"]), model.encode(["cat"])
     assert together[2] == pytest.approx(alone[0], abs=0.02)
     assert together[0] != pytest.approx(together[2], abs=0.02)
-    draft = Draft("en")
-    found = model.vectors(draft, np.array([draft.term(word) for word in ("dog", "cat", "drug")]))
+    builder = GraphBuilder("en")
+    found = model.vectors(
+        builder, np.array([builder.term(word) for word in ("dog", "cat", "drug")])
+    )
     assert np.linalg.norm(found.vectors, axis=1) == pytest.approx(1, abs=0.01)
 
 
 def test_an_encoder_gives_vectors_alone_or_beside_numberbatch(sources, encoder, monkeypatch):
-    monkeypatch.setattr("whytopic.knowledge.build.builder._TERMS_IN_A_LESSON", 500)
+    monkeypatch.setattr("whytopic.knowledge.build.builder.BUILD", BuildSettings(training_terms=500))
     french = sources.install(language="fr", vectors=None, encoder=encoder)
     assert french.concept("chien") < len(french.vectors.codes)
     assert encoder in [credit.name for credit in french.info.credits]

@@ -3,6 +3,7 @@ import gzip
 import hashlib
 import json
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -223,3 +224,11 @@ def test_a_home_that_cannot_be_written_is_named(sources, home):
     home.write_text("a file")
     with pytest.raises(InputError, match="set WHYTOPIC_HOME"):
         sources.install()
+
+
+@pytest.mark.parametrize("library", ["wordfreq", "simplemma"])
+def test_a_missing_extra_is_named_before_any_download(library, sources, server, monkeypatch):
+    monkeypatch.setitem(sys.modules, library, None)
+    with pytest.raises(ImportError, match=r"whytopic\[packs\]"):
+        sources.install(vectors=server.serve(sources.vectors))
+    assert not server.requests

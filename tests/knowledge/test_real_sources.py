@@ -4,21 +4,21 @@ import pytest
 
 from whytopic import TopicClassifier, TopicModel, install_pack
 from whytopic.knowledge.build.conceptnet import ConceptNet
-from whytopic.knowledge.build.draft import Draft
+from whytopic.knowledge.build.draft import GraphBuilder
 from whytopic.knowledge.build.numberbatch import Numberbatch
 from whytopic.knowledge.relations import RELATIONS
 
 
 def test_every_english_edge_of_the_official_sample_is_read(shared):
-    path, draft = shared / "knowledge" / "assertions-sample.csv", Draft("en")
-    ConceptNet(path).read(draft)
+    path, builder = shared / "knowledge" / "assertions-sample.csv", GraphBuilder("en")
+    ConceptNet(path).read(builder)
     rows = (line.split("\t")[1:4] for line in path.read_text(encoding="utf-8").splitlines())
     edges = {
-        (draft.find(start.split("/")[3]), relation[3:], draft.find(end.split("/")[3]))
+        (builder.find(start.split("/")[3]), relation[3:], builder.find(end.split("/")[3]))
         for relation, start, end in rows
         if start.startswith("/c/en/") and end.startswith("/c/en/")
     }
-    graph = draft.graph()
+    graph = builder.graph()
     names = [RELATIONS[relation].name for relation in graph.relations]
     found = set(zip(graph.starts, names, graph.ends, strict=True))
     assert found == {edge for edge in edges if edge[0] != edge[2]} != set()
@@ -28,10 +28,10 @@ def test_every_english_edge_of_the_official_sample_is_read(shared):
     ("style", "language", "term"), [("en", "en", "10000 metres"), ("multilingual", "af", "a ja a")]
 )
 def test_both_official_styles_of_key_are_read(shared, style, language, term):
-    draft = Draft(language)
-    terms = [draft.term("unlisted"), draft.term(term)]
+    builder = GraphBuilder(language)
+    terms = [builder.term("unlisted"), builder.term(term)]
     found = Numberbatch(shared / "knowledge" / f"numberbatch-{style}-sample.txt").vectors(
-        draft, terms
+        builder, terms
     )
     assert found.terms.tolist() == terms[1:] and found.vectors.shape == (1, 300)
 

@@ -26,7 +26,7 @@ LEXICON = Lexicon(
     np.array([SILENT if term in STOP_WORDS else COUNTS for term in TERMS]),
     Strings.of(FORMS),
     np.array([TERMS.index(term) for term in FORMS.values()]),
-    guessable=len(TERMS),
+    typo_targets=len(TERMS),
 )
 JOINING_GAP = re.compile(
     "[ \t-\r\x85\xa0\u2009\u202f]+|[-_'.\u2010\u2011\u2018\u2019\u02bc\u00b4`]"
@@ -40,12 +40,12 @@ def is_accent(character):
 def words(text):
     """Runs of letters, digits and accents, which do not start with an accent."""
     spans = []
-    for place, character in enumerate(text):
+    for offset, character in enumerate(text):
         if is_word_character(character) or character in INVISIBLE:
-            if spans and spans[-1][1] == place:
+            if spans and spans[-1][1] == offset:
                 spans[-1][1] += 1
             elif not is_accent(character):
-                spans.append([place, place + 1])
+                spans.append([offset, offset + 1])
     return spans
 
 
@@ -84,7 +84,7 @@ PHRASES = {
 }
 
 
-def slips(word):
+def deletions(word):
     parts = letters(word)
     if not 8 <= len(parts) <= 24 or re.search("[0-9]", word):
         return set()
@@ -107,7 +107,7 @@ def plain_mentions(text):
             near = [
                 n
                 for n, term in enumerate(TERMS)
-                if " " not in term and slips(term) & slips(found[0])
+                if " " not in term and deletions(term) & deletions(found[0])
             ]
             concept, guessed = min(near, default=-1), bool(near)
         mentions.append((concept, spans[0][0], spans[length - 1][1], guessed))
@@ -136,10 +136,10 @@ any_character = st.characters(exclude_characters=DEBRIS_SIGNS, exclude_categorie
 prose = st.lists(
     st.one_of(known_words, gaps, gaps, st.text(any_character, max_size=3)), max_size=25
 ).map("".join)
-debris = st.sampled_from(
+markup = st.sampled_from(
     [*DEBRIS_SIGNS, ">", "/", "=", "&lt;", "&gt;", "www", "com", "://", "#39", "c", "quot"]
 )
-anything = st.lists(st.one_of(prose, debris, debris), max_size=20).map("".join)
+anything = st.lists(st.one_of(prose, markup, markup), max_size=20).map("".join)
 
 
 @settings(max_examples=400)
@@ -155,8 +155,8 @@ def test_counts_in_a_batch_are_the_mentions_of_each_text_alone(texts, email):
     matrix = tokenizer.matrix(texts).toarray()
     for text, row in zip(texts, matrix, strict=True):
         mentions = tokenizer.mentions(text)
-        places = [place for mention in mentions for place in (mention.start, mention.end)]
-        assert places == sorted(places)
+        offsets = [offset for mention in mentions for offset in (mention.start, mention.end)]
+        assert offsets == sorted(offsets)
         assert all(0 <= mention.start < mention.end <= len(text) for mention in mentions)
         counted = Counter(m.concept for m in mentions if m.concept >= len(STOP_WORDS))
         assert {concept: row[concept] for concept in np.flatnonzero(row)} == counted

@@ -1,4 +1,4 @@
-"""Downloads that resume, and are checked before they are used."""
+"""Resumable HTTP downloads, with retries and checksum verification."""
 
 import hashlib
 import re
@@ -10,24 +10,24 @@ import httpx
 from whytopic import progress
 from whytopic.errors import InputError
 
-_PAUSES = (0.5, 1, 2)  # seconds before each further try; one that gets more of the file is free
+_RETRY_DELAYS = (0.5, 1, 2)  # seconds; an attempt that gets more of the file does not count
 _TIMEOUT = 30  # seconds of silence
-_BUSY = {408, 429, 500, 502, 503, 504}
+_RETRY_STATUSES = {408, 429, 500, 502, 503, 504}
 
 
-def is_address(place: object) -> bool:
-    return isinstance(place, str) and place.lower().startswith(("http://", "https://"))
+def is_url(location: object) -> bool:
+    return isinstance(location, str) and location.lower().startswith(("http://", "https://"))
 
 
 class Download:
-    """A file in `folder`. An address that ends in `#sha256=...` is checked against that."""
+    """A download into `folder`. A URL that ends in `#sha256=...` is verified against that."""
 
-    def __init__(self, address: str, folder: Path) -> None:
-        self._url, _, checksum = address.partition("#sha256=")
+    def __init__(self, url: str, folder: Path) -> None:
+        self._url, _, checksum = url.partition("#sha256=")
         self._checksum = checksum.lower()
         # The query may hold a key, so messages and names leave it out.
         self._name = re.sub(r"[^\w.-]", "_", self._url.split("?")[0].rsplit("/", 1)[-1])[-80:]
-        self.path = folder / f"{hashlib.sha256(address.encode()).hexdigest()[:12]}-{self._name}"
+        self.path = folder / f"{hashlib.sha256(url.encode()).hexdigest()[:12]}-{self._name}"
         self._part = self.path.with_name(f"{self.path.name}.part")
         self._version = self.path.with_name(f"{self.path.name}.version")
 
@@ -48,24 +48,24 @@ class Download:
         return self._part.stat().st_size if self._part.exists() else 0
 
     def _complete(self) -> None:
-        failures, most = 0, self._size
+        failures, furthest = 0, self._size
         while True:
             try:
                 return self._resume()
             except (httpx.HTTPError, httpx.InvalidURL) as error:
-                cause, may_pass = str(error).rstrip(".") or "no answer", True
+                cause, retry = str(error).rstrip(".") or "no answer", True
                 if isinstance(error, httpx.HTTPStatusError):
                     status = error.response.status_code
-                    cause, may_pass = f"the server answered {status}", status in _BUSY
-                if self._size > most:
-                    failures, most = 0, self._size
+                    cause, retry = f"the server answered {status}", status in _RETRY_STATUSES
+                if self._size > furthest:
+                    failures, furthest = 0, self._size
                     continue
-                if failures == len(_PAUSES) or not may_pass:
+                if failures == len(_RETRY_DELAYS) or not retry:
                     raise InputError(
                         f"The download of {self._name} failed: {cause}. Check the address and "
                         "the connection, and run the command again to resume."
                     ) from error
-                time.sleep(_PAUSES[failures])
+                time.sleep(_RETRY_DELAYS[failures])
                 failures += 1
 
     def _resume(self) -> None:
@@ -84,8 +84,8 @@ class Download:
         return None
 
     def _receive(self, response: httpx.Response) -> None:
-        goes_on = response.status_code == httpx.codes.PARTIAL_CONTENT
-        with self._part.open("ab" if goes_on else "wb") as file:
+        is_partial = response.status_code == httpx.codes.PARTIAL_CONTENT
+        with self._part.open("ab" if is_partial else "wb") as file:
             headers = response.headers
             self._version.write_text(headers.get("ETag") or headers.get("Last-Modified", ""))
             length = headers.get("Content-Length")

@@ -1,6 +1,6 @@
-"""Add a user's own edges to a pack, with no encoder.
+"""Pack extension: add a user's edges and terms to a pack, with no encoder.
 
-Each edge defines one of its terms, its subject, by the other. A new subject borrows its vector
+Each edge defines one of its terms, its subject, by the other. A new subject gets its vector
 from the terms that define it. One that the pack knows moves towards them, and keeps its old edges.
 """
 
@@ -12,19 +12,18 @@ import numpy as np
 
 from whytopic.arrays import Array, Strings, padded, unit_rows
 from whytopic.errors import InputError
-from whytopic.knowledge.blending import first_of_each
 from whytopic.knowledge.graph import Graph
 from whytopic.knowledge.home import EXTENDED
 from whytopic.knowledge.pack import Pack
 from whytopic.knowledge.relations import RELATION_IDS, RELATIONS
 from whytopic.knowledge.triples import Triple
-from whytopic.knowledge.vectors import BLEND, NONE, Vectors, quantise
+from whytopic.knowledge.vectors import BLEND, NONE, Vectors, blends_by_group, quantise
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import COUNTS, SILENT, Lexicon
 
 _FREQUENCY = 2e-6  # of a new term: readers of these texts know it
-_OWN_SHARE = 0.25  # of a known subject's vector, beside what the user says of it
-_LONGEST_CHAIN = 12  # of terms that are each defined by the next
+_PRIOR_WEIGHT = 0.25  # of a known subject's vector, beside its definitions' 1
+_MAX_CHAIN_LENGTH = 12  # of terms that are each defined by the next
 # These read from the wider term to the narrower one.
 _DEFINE_THEIR_END = {"HasA", "dbpedia/product"}
 
@@ -36,24 +35,18 @@ def extended(pack: Pack, triples: list[Triple]) -> Pack:
     starts = np.array([concepts[triple.start] for triple in triples])
     ends = np.array([concepts[triple.end] for triple in triples])
     relations = np.array([RELATION_IDS[triple.relation] for triple in triples])
-    graph = Graph.of(
-        size,
-        np.concatenate([pack.graph.starts, starts]),
-        np.concatenate([pack.graph.ends, ends]),
-        np.concatenate([pack.graph.relations, relations]),
-        np.concatenate([pack.graph.weights, np.ones(len(triples), np.float16)]),
-    )
+    graph = pack.graph.with_edges(size, starts, ends, relations, np.ones(len(triples), np.float16))
     vectors = pack.vectors.with_blends(np.full((size - len(pack.vectors), BLEND), NONE))
-    subjects, meanings = _definitions(graph, vectors, starts, ends, relations)
-    vectors = _defined(vectors, subjects, meanings)
+    subjects, definers = _definitions(graph, vectors, starts, ends, relations)
+    vectors = _updated_vectors(vectors, subjects, definers)
 
     frequency, salience = padded(pack.frequency, size, _FREQUENCY), padded(pack.salience, size, 1)
     frequency[subjects] = np.maximum(frequency[subjects], _FREQUENCY)
-    np.maximum.at(salience, subjects, np.maximum(salience[meanings], 1))
+    np.maximum.at(salience, subjects, np.maximum(salience[definers], 1))
     checksum = hashlib.sha256(json.dumps([pack.info.checksum, triples]).encode()).hexdigest()
     name = pack.info.name.removesuffix(EXTENDED) + EXTENDED
     senses = np.flatnonzero(~np.isin(pack.sense_concepts, subjects))  # the user's sense stands
-    pairs = np.column_stack([subjects, meanings])
+    pairs = np.column_stack([subjects, definers])
     return Pack(
         info=replace(pack.info, name=name, checksum=checksum),
         lexicon=lexicon,
@@ -64,7 +57,9 @@ def extended(pack: Pack, triples: list[Triple]) -> Pack:
         offensive=padded(pack.offensive, size),
         senses=Strings.of(pack.senses[sense] for sense in senses.tolist()),
         sense_concepts=pack.sense_concepts[senses],
-        own_terms=pairs if pack.own_terms is None else np.vstack([pairs, pack.own_terms]),
+        user_definitions=pairs
+        if pack.user_definitions is None
+        else np.vstack([pairs, pack.user_definitions]),
     )
 
 
@@ -86,15 +81,15 @@ def _with_terms(pack: Pack, triples: list[Triple]) -> tuple[Lexicon, dict[str, i
         if concept == MISSING or is_silent or is_form:
             new[spelling] = _letters(spelling)
 
-    numbers = {key: len(lexicon) + place for place, key in enumerate(dict.fromkeys(new.values()))}
-    forms = {spelling: numbers[key] for spelling, key in new.items()}
-    shown = {number: spelling for spelling, number in reversed(forms.items())}
-    plurals = {_plural(spelling): number for spelling, number in forms.items()}
+    ids = {key: len(lexicon) + index for index, key in enumerate(dict.fromkeys(new.values()))}
+    forms = {spelling: ids[key] for spelling, key in new.items()}
+    shown = {concept_id: spelling for spelling, concept_id in reversed(forms.items())}
+    plurals = {_plural(spelling): concept_id for spelling, concept_id in forms.items()}
     for plural, known in zip(plurals, lexicon.find_all(plurals), strict=True):
         if known == MISSING and plural not in concepts:
             forms[plural] = plurals[plural]
     lexicon = replace(  # the first of the forms wins over any other reading
-        lexicon.with_terms(shown[number] for number in sorted(shown)),
+        lexicon.with_terms(shown[concept_id] for concept_id in sorted(shown)),
         forms=Strings.of(forms) + lexicon.forms,
         form_concepts=np.concatenate([list(forms.values()), lexicon.form_concepts]),
     )
@@ -122,46 +117,49 @@ def _definitions(
 ) -> tuple[Array, Array]:
     """The subject of each edge that is not negative, and the term that defines it."""
     kinds = [RELATIONS[relation] for relation in relations]
-    turned = np.array([kind.name in _DEFINE_THEIR_END for kind in kinds])
+    flipped = np.array([kind.name in _DEFINE_THEIR_END for kind in kinds])
     is_symmetric = np.array([kind.forward == kind.backward for kind in kinds])
-    turned |= is_symmetric & (graph.degrees[ends] < graph.degrees[starts])
+    flipped |= is_symmetric & (graph.degrees[ends] < graph.degrees[starts])
     kept = np.array([kind.trust > 0 for kind in kinds]) & (starts != ends)
-    subjects, meanings = np.where(turned, ends, starts)[kept], np.where(turned, starts, ends)[kept]
+    subjects, definers = (
+        np.where(flipped, ends, starts)[kept],
+        np.where(flipped, starts, ends)[kept],
+    )
 
     # A term that nothing defines, like "widget" in "phone IsA widget", is its edges' subject.
-    has_meaning = np.ones(len(vectors), bool)
-    has_meaning[len(vectors.codes) :] = vectors.blends[:, 0] != NONE
-    for _ in range(_LONGEST_CHAIN):
-        has_meaning[subjects[has_meaning[meanings]]] = True
-    turned = ~has_meaning[meanings]
-    return np.where(turned, meanings, subjects), np.where(turned, subjects, meanings)
+    has_vector = np.ones(len(vectors), bool)
+    has_vector[len(vectors.codes) :] = vectors.blends[:, 0] != NONE
+    for _ in range(_MAX_CHAIN_LENGTH):
+        has_vector[subjects[has_vector[definers]]] = True
+    flipped = ~has_vector[definers]
+    return np.where(flipped, definers, subjects), np.where(flipped, subjects, definers)
 
 
-def _defined(vectors: Vectors, subjects: Array, meanings: Array) -> Vectors:
+def _updated_vectors(vectors: Vectors, subjects: Array, definers: Array) -> Vectors:
     """Subjects with a stored vector move; the others blend their definitions' stored vectors."""
     order = np.argsort(subjects, kind="stable")
-    terms, owners = np.unique(subjects[order], return_inverse=True)
-    meanings, stored = meanings[order], len(vectors.codes)
+    terms, groups = np.unique(subjects[order], return_inverse=True)
+    definers, stored = definers[order], len(vectors.codes)
     is_stored = terms < stored
     own, own_rows = vectors.of(terms[is_stored]), vectors.sources(terms)[:, 0]
     codes = vectors.codes.copy() if is_stored.any() else vectors.codes
     blends = vectors.blends.copy()
-    for _ in range(_LONGEST_CHAIN):
+    for _ in range(_MAX_CHAIN_LENGTH):
         now = Vectors(codes, blends)
-        said = np.zeros((len(terms), vectors.dimensions), np.float32)
-        np.add.at(said, owners, now.of(meanings))
-        borrowed = _taking_turns(owners, now.sources(meanings), own_rows)
-        blends[terms[~is_stored] - stored] = borrowed[~is_stored]
+        defined = np.zeros((len(terms), vectors.dimensions), np.float32)
+        np.add.at(defined, groups, now.of(definers))
+        imputed = _round_robin(groups, now.sources(definers), own_rows)
+        blends[terms[~is_stored] - stored] = imputed[~is_stored]
         if is_stored.any():
-            codes[terms[is_stored]] = quantise(_OWN_SHARE * own + unit_rows(said[is_stored]))
+            codes[terms[is_stored]] = quantise(_PRIOR_WEIGHT * own + unit_rows(defined[is_stored]))
     return Vectors(codes, blends)
 
 
-def _taking_turns(owners: Array, rows: Array, own_rows: Array) -> Array:
+def _round_robin(groups: Array, rows: Array, own_rows: Array) -> Array:
     """Blends that take a row from each definition in turn, beside one of the subject's own."""
     size = len(own_rows)
-    turns = np.concatenate([np.tile(np.arange(BLEND), len(owners)), np.full(size, 0.5)])
-    owners = np.concatenate([np.repeat(owners, BLEND), np.arange(size)])
-    order = np.lexsort((turns, owners))
+    turns = np.concatenate([np.tile(np.arange(BLEND), len(groups)), np.full(size, 0.5)])
+    groups = np.concatenate([np.repeat(groups, BLEND), np.arange(size)])
+    order = np.lexsort((turns, groups))
     rows = np.concatenate([rows.ravel(), own_rows])
-    return first_of_each(owners[order], rows[order], size)
+    return blends_by_group(groups[order], rows[order], size)

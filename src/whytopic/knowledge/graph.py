@@ -1,4 +1,4 @@
-"""Typed, directed, weighted edges between concepts."""
+"""The knowledge graph: typed, directed, weighted edges between concepts."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +17,22 @@ _TRUST = np.array([relation.trust for relation in RELATIONS], np.float32)
 @stored("edge")
 @dataclass(frozen=True)
 class Edge:
-    """An edge as the pack has it. `backward` says that a path walks it from end to start."""
+    """An edge of a knowledge graph, and the direction in which a path follows it.
+
+    Attributes:
+        start: The term at which the pack's edge starts.
+        relation: The relation's name in ConceptNet, such as "IsA".
+        end: The term at which the pack's edge ends.
+        weight: The source's confidence in the edge; 1 or more is certain.
+        backward: Whether the path follows the edge from `end` to `start`.
+
+    Examples:
+        >>> edge = Edge("poodle", "IsA", "dog", backward=True)
+        >>> edge.origin, edge.destination
+        ('dog', 'poodle')
+        >>> print(edge)
+        [dog] is a broader term for [poodle]
+    """
 
     start: str
     relation: str
@@ -46,7 +61,7 @@ class Edge:
 
 
 class Links(NamedTuple):
-    """Every edge from both of its ends. Concept c has the links offsets[c] to offsets[c + 1]."""
+    """An undirected adjacency list. Concept c has the links offsets[c] to offsets[c + 1]."""
 
     offsets: Array
     neighbours: Array
@@ -62,7 +77,7 @@ class Links(NamedTuple):
 @stored("graph")
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:
-    """Edges in order of their start: concept c starts those from offsets[c] to offsets[c + 1]."""
+    """A directed graph in CSR layout: concept c starts the edges offsets[c] to offsets[c + 1]."""
 
     offsets: Array
     ends: Array
@@ -86,6 +101,11 @@ class Graph:
         order = order[(np.diff(keys[order], prepend=-1) != 0) & (starts != ends)[order]]
         offsets = np.searchsorted(starts[order], np.arange(size + 1))
         return cls(offsets, ends[order], relations[order], weights[order])
+
+    def with_edges(self, size: int, *edges: Array) -> "Graph":
+        """This graph with more edges, given as starts, ends, relations and weights."""
+        columns = self.starts, self.ends, self.relations, self.weights
+        return Graph.of(size, *map(np.concatenate, zip(columns, edges, strict=True)))
 
     def __len__(self) -> int:
         return len(self.ends)

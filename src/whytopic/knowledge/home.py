@@ -1,4 +1,4 @@
-"""Where packs live."""
+"""The data folder, and the location of each pack in it."""
 
 import os
 from pathlib import Path
@@ -22,7 +22,15 @@ def packs_folder() -> Path:
 
 
 def installed_packs() -> dict[str, Path]:
-    """The folder of each pack, by its name."""
+    """List the knowledge packs that can be opened by name.
+
+    Returns:
+        The folder of each pack, by name: those of `install_pack`, and the built-in "english".
+
+    Examples:
+        >>> "english" in installed_packs()
+        True
+    """
     manifests = sorted(packs_folder().glob("[!.]*/pack.json"))
     installed = {manifest.parent.name: manifest.parent for manifest in manifests}
     return installed | {BUILT_IN: _BUILT_IN_FOLDER}

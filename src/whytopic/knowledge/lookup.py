@@ -1,4 +1,4 @@
-"""`Knowledge`: an open pack, and the questions that it answers."""
+"""`Knowledge`: the public interface to a pack, for terms, neighbours, similarity and paths."""
 
 import difflib
 import os
@@ -16,23 +16,27 @@ from whytopic.knowledge.extension import extended
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.home import BUILT_IN, locate
 from whytopic.knowledge.pack import MANIFEST, Pack, read_pack
-from whytopic.knowledge.paths import Terrain, best_paths
+from whytopic.knowledge.paths import PATHS, SearchGraph, best_paths
 from whytopic.knowledge.relations import RELATIONS, relation_mask
 from whytopic.knowledge.triples import Edges, read_triples
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import COUNTS, SILENT
 
-_FAMILIAR = 2e-6  # the frequency of a word that most readers know
-_LONGEST_OWN_TRAIL, _OWN_EDGES_TRIED = 4, 2
-
 KnowledgeLike: TypeAlias = "Knowledge | str | os.PathLike[str] | None"
 
 
 class Knowledge:
-    """Terms, a graph of how they relate, and vectors of what they mean.
+    """A knowledge pack: a lexicon, a knowledge graph over its terms, and their embeddings.
+
+    Open one with `Knowledge.load`. It is immutable, and `term in knowledge` tests for a term.
+
+    Attributes:
+        info: The pack's `name`, `language`, `checksum` and `credits`.
 
     Examples:
         >>> knowledge = Knowledge.load()
+        >>> "poodles" in knowledge
+        True
         >>> print(knowledge.path("poodle", "dog")[0])
         [poodle] is a kind of [dog]
     """
@@ -44,14 +48,38 @@ class Knowledge:
 
     @staticmethod
     def load(pack: KnowledgeLike = None) -> "Knowledge":
-        """Open a pack by its name or its folder; by default, the built-in English one."""
+        """Open a pack. Its arrays are memory-mapped, and shared by all who open it.
+
+        Args:
+            pack: An installed pack's name, a pack's folder, or an open pack. By default, the
+                built-in English one.
+
+        Returns:
+            The open pack.
+
+        Raises:
+            InputError: There is no such pack, it is damaged, or it needs a newer whytopic.
+
+        Examples:
+            >>> Knowledge.load().info.name
+            'english'
+        """
         if isinstance(pack, Knowledge):
             return pack
         folder = locate(BUILT_IN if pack is None else pack).resolve()
         return _open(folder, (folder / MANIFEST).stat().st_mtime_ns)
 
     def extend(self, *edges: Edges) -> "Knowledge":
-        """A new pack with the user's own edges, from tables or lists of `term, relation, term`.
+        """Add your own terms and edges. A new term gets its vector from those it is linked to.
+
+        Args:
+            *edges: Paths of tables, or lists, whose rows are `term, relation, term`.
+
+        Returns:
+            A new pack in memory, with a checksum of its own. This one is unchanged.
+
+        Raises:
+            InputError: A row is no triple, a relation is unknown, or a term is a stop word.
 
         Examples:
             >>> own = Knowledge.load().extend([("Zorblax", "IsA", "antibiotic")])
@@ -75,14 +103,43 @@ class Knowledge:
         return self._find(term) != MISSING
 
     def neighbours(self, term: str) -> list[Edge]:
-        """The edges at a term, in both directions, strongest first."""
+        """List the edges at a term, in both directions.
+
+        Args:
+            term: A word or a phrase, in any case or inflection.
+
+        Returns:
+            The edges, strongest first, each with the term as its `origin`.
+
+        Raises:
+            InputError: The pack lacks the term.
+
+        Examples:
+            >>> "dog" in [edge.destination for edge in Knowledge.load().neighbours("poodle")]
+            True
+        """
         links, _ = self.graph.links.around(np.array([self.concept(term)]))
         links = links[~self.pack.offensive[self.graph.links.neighbours[links]]]
         order = np.argsort(-self.graph.links.strengths[links], kind="stable")
         return [self.edge(link) for link in links[order].tolist()]
 
     def similar(self, term: str, n: int = 10) -> list[tuple[str, float]]:
-        """The terms closest in meaning, with their cosines."""
+        """Find a term's nearest neighbours by the cosine similarity of their embeddings.
+
+        Args:
+            term: A word or a phrase, in any case or inflection.
+            n: The most terms to return.
+
+        Returns:
+            Pairs of a term and its cosine, highest first, without stop words or offensive terms.
+
+        Raises:
+            InputError: The pack lacks the term.
+
+        Examples:
+            >>> [term for term, cosine in Knowledge.load().similar("orbit", 2)]
+            ['celestial orbit', 'orbiter']
+        """
         concept = self.concept(term)
         cosines = self.vectors.similarities(self.vectors.of([concept])[0])
         cosines[~self.presentable[: len(cosines)]] = cosines[concept : concept + 1] = 0
@@ -90,24 +147,65 @@ class Knowledge:
         return [(self.lexicon.terms[other], float(cosines[other])) for other in best]
 
     def path(self, start: str, end: str, *, without: Iterable[str] = ()) -> list[Edge]:
-        """The best short path, avoiding some relations; empty if none is good."""
+        """Find the best short path through the graph from one term to another.
+
+        Args:
+            start: The term that the path leaves.
+            end: The term that it reaches.
+            without: Names of relations that it may not use.
+
+        Returns:
+            The edges in order, or an empty list if no path is good enough. There are at most
+            three, after any edges of your own.
+
+        Raises:
+            InputError: The pack lacks a term, or a relation is unknown.
+
+        Examples:
+            >>> print(*Knowledge.load().path("poodle", "dog"))
+            [poodle] is a kind of [dog]
+        """
         return self.paths([self.concept(start)], [self.concept(end)], without)[0]
 
     def complete(self, prefix: str, n: int = 7) -> list[str]:
-        """The commonest terms that begin in this way."""
+        """Autocomplete a prefix.
+
+        Args:
+            prefix: The first letters of a term, in any case.
+            n: The most terms to return.
+
+        Returns:
+            The terms that begin with the prefix, most frequent first.
+
+        Examples:
+            >>> Knowledge.load().complete("astro", 2)
+            ['astronaut', 'astronomy']
+        """
         wanted = _spelling(prefix).encode("utf-8", "replace")
         terms = self.lexicon.terms
         concepts = np.flatnonzero(self.presentable & (np.diff(terms.offsets) > len(wanted)))
-        for place, byte in enumerate(wanted):
-            concepts = concepts[terms.lines[terms.offsets[concepts] + place] == byte]
+        for offset, byte in enumerate(wanted):
+            concepts = concepts[terms.lines[terms.offsets[concepts] + offset] == byte]
         return [terms[concept] for concept in concepts[largest(self.pack.frequency[concepts], n)]]
 
     def close_spellings(self, word: str, n: int = 3) -> list[str]:
-        """Common terms that a word may be a slip for."""
+        """Suggest corrections for a misspelt word, from among the frequent terms.
+
+        Args:
+            word: The word as it was written.
+            n: The most terms to return.
+
+        Returns:
+            The terms with a similar spelling, closest first.
+
+        Examples:
+            >>> Knowledge.load().close_spellings("goverment", 1)
+            ['government']
+        """
         candidates = self.complete(word[:1], 3000) + self.complete("", 3000)
         return difflib.get_close_matches(_spelling(word), sorted(set(candidates)), n, cutoff=0.75)
 
-    # What follows speaks in concept numbers, for the methods that fill weight tables.
+    # What follows takes concept ids, for the methods that fill weight tables.
 
     @cached_property
     def presentable(self) -> Array:
@@ -117,7 +215,7 @@ class Knowledge:
         return shown
 
     def concept(self, term: str) -> int:
-        """A term's number. One that the pack lacks is an error."""
+        """A term's concept id. Raises `InputError` if the pack lacks the term."""
         concept = self._find(term)
         if concept == MISSING:
             close = self.close_spellings(term)
@@ -139,60 +237,60 @@ class Knowledge:
         )
 
     def paths(
-        self, starts: list[int], goals: list[int], without: Iterable[str] = ()
+        self, starts: list[int], targets: list[int], without: Iterable[str] = ()
     ) -> list[list[Edge]]:
-        """For each start, its best path to any goal. Concepts that the pack lacks have none."""
+        """For each start, its best path to any target. Concepts that the pack lacks have none."""
         without = tuple(without)
-        paths = self._short_paths(starts, goals, without)
-        if self.pack.own_terms is None:
+        paths = self._short_paths(starts, targets, without)
+        if self.pack.user_definitions is None:
             return paths
         return [
-            self._path_by_own_edge([start], goals, without) or path
+            self._path_via_user_edge([start], targets, without) or path
             for start, path in zip(starts, paths, strict=True)
         ]
 
-    def _path_by_own_edge(
-        self, trail: list[int], goals: list[int], without: tuple[str, ...]
+    def _path_via_user_edge(
+        self, visited: list[int], targets: list[int], without: tuple[str, ...]
     ) -> list[Edge]:
-        """A term that the user defined owes its weight to that edge, so its path starts there."""
-        own, links, term = self.pack.own_terms, self.graph.links, trail[-1]
-        if own is None or term in goals or len(trail) > _LONGEST_OWN_TRAIL:
+        """A path that starts with a user's edge, since a user's term owes its weight to that."""
+        definitions, links, term = self.pack.user_definitions, self.graph.links, visited[-1]
+        if definitions is None or term in targets or len(visited) > PATHS.max_user_edges:
             return []
-        meanings = np.setdiff1d(own[own[:, 0] == term, 1], trail)
-        if not len(meanings):
+        definers = np.setdiff1d(definitions[definitions[:, 0] == term, 1], visited)
+        if not len(definers):
             return []
         steps, _ = links.around(np.array([term]))
         allowed = relation_mask(without=without)[self.graph.relations[links.edges[steps]]]
-        steps = steps[allowed & np.isin(links.neighbours[steps], meanings)]
+        steps = steps[allowed & np.isin(links.neighbours[steps], definers)]
         steps = steps[links.strengths[steps] > 0]
-        nearness = self.vectors.of(links.neighbours[steps]) @ self.vectors.of(goals).T
-        best = np.lexsort((-links.strengths[steps], -nearness.max(axis=1, initial=-1)))
-        for step in steps[best[:_OWN_EDGES_TRIED]].tolist():
-            stop = int(links.neighbours[step])
-            if stop in goals:
+        cosines = self.vectors.of(links.neighbours[steps]) @ self.vectors.of(targets).T
+        best = np.lexsort((-links.strengths[steps], -cosines.max(axis=1, initial=-1)))
+        for step in steps[best[: PATHS.user_edges_tried]].tolist():
+            node = int(links.neighbours[step])
+            if node in targets:
                 return [self.edge(step)]
-            onward = self._path_by_own_edge([*trail, stop], goals, without)
-            if onward := onward or self._short_paths([stop], goals, without)[0]:
+            onward = self._path_via_user_edge([*visited, node], targets, without)
+            if onward := onward or self._short_paths([node], targets, without)[0]:
                 return [self.edge(step), *onward]
         return []
 
     def _short_paths(
-        self, starts: list[int], goals: list[int], without: tuple[str, ...]
+        self, starts: list[int], targets: list[int], without: tuple[str, ...]
     ) -> list[list[Edge]]:
-        graph, vectors, allowed = self.graph, self.vectors, relation_mask(without=without)
-        terrain = Terrain(
-            graph.links, vectors.codes, vectors.blends, self._familiarity, graph.relations, allowed
-        )
+        graph, allowed = self.graph, relation_mask(without=without)
+        vectors = self.vectors.codes, self.vectors.blends
+        search = SearchGraph(graph.links, *vectors, self._familiarity, graph.relations, allowed)
         inside = [start for start in starts if 0 <= start < graph.size]
-        ends = np.array([goal for goal in goals if 0 <= goal < graph.size], np.int64)
-        found = dict(zip(inside, best_paths(terrain, np.array(inside), ends), strict=True))
+        ends = np.array([target for target in targets if 0 <= target < graph.size], np.int64)
+        found = dict(zip(inside, best_paths(search, np.array(inside), ends), strict=True))
         return [[self.edge(link) for link in found.get(start, ())] for start in starts]
 
     @cached_property
     def _familiarity(self) -> Array:
         passable = (self.lexicon.roles != SILENT) & ~self.pack.offensive
-        frequency = np.maximum(self.pack.frequency, _FAMILIAR / 100)
-        familiarity: Array = passable * np.sqrt(np.sqrt(frequency / (frequency + _FAMILIAR)))
+        familiar = PATHS.familiar_frequency
+        frequency = np.maximum(self.pack.frequency, familiar / 100)
+        familiarity: Array = passable * np.sqrt(np.sqrt(frequency / (frequency + familiar)))
         return familiarity
 
     def _find(self, term: str) -> int:
@@ -206,5 +304,5 @@ def _spelling(term: str) -> str:
 
 @lru_cache(maxsize=8)
 def _open(folder: Path, modified: int) -> Knowledge:
-    """One open pack a folder, until it is installed anew."""
+    """Open a pack, cached by its folder and its manifest's modification time."""
     return Knowledge(read_pack(folder))

@@ -1,4 +1,4 @@
-"""A pack, and its folder on disk: `pack.json` beside one memory-mapped `.npy` file an array."""
+"""The pack format: a folder with `pack.json` and one memory-mapped `.npy` file per array."""
 
 import hashlib
 import json
@@ -23,7 +23,7 @@ MANIFEST = "pack.json"
 @stored("credit")
 @dataclass(frozen=True)
 class Credit:
-    """A source of a pack, and the terms on which it is used."""
+    """A source of a pack, and its licence."""
 
     name: str
     licence: str
@@ -42,7 +42,7 @@ class PackInfo:
     checksum: str = ""
 
 
-@stored("pack")
+@stored("pack", user_definitions="own_terms")
 @dataclass(frozen=True, eq=False, repr=False)
 class Pack:
     info: PackInfo
@@ -54,7 +54,7 @@ class Pack:
     offensive: Array
     senses: Strings  # definitions that tell apart the meanings of common, ambiguous nouns
     sense_concepts: Array
-    own_terms: Array | None = None  # pairs: a term that a user defined, and a term that defines it
+    user_definitions: Array | None = None  # rows of (a user's term, a term that defines it)
 
     def __post_init__(self) -> None:
         size = len(self.lexicon)
@@ -62,9 +62,9 @@ class Pack:
         freeze_array(self, "salience", np.float32, size)
         freeze_array(self, "offensive", np.bool_, size)
         freeze_array(self, "sense_concepts", np.int32, len(self.senses))
-        if self.own_terms is not None:
-            freeze_array(self, "own_terms", np.int32, None, 2)
-            check_indices(self.own_terms, 0, size)
+        if self.user_definitions is not None:
+            freeze_array(self, "user_definitions", np.int32, None, 2)
+            check_indices(self.user_definitions, 0, size)
         if not size == self.graph.size == len(self.vectors):
             raise ValueError("its terms, graph and vectors differ in size")
 
@@ -72,7 +72,7 @@ class Pack:
 def write_pack(pack: Pack, folder: Path, subfolder: str = "") -> None:
     """Write a pack into a folder. The manifest goes last, so half a pack never opens.
 
-    With its arrays in a new subfolder, a pack takes the place of an older one in a single step.
+    With its arrays in a new subfolder, a pack replaces an older one atomically.
     """
     arrays: dict[str, Array] = {}
     flatten(pack, arrays)

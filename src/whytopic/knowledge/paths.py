@@ -1,8 +1,8 @@
-"""Short paths that a reader would accept, from a term to a subject.
+"""Path search: the best path of at most three edges between two concepts.
 
-A path's quality is the product of its links' strengths and of how well each stop on the way fits.
-A stop must be close in meaning to both ends, which keeps out wrong senses, and it loses for
-having many edges or being rare, which keeps out hubs like "person" and words that few know.
+A path's score is the product of its links' strengths and its intermediate nodes' scores. Such a
+node must be similar to both ends, which keeps out wrong senses. It is penalised for a high degree
+or a low frequency, which keeps out hubs like "person" and words that few know.
 """
 
 from typing import NamedTuple
@@ -14,98 +14,106 @@ from whytopic.compiled import kernel, no_refcount
 from whytopic.knowledge.graph import Links
 from whytopic.knowledge.vectors import dot, unit_vector
 
-_HOP = 0.6  # a further hop must be clearly better to be worth reading
-_HUB_DEGREE = 600
-_LEAST_FIT = 0.2  # the cosine of a stop with either end
-_LEAST_ALIKE = 0.08  # the cosine of the two ends
-_LEAST_QUALITY = 0.004
+
+class PathSettings(NamedTuple):
+    """The tuned constants of path search. A named tuple, so that kernels can read it."""
+
+    hop_decay: float = 0.6  # a further hop must be clearly better to be worth reading
+    hub_degree: int = 600  # a node of this degree scores half
+    familiar_frequency: float = 2e-6  # of a word that most readers know
+    min_node_cosine: float = 0.2  # of an intermediate node with either end
+    min_end_cosine: float = 0.08  # of the two ends
+    min_score: float = 0.004
+    max_user_edges: int = 4  # in a row, at the start of a path
+    user_edges_tried: int = 2  # at each of a user's terms
 
 
-class Terrain(NamedTuple):
+PATHS = PathSettings()
+
+
+class SearchGraph(NamedTuple):
     links: Links
     codes: Array
     blends: Array
-    familiarity: Array  # of each concept, up to 1; 0 where a path may not stop
+    familiarity: Array  # of each concept, up to 1; 0 where a path may not pass
     relations: Array  # of each edge
     allowed: Array  # for each relation, whether a path may use it
 
 
-def best_paths(terrain: Terrain, starts: Array, goals: Array) -> list[list[int]]:
-    """For each start, the links of its best path to any goal: at most three, or none."""
-    found = np.full((len(starts), 3), -1, np.int64)
-    qualities = np.full(len(starts), _LEAST_QUALITY)
-    for goal in goals.tolist():
-        _improve(terrain, starts.astype(np.int64), goal, found, qualities)
-    return [[link for link in path if link >= 0] for path in found.tolist()]
+def best_paths(graph: SearchGraph, starts: Array, targets: Array) -> list[list[int]]:
+    """For each start, the links of its best path to any target: at most three, or none."""
+    paths = np.full((len(starts), 3), -1, np.int64)
+    scores = np.full(len(starts), PATHS.min_score)
+    for target in targets.tolist():
+        _search(graph, starts.astype(np.int64), target, paths, scores)
+    return [[link for link in path if link >= 0] for path in paths.tolist()]
 
 
 @no_refcount
-def _strength(terrain: Terrain, link: int) -> float:
-    allowed = terrain.allowed[terrain.relations[terrain.links.edges[link]]]
-    return float(np.sqrt(terrain.links.strengths[link])) if allowed else 0.0
+def _strength(graph: SearchGraph, link: int) -> float:
+    allowed = graph.allowed[graph.relations[graph.links.edges[link]]]
+    return float(np.sqrt(graph.links.strengths[link])) if allowed else 0.0
 
 
 @no_refcount
-def _fit(terrain: Terrain, stop: int, vectors: Array) -> float:
-    """How well a stop suits a path between vectors[0] and vectors[1]."""
-    if not terrain.familiarity[stop]:
+def _node_score(graph: SearchGraph, node: int, vectors: Array) -> float:
+    """The score of an intermediate node on a path between vectors[0] and vectors[1]."""
+    if not graph.familiarity[node]:
         return 0.0
-    unit_vector(terrain.codes, terrain.blends, stop, vectors[2])
-    to_start, to_goal = dot(vectors[2], vectors[0]), dot(vectors[2], vectors[1])
-    if min(to_start, to_goal) < _LEAST_FIT:
+    unit_vector(graph.codes, graph.blends, node, vectors[2])
+    to_start, to_target = dot(vectors[2], vectors[0]), dot(vectors[2], vectors[1])
+    if min(to_start, to_target) < PATHS.min_node_cosine:
         return 0.0
-    degree = terrain.links.offsets[stop + 1] - terrain.links.offsets[stop]
-    fit = np.sqrt(to_start * to_goal) * terrain.familiarity[stop]
-    return float(_HOP * fit / (1 + (degree / _HUB_DEGREE) ** 2))
+    degree = graph.links.offsets[node + 1] - graph.links.offsets[node]
+    score = np.sqrt(to_start * to_target) * graph.familiarity[node]
+    return float(PATHS.hop_decay * score / (1 + (degree / PATHS.hub_degree) ** 2))
 
 
 @no_refcount
-def _link_to(terrain: Terrain, start: int, goal: int) -> tuple[int, float]:
+def _link_to(graph: SearchGraph, start: int, target: int) -> tuple[int, float]:
     best, strongest = -1, 0.0
-    for link in range(terrain.links.offsets[start], terrain.links.offsets[start + 1]):
-        if terrain.links.neighbours[link] == goal and _strength(terrain, link) > strongest:
-            best, strongest = link, _strength(terrain, link)
+    for link in range(graph.links.offsets[start], graph.links.offsets[start + 1]):
+        if graph.links.neighbours[link] == target and _strength(graph, link) > strongest:
+            best, strongest = link, _strength(graph, link)
     return best, strongest
 
 
 @kernel
-def _improve(terrain: Terrain, starts: Array, goal: int, found: Array, qualities: Array) -> None:
-    offsets, neighbours = terrain.links.offsets, terrain.links.neighbours
-    beside_goal = np.zeros(len(offsets), np.bool_)
-    for link in range(offsets[goal], offsets[goal + 1]):
-        beside_goal[neighbours[link]] = True
-    vectors = np.empty((3, terrain.codes.shape[1]), np.float32)
-    unit_vector(terrain.codes, terrain.blends, goal, vectors[1])
+def _search(graph: SearchGraph, starts: Array, target: int, paths: Array, scores: Array) -> None:
+    offsets, neighbours = graph.links.offsets, graph.links.neighbours
+    beside_target = np.zeros(len(offsets), np.bool_)
+    for link in range(offsets[target], offsets[target + 1]):
+        beside_target[neighbours[link]] = True
+    vectors = np.empty((3, graph.codes.shape[1]), np.float32)
+    unit_vector(graph.codes, graph.blends, target, vectors[1])
 
     for row, start in enumerate(starts):
-        unit_vector(terrain.codes, terrain.blends, start, vectors[0])
-        if start == goal or dot(vectors[0], vectors[1]) < _LEAST_ALIKE:
+        unit_vector(graph.codes, graph.blends, start, vectors[0])
+        if start == target or dot(vectors[0], vectors[1]) < PATHS.min_end_cosine:
             continue
-        direct, quality = _link_to(terrain, start, goal)
-        _offer(found, qualities, row, quality, direct, -1, -1)
+        direct, score = _link_to(graph, start, target)
+        _keep_best(paths, scores, row, score, (direct, -1, -1))
         for first in range(offsets[start], offsets[start + 1]):
-            stop, reach = int(neighbours[first]), _strength(terrain, first)
-            if stop == goal or reach * _HOP <= qualities[row]:
+            node, partial = int(neighbours[first]), _strength(graph, first)
+            if node == target or partial * PATHS.hop_decay <= scores[row]:
                 continue
-            reach *= _fit(terrain, stop, vectors)
-            if beside_goal[stop] and reach > qualities[row]:
-                last, strength = _link_to(terrain, stop, goal)
-                _offer(found, qualities, row, reach * strength, first, last, -1)
-            if reach * _HOP <= qualities[row]:
+            partial *= _node_score(graph, node, vectors)
+            if beside_target[node] and partial > scores[row]:
+                last, strength = _link_to(graph, node, target)
+                _keep_best(paths, scores, row, partial * strength, (first, last, -1))
+            if partial * PATHS.hop_decay <= scores[row]:
                 continue
-            for second in range(offsets[stop], offsets[stop + 1]):
-                onward = int(neighbours[second])
-                if beside_goal[onward] and onward != start:
-                    further = reach * _strength(terrain, second) * _fit(terrain, onward, vectors)
-                    if further > qualities[row]:
-                        last, strength = _link_to(terrain, onward, goal)
-                        _offer(found, qualities, row, further * strength, first, second, last)
+            for second in range(offsets[node], offsets[node + 1]):
+                other = int(neighbours[second])
+                if beside_target[other] and other != start:
+                    longer = partial * _strength(graph, second) * _node_score(graph, other, vectors)
+                    if longer > scores[row]:
+                        last, strength = _link_to(graph, other, target)
+                        _keep_best(paths, scores, row, longer * strength, (first, second, last))
 
 
 @no_refcount
-def _offer(
-    found: Array, qualities: Array, row: int, quality: float, first: int, second: int, third: int
-) -> None:
-    if quality > qualities[row]:
-        qualities[row] = quality
-        found[row, 0], found[row, 1], found[row, 2] = first, second, third
+def _keep_best(paths: Array, scores: Array, row: int, score: float, links: tuple[int, ...]) -> None:
+    if score > scores[row]:
+        scores[row] = score
+        paths[row, 0], paths[row, 1], paths[row, 2] = links

@@ -1,4 +1,4 @@
-"""ConceptNet's relations, plus `DefinedWith` for a word in another's definition."""
+"""The relation types: ConceptNet's, plus `DefinedWith` for a word in another's definition."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -20,7 +20,7 @@ def _symmetric(name: str, phrase: str, trust: float) -> Relation:
     return Relation(name, phrase, phrase, trust)
 
 
-# Packs store places in this list, so it only ever grows at its end.
+# Packs store indices into this list, so it only ever grows at its end.
 RELATIONS = (
     _symmetric("RelatedTo", "is related to", 0.7),
     Relation("FormOf", "is a form of", "has the form", 1.0),
@@ -74,24 +74,24 @@ RELATIONS = (
     Relation("DefinedWith", "is defined with the word", "is in the definition of", 0.8),
 )
 
-RELATION_IDS = {relation.name: number for number, relation in enumerate(RELATIONS)}
+RELATION_IDS = {relation.name: index for index, relation in enumerate(RELATIONS)}
 
 
-def _plain(name: str) -> str:
+def _normalised(name: str) -> str:
     return "".join(filter(str.isalpha, name.removeprefix("/r/").lower()))
 
 
 _BY_WORDING = {
-    _plain(wording): number
-    for number, relation in enumerate(RELATIONS)
+    _normalised(wording): index
+    for index, relation in enumerate(RELATIONS)
     for wording in (relation.forward, relation.name)
 }
 
 
 def relation_id(name: str) -> int:
-    """The number of a relation, from its name or its phrase, however that is cased or spaced."""
-    if (number := _BY_WORDING.get(_plain(name))) is not None:
-        return number
+    """The id of a relation, from its name or its phrase, however that is cased or spaced."""
+    if (index := _BY_WORDING.get(_normalised(name))) is not None:
+        return index
     raise InputError(f"There is no relation {name!r}. Use one of: {', '.join(RELATION_IDS)}.")
 
 

@@ -1,4 +1,4 @@
-"""The user's own edges, from a table of `term, relation, term` or from Python."""
+"""Parsing of a user's `term, relation, term` triples, from a table or from Python."""
 
 import os
 import unicodedata
@@ -21,7 +21,7 @@ class Triple(NamedTuple):
 
 
 def read_triples(edges: Edges) -> list[Triple]:
-    """A table may have a header, and notes in further columns."""
+    """Read and validate triples. A table may have a header, and notes in further columns."""
     if isinstance(edges, str | os.PathLike):
         name, rows = os.fspath(edges), _table_rows(Path(edges))
     else:
@@ -60,11 +60,8 @@ def _triple(row: Sequence[str]) -> Triple:
 
 
 def _is_header(row: Sequence[str]) -> bool:
-    return isinstance(row, Sequence) and len(row) > 2 and _heading(row[1]) in _RELATION_HEADINGS
-
-
-def _heading(cell: object) -> str:
-    return str(cell).strip().casefold()
+    is_row = isinstance(row, Sequence) and len(row) > 2
+    return is_row and str(row[1]).strip().casefold() in _RELATION_HEADINGS
 
 
 def _has_word(cell: str) -> bool:

@@ -1,4 +1,4 @@
-"""A direction of meaning for each concept, in 8 bits a value."""
+"""Concept embeddings, quantised to 8 bits, and their imputation for concepts that have none."""
 
 from dataclasses import dataclass, replace
 
@@ -6,15 +6,18 @@ import numpy as np
 
 from whytopic.arrays import Array, check_indices, freeze_array
 from whytopic.compiled import no_refcount
+from whytopic.knowledge.graph import Graph
 from whytopic.parallel import in_parallel, slices
 from whytopic.stored import stored
 
-BLEND = 4  # how many stored vectors a borrowed one may mix
+BLEND = 4  # how many stored vectors an imputed one may average
 NONE = -1
+
+_IMPUTATION_ROUNDS = 4  # how far a vector may be passed along
 
 
 def quantise(vectors: Array) -> Array:
-    """Each row scaled to fill 8 bits. Only directions matter, so the scale is not kept."""
+    """Quantise each row to int8. Only directions matter, so the scale is not kept."""
     codes = np.empty(vectors.shape, np.int8)
     for block in slices(len(vectors), 20_000):
         rows = vectors[block].astype(np.float32)
@@ -26,7 +29,7 @@ def quantise(vectors: Array) -> Array:
 @stored("vectors")
 @dataclass(frozen=True, eq=False, repr=False)
 class Vectors:
-    """The first concepts have vectors of their own; each later one blends a few of those."""
+    """An embedding table. The first concepts have stored rows; each later one averages a few."""
 
     codes: Array
     blends: Array  # rows of `codes`, padded with NONE
@@ -68,14 +71,41 @@ class Vectors:
         """The stored rows behind each concept, padded with NONE."""
         rows = np.full((len(concepts), BLEND), NONE, np.int32)
         own = (concepts >= 0) & (concepts < len(self.codes))
-        borrowed = (concepts >= len(self.codes)) & (concepts < len(self))
+        imputed = (concepts >= len(self.codes)) & (concepts < len(self))
         rows[own, 0] = concepts[own]
-        rows[borrowed] = self.blends[concepts[borrowed] - len(self.codes)]
+        rows[imputed] = self.blends[concepts[imputed] - len(self.codes)]
         return rows
 
     def with_blends(self, blends: Array) -> "Vectors":
-        """These vectors, followed by borrowed ones for new concepts."""
+        """These vectors, followed by imputed ones for new concepts."""
         return replace(self, blends=np.concatenate([self.blends, blends]))
+
+
+def blends_by_group(groups: Array, rows: Array, size: int) -> Array:
+    """Blends of the first BLEND rows of each group. `groups` is sorted."""
+    groups, rows = groups[rows != NONE], rows[rows != NONE]
+    ranks = np.arange(len(groups)) - np.searchsorted(groups, groups)
+    blends = np.full((size, BLEND), NONE, np.int32)
+    blends[groups[ranks < BLEND], ranks[ranks < BLEND]] = rows[ranks < BLEND]
+    return blends
+
+
+def impute_from_neighbours(vectors: Vectors, graph: Graph) -> Vectors:
+    """Impute each missing vector as a blend of those of the concept's strongest neighbours."""
+    vectors = vectors.with_blends(np.full((graph.size - len(vectors), BLEND), NONE))
+    for _ in range(_IMPUTATION_ROUNDS):
+        missing = np.flatnonzero(vectors.blends[:, 0] == NONE)
+        links, groups = graph.links.around(missing + len(vectors.codes))
+        strengths = graph.links.strengths[links]
+        order = np.lexsort((-strengths, groups))
+        order = order[strengths[order] > 0]
+        rows = vectors.sources(graph.links.neighbours[links[order]])
+        blends = vectors.blends.copy()
+        blends[missing] = blends_by_group(
+            np.repeat(groups[order], BLEND), rows.ravel(), len(missing)
+        )
+        vectors = replace(vectors, blends=blends)
+    return vectors
 
 
 @no_refcount

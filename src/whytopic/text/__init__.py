@@ -1,1 +1,1 @@
-"""Text to concepts, in one compiled pass: debris, then words, then matching, then counts."""
+"""Tokenisation in one compiled pass: cleaning, word splitting, lexicon matching, counting."""

@@ -1,4 +1,4 @@
-"""What each character does to the hash of the word that it stands in.
+"""The character table: Unicode normalisation and case folding as steps of a rolling hash.
 
 A word is known by a 64-bit hash of its case-folded, decomposed spelling. Each character is one
 step, `hash * multiplier + addend`:
@@ -24,7 +24,7 @@ _SPREAD = 0xD6E8FEB86659FD93
 _ALL_BITS = 2**64 - 1
 
 INVISIBLE = frozenset("\u00ad\u200c\u200d\u2060\ufeff") | frozenset(map(chr, range(0xFE00, 0xFE10)))
-SIGNS = "+#"  # letters in "C++" and "C#"; the debris pass blanks them everywhere else
+SIGNS = "+#"  # letters in "C++" and "C#"; cleaning blanks them everywhere else
 _APOSTROPHE = "\u02bc"  # a letter to Unicode
 _UNSPACED_SCRIPTS = (
     range(0x0E00, 0x1000),  # Thai, Lao, Tibetan
@@ -39,7 +39,7 @@ _UNSPACED_SCRIPTS = (
 
 
 def fold(text: str) -> str:
-    """The spelling by which words are compared."""
+    """Case-fold and NFKD-normalise, which gives the form in which words are compared."""
     return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
 
 
@@ -64,6 +64,10 @@ def _addend(code_point: int) -> int:
 
 
 def _step(character: str) -> tuple[int, int]:
+    if character in INVISIBLE:
+        return 1, 0
+    if not is_word_character(character):
+        return 0, 0
     multiplier, addend = 1, 0
     for part in fold(character):
         if not is_mark(part):
@@ -79,31 +83,21 @@ def ascii_weights(width: int) -> Array:
     return np.array(rows, np.uint64)
 
 
-def _block_steps(block: int) -> list[tuple[int, int]]:
-    steps = []
-    for code_point in range(block * BLOCK, (block + 1) * BLOCK):
-        character = chr(code_point)
-        if character in INVISIBLE:
-            steps.append((1, 0))
-        else:
-            steps.append(_step(character) if is_word_character(character) else (0, 0))
-    return steps
-
-
-class CharacterSteps:
+class CharacterTable:
     """The multiplier and addend of each code point.
 
-    Listing all of Unicode would slow every start, so blocks are listed when a text first has them.
+    Loading all of Unicode would slow every start, so blocks are loaded when a text first has them.
     """
 
     def __init__(self) -> None:
         self.steps = np.zeros((CODE_POINTS, 2), np.uint64)
-        self.listed = np.zeros(CODE_POINTS // BLOCK, np.bool_)
-        self.list_block(0)
+        self.loaded = np.zeros(CODE_POINTS // BLOCK, np.bool_)
+        self.load_block(0)
 
-    def list_block(self, block: int) -> None:
-        self.steps[block * BLOCK : (block + 1) * BLOCK] = np.array(_block_steps(block), np.uint64)
-        self.listed[block] = True
+    def load_block(self, block: int) -> None:
+        code_points = range(block * BLOCK, (block + 1) * BLOCK)
+        self.steps[code_points] = np.array([_step(chr(point)) for point in code_points], np.uint64)
+        self.loaded[block] = True
 
 
-CHARACTERS = CharacterSteps()
+CHARACTERS = CharacterTable()

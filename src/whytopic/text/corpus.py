@@ -1,4 +1,4 @@
-"""A user's texts, from any container, as a list of strings cut into chunks."""
+"""Input validation: texts from any container as a list of strings, and its chunks and samples."""
 
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
@@ -11,9 +11,9 @@ from whytopic.errors import InputError
 Texts: TypeAlias = Iterable[Any]
 """A list, a generator, or a NumPy, pandas, Polars or Arrow column of strings and missing values."""
 
-LONGEST_TEXT = 250_000_000  # characters; places within a chunk are 32-bit
+LONGEST_TEXT = 250_000_000  # characters; offsets within a chunk are 32-bit
 _CHUNK_CHARACTERS = 320_000  # small enough for the processor's cache
-_CHARACTERS_A_ROW = 8  # so that empty texts fill a chunk too
+_ROW_OVERHEAD = 8  # so that empty texts fill a chunk too
 
 
 def as_list(values: Any, name: str) -> list[Any]:
@@ -60,20 +60,20 @@ def _as_text(value: object, row: int) -> str:
 
 
 def chunks(texts: list[str]) -> list[slice]:
-    """Runs of texts of about equal length. There is always at least one."""
+    """Slices of the texts with about equally many characters. There is always at least one."""
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     if len(texts) and lengths.max() > LONGEST_TEXT:
         raise InputError(
             f"Row {lengths.argmax()} has {lengths.max():,} characters, and the limit is "
             f"{LONGEST_TEXT:,}. Split it into several texts."
         )
-    chunk_of_text = np.cumsum(lengths + _CHARACTERS_A_ROW) // _CHUNK_CHARACTERS
+    chunk_of_text = np.cumsum(lengths + _ROW_OVERHEAD) // _CHUNK_CHARACTERS
     cuts = (np.flatnonzero(chunk_of_text[1:] != chunk_of_text[:-1]) + 1).tolist()
     return [slice(start, end) for start, end in pairwise([0, *cuts, len(texts)])]
 
 
 def sample_rows(length: int, size: int, seed: int) -> list[int]:
-    """At most `size` rows, in order, drawn evenly from all of them."""
+    """A sorted uniform sample of at most `size` row indices."""
     if length <= size:
         return list(range(length))
     rows: list[int] = np.sort(np.random.default_rng(seed).choice(length, size, False)).tolist()

@@ -1,4 +1,4 @@
-"""A hash table from 64-bit keys to concepts, small enough to stay in the processor's cache.
+"""An open-addressing hash table from 64-bit keys to concepts, small enough for the CPU cache.
 
 A slot holds 40 bits of the key and, in its other 24, the concept plus one. 0 is an empty slot.
 """
@@ -9,12 +9,12 @@ from whytopic.arrays import Array, on_huge_pages
 from whytopic.compiled import inlined, no_refcount
 
 MISSING = -1
-MOST_CONCEPTS = 2**24 - 2
+MAX_CONCEPTS = 2**24 - 2
 
 _VALUE_BITS = np.uint64(24)
 _VALUE = np.uint64(2**24 - 1)
 _HALF = np.uint64(32)
-_SCRAMBLE = np.uint64(0xBF58476D1CE4E5B9)
+_MIXER = np.uint64(0xBF58476D1CE4E5B9)
 _ZERO, _ONE = np.uint64(0), np.uint64(1)
 
 
@@ -24,39 +24,35 @@ def empty_table(entries: int) -> Array:
 
 
 @inlined
-def _scramble(key: np.uint64) -> np.uint64:
-    return (key ^ (key >> _HALF)) * _SCRAMBLE
+def _first_slot(table: Array, key: np.uint64) -> np.uint64:
+    mixed = (key ^ (key >> _HALF)) * _MIXER
+    return (mixed >> _HALF) & np.uint64(len(table) - 1)
 
 
 @inlined
-def _home(table: Array, key: np.uint64) -> np.uint64:
-    return (_scramble(key) >> _HALF) & np.uint64(len(table) - 1)
-
-
-@inlined
-def _is_anothers(entry: np.uint64, key: np.uint64) -> bool:
+def _collides(entry: np.uint64, key: np.uint64) -> bool:
     return bool(((entry ^ key) >> _VALUE_BITS != _ZERO) & (entry != _ZERO))
 
 
 @inlined
 def _slot(table: Array, key: np.uint64) -> np.uint64:
     """The slot that holds the key, or the empty one where it belongs."""
-    slot = _home(table, key)
-    while _is_anothers(table[slot], key):
+    slot = _first_slot(table, key)
+    while _collides(table[slot], key):
         slot = (slot + _ONE) & np.uint64(len(table) - 1)
     return slot
 
 
 @no_refcount
 def find_many(table: Array, keys: Array, values: Array, scratch: Array) -> None:
-    """The first probes take no branch, so that their cache misses overlap."""
-    crowded = _ZERO
-    for place in range(len(values)):
-        entry = table[_home(table, keys[place])]
-        values[place], scratch[crowded] = np.int64(entry & _VALUE) - 1, place
-        crowded += np.uint64(_is_anothers(entry, keys[place]))
-    for place in scratch[:crowded]:
-        values[place] = find(table, keys[place])
+    """Look up many keys. The first probes are branchless, so that their cache misses overlap."""
+    collisions = _ZERO
+    for index in range(len(values)):
+        entry = table[_first_slot(table, keys[index])]
+        values[index], scratch[collisions] = np.int64(entry & _VALUE) - 1, index
+        collisions += np.uint64(_collides(entry, keys[index]))
+    for index in scratch[:collisions]:
+        values[index] = find(table, keys[index])
 
 
 @inlined
@@ -65,9 +61,9 @@ def find(table: Array, key: np.uint64) -> int:
 
 
 @inlined
-def touch(table: Array, key: np.uint64) -> np.uint64:
+def prefetch(table: Array, key: np.uint64) -> np.uint64:
     """Read a key's first slot, to bring it into the cache."""
-    return np.uint64(table[_home(table, key)])
+    return np.uint64(table[_first_slot(table, key)])
 
 
 @inlined

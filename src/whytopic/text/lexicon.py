@@ -1,4 +1,4 @@
-"""The spellings that a model knows, and the concept that each stands for."""
+"""The lexicon: the terms and word forms that a model knows, and the concept id of each."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -8,26 +8,26 @@ import numpy as np
 
 from whytopic.arrays import Array, Strings, check_indices, freeze_array, padded
 from whytopic.stored import stored
-from whytopic.text.hashing import MISSING, MOST_CONCEPTS
-from whytopic.text.matching import Index, Tokens, build_index, compacted, match
+from whytopic.text.hashing import MAX_CONCEPTS, MISSING
+from whytopic.text.matching import MatchIndex, Tokens, build_index, compacted, match
 from whytopic.text.words import split_buffer, split_texts
 
 # A term's role in texts.
 COUNTS = 0
 SILENT = 1  # a stop word, or one that the user ignores
-UNREAD = 2  # a node of the graph that is never matched, like "in the house"
+UNMATCHED = 2  # a node of the graph that is never matched, like "in the house"
 
 
-@stored("lexicon")
+@stored("lexicon", typo_targets="guessable")
 @dataclass(frozen=True, eq=False, repr=False)
 class Lexicon:
-    """Terms, commonest first, whose places in the list are their concept numbers."""
+    """A vocabulary of terms, most frequent first. A term's index is its concept id."""
 
     terms: Strings
     roles: Array
     forms: Strings
     form_concepts: Array
-    guessable: int = 0  # slips are traced only to this many of the first terms
+    typo_targets: int = 0  # typos are corrected only to this many of the first terms
     use_forms: bool = True
     use_phrases: bool = True
 
@@ -35,25 +35,25 @@ class Lexicon:
         freeze_array(self, "roles", np.uint8, len(self))
         freeze_array(self, "form_concepts", np.int32, len(self.forms))
         check_indices(self.form_concepts, 0, len(self))
-        if len(self) >= MOST_CONCEPTS:
-            raise ValueError(f"it has more than {MOST_CONCEPTS:,} terms")
+        if len(self) >= MAX_CONCEPTS:
+            raise ValueError(f"it has more than {MAX_CONCEPTS:,} terms")
 
     def __len__(self) -> int:
         return len(self.terms)
 
     @cached_property
-    def index(self) -> Index:
+    def index(self) -> MatchIndex:
         spellings, concepts = self.terms, np.arange(len(self), dtype=np.int32)
-        concepts[self.roles == UNREAD] = MISSING
+        concepts[self.roles == UNMATCHED] = MISSING
         if self.use_forms:  # forms come first, so "cars" reads as "car" even where it is a term
             spellings = self.forms + spellings
             concepts = np.concatenate([self.form_concepts, concepts])
         words = split_buffer(spellings.lines[: spellings.offsets[-1]], spellings.offsets)
-        return build_index(words, concepts, self.use_phrases, self.guessable)
+        return build_index(words, concepts, self.use_phrases, self.typo_targets)
 
     @cached_property
     def counted(self) -> Array:
-        """1 for each concept that counts, then zeros that MISSING and SWALLOWED fall on."""
+        """1 for each concept that counts, then zeros that MISSING and CONTINUATION fall on."""
         return np.append(self.roles == COUNTS, [False, False]).astype(np.uint8)
 
     def tokens(self, texts: list[str]) -> Tokens:
@@ -61,7 +61,7 @@ class Lexicon:
         return compacted(match(self.index, split_texts(texts)))
 
     def find_all(self, spellings: Iterable[str]) -> Array:
-        """The concept that each spelling stands for as a whole, or MISSING. It never guesses."""
+        """The concept that each spelling stands for as a whole, or MISSING. Typos stay MISSING."""
         tokens = self.tokens(list(spellings))
         rows = tokens.words.rows
         found = np.full(len(rows) - 1, MISSING)
@@ -73,7 +73,7 @@ class Lexicon:
         return int(self.find_all([spelling])[0])
 
     def with_terms(self, terms: Iterable[str], role: int = COUNTS) -> "Lexicon":
-        """This lexicon with more terms at its end, so that no concept changes its number."""
+        """This lexicon with more terms at its end, so that no concept changes its id."""
         added = Strings.of(terms)
         if not len(added):
             return self
@@ -92,5 +92,5 @@ class Lexicon:
         return replace(self, roles=roles).with_terms(unknown, SILENT)
 
     def literal(self, *, forms: bool, phrases: bool) -> "Lexicon":
-        """This lexicon as the papers read: no guesses, and forms and phrases only if asked."""
-        return replace(self, use_forms=forms, use_phrases=phrases, guessable=0)
+        """This lexicon without typo correction, and with word forms and phrases only if asked."""
+        return replace(self, use_forms=forms, use_phrases=phrases, typo_targets=0)

@@ -1,6 +1,6 @@
-"""Match words to concepts: the longest phrase first, then the word, then a guess.
+"""Lexicon matching: the longest phrase first, then the single word, then a typo correction.
 
-A phrase is known by the concepts of its words, so it matches in any of their forms.
+A phrase is keyed by the concepts of its words, so it matches in any of their inflections.
 """
 
 from typing import NamedTuple
@@ -9,30 +9,22 @@ import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.compiled import inlined, no_refcount
-from whytopic.text import typos
+from whytopic.text import hashing, typos
 from whytopic.text.characters import CHARACTERS
-from whytopic.text.hashing import (
-    MISSING,
-    MOST_CONCEPTS,
-    empty_table,
-    find,
-    find_many,
-    put,
-    touch,
-)
+from whytopic.text.hashing import MISSING, empty_table, find, find_many, prefetch, put
 from whytopic.text.words import ONE, ZERO, Words, decode
 
-_PREFIX = MOST_CONCEPTS  # the value of words that start a phrase without being one
-SWALLOWED = -2  # a later word of a phrase
+_PREFIX = hashing.MAX_CONCEPTS  # the value of words that start a phrase without being one
+CONTINUATION = -2  # a later word of a phrase
 _SPREAD = np.uint64(0xD1342543DE82EF95)
 _SPACES = np.array([0x85, 0xA0, 0x2009, 0x202F])
 _JOINERS = np.array([ord(character) for character in "-_'.\u2010\u2011\u2018\u2019\u02bc\u00b4`"])
 
 
-class Index(NamedTuple):
+class MatchIndex(NamedTuple):
     words: Array
     phrases: Array
-    prefixes: Array  # a small filter on the keys of `phrases`, which saves most look-ups
+    prefixes: Array  # a Bloom filter on the keys of `phrases`, which saves most look-ups
     typos: Array
     joins_hyphens: bool
 
@@ -43,18 +35,18 @@ class Tokens(NamedTuple):
     guessed: Array
 
 
-def build_index(spellings: Words, concepts: Array, phrases: bool, guessable: int) -> Index:
-    """Index one spelling a row. Where two rows read the same, the earlier one wins."""
+def build_index(spellings: Words, concepts: Array, phrases: bool, typo_targets: int) -> MatchIndex:
+    """Index one spelling a row. Where two rows hash the same, the earlier one wins."""
     lengths = np.diff(spellings.rows) * (concepts != MISSING)
     single, several = np.flatnonzero(lengths == 1), np.flatnonzero((lengths > 1) & phrases)
-    guessed = single[concepts[single] < guessable]
+    guessed = single[concepts[single] < typo_targets]
     typo_words = spellings.rows[guessed]
     letters = spellings.ends[typo_words] - spellings.starts[typo_words]
-    index = Index(
+    index = MatchIndex(
         words=empty_table(len(single)),
         phrases=empty_table(int((lengths[several] - 1).sum())),
         prefixes=np.zeros(1 << (len(several) // 4).bit_length(), np.uint64),
-        typos=empty_table(int(letters[letters >= typos.SHORTEST].sum())),
+        typos=empty_table(int(letters[letters >= typos.MIN_LENGTH].sum())),
         joins_hyphens=phrases,
     )
     _index_words(index.words, spellings.hashes[spellings.rows[single]], concepts[single])
@@ -64,8 +56,8 @@ def build_index(spellings: Words, concepts: Array, phrases: bool, guessable: int
     return index
 
 
-def match(index: Index, words: Words) -> Tokens:
-    """Give each word its concept. A phrase's first word stands for it; the rest are SWALLOWED."""
+def match(index: MatchIndex, words: Words) -> Tokens:
+    """Give each word its concept. A phrase's first word has it, and the rest are CONTINUATION."""
     count = words.rows[-1]
     tokens = Tokens(words, np.empty(count, np.int32), np.zeros(count, np.bool_))
     _match(index, tokens, CHARACTERS.steps, np.empty(count + 1, np.uint32), typos.scratch_space())
@@ -73,27 +65,27 @@ def match(index: Index, words: Words) -> Tokens:
 
 
 def compacted(tokens: Tokens) -> Tokens:
-    """The tokens without the swallowed words, made in place."""
-    _drop_swallowed(tokens)
+    """Drop the CONTINUATION tokens, in place."""
+    _drop_continuations(tokens)
     words, count = tokens.words, tokens.words.rows[-1]
     words = Words(words.buffer, words.rows, *(column[:count] for column in words[2:]))
     return Tokens(words, tokens.concepts[:count], tokens.guessed[:count])
 
 
 @inlined
-def _identity(concept: int, word: np.uint64) -> np.uint64:
-    """In a phrase, a word is known by its concept if it has one, and else by its hash."""
+def _token_key(concept: int, word: np.uint64) -> np.uint64:
+    """A word's key within a phrase: its concept if it has one, and else its hash."""
     return np.uint64(concept + 1) | (word & np.uint64(np.int64(concept) >> 63))
 
 
 @inlined
-def _extend(key: np.uint64, identity: np.uint64) -> np.uint64:
-    return (key + identity) * _SPREAD
+def _extend(key: np.uint64, token_key: np.uint64) -> np.uint64:
+    return (key + token_key) * _SPREAD
 
 
 @inlined
 def _bloom(prefixes: Array, key: np.uint64) -> tuple[np.uint64, np.uint64]:
-    """The place and the two bits of a key in a Bloom filter."""
+    """The slot and the two bits of a key in a Bloom filter."""
     bits = ONE << (key >> np.uint64(58)) | ONE << (key >> np.uint64(52) & np.uint64(63))
     return (key >> np.uint64(34)) & np.uint64(len(prefixes) - 1), bits
 
@@ -106,13 +98,13 @@ def _index_words(table: Array, hashes: Array, concepts: Array) -> None:
 
 
 @no_refcount
-def _index_phrases(index: Index, spellings: Words, rows: Array, concepts: Array) -> None:
+def _index_phrases(index: MatchIndex, spellings: Words, rows: Array, concepts: Array) -> None:
     for row in rows:
         first, end = spellings.rows[row], spellings.rows[row + 1]
         key = ZERO
         for word in range(first, end):
             spelling = spellings.hashes[word]
-            key = _extend(key, _identity(find(index.words, spelling), spelling))
+            key = _extend(key, _token_key(find(index.words, spelling), spelling))
             if word == first:
                 continue
             slot, bits = _bloom(index.prefixes, key)
@@ -140,13 +132,13 @@ def _are_joined(buffer: Array, start: int, end: int) -> bool:
 
 
 @no_refcount
-def _longest_phrase(index: Index, tokens: Tokens, first: int, end: int) -> tuple[int, int]:
+def _longest_phrase(index: MatchIndex, tokens: Tokens, first: int, end: int) -> tuple[int, int]:
     """The phrase that starts at a word, and its last word."""
     words = tokens.words
     found, last = MISSING, first
-    key = _extend(ZERO, _identity(tokens.concepts[first], words.hashes[first]))
+    key = _extend(ZERO, _token_key(tokens.concepts[first], words.hashes[first]))
     for word in range(first + 1, end):
-        key = _extend(key, _identity(tokens.concepts[word], words.hashes[word]))
+        key = _extend(key, _token_key(tokens.concepts[word], words.hashes[word]))
         slot, bits = _bloom(index.prefixes, key)
         if index.prefixes[slot] & bits != bits:
             break
@@ -161,26 +153,30 @@ def _longest_phrase(index: Index, tokens: Tokens, first: int, end: int) -> tuple
 
 
 @no_refcount
-def _closed_up(table: Array, words: Words, first: int, steps: Array) -> int:
+def _dehyphenated(table: Array, words: Words, first: int, steps: Array) -> int:
     """The concept of two words written as one: "anti-virus" as "antivirus"."""
-    word, place, end = words.hashes[first], int(words.starts[first + 1]), int(words.ends[first + 1])
-    while place < end:
-        code_point, place = decode(words.buffer, place, end)
+    word = words.hashes[first]
+    position, end = int(words.starts[first + 1]), int(words.ends[first + 1])
+    while position < end:
+        code_point, position = decode(words.buffer, position, end)
         word = word * steps[code_point, 0] + steps[code_point, 1]
     return find(table, word)
 
 
 @no_refcount
-def _match(index: Index, tokens: Tokens, steps: Array, places: Array, scratch: Array) -> None:
+def _match(
+    index: MatchIndex, tokens: Tokens, steps: Array, positions: Array, scratch: Array
+) -> None:
     buffer, rows, hashes, starts, ends = tokens.words
     concepts = tokens.concepts
-    find_many(index.words, hashes, concepts, places)
-    special = places[: _list_special(index.prefixes, tokens, places)]
-    scratch[0, 0] = _fetch_phrases(index.phrases, tokens, special[:-1])  # kept, or it is not run
+    find_many(index.words, hashes, concepts, positions)
+    candidates = positions[: _list_candidates(index.prefixes, tokens, positions)]
+    # The result is stored only so that the compiler keeps the call.
+    scratch[0, 0] = _prefetch_phrases(index.phrases, tokens, candidates[:-1])
     row = 1
-    for place in special:
-        word = int(np.int64(place))
-        if concepts[word] == SWALLOWED:
+    for position in candidates:
+        word = int(np.int64(position))
+        if concepts[word] == CONTINUATION:
             continue
         while rows[row] <= word:
             row += 1
@@ -192,50 +188,50 @@ def _match(index: Index, tokens: Tokens, steps: Array, places: Array, scratch: A
             and word + 1 < rows[row]
             and starts[word + 1] == ends[word] + 1
         ):
-            concept, last = _closed_up(index.words, tokens.words, word, steps), word + 1
+            concept, last = _dehyphenated(index.words, tokens.words, word, steps), word + 1
         if concept != MISSING:
             concepts[word], ends[word] = concept, ends[last]
-            concepts[word + 1 : last + 1] = SWALLOWED
+            concepts[word + 1 : last + 1] = CONTINUATION
         elif concepts[word] == MISSING:
             start, end = int(starts[word]), int(ends[word])
-            concepts[word] = typos.guess(index.typos, buffer, start, end, steps, scratch)
+            concepts[word] = typos.correct(index.typos, buffer, start, end, steps, scratch)
             tokens.guessed[word] = concepts[word] != MISSING
 
 
 @no_refcount
-def _list_special(prefixes: Array, tokens: Tokens, places: Array) -> int:
-    """List, without a branch, the few words that may start a phrase or be a slip."""
+def _list_candidates(prefixes: Array, tokens: Tokens, positions: Array) -> int:
+    """List, without a branch, the few words that may start a phrase or be a typo."""
     buffer, _, hashes, starts, ends = tokens.words
     concepts, count = tokens.concepts, ZERO
     if not len(concepts):
         return 0
-    following = _identity(concepts[0], hashes[0])
+    following = _token_key(concepts[0], hashes[0])
     for word in range(len(concepts) - 1):
         key = _extend(ZERO, following)
-        following = _identity(concepts[word + 1], hashes[word + 1])
+        following = _token_key(concepts[word + 1], hashes[word + 1])
         slot, bits = _bloom(prefixes, _extend(key, following))
-        places[count] = word
+        positions[count] = word
         count += np.uint64(
             (prefixes[slot] & bits == bits)
             | (buffer[np.uint32(ends[word])] == ord("-"))
-            | ((concepts[word] == MISSING) & (ends[word] - starts[word] >= typos.SHORTEST))
+            | ((concepts[word] == MISSING) & (ends[word] - starts[word] >= typos.MIN_LENGTH))
         )
-    places[count] = len(concepts) - 1  # the last word has no pair to be judged by
+    positions[count] = len(concepts) - 1  # the last word has no pair to be judged by
     return int(count) + 1
 
 
 @no_refcount
-def _fetch_phrases(table: Array, tokens: Tokens, firsts: Array) -> np.uint64:
-    """Wait for all the cache misses together, not for one at each phrase."""
+def _prefetch_phrases(table: Array, tokens: Tokens, firsts: Array) -> np.uint64:
+    """Prefetch the phrases' slots, so that their cache misses overlap."""
     concepts, hashes, seen = tokens.concepts, tokens.words.hashes, ZERO
     for first in firsts:
-        key = _extend(ZERO, _identity(concepts[first], hashes[first]))
-        seen += touch(table, _extend(key, _identity(concepts[first + 1], hashes[first + 1])))
+        key = _extend(ZERO, _token_key(concepts[first], hashes[first]))
+        seen += prefetch(table, _extend(key, _token_key(concepts[first + 1], hashes[first + 1])))
     return seen
 
 
 @no_refcount
-def _drop_swallowed(tokens: Tokens) -> None:
+def _drop_continuations(tokens: Tokens) -> None:
     _, rows, hashes, starts, ends = tokens.words
     concepts, guessed = tokens.concepts, tokens.guessed
     count = word = ZERO
@@ -243,6 +239,6 @@ def _drop_swallowed(tokens: Tokens) -> None:
         while word < np.uint64(rows[row]):
             concepts[count], guessed[count] = concepts[word], guessed[word]
             hashes[count], starts[count], ends[count] = hashes[word], starts[word], ends[word]
-            count += np.uint64(concepts[word] != SWALLOWED)
+            count += np.uint64(concepts[word] != CONTINUATION)
             word += ONE
         rows[row] = count

@@ -1,4 +1,4 @@
-"""Read texts into concept counts, or one text into concepts with their spans."""
+"""The tokenizer: texts to bag-of-concepts counts, or one text to concepts with their spans."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ from whytopic.arrays import Array, Sparse
 from whytopic.compiled import kernel
 from whytopic.parallel import in_parallel
 from whytopic.stored import stored
+from whytopic.text.cleaning import clean_email
 from whytopic.text.corpus import chunks
 from whytopic.text.lexicon import Lexicon
-from whytopic.text.mail import own_words
 from whytopic.text.matching import Tokens, match
 from whytopic.text.words import split_texts
 
@@ -20,7 +20,7 @@ R = TypeVar("R")
 
 
 class Counts(NamedTuple):
-    """A sparse matrix of texts by concepts. A text's concepts come in order of first mention."""
+    """A document-term matrix in CSR layout. A row's concepts are in order of first mention."""
 
     rows: Array
     concepts: Array
@@ -43,29 +43,31 @@ class Mention(NamedTuple):
 @stored("reader")
 @dataclass(frozen=True, eq=False)
 class Tokenizer:
+    """A lexicon-based tokenizer. With `email`, it skips headers, quotations and signatures."""
+
     lexicon: Lexicon
     email: bool = False
 
     def tokens(self, texts: list[str]) -> Tokens:
-        return self.lexicon.tokens(self._prose(texts))
+        return self.lexicon.tokens(self._cleaned(texts))
 
     def counts(self, texts: list[str]) -> Counts:
-        tokens = match(self.lexicon.index, split_texts(self._prose(texts)))
-        places = np.zeros(len(self.lexicon), np.int32)
-        rows, room = np.zeros(len(texts) + 1, np.int64), len(tokens.concepts)
-        counts = Counts(rows, np.empty(room, np.int32), np.empty(room, np.float32))
-        _count(tokens.words.rows, tokens.concepts, self.lexicon.counted, places, counts)
+        tokens = match(self.lexicon.index, split_texts(self._cleaned(texts)))
+        positions = np.zeros(len(self.lexicon), np.int32)
+        rows, capacity = np.zeros(len(texts) + 1, np.int64), len(tokens.concepts)
+        counts = Counts(rows, np.empty(capacity, np.int32), np.empty(capacity, np.float32))
+        _count(tokens.words.rows, tokens.concepts, self.lexicon.counted, positions, counts)
         return Counts(rows, counts.concepts[: rows[-1]], counts.counts[: rows[-1]])
 
     def map(self, work: Callable[[Tokens], R], texts: list[str]) -> list[R]:
-        """Read the texts on all cores, and do some work on each chunk's tokens."""
+        """Tokenise the texts in parallel, and apply `work` to each chunk's tokens."""
         return self._by_chunk(lambda chunk: work(self.tokens(chunk)), texts)
 
     def map_counts(self, work: Callable[[Counts], R], texts: list[str]) -> list[R]:
         return self._by_chunk(lambda chunk: work(self.counts(chunk)), texts)
 
     def matrix(self, texts: list[str]) -> Sparse:
-        """How often each text has each concept."""
+        """The sparse document-term matrix of counts."""
         parts = self._by_chunk(self.counts, texts)
         lengths = np.concatenate([[0], *(np.diff(part.rows) for part in parts)])
         concepts = np.concatenate([part.concepts for part in parts])
@@ -77,7 +79,7 @@ class Tokenizer:
         tokens = self.tokens([text])
         starts, ends = tokens.words.starts, tokens.words.ends
         if not text.isascii():
-            [source] = self._prose([text])
+            [source] = self._cleaned([text])
             encoded = np.frombuffer(source.encode("utf-8", "surrogatepass"), np.uint8)
             firsts = np.flatnonzero(encoded & 0xC0 != 0x80)
             starts, ends = np.searchsorted(firsts, starts), np.searchsorted(firsts, ends)
@@ -89,8 +91,8 @@ class Tokenizer:
         concepts: list[int] = self.counts([text]).concepts.tolist()
         return concepts
 
-    def _prose(self, texts: list[str]) -> list[str]:
-        return [own_words(text) for text in texts] if self.email else texts
+    def _cleaned(self, texts: list[str]) -> list[str]:
+        return [clean_email(text) for text in texts] if self.email else texts
 
     def _by_chunk(self, work: Callable[[list[str]], R], texts: list[str]) -> list[R]:
         self.lexicon.index  # noqa: B018  (built once, before the threads need it)
@@ -98,14 +100,14 @@ class Tokenizer:
 
 
 @kernel
-def _count(rows: Array, tokens: Array, counted: Array, places: Array, out: Counts) -> None:
-    """`places` holds, for each concept, one past its latest place in the output."""
+def _count(rows: Array, tokens: Array, counted: Array, positions: Array, out: Counts) -> None:
+    """Count tokens by row. `positions` holds one past each concept's last position in `out`."""
     offsets, concepts, counts = out
     counts[:] = 0
     kept = np.empty(len(tokens) + 1, np.uint32)
     total = 0
     for row in range(1, len(rows)):
-        # Both loops choose by arithmetic, since neither choice can be predicted.
+        # Both loops are branchless, since neither branch could be predicted.
         size = 0
         for token in range(rows[row - 1], rows[row]):
             kept[size] = tokens[token]
@@ -113,10 +115,10 @@ def _count(rows: Array, tokens: Array, counted: Array, places: Array, out: Count
         first = total
         for token in range(size):
             concept = kept[token]
-            is_new = places[concept] <= first
+            is_new = positions[concept] <= first
             total += is_new
-            places[concept] = max(places[concept], total * is_new)
-            place = np.uint32(places[concept] - 1)
-            concepts[place] = concept
-            counts[place] += 1
+            positions[concept] = max(positions[concept], total * is_new)
+            position = np.uint32(positions[concept] - 1)
+            concepts[position] = concept
+            counts[position] += 1
         offsets[row] = total

@@ -1,4 +1,4 @@
-"""Guess the word behind a one-letter slip.
+"""Typo correction within one edit, by the symmetric delete algorithm (as in SymSpell).
 
 Two words match if leaving out at most one letter of each, never the first, makes them equal.
 That covers a missing, an extra, a wrong and a swapped letter with a few look-ups.
@@ -11,21 +11,21 @@ from whytopic.compiled import no_refcount
 from whytopic.text.hashing import MISSING, find, find_many, put
 from whytopic.text.words import ONE, ZERO, Words, decode
 
-SHORTEST, LONGEST = 8, 24  # in letters; shorter words are too close to each other
+MIN_LENGTH, MAX_LENGTH = 8, 24  # in letters; shorter words are too close to each other
 
 
 def scratch_space() -> Array:
-    return np.empty((3, LONGEST + 1), np.uint64)
+    return np.empty((3, MAX_LENGTH + 1), np.uint64)
 
 
 @no_refcount
-def _variants(buffer: Array, start: int, end: int, steps: Array, scratch: Array) -> int:
-    """Put the hashes of the word, and of it less each letter, in scratch[0]; return how many."""
+def _deletions(buffer: Array, start: int, end: int, steps: Array, scratch: Array) -> int:
+    """Hash the word and its one-letter deletions into scratch[0], and return their number."""
     letters, word = 0, ZERO
     while start < end:
         code_point, start = decode(buffer, start, end)
         multiplier, addend = steps[code_point, 0], steps[code_point, 1]
-        if letters == LONGEST or ord("0") <= code_point <= ord("9"):
+        if letters == MAX_LENGTH or ord("0") <= code_point <= ord("9"):
             return 0
         if multiplier != ONE:
             scratch[0, letters], scratch[1, letters], scratch[2, letters] = word, multiplier, addend
@@ -33,7 +33,7 @@ def _variants(buffer: Array, start: int, end: int, steps: Array, scratch: Array)
         elif letters:
             scratch[2, letters - 1] += addend
         word = word * multiplier + addend
-    if letters < SHORTEST:
+    if letters < MIN_LENGTH:
         return 0
     multiplier, addend = ONE, ZERO  # the step that the rest of the word makes
     for letter in range(letters - 1, 0, -1):
@@ -50,16 +50,16 @@ def index_typos(
 ) -> None:
     for index in range(len(words)):
         start, end = spellings.starts[words[index]], spellings.ends[words[index]]
-        for variant in range(_variants(spellings.buffer, int(start), int(end), steps, scratch)):
-            known = find(table, scratch[0, variant])
+        for deletion in range(_deletions(spellings.buffer, int(start), int(end), steps, scratch)):
+            known = find(table, scratch[0, deletion])
             if known == MISSING or concepts[index] < known:
-                put(table, scratch[0, variant], concepts[index])
+                put(table, scratch[0, deletion], concepts[index])
 
 
 @no_refcount
-def guess(table: Array, buffer: Array, start: int, end: int, steps: Array, scratch: Array) -> int:
-    """The commonest concept within a slip of this word."""
-    count = _variants(buffer, start, end, steps, scratch)
+def correct(table: Array, buffer: Array, start: int, end: int, steps: Array, scratch: Array) -> int:
+    """The most frequent concept within one edit of this word, or MISSING."""
+    count = _deletions(buffer, start, end, steps, scratch)
     concepts = scratch[1, :count].view(np.int32)[:count]
     find_many(table, scratch[0], concepts, scratch[2].view(np.uint32))
     best = MISSING

@@ -1,4 +1,4 @@
-"""Split texts into words, each known by its hash and its bytes."""
+"""Word splitting: texts to the byte span and the 64-bit hash of each word."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,8 +8,7 @@ import numpy as np
 from whytopic.arrays import Array
 from whytopic.compiled import inlined, kernel, no_refcount
 from whytopic.text.characters import BLOCK, CHARACTERS, CODE_POINTS, ascii_weights
-from whytopic.text.cleaning import blank_debris
-from whytopic.text.marks import blank_marks, marked_places
+from whytopic.text.cleaning import blank_markup, empty_mask, mask_positions
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
 
@@ -18,7 +17,7 @@ _WEIGHTS = ascii_weights(_WINDOW)
 
 
 class Words(NamedTuple):
-    buffer: Array  # the texts in UTF-8, with their debris blanked, each followed by a line break
+    buffer: Array  # the texts in UTF-8, with their markup blanked, each followed by a line break
     rows: Array  # text i has the words from rows[i] up to rows[i + 1]
     hashes: Array
     starts: Array
@@ -38,14 +37,14 @@ def split_texts(texts: Sequence[str]) -> Words:
 
 def split_buffer(buffer: Array, offsets: Array) -> Words:
     """Split texts that each end in a line break."""
-    room = len(buffer) // 2 + 1
-    rows, hashes = np.zeros(len(offsets), np.int64), np.empty(room, np.uint64)
-    starts, ends = np.empty(room, np.int32), np.empty(room, np.int32)
+    capacity = len(buffer) // 2 + 1
+    rows, hashes = np.zeros(len(offsets), np.int64), np.empty(capacity, np.uint64)
+    starts, ends = np.empty(capacity, np.int32), np.empty(capacity, np.int32)
     words = Words(np.empty(len(buffer), np.uint8), rows, hashes, starts, ends)
-    met = np.zeros(len(CHARACTERS.listed), np.bool_)
-    while not _split(buffer, offsets, words, _WEIGHTS, CHARACTERS.steps, CHARACTERS.listed, met):
-        for block in np.flatnonzero(met & ~CHARACTERS.listed).tolist():
-            CHARACTERS.list_block(block)
+    seen = np.zeros(len(CHARACTERS.loaded), np.bool_)
+    while not _split(buffer, offsets, words, _WEIGHTS, CHARACTERS.steps, CHARACTERS.loaded, seen):
+        for block in np.flatnonzero(seen & ~CHARACTERS.loaded).tolist():
+            CHARACTERS.load_block(block)
     return words
 
 
@@ -56,27 +55,27 @@ def _split(
     words: Words,
     weights: Array,
     steps: Array,
-    listed: Array,
-    blocks_met: Array,
+    loaded: Array,
+    seen: Array,
 ) -> bool:
-    """Whether all its characters were listed. Between kernels, threads would queue for the GIL."""
-    buffer, unlisted = words.buffer, ~listed  # noted first, since other threads list blocks too
+    """Clean, split and hash in one GIL-free call. False if a Unicode block was not yet loaded."""
+    buffer, unloaded = words.buffer, ~loaded  # noted first, since other threads load blocks too
     for index in range(len(source)):
         buffer[index] = source[index]
-    marks = blank_marks(len(buffer))  # one array for all three uses stays in the cache
-    blank_debris(buffer, offsets, marks)
-    _mark_changes(buffer, marks)
-    runs = marked_places(marks).reshape(-1, 2)
-    _mark_wide(buffer, marks)
-    wide = marked_places(marks)
-    count = _hash_runs(words, runs, wide, weights, steps, blocks_met)
+    mask = empty_mask(len(buffer))  # one array for all three uses stays in the cache
+    blank_markup(buffer, offsets, mask)
+    _mark_boundaries(buffer, mask)
+    runs = mask_positions(mask).reshape(-1, 2)
+    _mark_non_ascii(buffer, mask)
+    non_ascii = mask_positions(mask)
+    count = _hash_runs(words, runs, non_ascii, weights, steps, seen)
     words.rows[:] = np.searchsorted(words.starts[:count], offsets)
-    return not (blocks_met & unlisted).any()
+    return not (seen & unloaded).any()
 
 
 @inlined
 def decode(buffer: Array, index: int, end: int) -> tuple[int, int]:
-    """The code point at this place, or 0 where the table has none, and the next one's place."""
+    """Decode UTF-8: the code point at `index` (0 if beyond the table), and the next offset."""
     lead = np.int64(buffer[index])
     if lead < 0x80:
         return int(lead), index + 1
@@ -84,8 +83,8 @@ def decode(buffer: Array, index: int, end: int) -> tuple[int, int]:
     if index + length > end:
         return 0, index + 1
     code_point = lead & (0x7F >> length)
-    for place in range(index + 1, index + length):
-        code_point = code_point << 6 | (buffer[place] & 0x3F)
+    for position in range(index + 1, index + length):
+        code_point = code_point << 6 | (buffer[position] & 0x3F)
     return int(code_point) if code_point < CODE_POINTS else 0, index + length
 
 
@@ -97,37 +96,42 @@ def _may_be_in_word(byte: np.uint8) -> bool:
 
 
 @no_refcount
-def _mark_changes(buffer: Array, marks: Array) -> None:
-    """Mark where each run of such bytes starts, and where it has ended."""
-    marks[0] = len(buffer) > 0 and _may_be_in_word(buffer[0])
+def _mark_boundaries(buffer: Array, mask: Array) -> None:
+    """Mark the start and the end of each run of word bytes."""
+    mask[0] = len(buffer) > 0 and _may_be_in_word(buffer[0])
     for index in range(len(buffer) - 1):
-        marks[index + 1] = _may_be_in_word(buffer[index]) != _may_be_in_word(buffer[index + 1])
+        mask[index + 1] = _may_be_in_word(buffer[index]) != _may_be_in_word(buffer[index + 1])
 
 
 @no_refcount
-def _mark_wide(buffer: Array, marks: Array) -> None:
+def _mark_non_ascii(buffer: Array, mask: Array) -> None:
     for index in range(len(buffer)):
-        marks[index] = buffer[index] >> 7
-    marks[len(buffer)] = 1  # so that there is always a next one
+        mask[index] = buffer[index] >> 7
+    mask[len(buffer)] = 1  # so that there is always a next one
 
 
 @no_refcount
 def _hash_runs(
-    words: Words, runs: Array, wide: Array, weights: Array, steps: Array, blocks_met: Array
+    words: Words,
+    runs: Array,
+    non_ascii: Array,
+    weights: Array,
+    steps: Array,
+    seen: Array,
 ) -> int:
-    """A short run of ASCII is one word, hashed in one go. `wide` lists the other bytes."""
+    """Hash the runs of word bytes. A short ASCII run is one word, and is hashed with SIMD."""
     buffer, _, hashes, starts, ends = words
-    count = next_wide = ZERO
+    count = next_non_ascii = ZERO
     for run in range(len(runs)):
         start, end = np.int64(runs[run, 0]), np.int64(runs[run, 1])
-        if wide[next_wide] < end or end - start > _WINDOW or end < _WINDOW:
-            count = _hash_characters(words, count, int(start), int(end), steps, blocks_met)
-            while wide[next_wide] < end:
-                next_wide += ONE
+        if non_ascii[next_non_ascii] < end or end - start > _WINDOW or end < _WINDOW:
+            count = _hash_characters(words, count, int(start), int(end), steps, seen)
+            while non_ascii[next_non_ascii] < end:
+                next_non_ascii += ONE
             continue
         word, length, first = ZERO, np.uint64(end - start), np.uint64(end - _WINDOW)
-        for place in range(weights.shape[1]):  # a constant would be unrolled, not vectorised
-            word += np.uint64(buffer[first + np.uint64(place)] | 32) * weights[length, place]
+        for position in range(weights.shape[1]):  # a constant would be unrolled, not vectorised
+            word += np.uint64(buffer[first + np.uint64(position)] | 32) * weights[length, position]
         hashes[count], starts[count], ends[count] = word, start, end
         count += ONE
     return int(count)
@@ -135,13 +139,13 @@ def _hash_runs(
 
 @no_refcount
 def _hash_characters(
-    words: Words, count: np.uint64, index: int, end: int, steps: Array, blocks_met: Array
+    words: Words, count: np.uint64, index: int, end: int, steps: Array, seen: Array
 ) -> np.uint64:
-    """Add the words of a run that may have accents, or characters that part words."""
+    """Add the words of a run that may have accents, or word separators."""
     start, word = index, ZERO
     while index <= end:
         code_point, after = decode(words.buffer, index, end)
-        blocks_met[code_point // BLOCK] = True
+        seen[code_point // BLOCK] = True
         multiplier = steps[code_point, 0]
         is_lone_accent = multiplier == ONE and word == ZERO
         if multiplier == ZERO or is_lone_accent:

@@ -1,147 +1,145 @@
-"""Join graph sources and vector sources into a pack."""
+"""The pack builder, which joins graph sources and vector sources into a pack."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from whytopic import progress
 from whytopic.arrays import Array, Strings, padded
 from whytopic.errors import InputError
-from whytopic.knowledge.blending import borrow_from_neighbours, first_of_each
-from whytopic.knowledge.build import language as languages
-from whytopic.knowledge.build.draft import Draft, Found, GraphSource, VectorSource
+from whytopic.knowledge.build import candidate_edges
+from whytopic.knowledge.build.draft import GraphBuilder, GraphSource, TermVectors, VectorSource
 from whytopic.knowledge.build.encoder import Encoder
+from whytopic.knowledge.build.language import CREDITS, Language
 from whytopic.knowledge.build.offensive import offensive_terms
-from whytopic.knowledge.build.topical import Lesson, rarity, refine
-from whytopic.knowledge.build.vocabulary import role, settle_vocabulary
-from whytopic.knowledge.build.word_links import (
-    WordLinks,
-    compound_links,
-    definition_links,
-    inflection_links,
-    likeness_links,
-)
+from whytopic.knowledge.build.projection import EmbeddedGraph, refine, sif_weights
+from whytopic.knowledge.build.word_forms import lemmatise_terms, role
 from whytopic.knowledge.graph import Graph
 from whytopic.knowledge.home import BUILT_IN, locate
 from whytopic.knowledge.pack import Pack, PackInfo, read_pack
 from whytopic.knowledge.relations import RELATION_IDS
-from whytopic.knowledge.vectors import Vectors, quantise
+from whytopic.knowledge.vectors import Vectors, blends_by_group, impute_from_neighbours, quantise
 from whytopic.text.lexicon import COUNTS, Lexicon
 from whytopic.text.tokenizer import Tokenizer
 
 DIMENSIONS = 192
 
-_EDGES_FOR_A_LESSON = 20_000
-_TERMS_IN_A_LESSON = 30_000
-_TERMS_WITH_SENSES = 12_000
-_LEAST_SENSE_SHARE = 0.02
+
+@dataclass(frozen=True)
+class BuildSettings:
+    """The tuned constants of the builder that no recipe changes."""
+
+    min_training_edges: int = 20_000  # with fewer, the projection would collapse the vectors
+    training_terms: int = 30_000  # taken from the built-in pack, where its graph is trained on
+    terms_with_senses: int = 12_000
+    min_sense_prior: float = 0.02
+
+
+BUILD = BuildSettings()
 
 
 @dataclass(frozen=True)
 class Recipe:
     name: str
     graphs: Sequence[GraphSource]
-    vectors: Sequence[VectorSource]  # several are set side by side
+    vectors: Sequence[VectorSource]  # several are concatenated
     language: str = "en"
     common_words: int = 110_000  # added from wordfreq's list, whether or not a graph has them
-    most_vectors: int | None = None  # rarer terms borrow theirs
+    most_vectors: int | None = None  # rarer terms' vectors are imputed
     word_links: bool = False  # add the links between words that a dictionary's graph lacks
     dimensions: int | None = DIMENSIONS  # None keeps the sources' vectors as they are
 
 
-@dataclass(frozen=True)
-class _Material:
-    """What the sources gave, in the pack's own numbers. The draft is too large to keep."""
+class _SourceData(NamedTuple):
+    """The sources' data by concept id, so that the much larger graph builder can be freed."""
 
     lexicon: Lexicon
     frequency: Array
     graph: Graph
     vectors: Array  # of the first concepts
-    proposed: list[WordLinks]  # edges that the vectors have yet to confirm
-    teacher: Graph
-    offence: Array
+    candidates: list[candidate_edges.CandidateEdges]
+    training: Graph  # the graph with the edges to definition words
+    offensive_share: Array
     senses: tuple[Strings, Array]
 
 
 def build_pack(recipe: Recipe) -> Pack:
-    language = languages.Language(recipe.language)
-    material = _gather(recipe, language)
-    lexicon, frequency, graph = material.lexicon, material.frequency, material.graph
+    language = Language(recipe.language)
+    data = _read_sources(recipe, language)
+    lexicon, frequency, graph = data.lexicon, data.frequency, data.graph
 
     progress.report("Refining vectors")
-    codes, topicality = _refined(recipe, Lesson(material.vectors, frequency, material.teacher))
-    vectors = borrow_from_neighbours(_borrow_from_words(codes, lexicon), material.teacher)
-    for links in material.proposed:
-        graph = links.confirmed(vectors).added_to(graph)
+    codes, topicality = _refined(recipe, data)
+    vectors = impute_from_neighbours(_impute_from_words(codes, lexicon), data.training)
+    for edges in data.candidates:
+        graph = edges.filtered(vectors).added_to(graph)
     if recipe.word_links:
         usable = (lexicon.roles == COUNTS) & (frequency > 0)
-        graph = likeness_links(graph, vectors, usable).confirmed(vectors).added_to(graph)
+        edges = candidate_edges.similarity_edges(graph, vectors, usable)
+        graph = edges.filtered(vectors).added_to(graph)
 
     sources: list[GraphSource | VectorSource] = [*recipe.graphs, *recipe.vectors]
     credits = dict.fromkeys(source.credit for source in sources)
-    salience = rarity(frequency) * padded(topicality, len(lexicon), 1)
+    salience = sif_weights(frequency) * padded(topicality, len(lexicon), 1)
     return Pack(
-        info=PackInfo(recipe.name, recipe.language, (*credits, *languages.CREDITS)),
+        info=PackInfo(recipe.name, recipe.language, (*credits, *CREDITS)),
         lexicon=lexicon,
         graph=graph,
         vectors=vectors,
         frequency=frequency,
         salience=salience * (lexicon.roles == COUNTS),
-        offensive=offensive_terms(material.offence, lexicon, language, frequency),
-        senses=material.senses[0],
-        sense_concepts=material.senses[1],
+        offensive=offensive_terms(data.offensive_share, lexicon, language, frequency),
+        senses=data.senses[0],
+        sense_concepts=data.senses[1],
     )
 
 
-def _gather(recipe: Recipe, language: languages.Language) -> _Material:
-    draft = _draft(recipe, language)
-    graph = draft.graph()
+def _read_sources(recipe: Recipe, language: Language) -> _SourceData:
+    builder = _read_graphs(recipe, language)
+    graph = builder.graph()
     linked = _linked(graph)
-    roles = np.array([role(term, language) for term in draft.terms], np.uint8)
-    frequency = np.array([language.frequency(term) for term in draft.terms])
+    roles = np.array([role(term, language) for term in builder.terms], np.uint8)
+    frequency = np.array([language.frequency(term) for term in builder.terms])
     commonest = np.argsort(-frequency, kind="stable")
-    vectors, rows = _source_vectors(recipe, draft, commonest[: recipe.most_vectors])
+    vectors, rows = _source_vectors(recipe, builder, commonest[: recipe.most_vectors])
 
     progress.report("Choosing word forms")
-    vocabulary = settle_vocabulary(draft, language, roles, frequency, linked, vectors, rows)
-    order = np.lexsort((-vocabulary.frequency, rows < 0))
-    order = order[vocabulary.kept[order]]
-    lexicon = vocabulary.lexicon(order)
+    entries = lemmatise_terms(builder, language, roles, frequency, linked, vectors, rows)
+    order = np.lexsort((-entries.frequency, rows < 0))
+    order = order[entries.kept[order]]
+    lexicon = entries.lexicon(order)
     vectors = vectors[rows[order][rows[order] >= 0]]
 
     progress.report("Linking terms")
-    teacher = graph = _renumbered(graph, order)
-    proposed = []
+    training = graph = _reindexed(graph, order)
+    candidates = []
     if recipe.word_links:
-        proposed += [inflection_links(lexicon, language), compound_links(lexicon, linked[order])]
-    if draft.definitions:
-        proposed.append(definition_links(lexicon, draft.senses()[order], draft.definitions))
-        teacher = proposed[-1].added_to(graph)
-    offence = np.zeros(len(draft))
-    offence[list(draft.offence)] = list(draft.offence.values())
-    return _Material(
-        lexicon=lexicon,
-        frequency=vocabulary.frequency[order].astype(np.float32),
-        graph=graph,
-        vectors=vectors,
-        proposed=proposed,
-        teacher=teacher,
-        offence=offence[order],
-        senses=_ambiguous_nouns(draft, order[:_TERMS_WITH_SENSES]),
-    )
+        candidates.append(candidate_edges.inflection_edges(lexicon, language))
+        candidates.append(candidate_edges.compound_edges(lexicon, linked[order]))
+    if builder.definitions:
+        edges = candidate_edges.definition_edges(
+            lexicon, builder.senses()[order], builder.definitions
+        )
+        candidates.append(edges)
+        training = edges.added_to(graph)
+    offensive = np.array([builder.offensive_share.get(term, 0.0) for term in order.tolist()])
+    frequency = entries.frequency[order].astype(np.float32)
+    senses = _ambiguous_nouns(builder, order[: BUILD.terms_with_senses])
+    return _SourceData(lexicon, frequency, graph, vectors, candidates, training, offensive, senses)
 
 
-def _draft(recipe: Recipe, language: languages.Language) -> Draft:
-    draft = Draft(recipe.language)
+def _read_graphs(recipe: Recipe, language: Language) -> GraphBuilder:
+    builder = GraphBuilder(recipe.language)
     for word in sorted(language.stop_words):
-        draft.term(word)
+        builder.term(word)
     for source in recipe.graphs:
-        source.read(draft)
+        source.read(builder)
     for word in language.common_words(recipe.common_words):
-        draft.term(word)
-    draft.terms = language.with_apostrophes(draft.terms)
-    return draft
+        builder.term(word)
+    builder.terms = language.with_apostrophes(builder.terms)
+    return builder
 
 
 def _linked(graph: Graph) -> Array:
@@ -151,80 +149,79 @@ def _linked(graph: Graph) -> Array:
     return linked
 
 
-def _source_vectors(recipe: Recipe, draft: Draft, terms: Array) -> tuple[Array, Array]:
-    """Unit vectors in 16 bits, and for each of the draft's terms, its row or -1."""
+def _source_vectors(recipe: Recipe, builder: GraphBuilder, terms: Array) -> tuple[Array, Array]:
+    """Unit vectors in 16 bits, and for each of the builder's terms, its row or -1."""
     if not recipe.vectors:
         raise InputError("A pack needs a vector source.")
-    parts = [source.vectors(draft, terms) for source in recipe.vectors]
+    parts = [source.vectors(builder, terms) for source in recipe.vectors]
     if not all(len(part.terms) for part in parts):
         raise InputError(
             f"The vectors have none of the terms of the language {recipe.language!r}. "
             "Check --vectors and --language."
         )
-    found, vectors = parts[0] if len(parts) == 1 else _side_by_side(parts)
-    rows = np.full(len(draft), -1)
+    found, vectors = parts[0] if len(parts) == 1 else _concatenated(parts)
+    rows = np.full(len(builder), -1)
     rows[found] = np.arange(len(found))
     return vectors, rows
 
 
-def _refined(recipe: Recipe, own: Lesson) -> tuple[Array, Array]:
+def _refined(recipe: Recipe, data: _SourceData) -> tuple[Array, Array]:
     """Vectors in 8 bits, and how topical each concept is."""
+    own = EmbeddedGraph(data.vectors, data.frequency, data.training)
     vectors, topicality = own.vectors, np.ones(len(own.vectors), np.float32)
-    if recipe.dimensions and (lesson := _lesson(recipe, own)):
-        vectors, topicality = refine(own, lesson, recipe.dimensions)
+    if recipe.dimensions and (training := _training_data(recipe, own)):
+        vectors, topicality = refine(own, training, recipe.dimensions)
     return quantise(vectors), topicality
 
 
-def _lesson(recipe: Recipe, own: Lesson) -> Lesson | None:
-    """What to learn the topical directions from. A few edges would collapse the vectors.
+def _training_data(recipe: Recipe, own: EmbeddedGraph) -> EmbeddedGraph | None:
+    """The training data of the projection, or None if there are too few edges.
 
-    An encoder can learn from the built-in graph instead, whatever the language.
+    An encoder can train on the built-in graph instead, whatever the language.
     """
     size, graph = len(own.vectors), own.graph
-    has_enough = (graph.ends[: graph.offsets[size]] < size).sum() >= _EDGES_FOR_A_LESSON
+    has_enough = (graph.ends[: graph.offsets[size]] < size).sum() >= BUILD.min_training_edges
     if not all(isinstance(source, Encoder) for source in recipe.vectors):
         return own if has_enough else None
     if has_enough and recipe.language == "en":
         return own
-    english, draft = read_pack(locate(BUILT_IN)), Draft("en")
-    draft.terms = list(english.lexicon.terms)[:_TERMS_IN_A_LESSON]
-    vectors, _ = _source_vectors(recipe, draft, np.arange(len(draft)))
-    return Lesson(vectors, english.frequency, english.graph)
+    english, builder = read_pack(locate(BUILT_IN)), GraphBuilder("en")
+    builder.terms = list(english.lexicon.terms)[: BUILD.training_terms]
+    vectors, _ = _source_vectors(recipe, builder, np.arange(len(builder)))
+    return EmbeddedGraph(vectors, english.frequency, english.graph)
 
 
-def _side_by_side(parts: list[Found]) -> Found:
-    """Each source fills columns of its own, with zeros for the terms that it lacks."""
+def _concatenated(parts: list[TermVectors]) -> TermVectors:
+    """Concatenate the sources' vectors, with zeros for the terms that a source lacks."""
     terms, sources = np.unique(np.concatenate([part.terms for part in parts]), return_counts=True)
     edges = np.cumsum([0, *(part.vectors.shape[1] for part in parts)])
     vectors = np.zeros((len(terms), edges[-1]), np.float16)
     for part, first, end in zip(parts, edges[:-1], edges[1:], strict=True):
         vectors[np.searchsorted(terms, part.terms), first:end] = part.vectors
     vectors /= np.sqrt(sources).astype(np.float16)[:, None]
-    return Found(terms, vectors)
+    return TermVectors(terms, vectors)
 
 
-def _ambiguous_nouns(draft: Draft, terms: Array) -> tuple[Strings, Array]:
+def _ambiguous_nouns(builder: GraphBuilder, terms: Array) -> tuple[Strings, Array]:
     """The definitions of those terms that have several as nouns, and whose each one is."""
-    senses = draft.senses()[terms].tocoo()
-    kept = (senses.data >= _LEAST_SENSE_SHARE) & np.array(draft.defines_noun, bool)[senses.col]
+    senses = builder.senses()[terms].tocoo()
+    kept = (senses.data >= BUILD.min_sense_prior) & np.array(builder.defines_noun, bool)[senses.col]
     kept &= np.bincount(senses.row[kept], minlength=len(terms))[senses.row] > 1
-    return Strings.of(draft.definitions[sense] for sense in senses.col[kept]), senses.row[kept]
+    return Strings.of(builder.definitions[sense] for sense in senses.col[kept]), senses.row[kept]
 
 
-def _renumbered(graph: Graph, order: Array) -> Graph:
-    numbers = np.full(graph.size, -1)
-    numbers[order] = np.arange(len(order))
-    starts, ends = numbers[graph.starts], numbers[graph.ends]
+def _reindexed(graph: Graph, order: Array) -> Graph:
+    ids = np.full(graph.size, -1)
+    ids[order] = np.arange(len(order))
+    starts, ends = ids[graph.starts], ids[graph.ends]
     kept = (starts >= 0) & (ends >= 0)
-    return Graph.of(
-        len(order), starts[kept], ends[kept], graph.relations[kept], graph.weights[kept]
-    )
+    return Graph.of(len(order), *(c[kept] for c in (starts, ends, graph.relations, graph.weights)))
 
 
-def _borrow_from_words(codes: Array, lexicon: Lexicon) -> Vectors:
-    """A phrase with no vector of its own blends those of its words, if they all have one."""
+def _impute_from_words(codes: Array, lexicon: Lexicon) -> Vectors:
+    """Impute a phrase's missing vector as the blend of its words', if they all have one."""
     phrases = list(lexicon.terms)[len(codes) :]
     words = Tokenizer(lexicon.literal(forms=True, phrases=False)).matrix(phrases)
-    owners = np.repeat(np.arange(len(phrases)), np.diff(words.indptr))
-    whole = ~np.isin(owners, owners[words.indices >= len(codes)])
-    return Vectors(codes, first_of_each(owners[whole], words.indices[whole], len(phrases)))
+    groups = np.repeat(np.arange(len(phrases)), np.diff(words.indptr))
+    whole = ~np.isin(groups, groups[words.indices >= len(codes)])
+    return Vectors(codes, blends_by_group(groups[whole], words.indices[whole], len(phrases)))

@@ -12,15 +12,14 @@ import numpy as np
 import polars as pl
 
 from whytopic.errors import InputError
-from whytopic.knowledge.build.draft import Draft
-from whytopic.knowledge.build.streams import UnusableFileError, blocks_of_lines
-from whytopic.knowledge.build.usage_marks import MARKS, note_offence
+from whytopic.knowledge.build.draft import GraphBuilder, UnusableFileError, blocks_of_lines
+from whytopic.knowledge.build.offensive import USAGE_LABELS, mark_offensive
 from whytopic.knowledge.pack import Credit
 from whytopic.knowledge.relations import RELATION_IDS
 
 _COLUMNS = dict.fromkeys(("assertion", "relation", "start", "end", "details"), pl.String)
 _WEIGHT = r'"weight":\s*(-?[\d.]+(?:[eE][-+]?\d+)?)'
-_HEAVIEST = float(np.finfo(np.float16).max)
+_MAX_WEIGHT = float(np.finfo(np.float16).max)
 
 
 @dataclass(frozen=True)
@@ -36,22 +35,22 @@ class ConceptNet:
             "Mind Common Sense, Wiktionary, DBpedia, WordNet, OpenCyc and games with a purpose.",
         )
 
-    def read(self, draft: Draft) -> None:
-        own, has_edges = f"/c/{draft.language}/", False
+    def read(self, builder: GraphBuilder) -> None:
+        prefix, has_edges = f"/c/{builder.language}/", False
         marked: set[str] = set()
-        for rows in self._rows_starting_in(own):
-            edges = rows.filter(pl.col("end").str.starts_with(own))
+        for rows in self._rows_starting_in(prefix):
+            edges = rows.filter(pl.col("end").str.starts_with(prefix))
             has_edges |= edges.height > 0
-            _add_edges(draft, edges)
+            _add_edges(builder, edges)
             # The English Wiktionary marks the words of every language, in English.
             contexts = rows.filter(relation="HasContext").select(_term("start"), _term("end"))
-            marked.update(contexts.filter(pl.col("end").is_in(MARKS))["start"].drop_nulls())
+            marked.update(contexts.filter(pl.col("end").is_in(USAGE_LABELS))["start"].drop_nulls())
         if not has_edges:
             raise InputError(
                 f"{self.assertions} has no edge between two terms of the language "
-                f"{draft.language!r}. Check the file and --language."
+                f"{builder.language!r}. Check the file and --language."
             )
-        note_offence(draft, marked)
+        mark_offensive(builder, marked)
 
     def _rows_starting_in(self, prefix: str) -> Iterator[pl.DataFrame]:
         for block in blocks_of_lines(self.assertions, "Reading ConceptNet"):
@@ -63,7 +62,7 @@ class ConceptNet:
             )
 
     def _parsed(self, block: bytes) -> pl.DataFrame:
-        refusal = UnusableFileError(
+        format_error = UnusableFileError(
             self.assertions,
             "is not a whole dump of ConceptNet's assertions, with five columns between tabs. "
             "Check --assertions",
@@ -73,9 +72,9 @@ class ConceptNet:
                 block, has_header=False, separator="\t", quote_char=None, schema=_COLUMNS
             ).filter(pl.col("assertion").is_not_null())
         except pl.exceptions.PolarsError as error:
-            raise refusal from error
+            raise format_error from error
         if not rows["details"].str.ends_with("}").all(ignore_nulls=False):
-            raise refusal
+            raise format_error
         return rows
 
 
@@ -83,11 +82,11 @@ def _term(node: str) -> pl.Expr:
     return pl.col(node).str.extract(r"^/c/[^/]+/([^/]+)")
 
 
-def _add_edges(draft: Draft, rows: pl.DataFrame) -> None:
+def _add_edges(builder: GraphBuilder, rows: pl.DataFrame) -> None:
     weight = pl.col("details").str.extract(_WEIGHT).cast(pl.Float32, strict=False).fill_null(1)
-    edges = rows.select(_term("start"), "relation", _term("end"), weight.clip(0, _HEAVIEST))
+    edges = rows.select(_term("start"), "relation", _term("end"), weight.clip(0, _MAX_WEIGHT))
     for start, relation, end, strength in edges.drop_nulls().iter_rows():
-        first, second = draft.term(start), draft.term(end)
-        draft.link(first, relation, second, strength)
+        first, second = builder.term(start), builder.term(end)
+        builder.link(first, relation, second, strength)
         if relation == "FormOf":
-            draft.forms.append((draft.terms[first], second))
+            builder.forms.append((builder.terms[first], second))

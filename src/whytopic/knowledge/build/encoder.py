@@ -8,17 +8,17 @@ import numpy as np
 
 from whytopic import pretrained, progress
 from whytopic.arrays import Array, unit_rows
-from whytopic.knowledge.build.draft import Draft, Found
+from whytopic.knowledge.build.draft import GraphBuilder, TermVectors
 from whytopic.knowledge.pack import Credit
 
-_TOKENS_A_BATCH = 2048
-_LONGEST = 48  # tokens
-_DEFINITION_SHARE = 0.4
+_BATCH_TOKENS = 2048
+_MAX_LENGTH = 48  # tokens
+_DEFINITION_WEIGHT = 0.4
 
 
 @dataclass(frozen=True)
 class Encoder:
-    """A Hugging Face model that is pooled by its mean, by name or folder.
+    """A mean-pooled Hugging Face encoder, by name or folder.
 
     A term is encoded in each template. A word alone is judged partly by its spelling, which a
     sentence about it, and its definitions, make up for.
@@ -33,16 +33,16 @@ class Encoder:
     def credit(self) -> Credit:
         return Credit(self.model, self.licence, "Vectors are distilled from this model.")
 
-    def vectors(self, draft: Draft, terms: Array) -> Found:
-        spellings = [draft.terms[term] for term in terms]
+    def vectors(self, builder: GraphBuilder, terms: Array) -> TermVectors:
+        spellings = [builder.terms[term] for term in terms]
         vectors = np.zeros((), np.float32)
         for template in self.templates:
             vectors = vectors + self._centred([template.format(term) for term in spellings])
         vectors = unit_rows(vectors)
-        if self.definitions and draft.definitions:
-            meanings = draft.senses()[terms] @ self._centred(draft.definitions)
-            vectors += _DEFINITION_SHARE * unit_rows(meanings)
-        return Found(terms, unit_rows(vectors).astype(np.float16))
+        if self.definitions and builder.definitions:
+            glosses = builder.senses()[terms] @ self._centred(builder.definitions)
+            vectors += _DEFINITION_WEIGHT * unit_rows(glosses)
+        return TermVectors(terms, unit_rows(vectors).astype(np.float16))
 
     def _centred(self, texts: list[str]) -> Array:
         vectors = unit_rows(self.encode(texts))
@@ -50,14 +50,14 @@ class Encoder:
 
     def encode(self, texts: list[str]) -> Array:
         torch, _ = pretrained.libraries()
-        tokeniser, model = self._loaded
-        tokens = tokeniser(texts, truncation=True, max_length=_LONGEST)["input_ids"]
+        tokenizer, model = self._loaded
+        tokens = tokenizer(texts, truncation=True, max_length=_MAX_LENGTH)["input_ids"]
         lengths = np.array([len(row) for row in tokens])
         vectors = np.zeros((len(texts), model.config.hidden_size), np.float32)
         done = 0
         for length in np.unique(lengths):  # texts of one length need no padding
             rows = np.flatnonzero(lengths == length)
-            for batch in np.array_split(rows, len(rows) * length // _TOKENS_A_BATCH + 1):
+            for batch in np.array_split(rows, len(rows) * length // _BATCH_TOKENS + 1):
                 with torch.inference_mode():
                     states = model(input_ids=torch.tensor([tokens[row] for row in batch]))[0]
                 vectors[batch] = states.float().mean(dim=1).numpy()
@@ -69,9 +69,9 @@ class Encoder:
     def _loaded(self) -> tuple[Any, Any]:
         torch, _ = pretrained.libraries()
         with pretrained.loading(self.model) as hub:
-            tokeniser = hub.AutoTokenizer.from_pretrained(self.model)
+            tokenizer = hub.AutoTokenizer.from_pretrained(self.model)
             model = hub.AutoModel.from_pretrained(self.model).eval()
-        # Half the bits are twice as quick where the processor has them, and we keep only 8.
+        # bfloat16 is faster where oneDNN supports it, and a pack keeps only 8 bits.
         has_mkldnn = torch.backends.mkldnn.is_available()
-        is_quick = has_mkldnn and torch.ops.mkldnn._is_mkldnn_bf16_supported()
-        return tokeniser, model.to(torch.bfloat16 if is_quick else torch.float32)
+        is_quick = has_mkldnn and torch.backends.cpu.get_cpu_capability() == "AVX512"
+        return tokenizer, model.to(torch.bfloat16 if is_quick else torch.float32)

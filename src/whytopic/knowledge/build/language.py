@@ -1,14 +1,12 @@
-"""What a pack needs to know of its language: stop words, common words, frequencies, lemmas."""
+"""Language resources: stop words, word frequencies and lemmas. Needs the `packs` extra."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
+from typing import Any
 
-import simplemma
-from wordfreq import get_frequency_dict
-
-from whytopic.errors import InputError
+from whytopic.errors import InputError, require
 from whytopic.knowledge.build.draft import words_of
 from whytopic.knowledge.pack import Credit
 
@@ -16,7 +14,7 @@ from whytopic.knowledge.pack import Credit
 LANGUAGES = ("de", "en", "es", "fr", "it", "nl", "pt", "ru")
 _UNSPACED = ("bo", "ja", "km", "lo", "my", "th", "zh")
 
-RAREST = 1e-8  # where wordfreq's lists end
+_FLOOR = 1e-8  # where wordfreq's lists end
 
 _SIGNED_NAMES = {"c++": 2e-6, "c#": 1e-6}  # wordfreq counts both as "c"
 
@@ -58,6 +56,8 @@ class Language:
             if self.code[:2] in _UNSPACED:
                 cause += ", since whytopic reads only scripts that put spaces between words"
             raise InputError(f"{cause}. Use one of: {', '.join(LANGUAGES)}.")
+        for module in ("wordfreq", "simplemma"):  # fail before anything is downloaded
+            require(module, "packs")
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
@@ -101,7 +101,7 @@ class Language:
     @cached_property
     def frequencies(self) -> dict[str, float]:
         """Each word's share of general text; but for the signed names, commonest first."""
-        listed: dict[str, float] = get_frequency_dict(self.code)
+        listed: dict[str, float] = require("wordfreq", "packs").get_frequency_dict(self.code)
         return _SIGNED_NAMES | listed
 
     def common_words(self, count: int) -> list[str]:
@@ -113,14 +113,14 @@ class Language:
         ]
 
     def frequency(self, term: str) -> float:
-        """Phrases are not counted anywhere, so a phrase's is a guess from its rarest word."""
+        """A term's relative frequency. A phrase's is estimated from its rarest word."""
         words = words_of(term.casefold())
-        rarest = min((self.frequencies.get(word, RAREST) for word in words), default=RAREST)
+        rarest = min((self.frequencies.get(word, _FLOOR) for word in words), default=_FLOOR)
         return float(rarest if len(words) == 1 else rarest / 30 / 8 ** max(0, len(words) - 2))
 
     def lemma(self, word: str) -> str:
         return str(self._lemmatiser.lemmatize(word, self.code)).lower()
 
     @cached_property
-    def _lemmatiser(self) -> simplemma.Lemmatizer:
-        return simplemma.Lemmatizer()
+    def _lemmatiser(self) -> Any:
+        return require("simplemma", "packs").Lemmatizer()

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from whytopic import progress
 from whytopic.errors import InputError
-from whytopic.knowledge.build.draft import Draft
+from whytopic.knowledge.build.draft import GraphBuilder
 from whytopic.knowledge.build.offensive import OFFENSIVE_SHARE
 from whytopic.knowledge.pack import Credit
 
@@ -48,7 +48,7 @@ _OFFENSIVE_GLOSS = re.compile(
     r"\b(offensive|obscene|vulgar|derogatory|disparaging) (terms?|names?|slang|words?)\b"
 )
 _MAIN_NAMES = 3  # edges lead to this many of a synset's words
-_LEAST_WEIGHT = 0.1
+_MIN_WEIGHT = 0.1
 
 
 class _Pointer(NamedTuple):
@@ -85,26 +85,26 @@ class WordNet:
             raise InputError("WordNet is English. Leave it out for other languages.")
         self._lines("data.adv")
 
-    def read(self, draft: Draft) -> None:
-        self.check(draft.language)
+    def read(self, builder: GraphBuilder) -> None:
+        self.check(builder.language)
         progress.report("Reading WordNet")
-        synsets, shares = dict(self._synsets()), self._shares()
+        synsets, shares = dict(self._synsets()), self._sense_priors()
         members = {
-            key: [(draft.term(word), shares[word.lower(), key]) for word in synset.words]
+            key: [(builder.term(word), shares[word.lower(), key]) for word in synset.words]
             for key, synset in synsets.items()
         }
-        _set_offensive_senses_apart(draft, synsets, members)
+        _unlink_offensive(builder, synsets, members)
         for key, synset in synsets.items():
             names = ", ".join(synset.words[:2]).replace("_", " ")
-            draft.define(f"{names}: {synset.definition}", members[key], key.startswith("n"))
-            for place, member in enumerate(members[key]):
-                _link(draft, [member], "Synonym", members[key][: min(place, _MAIN_NAMES)])
+            builder.define(f"{names}: {synset.definition}", members[key], key.startswith("n"))
+            for index, member in enumerate(members[key]):
+                _link(builder, [member], "Synonym", members[key][: min(index, _MAIN_NAMES)])
             for pointer in synset.pointers:
-                _follow(draft, key, pointer, members)
+                _follow(builder, key, pointer, members)
         for name in _FILES.values():
             for form, lemma, *_ in map(str.split, self._lines(f"{name}.exc")):
-                if (number := draft.find(lemma)) is not None:
-                    draft.forms.append((form.replace("_", " "), number))
+                if (number := builder.find(lemma)) is not None:
+                    builder.forms.append((form.replace("_", " "), number))
 
     def _lines(self, name: str) -> list[str]:
         try:
@@ -127,15 +127,15 @@ class WordNet:
             at = 4 + 2 * int(fields[3], 16)
             words = [word.split("(")[0] for word in fields[4:at:2]]
             pointers = []
-            for place in range(at + 1, at + 1 + 4 * int(fields[at]), 4):
-                symbol, offset, kind, ends = fields[place : place + 4]
+            for index in range(at + 1, at + 1 + 4 * int(fields[at]), 4):
+                symbol, offset, kind, ends = fields[index : index + 4]
                 target = kind.replace("s", "a") + offset
                 pointers.append(_Pointer(symbol, target, int(ends[:2], 16), int(ends[2:], 16)))
             definition = gloss.split('; "')[0].strip()
             yield part_of_speech + fields[0], _Synset(words, pointers, definition)
 
-    def _shares(self) -> dict[tuple[str, str], float]:
-        """How much of a word's use each of its senses has, by tagged counts and by sense order."""
+    def _sense_priors(self) -> dict[tuple[str, str], float]:
+        """The prior probability of each of a word's senses, from tagged counts and sense order."""
         counts: Counter[tuple[str, str, int]] = Counter()
         for sense_key, rank, count in map(str.split, self._lines("cntlist.rev")):
             word, kind = sense_key.split("%")
@@ -154,32 +154,31 @@ class WordNet:
         }
 
 
-_Members = list[tuple[int, float]]
+_Members = list[tuple[int, float]]  # terms, each with its prior for this sense
+_Senses = dict[str, _Members]
 
 
-def _set_offensive_senses_apart(
-    draft: Draft, synsets: dict[str, _Synset], members: dict[str, _Members]
-) -> None:
-    """Note how much of each term's use is a slur or an obscenity."""
+def _unlink_offensive(builder: GraphBuilder, synsets: dict[str, _Synset], members: _Senses) -> None:
+    """Record each term's offensive share, and unlink the offensive senses of ordinary terms."""
     marked: list[tuple[str, int]] = []
     for key, synset in synsets.items():
-        places = {
+        positions = {
             pointer.source_word
             for pointer in synset.pointers
             if pointer.symbol == ";u" and synsets[pointer.synset].words[0] in _OFFENSIVE_USAGES
         }
-        whole = 0 in places or _OFFENSIVE_GLOSS.search(synset.definition)
-        marked += [(key, n) for n in range(len(synset.words)) if whole or n + 1 in places]
-    for key, place in marked:
-        term, share = members[key][place]
-        draft.offence[term] = draft.offence.get(term, 0) + share
-    for key, place in marked:
-        term, _ = members[key][place]
-        if draft.offence[term] < OFFENSIVE_SHARE:  # the term stays, but this sense gets no edges
-            members[key][place] = term, 0.0
+        whole = 0 in positions or _OFFENSIVE_GLOSS.search(synset.definition)
+        marked += [(key, n) for n in range(len(synset.words)) if whole or n + 1 in positions]
+    for key, index in marked:
+        term, share = members[key][index]
+        builder.offensive_share[term] = builder.offensive_share.get(term, 0) + share
+    for key, index in marked:
+        term, _ = members[key][index]
+        if builder.offensive_share[term] < OFFENSIVE_SHARE:
+            members[key][index] = term, 0.0
 
 
-def _follow(draft: Draft, key: str, pointer: _Pointer, members: dict[str, _Members]) -> None:
+def _follow(builder: GraphBuilder, key: str, pointer: _Pointer, members: _Senses) -> None:
     relation = _RELATIONS.get(pointer.symbol)
     if key <= pointer.synset:
         relation = relation or _SYMMETRIC.get(pointer.symbol)
@@ -189,14 +188,14 @@ def _follow(draft: Draft, key: str, pointer: _Pointer, members: dict[str, _Membe
         relation = "MannerOf"
     starts, ends = members[key], members[pointer.synset]
     if pointer.source_word:
-        _link(draft, [starts[pointer.source_word - 1]], relation, [ends[pointer.target_word - 1]])
+        _link(builder, [starts[pointer.source_word - 1]], relation, [ends[pointer.target_word - 1]])
     else:
-        _link(draft, starts, relation, ends[:_MAIN_NAMES])
+        _link(builder, starts, relation, ends[:_MAIN_NAMES])
 
 
-def _link(draft: Draft, starts: _Members, relation: str, ends: _Members) -> None:
+def _link(builder: GraphBuilder, starts: _Members, relation: str, ends: _Members) -> None:
     for start, start_share in starts:
         for end, end_share in ends:
             weight = (start_share * end_share) ** 0.5
-            if weight >= _LEAST_WEIGHT:
-                draft.link(start, relation, end, weight)
+            if weight >= _MIN_WEIGHT:
+                builder.link(start, relation, end, weight)

@@ -1,4 +1,4 @@
-"""From the sources that a user names to a recipe for the builder."""
+"""Validation of `install_pack`'s arguments, and their translation into a build recipe."""
 
 import os
 import re
@@ -10,17 +10,16 @@ from typing import TypeAlias
 from whytopic.errors import InputError
 from whytopic.knowledge.build.builder import DIMENSIONS, Recipe
 from whytopic.knowledge.build.conceptnet import ConceptNet
-from whytopic.knowledge.build.draft import GraphSource, VectorSource
-from whytopic.knowledge.build.edge_table import EdgeTable
+from whytopic.knowledge.build.draft import EdgeTable, GraphSource, VectorSource
 from whytopic.knowledge.build.encoder import Encoder
 from whytopic.knowledge.build.language import Language
 from whytopic.knowledge.build.numberbatch import Numberbatch
 from whytopic.knowledge.build.wordnet import DEBIAN_FOLDER, WordNet
-from whytopic.knowledge.download import Download, is_address
+from whytopic.knowledge.download import Download, is_url
 from whytopic.knowledge.home import home_folder
 from whytopic.knowledge.triples import read_triples
 
-Place: TypeAlias = str | os.PathLike[str]
+Location: TypeAlias = str | os.PathLike[str]
 
 ASSERTIONS = (
     "https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz"
@@ -36,19 +35,19 @@ ALL_VECTORS = (
 )
 
 _CONCEPTNET, _WORDNET = "conceptnet", "wordnet"
-_MOST_ENCODED = 140_000  # terms; encoding is the slow step
+_MAX_ENCODED = 140_000  # terms; encoding is the slow step
 
 
 @dataclass(frozen=True)
-class Order:
-    """The fields are `install_pack`'s parameters."""
+class InstallRequest:
+    """A validated request to install a pack. The fields are `install_pack`'s parameters."""
 
-    sources: tuple[Place, ...]
+    sources: tuple[Location, ...]
     language: str
-    assertions: Place | None
-    vectors: Place | None
+    assertions: Location | None
+    vectors: Location | None
     encoder: str | None
-    wordnet: Place | None
+    wordnet: Location | None
     refine: bool | None
 
     def __post_init__(self) -> None:
@@ -64,10 +63,10 @@ class Order:
         for option, source in (("assertions", _CONCEPTNET), ("wordnet", _WORDNET)):
             if getattr(self, option) and source not in self.sources:
                 raise InputError(f"--{option} needs {source} among the sources. Add it.")
-        for option, place in self._places.items():
-            if not is_address(place) and not Path(place).expanduser().is_file():
+        for option, location in self._locations.items():
+            if not is_url(location) and not Path(location).expanduser().is_file():
                 hint = " A model's name goes after --encoder." if option == "vectors" else ""
-                raise InputError(f"There is no file {place}. Check --{option}.{hint}")
+                raise InputError(f"There is no file {location}. Check --{option}.{hint}")
 
     @property
     def default_name(self) -> str:
@@ -77,20 +76,20 @@ class Order:
     @cached_property
     def downloads(self) -> dict[str, Download]:
         return {
-            option: Download(str(place), home_folder() / "downloads")
-            for option, place in self._places.items()
-            if is_address(place)
+            option: Download(str(location), home_folder() / "downloads")
+            for option, location in self._locations.items()
+            if is_url(location)
         }
 
     def recipe(self, name: str) -> Recipe:
-        """Downloads what is missing, once all that could fail sooner has been tried."""
+        """The build recipe. Missing files are downloaded last, after every quicker check."""
         graphs = [self._graph(source) for source in dict.fromkeys(self.sources)]
         vectors: list[VectorSource] = []
         if self.encoder:
             encoder = Encoder(self.encoder, definitions=True)
             encoder.encode(["a check that it loads"])
             vectors.append(encoder)
-        if "vectors" in self._places:
+        if "vectors" in self._locations:
             vectors.append(Numberbatch(self._file("vectors")))
         for download in self.downloads.values():
             download.fetch()
@@ -101,12 +100,12 @@ class Order:
             graphs,
             vectors,
             self.language,
-            most_vectors=_MOST_ENCODED if self.encoder else None,
+            most_vectors=_MAX_ENCODED if self.encoder else None,
             word_links=_WORDNET in self.sources,
             dimensions=DIMENSIONS if refine else None,
         )
 
-    def _graph(self, source: Place) -> GraphSource:
+    def _graph(self, source: Location) -> GraphSource:
         if source == _CONCEPTNET:
             return ConceptNet(self._file("assertions"))
         if source == _WORDNET:
@@ -116,17 +115,17 @@ class Order:
         return EdgeTable(Path(source).name, read_triples(source))
 
     @property
-    def _places(self) -> dict[str, Place]:
-        """Where the large files are, by the option that names each."""
-        places: dict[str, Place] = {}
+    def _locations(self) -> dict[str, Location]:
+        """The path or URL of each large file, by the option that names it."""
+        locations: dict[str, Location] = {}
         if _CONCEPTNET in self.sources:
-            places["assertions"] = self.assertions or ASSERTIONS
+            locations["assertions"] = self.assertions or ASSERTIONS
         if self.vectors or not self.encoder:
             official = ENGLISH_VECTORS if self.language == "en" else ALL_VECTORS
-            places["vectors"] = self.vectors or official
-        return places
+            locations["vectors"] = self.vectors or official
+        return locations
 
     def _file(self, option: str) -> Path:
         if option in self.downloads:
             return self.downloads[option].path
-        return Path(self._places[option]).expanduser()
+        return Path(self._locations[option]).expanduser()

@@ -42,7 +42,7 @@ def test_words_become_concepts(terms, text, expected):
 
 
 @pytest.mark.parametrize(
-    "debris",
+    "markup",
     [
         '<a href="http://sport.example/football" class="tennis">',
         "</table><br />",
@@ -55,8 +55,8 @@ def test_words_become_concepts(terms, text, expected):
         "#39; quot; &amp; &#x27; &nbsp; &copy;",
     ],
 )
-def test_debris_is_never_read(terms, debris):
-    assert terms(f"rocket {debris} moon") == ["rocket", "moon"]
+def test_markup_is_never_read(terms, markup):
+    assert terms(f"rocket {markup} moon") == ["rocket", "moon"]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_debris_is_never_read(terms, debris):
         ("#football tonight", "football"),
     ],
 )
-def test_prose_that_looks_like_debris_is_read(terms, text, kept):
+def test_prose_that_looks_like_markup_is_read(terms, text, kept):
     assert kept in terms(text)
 
 
