@@ -73,7 +73,7 @@ def _costs(name: str, scratch: Path) -> list[Costs]:
     table, labels = ClusterTable(open_table(folder)), corpora.load(name).labels
     sample, sampling = _timed(table.sample, SAMPLE_SIZE)
     size = sum(file.stat().st_size for file in folder.iterdir())
-    shares, each_core = len(table.shares), table.count() / thread_count()
+    shares, each_core = len(table.shards), table.count() / thread_count()
     costs = []
     for command, model in ("classify", TopicClassifier(labels)), ("discover", TopicModel(20)):
         model.fit(table.texts(sample.gather_every(40)))  # so that no compiling is timed
@@ -115,7 +115,7 @@ def _print_costs(costs: list[Costs]) -> None:
 
 def _billion(cost: Costs, cores: int, fixed: float, seconds_a_share: float) -> float:
     """A pass over the rows is as slow as the workers, or as the driver that feeds them."""
-    feeding = seconds_a_share * cost.shares * BILLION / cost.texts
+    feeding = seconds_a_share * cost.shards * BILLION / cost.texts
     rates = cost.sampling_rate, cost.applying_rate
     return fixed + cost.fit_seconds + sum(max(BILLION / rate / cores, feeding) for rate in rates)
 

@@ -48,7 +48,7 @@ def beside_gensim() -> None:
             processes=1,
         )
         theirs, *their_times = timed(peer.get_coherence_per_topic)
-        ours, *our_times = timed(partial(npmi, topics, texts, tokenizer=tokenizer))
+        ours, *our_times = timed(partial(npmi, topics, texts, reader=tokenizer))
         times = (f"{wall:.2f} s ({cpu:.2f} s of CPU)" for wall, cpu in (our_times, their_times))
         ratio = their_times[1] / our_times[1]
         row(count, f"{np.abs(ours - theirs).max():.0e}", *times, f"{ratio:.0f}×")

@@ -256,7 +256,7 @@ def test_ctrl_c_is_not_lost_while_the_first_run_compiles(cli, news_file, tmp_pat
 def test_ctrl_c_inside_a_kernel_does_not_crash():
     script = """
 import ctypes, signal, time, numba, numpy as np
-from whytopic.cli.stopping import stopping_cleanly
+from whytopic.cli.console import stopping_cleanly
 
 send = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int)(("raise", ctypes.CDLL(None)))
 interrupted = numba.njit(lambda: (np.zeros(send(2)), np.zeros(1)))

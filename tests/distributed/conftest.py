@@ -35,8 +35,8 @@ def unrouted_packets():
 
 
 @pytest.fixture
-def small_shares(monkeypatch):
-    monkeypatch.setattr("whytopic.distributed.shares.SHARE_ROWS", 150)
+def small_shards(monkeypatch):
+    monkeypatch.setattr("whytopic.distributed.table.SHARD_ROWS", 150)
 
 
 @pytest.fixture(scope="session")

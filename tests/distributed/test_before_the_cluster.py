@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whytopic import TopicClassifier, distributed
-from whytopic.distributed import shares
-from whytopic.distributed.folder import new_folder
+from whytopic.distributed import table as cluster_table
 from whytopic.errors import InputError, MissingExtraError
-from whytopic.io.readers.parquet import Stretch
+from whytopic.io.atomic import new_folder
+from whytopic.io.readers.parquet import FileSlice
 
 
 @pytest.fixture(autouse=True)
@@ -19,34 +19,38 @@ def _without_ray(monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
 
 
-@given(st.lists(st.integers(0, 4 * shares.SHARE_ROWS), max_size=12))
-def test_every_row_is_in_one_bounded_share_in_order(news_file, sizes):
-    files = [Stretch(n, news_file, {}, range(size), pl.DataFrame()) for n, size in enumerate(sizes)]
+@given(st.lists(st.integers(0, 4 * cluster_table.SHARD_ROWS), max_size=12))
+def test_every_row_is_in_one_bounded_shard_in_order(news_file, sizes):
+    files = [
+        FileSlice(n, news_file, {}, range(size), pl.DataFrame()) for n, size in enumerate(sizes)
+    ]
     reached, total = [0] * len(sizes), 0
-    divided = shares.divide(files)
-    for share in divided:
-        assert share.rows.start == total
-        assert 0 < len(share.rows) <= shares.SHARE_ROWS + len(share.stretches)
-        for stretch in share.stretches:
-            assert reached[: stretch.name] == sizes[: stretch.name]
-            assert stretch.rows.start == reached[stretch.name]
-            reached[stretch.name] = stretch.rows.stop
-            total += len(stretch.rows)
-        assert share.rows.stop == total
+    divided = cluster_table.divide(files)
+    for shard in divided:
+        assert shard.rows.start == total
+        assert 0 < len(shard.rows) <= cluster_table.SHARD_ROWS + len(shard.parts)
+        for part in shard.parts:
+            assert reached[: part.name] == sizes[: part.name]
+            assert part.rows.start == reached[part.name]
+            reached[part.name] = part.rows.stop
+            total += len(part.rows)
+        assert shard.rows.stop == total
     assert reached == sizes
-    assert len(divided) <= 2 * sum(sizes) / shares.SHARE_ROWS + 1.1
+    assert len(divided) <= 2 * sum(sizes) / cluster_table.SHARD_ROWS + 1.1
 
 
-def test_long_texts_make_shares_of_fewer_rows(news_file, monkeypatch):
-    monkeypatch.setattr(shares, "SHARE_BYTES", news_file.stat().st_size / 3.5)
-    divided = shares.divide([Stretch("", news_file, {}, range(40), pl.DataFrame())])
-    assert [len(share.rows) for share in divided] == [10, 10, 10, 10]
+def test_long_texts_make_shards_of_fewer_rows(news_file, monkeypatch):
+    monkeypatch.setattr(cluster_table, "SHARD_BYTES", news_file.stat().st_size / 3.5)
+    divided = cluster_table.divide([FileSlice("", news_file, {}, range(40), pl.DataFrame())])
+    assert [len(shard.rows) for shard in divided] == [10, 10, 10, 10]
 
 
 def test_a_worker_without_the_storage_says_so(tmp_path):
-    share = shares.Share(range(1), (Stretch("", tmp_path / "gone", {}, range(1), pl.DataFrame()),))
+    shard = cluster_table.Shard(
+        range(1), (FileSlice("", tmp_path / "gone", {}, range(1), pl.DataFrame()),)
+    )
     with pytest.raises(InputError, match="mounts at the same path"):
-        next(share.batches())
+        next(shard.batches())
 
 
 def test_a_folder_appears_with_only_the_finished_files(tmp_path):

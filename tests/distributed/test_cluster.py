@@ -1,4 +1,4 @@
-"""On a real cluster of two workers, which all these tests share."""
+"""On a real cluster of two workers, which all these tests shard."""
 
 import os
 import shutil
@@ -23,7 +23,7 @@ from whytopic.errors import InputError, WhytopicError, WhytopicWarning
 from whytopic.io.reading import open_table
 from whytopic.knowledge.home import locate
 
-pytestmark = pytest.mark.usefixtures("cluster", "small_shares")
+pytestmark = pytest.mark.usefixtures("cluster", "small_shards")
 
 
 @pytest.fixture(scope="module")
@@ -123,7 +123,7 @@ def test_a_killed_worker_loses_and_doubles_no_row(classifier, folder, tmp_path):
     table, victim = ClusterTable(open_table(folder)), tmp_path / "victim"
 
     def answer(batch):
-        # The first share has three batches. Its worker stops after two, with its file begun.
+        # The first shard has three batches. Its worker stops after two, with its file begun.
         if 20 in batch["id"] and not victim.is_symlink():
             victim.symlink_to(str(os.getpid()))
             time.sleep(120)

@@ -14,8 +14,7 @@ from whytopic.evaluate import (
     compare_classifiers,
     compare_topics,
 )
-from whytopic.evaluate.baselines.supervised import cross_validated
-from whytopic.evaluate.baselines.vectors import averaged_vectors, vector_neighbourhood
+from whytopic.evaluate.baselines import averaged_vectors, cross_validated, vector_neighbourhood
 from whytopic.text.tokenizer import Tokenizer
 
 SUBJECTS = [

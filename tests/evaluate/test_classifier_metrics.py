@@ -10,7 +10,7 @@ from sklearn import metrics
 from whytopic import TopicClassifier, load
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.evaluate import accuracy, evaluate_classifier, evaluate_predictions
-from whytopic.evaluate.intervals import proportion
+from whytopic.evaluate.metrics import wilson_interval
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -38,7 +38,10 @@ def test_figures_are_scikit_learns(rows):
 
 @pytest.mark.parametrize(("hits", "total"), [(0, 1), (20, 20), (3, 10), (900, 1000)])
 def test_shares_have_wilsons_interval(hits, total):
-    ours, theirs = proportion(hits, total), binomtest(hits, total).proportion_ci(method="wilson")
+    ours, theirs = (
+        wilson_interval(hits, total),
+        binomtest(hits, total).proportion_ci(method="wilson"),
+    )
     assert (ours.low, ours.high) == pytest.approx(tuple(theirs), abs=1e-6)
 
 

@@ -43,7 +43,7 @@ def plain_npmi(topic, documents, size):
 def test_npmi_is_its_plain_statement(tokenizer, documents, window):
     texts = [" and the ".join(words) for words in documents]
     expected = [plain_npmi(topic, documents, window) for topic in TOPICS]
-    assert npmi(TOPICS, texts, window=window, tokenizer=tokenizer) == pytest.approx(expected)
+    assert npmi(TOPICS, texts, window=window, reader=tokenizer) == pytest.approx(expected)
 
 
 def test_npmi_is_gensims(tokenizer):
@@ -58,7 +58,7 @@ def test_npmi_is_gensims(tokenizer):
         coherence="c_npmi",
         processes=1,
     ).get_coherence_per_topic()
-    assert npmi(TOPICS, map(" ".join, documents), tokenizer=tokenizer) == pytest.approx(
+    assert npmi(TOPICS, map(" ".join, documents), reader=tokenizer) == pytest.approx(
         theirs, abs=1e-9
     )
 

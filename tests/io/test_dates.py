@@ -18,6 +18,10 @@ MOMENTS = [
     *("2024-03-25T15:30:00+0100", "2024-03-25 09:30:00-05", "3/25/2024 2:30 PM"),
     *("Mon, 25 Mar 2024 07:30:00 -0700 (PDT)", "Mon Mar 25 14:30:00 +0000 2024"),
     *("March 25, 2024 at 10:30 a.m. EDT", "2024/03/25 3:30:00 PM GMT+1", "20240325T143000Z"),
+    *("2024-03-26 00:30 AEST", "25 March 2024 17:30 MSK", "2024-03-26 00:30 (AEST)"),
+    *("Mon Mar 25 08:30:00 CST 2024", "2024-03-26 00:30 AEST +1000", "14:30 March 25 2024"),
+    *("25.03.2024 14:30 Uhr", "2024-03-25 14:30 UTC", "2024-03-25 20:00 +0530 (IST)"),
+    *("00:30, 26 March 2024 (AEST)", "Tue Mar 26 00:30:00 2024 AEST"),
     *(1711377000, "1711377000000", 1711377000.0, 1711377000 * 10**9, "20240325143000"),
     datetime(2024, 3, 25, 15, 30, tzinfo=timezone(timedelta(hours=1))),
 ]
@@ -55,3 +59,12 @@ def test_the_order_comes_from_another_row_or_from_a_flag():
 def test_what_is_not_a_date_is_named(written):
     with pytest.raises(InputError, match=f"Row 2 of column 'day' holds '{written}'"):
         parse_dates(pl.Series("day", ["13/02/2024", written]))
+
+
+@pytest.mark.parametrize("day", ["2024-03-25", "25 March 2024"])
+@pytest.mark.parametrize(
+    ("zone", "cause"), [("IST", "several"), ("AST", "several"), ("Eastern", "not a known")]
+)
+def test_an_unclear_zone_is_named(day, zone, cause):
+    with pytest.raises(InputError, match=f"'{zone.upper()}' in column 'day' is .*{cause}"):
+        parse_dates(pl.Series("day", [f"{day} 12:00 {zone}"]))

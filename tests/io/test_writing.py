@@ -15,8 +15,7 @@ from hypothesis import strategies as st
 from whytopic.errors import InputError
 from whytopic.io.atomic import replace_when_done
 from whytopic.io.reading import open_table
-from whytopic.io.source import Source
-from whytopic.io.table import Table
+from whytopic.io.table import Source, Table
 from whytopic.io.writing import open_output
 
 FORMATS = ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"]

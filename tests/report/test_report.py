@@ -7,7 +7,7 @@ import pytest
 
 from whytopic import Label, Report, TopicClassifier, TopicModel
 from whytopic.errors import InputError, WhytopicWarning
-from whytopic.report import census, contents, entries
+from whytopic.report import contents, predictions
 
 SECRET = "Write to jo.hara@example.org or ring 415-555-0132 about the rocket launch."
 
@@ -93,7 +93,7 @@ def test_tiny_corpora(classifier, texts):
 
 def test_a_large_corpus_is_counted_whole_and_sampled_to_fit(classifier, news, monkeypatch):
     monkeypatch.setattr(contents, "MOST_BYTES", 60_000)
-    monkeypatch.setattr(census, "MOST_TEXTS", 300)
+    monkeypatch.setattr(predictions, "MOST_TEXTS", 300)
     texts = [news.texts[0]] * 5000 + news.texts
     found = Report(classifier, texts).contents
     assert len(json.dumps(found, separators=(",", ":"))) < 60_100
@@ -104,7 +104,7 @@ def test_a_large_corpus_is_counted_whole_and_sampled_to_fit(classifier, news, mo
 
 
 def test_private_details_are_masked_everywhere_unless_wanted(classifier, news):
-    at_the_cut = " " * (entries.LONGEST_TEXT - 16) + SECRET
+    at_the_cut = " " * (contents.LONGEST_TEXT - 16) + SECRET
     texts = [*news.texts, *[SECRET] * 9, at_the_cut]
     settings = {"groups": ["jo.hara@example.org"] * len(texts), "title": SECRET}
     html = Report(classifier, texts, **settings).to_html()

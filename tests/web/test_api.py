@@ -5,7 +5,7 @@ import pytest
 from whytopic import TopicClassifier, TopicModel
 from whytopic.web import limits
 from whytopic.web.models import Models
-from whytopic.web.schemas import Labelling
+from whytopic.web.schemas import ClassifierFields
 
 LABELS = ["space", "sport", "politics"]
 TEXT = "NASA's probe entered orbit around an asteroid."
@@ -141,7 +141,7 @@ def test_health(client):
 
 def test_only_the_latest_classifiers_are_kept(english, monkeypatch):
     monkeypatch.setattr(limits, "CLASSIFIERS", 2)
-    models, asked = Models(english), [Labelling(labels=[label]) for label in LABELS]
-    assert [models.asked_for(one).classes_[0] for one in asked] == LABELS
+    models, asked = Models(english), [ClassifierFields(labels=[label]) for label in LABELS]
+    assert [models.for_request(one).classes_[0] for one in asked] == LABELS
     assert [models.is_ready(one) for one in asked] == [False, True, True]
-    assert not models.is_ready(Labelling(labels=LABELS[-1:], allow_other=True))
+    assert not models.is_ready(ClassifierFields(labels=LABELS[-1:], allow_other=True))

@@ -66,13 +66,16 @@ def test_a_guarded_server_asks_for_its_token_and_offers_its_model(page, serve):
     expect(page.locator("#verdict")).to_have_text("Why space")
 
 
-def test_the_reference_sends_its_example(page, client, fits_a_phone):
-    page.goto(str(client.base_url.join("/docs")))
-    operation = page.locator("details", has_text="POST /api/explain")
-    operation.locator("summary").click()
-    operation.get_by_role("button", name="Send").click()
-    expect(operation.get_by_role("status")).to_contain_text('"label": "space"')
-    assert fits_a_phone()
+@pytest.mark.parametrize("token", [None, "0123456789abcdef"])
+def test_the_reference_sends_its_example(page, serve, token):
+    page.goto(str(serve(access=Access(token=token)).base_url.join("/docs")))
+    operation = page.locator(".opblock", has_text="/api/explain")
+    operation.locator(".opblock-summary-control").click()
+    operation.get_by_role("button", name="Execute").click()
+    if token:
+        page.get_by_label("This server's token").last.fill(token)
+        page.keyboard.press("Enter")
+    expect(operation.locator(".live-responses-table")).to_contain_text('"label": "space"')
 
 
 def test_the_pack_can_be_changed(page, serve, english, tmp_path):

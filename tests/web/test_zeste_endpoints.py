@@ -32,7 +32,7 @@ def test_a_prediction_has_zestes_shape(client):
     assert 0 < float(weights["planet"]) < 1
 
 
-def test_details_are_left_out_unless_asked_for(client):
+def test_details_are_left_out_unless_for_request(client):
     assert predict(client)["results"][0].keys() == {"label", "score", "terms"}
 
 

@@ -16,16 +16,13 @@ from whytopic.cli import (
     discover,
     evaluate,
     explain,
-    info,
     knowledge,
     papers,
     raters,
     serve,
-    student,
 )
-from whytopic.cli.console import note
-from whytopic.cli.groups import with_groups
-from whytopic.cli.stopping import stopping_cleanly
+from whytopic.cli.console import note, stopping_cleanly
+from whytopic.cli.settings import with_groups
 from whytopic.errors import WhytopicError, WhytopicWarning
 
 app = typer.Typer(
@@ -45,8 +42,8 @@ for command in (
     papers.study,
     raters.forms,
     raters.ratings,
-    student.bootstrap,
-    info.info,
+    classify.bootstrap,
+    explain.info,
     serve.serve,
 ):
     app.command()(with_groups(command))

@@ -1,4 +1,4 @@
-"""`whytopic classify`."""
+"""`whytopic classify` and `whytopic bootstrap`."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -10,27 +10,26 @@ from typer import Option
 
 import whytopic
 from whytopic.cli.cluster import Cluster
-from whytopic.cli.console import note
-from whytopic.cli.examples import ANSWER, Examples, refuse_to_replace_answers
-from whytopic.cli.files import Destination, Source
-from whytopic.cli.groups import Group
-from whytopic.cli.reporting import Columns, Reporting
+from whytopic.cli.console import note, showing_progress
+from whytopic.cli.examples import ANSWER, Examples, KnownLabels, refuse_to_replace_answers
+from whytopic.cli.files import InputOptions, OutputOptions
+from whytopic.cli.reporting import ChartOptions, ReportFlags
 from whytopic.cli.results import Results
-from whytopic.cli.settings import Fit, Labelling, ModelFile, Reading
+from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, OptionGroup
 from whytopic.errors import InputError
+from whytopic.pretrained import SMALL_ENCODER
 
 if TYPE_CHECKING:
     import polars as pl
 
     from whytopic import TopicClassifier
-    from whytopic.cli.examples import Answers
     from whytopic.io.table import Table
 
 _LABELS_SUMMARISED = 12
 
 
 @dataclass(frozen=True)
-class Detail(Group):
+class Detail(OptionGroup):
     why: Annotated[
         bool, Option("--why", help="Add each row's strongest words and its runner-up.")
     ] = False
@@ -45,14 +44,14 @@ class Detail(Group):
 
 
 def classify(
-    source: Source,
-    labelling: Labelling,
-    destination: Destination,
-    reporting: Reporting,
-    columns: Columns,
+    source: InputOptions,
+    labelling: LabelOptions,
+    destination: OutputOptions,
+    reporting: ReportFlags,
+    columns: ChartOptions,
     detail: Detail,
     examples: Examples,
-    reading: Reading,
+    reading: ModelOptions,
     cluster: Cluster,
     fit: Fit = True,
     model: ModelFile = None,
@@ -111,7 +110,7 @@ def _rows_to_review(
     sample: "pl.DataFrame",
     table: "Table",
     classifier: "TopicClassifier",
-    answers: "Answers",
+    answers: "KnownLabels",
     count: int,
 ) -> "pl.DataFrame":
     open_texts = [None if text in answers.by_text else text for text in table.texts(sample)]
@@ -121,7 +120,7 @@ def _rows_to_review(
 def _results(
     table: "Table",
     classifier: "TopicClassifier",
-    answers: "Answers",
+    answers: "KnownLabels",
     detail: Detail,
     batch: "pl.DataFrame",
 ) -> Results:
@@ -135,3 +134,27 @@ def _results(
     if detail.review:
         results[ANSWER] = pl.Series([None] * len(texts), dtype=pl.String)
     return results
+
+
+def bootstrap(
+    source: InputOptions,
+    labelling: LabelOptions,
+    reading: ModelOptions,
+    output: Annotated[Path, Option("--output", "-o", help="A new folder for the model.")],
+    encoder: Annotated[
+        str, Option(help="A Hugging Face encoder's name or folder.")
+    ] = SMALL_ENCODER,
+    epochs: Annotated[int, Option(min=1, help="Passes over the texts.")] = 2,
+    model: ModelFile = None,
+) -> None:
+    """Fine-tune a transformer on the classifier's confident answers."""
+    from whytopic.classify.student import Training, train_student
+
+    table = source.open()
+    classifier = labelling.classifier(reading, model, is_email=table.is_email)
+    with showing_progress():
+        texts = table.texts(reading.sample(table))
+        if not model:
+            classifier.fit(texts)
+        train_student(classifier, texts, output, Training(encoder, epochs))
+    note(f"Saved a transformers model in {output}.")

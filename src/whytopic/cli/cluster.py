@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, cast
 from typer import Option
 
 from whytopic.cli.console import showing_progress
-from whytopic.cli.files import Destination, Source
-from whytopic.cli.groups import Group, refuse
+from whytopic.cli.files import InputOptions, OutputOptions
 from whytopic.cli.results import Results, ResultWriter, note_written, writing_results
+from whytopic.cli.settings import OptionGroup, refuse
 from whytopic.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Cluster(Group):
-    """Without --ray, each method does just what the command would do on one machine."""
+class Cluster(OptionGroup):
+    """The --ray option. Without it, each method works on this machine alone."""
 
     ray: Annotated[
         str | None,
@@ -39,7 +39,7 @@ class Cluster(Group):
         if self.ray is not None:
             refuse("{flag} works only on one machine. Leave out {flag} or --ray.", **options)
 
-    def open(self, source: Source, destination: Destination) -> "Table":
+    def open(self, source: InputOptions, destination: OutputOptions) -> "Table":
         if self.ray is None:
             return source.open()
         from whytopic.distributed.table import ClusterTable, refuse_url
@@ -52,7 +52,7 @@ class Cluster(Group):
         return table
 
     def writing_results(
-        self, table: "Table", destination: Destination, *, shows_rows: bool = True
+        self, table: "Table", destination: OutputOptions, *, shows_rows: bool = True
     ) -> AbstractContextManager[ResultWriter]:
         if self.ray is None:
             return writing_results(table, destination, shows_rows=shows_rows)
@@ -86,7 +86,7 @@ def _writing_on(address: str, table: "ClusterTable", folder: Path) -> Iterator[R
     note_written(writer.counts.total(), folder, writer.names)
 
 
-def _folder(destination: Destination) -> Path:
+def _folder(destination: OutputOptions) -> Path:
     if destination.output is None or str(destination.output) == "-":
         raise InputError("--ray writes a new folder of Parquet files. Name it with --output.")
     return destination.output

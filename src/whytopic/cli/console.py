@@ -1,8 +1,12 @@
-"""What a person sees: progress and notes on standard error, and tables on a terminal."""
+"""Terminal handling: notes and progress on standard error, tables, and stop signals."""
 
+import signal
 import sys
+import threading
+import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from types import FrameType
 from typing import Annotated
 
 from typer import Option
@@ -10,6 +14,10 @@ from typer import Option
 from whytopic import progress
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+_RETRY_SECONDS = 0.01
+# Native code calls back into these modules and cannot take an exception from them. LLVM ignores
+# it while compiling, and Numba crashes on it while a kernel hands back its arrays.
+_CALLBACKS = ("llvmlite.", "numba.core.serialize")
 
 
 def note(message: str) -> None:
@@ -62,3 +70,29 @@ def _cell(value: object) -> str:
     if value is None or value != value:  # NaN is not itself
         return ""
     return f"{value:.2f}" if isinstance(value, float) else printable(str(value))
+
+
+@contextmanager
+def stopping_cleanly() -> Iterator[None]:
+    """Turn Ctrl-C and `kill` into exceptions, so that unfinished files are removed."""
+    handled = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) != signal.SIG_IGN]
+    earlier = {number: signal.signal(number, _stop) for number in handled}
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+
+def _stop(number: int, frame: FrameType | None) -> None:
+    if _is_in_callback(frame):
+        threading.Timer(_RETRY_SECONDS, signal.raise_signal, [number]).start()
+    elif number == signal.SIGINT:
+        raise KeyboardInterrupt
+    else:
+        sys.exit(128 + number)
+
+
+def _is_in_callback(frame: FrameType | None) -> bool:
+    modules = (caller.f_globals.get("__name__", "") for caller, _ in traceback.walk_stack(frame))
+    return any(module.startswith(_CALLBACKS) for module in modules)

@@ -10,11 +10,11 @@ from typer import Option
 
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note
-from whytopic.cli.files import Destination, Source
-from whytopic.cli.reporting import Reporting
+from whytopic.cli.files import InputOptions, OutputOptions
+from whytopic.cli.reporting import ReportFlags
 from whytopic.cli.results import Results
-from whytopic.cli.settings import ModelFile, Reading
-from whytopic.cli.topic_options import Edits, Wanted
+from whytopic.cli.settings import ModelFile, ModelOptions
+from whytopic.cli.topic_options import Edits, TopicOptions
 from whytopic.cli.topic_views import Breakdowns, Views
 from whytopic.errors import InputError
 
@@ -25,13 +25,13 @@ if TYPE_CHECKING:
 
 
 def discover(
-    source: Source,
-    wanted: Wanted,
-    destination: Destination,
-    reporting: Reporting,
+    source: InputOptions,
+    wanted: TopicOptions,
+    destination: OutputOptions,
+    reporting: ReportFlags,
     views: Views,
     edits: Edits,
-    reading: Reading,
+    reading: ModelOptions,
     cluster: Cluster,
     model: ModelFile = None,
     save_classifier: Annotated[
@@ -92,6 +92,6 @@ def _describe_file(found: "TopicModel", sizes: Counter[int], sample: list[str | 
     texts = found.own_texts(sample)
     scores = found.model.scorer.scores(texts)
     found.topics_ = [
-        replace(t, size=sizes[t.id], examples=t.examples or typical(texts, scores, place))
-        for place, t in enumerate(found.topics_)
+        replace(t, size=sizes[t.id], examples=t.examples or typical(texts, scores, index))
+        for index, t in enumerate(found.topics_)
     ]

@@ -9,10 +9,9 @@ from typer import Option
 
 from whytopic.cli.console import AsJson, note, printable, showing_progress
 from whytopic.cli.examples import Examples
-from whytopic.cli.files import Source
-from whytopic.cli.groups import Group, refuse
-from whytopic.cli.settings import Fit, Labelling, ModelFile, Reading
-from whytopic.cli.topic_options import Wanted
+from whytopic.cli.files import InputOptions
+from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, OptionGroup, refuse
+from whytopic.cli.topic_options import TopicOptions
 from whytopic.errors import InputError
 from whytopic.pretrained import ENTAILMENT_MODEL
 
@@ -29,7 +28,7 @@ TopicCount = Annotated[
 
 
 @dataclass(frozen=True)
-class Entailing(Group):
+class EntailmentOptions(OptionGroup):
     entailment: Annotated[
         bool, Option("--entailment", help="Add an entailment model to the baselines; it is slow.")
     ] = False
@@ -49,11 +48,11 @@ class Entailing(Group):
 
 
 def evaluate(
-    source: Source,
-    labelling: Labelling,
+    source: InputOptions,
+    labelling: LabelOptions,
     examples: Examples,
-    reading: Reading,
-    entailing: Entailing,
+    reading: ModelOptions,
+    entailing: EntailmentOptions,
     gold: Annotated[
         str | None, Option(help="The column of right labels. Rows left blank are not scored.")
     ] = None,
@@ -122,11 +121,11 @@ def _column(table: "Table", name: str) -> list[str | None]:
 
 def _of_column(table: "Table", gold: str, predicted: str, scores: str | None) -> Reports:
     from whytopic.evaluate import evaluate_predictions
-    from whytopic.evaluate.topics import Grouping, are_topic_ids
+    from whytopic.evaluate.topics import AgreementReport, are_topic_ids
 
     truths, answers = _column(table, gold), _column(table, predicted)
     if are_topic_ids(answers, truths):
-        return {"report": Grouping.of(truths, answers)}
+        return {"report": AgreementReport.of(truths, answers)}
     confidences = _column(table, scores) if scores else None
     return {"report": evaluate_predictions(truths, answers, confidences)}
 
@@ -139,10 +138,10 @@ def _of_classifier(
     compare: bool,
     entailment: "Entailment | None",
 ) -> Reports:
-    """It is fitted just as `classify` fits it. Only texts with a gold label are held in memory."""
+    """Fit as `classify` does, and evaluate. Only texts with a gold label are held in memory."""
     from whytopic.classify.examples import beside
     from whytopic.evaluate import compare_classifiers, evaluate_classifier
-    from whytopic.evaluate.classification import Checked
+    from whytopic.evaluate.classification import EvaluationSet
     from whytopic.learning.sample import SAMPLE_SIZE
 
     texts, truths = [], []
@@ -151,7 +150,7 @@ def _of_classifier(
         texts += [t if cell else None for t, cell in zip(table.texts(batch), cells, strict=True)]
         truths += cells
     if examples:
-        Checked.of(classifier, texts, truths)  # a mismatch stops us before the fit
+        EvaluationSet.of(classifier, texts, truths)  # a mismatch stops us before the fit
         sample = table.sample(SAMPLE_SIZE, classifier.random_state)
         classifier.fit(*beside(examples.read(table, classifier).by_text, table.texts(sample)))
     reports: Reports = {"report": evaluate_classifier(classifier, texts, truths)}
@@ -164,7 +163,7 @@ def _of_topics(
     table: "Table",
     gold: str | None,
     count: str | None,
-    reading: Reading,
+    reading: ModelOptions,
     model: Path | None,
     compare: bool,
 ) -> Reports:
@@ -184,9 +183,9 @@ def _of_topics(
 
 
 def topic_model(
-    table: "Table", count: str | None, reading: Reading, path: Path | None
+    table: "Table", count: str | None, reading: ModelOptions, path: Path | None
 ) -> "TopicModel":
     """A saved model, or one that is fitted just as `discover` fits it."""
 
-    model = Wanted(topics=count or "auto").topic_model(reading, path, is_email=table.is_email)
+    model = TopicOptions(topics=count or "auto").topic_model(reading, path, is_email=table.is_email)
     return model if path else model.fit(table.texts(reading.sample(table)))

@@ -1,4 +1,4 @@
-"""The answers that a user has filled in, in the input itself or in a file from `--review`."""
+"""Labelled examples, from the input itself or from a file that `--review` wrote."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from whytopic.cli.groups import Group
+from whytopic.cli.settings import OptionGroup
 from whytopic.errors import InputError
 from whytopic.io.options import ReadOptions
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 ANSWER = "answer"  # the column that --review leaves empty
 
 
-class Answers:
+class KnownLabels:
     def __init__(self, table: "Table", column: str | None, classifier: "TopicClassifier") -> None:
         self.by_text: dict[str | None, str] = {}
         self._table, self._column, self._classifier = table, column, classifier
@@ -57,7 +57,7 @@ class Answers:
 
 
 @dataclass(frozen=True)
-class Examples(Group):
+class Examples(OptionGroup):
     examples: Annotated[
         str | None,
         Option(help="A column of known labels, blank elsewhere: learn from it and keep it."),
@@ -67,11 +67,11 @@ class Examples(Group):
         Option(help="A file from --review, or another with that column. May be repeated."),
     ] = None
 
-    def read(self, table: "Table", classifier: "TopicClassifier") -> Answers:
+    def read(self, table: "Table", classifier: "TopicClassifier") -> KnownLabels:
         """Where two files answer the same text, the later one wins."""
         from whytopic.io.reading import open_table
 
-        answers = Answers(table, None if self.examples_from else self.examples, classifier)
+        answers = KnownLabels(table, None if self.examples_from else self.examples, classifier)
         if not (self.examples or self.examples_from):
             return answers
         column = self.examples or _answer_column(table)
@@ -86,7 +86,7 @@ class Examples(Group):
 
 
 def refuse_to_replace_answers(review: Path, table: "Table") -> None:
-    """Running the --review command again must not wipe what was filled in since."""
+    """Refuse to overwrite a --review file that has been filled in."""
     from whytopic.io.reading import open_table
 
     try:

@@ -1,21 +1,22 @@
-"""`whytopic explain` and `whytopic describe`."""
+"""`whytopic explain`, `whytopic describe` and `whytopic info`."""
 
 import json
 import sys
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 import whytopic
 from whytopic.cli.console import AsJson, printable
-from whytopic.cli.settings import Labelling, ModelFile, Reading, id_or_name
+from whytopic.cli.settings import LabelOptions, ModelFile, ModelOptions, id_or_name
 
 
 def explain(
     text: Annotated[str, Argument(help="The text, or - to read it from standard input.")],
-    labelling: Labelling,
-    reading: Reading,
+    labelling: LabelOptions,
+    reading: ModelOptions,
     label: Annotated[
         str | None, Option(help="Explain this label or topic, not the best one.")
     ] = None,
@@ -40,8 +41,8 @@ def explain(
 
 
 def describe(
-    labelling: Labelling,
-    reading: Reading,
+    labelling: LabelOptions,
+    reading: ModelOptions,
     names: Annotated[
         list[str] | None, Argument(help="The labels to show.  [default: all]", show_default=False)
     ] = None,
@@ -55,3 +56,23 @@ def describe(
     for name in names or classifier.classes_:
         description = classifier.describe(name)
         print(json.dumps(asdict(description)) if as_json else printable(str(description)))
+
+
+def info(model: Annotated[Path, Argument(help="A saved model.")], as_json: AsJson = False) -> None:
+    """Show how a saved model was made, so that a result can be cited and rerun."""
+    from whytopic.io.models import read_about
+
+    about = read_about(model)
+    if as_json:
+        print(json.dumps(about))
+        return
+    pack, fitted = about["pack"], "fitted" if about["fitted"] else "not fitted"
+    lines = [
+        f"{about['kind']}, {fitted}, model format {about['format']}",
+        "made with: " + ", ".join(f"{name} {number}" for name, number in about["versions"].items()),
+        f"pack: {pack['name']} ({pack['language']}), checksum {pack['checksum']}",
+        *(f"  {credit['name']}: {credit['licence']}" for credit in pack["credits"]),
+        "settings:",
+        *(f"  {name} = {value}" for name, value in about["settings"].items()),
+    ]
+    print(printable("\n".join(lines)))

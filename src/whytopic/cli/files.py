@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from whytopic.cli.groups import Group
+from whytopic.cli.settings import OptionGroup
 from whytopic.errors import InputError
 from whytopic.io.atomic import check_writable
 from whytopic.io.options import FORMATS, ReadOptions
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Source(Group):
+class InputOptions(OptionGroup):
     file: Annotated[str, Argument(help="A file or a folder of texts, or - for standard input.")]
     text_column: Annotated[
         list[str] | None, Option(help="The column of texts. Repeat it to join several.")
@@ -42,7 +42,7 @@ class Source(Group):
 
 
 @dataclass(frozen=True)
-class Destination(Group):
+class OutputOptions(OptionGroup):
     output: Annotated[
         Path | None,
         Option(

@@ -10,8 +10,7 @@ from typer import Argument, Option
 
 import whytopic
 from whytopic.cli.console import AsJson, note, print_table, printable, showing_progress
-from whytopic.cli.groups import with_groups
-from whytopic.cli.settings import Pack
+from whytopic.cli.settings import PackOptions, with_groups
 from whytopic.errors import InputError
 
 if TYPE_CHECKING:
@@ -97,7 +96,7 @@ def list_packs(as_json: AsJson = False) -> None:
 @app.command()
 @with_groups
 def info(
-    pack: Pack,
+    pack: PackOptions,
     name: Annotated[str | None, Argument(help="A pack's name or folder.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -105,7 +104,7 @@ def info(
     from whytopic.knowledge.home import BUILT_IN, locate
 
     name = name or pack.knowledge or BUILT_IN
-    knowledge = whytopic.Knowledge.load(Pack(name, pack.extend).load())
+    knowledge = whytopic.Knowledge.load(PackOptions(name, pack.extend).load())
     summary = _summary(knowledge, locate(name))
     if as_json:
         print(json.dumps(summary))
@@ -132,7 +131,7 @@ def remove(name: Annotated[str, Argument(help="An installed pack's name.")]) -> 
 @with_groups
 def lookup(
     term: Annotated[str, Argument(help="A word or a phrase.")],
-    pack: Pack,
+    pack: PackOptions,
     to: Annotated[str | None, Option(help="Show the path to this other term.")] = None,
     top: Annotated[int, Option(min=1, help="How many edges and similar terms to show.")] = 15,
     as_json: AsJson = False,

@@ -7,19 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from whytopic.cli.console import printable, showing_progress
-from whytopic.cli.evaluate import Entailing
-from whytopic.cli.groups import Group
-from whytopic.cli.settings import Pack, split
+from whytopic.cli.evaluate import EntailmentOptions
+from whytopic.cli.settings import OptionGroup, PackOptions, split
 
 if TYPE_CHECKING:
     from whytopic.evaluate import Corpus
-    from whytopic.evaluate.tables import Figures
+    from whytopic.evaluate.tables import ResultTable
 
 AsMarkdown = Annotated[bool, Option("--markdown", help="Print Markdown tables.")]
 
 
 @dataclass(frozen=True)
-class Corpora(Group):
+class Corpora(OptionGroup):
     paths: Annotated[
         list[Path], Argument(help="Labelled files, or a folder that has the papers' corpora.")
     ]
@@ -40,8 +39,8 @@ class Corpora(Group):
 
 def papers(
     corpora: Corpora,
-    pack: Pack,
-    entailing: Entailing,
+    pack: PackOptions,
+    entailing: EntailmentOptions,
     tables: Annotated[str, Option(help="Which tables, between commas.")] = "zeste,bootstrap,cstm",
     baselines: Annotated[
         bool, Option(help="Run the baselines that do not depend on the pack's graph or vectors.")
@@ -85,7 +84,7 @@ def study(
 ) -> None:
     """Try the settings of ZeSTE and CSTM, one at a time."""
     from whytopic.evaluate import study_settings
-    from whytopic.evaluate.papers.plot import check_plot
+    from whytopic.evaluate.papers.study import check_plot
 
     if plot:
         check_plot(plot)
@@ -96,5 +95,5 @@ def study(
         result.plot(plot)
 
 
-def _print(table: "Figures", markdown: bool) -> None:
+def _print(table: "ResultTable", markdown: bool) -> None:
     print(printable(table.markdown() if markdown else str(table)), end="\n\n", flush=True)

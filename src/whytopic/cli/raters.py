@@ -7,13 +7,13 @@ from typer import Argument, Option
 
 from whytopic.cli.console import AsJson, note, showing_progress
 from whytopic.cli.evaluate import TopicCount, show, topic_model
-from whytopic.cli.files import Source
-from whytopic.cli.settings import Reading, split
+from whytopic.cli.files import InputOptions
+from whytopic.cli.settings import ModelOptions, split
 
 
 def forms(
-    source: Source,
-    reading: Reading,
+    source: InputOptions,
+    reading: ModelOptions,
     output: Annotated[Path, Option("--output", "-o", help="A new folder for the forms and key.")],
     model: Annotated[
         list[Path] | None, Option(help="A saved topic model; repeat it.  [default: fit one]")
@@ -31,7 +31,7 @@ def forms(
 ) -> None:
     """Write blind forms on which people judge topic models."""
     from whytopic.evaluate import write_forms
-    from whytopic.evaluate.comparison import fit_rivals
+    from whytopic.evaluate.comparison import fit_baselines
     from whytopic.evaluate.gold import distinct, read_column
     from whytopic.evaluate.human.forms import check_folder
     from whytopic.io.columns import free_names
@@ -46,9 +46,9 @@ def forms(
     with showing_progress():
         fitted = [topic_model(table, topics, reading, path) for path in model or ()]
         fitted = fitted or [topic_model(table, topics, reading, None)]
-        rivals = fit_rivals(fitted[0], texts) if baselines else {}
-        names = free_names([path.stem for path in model or ()] or ["whytopic"], rivals)
-        models = dict(zip(names, fitted, strict=True)) | rivals
+        others = fit_baselines(fitted[0], texts) if baselines else {}
+        names = free_names([path.stem for path in model or ()] or ["whytopic"], others)
+        models = dict(zip(names, fitted, strict=True)) | others
         write_forms(
             models,
             texts,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from whytopic.cli.console import note, showing_progress
-from whytopic.cli.groups import Group
+from whytopic.cli.settings import OptionGroup
 from whytopic.errors import InputError, require
 from whytopic.io.atomic import check_writable
 
@@ -15,11 +15,11 @@ if TYPE_CHECKING:
     from whytopic.io.table import Table
     from whytopic.loading import Estimator
     from whytopic.report.axes import Axes
-    from whytopic.report.census import Known
+    from whytopic.report.predictions import Known
 
 
 @dataclass(frozen=True)
-class Columns(Group):
+class ChartOptions(OptionGroup):
     time_column: Annotated[
         str | None, Option(help="Show the topics over time, by this column of dates.")
     ] = None
@@ -37,7 +37,7 @@ class Columns(Group):
 
 
 @dataclass(frozen=True)
-class Reporting(Group):
+class ReportFlags(OptionGroup):
     report: Annotated[
         Path | None, Option(help="Write one HTML page of the result, which works offline.")
     ] = None
@@ -53,7 +53,7 @@ class Reporting(Group):
     def is_wanted(self) -> bool:
         return bool(self.report or self.charts)
 
-    def planned(self, table: "Table", columns: Columns) -> "Axes | None":
+    def planned(self, table: "Table", columns: ChartOptions) -> "Axes | None":
         """The report's columns. What would stop it is refused now, before the long work."""
         if (self.no_texts or self.no_mask) and not self.is_wanted:
             raise InputError("--no-texts and --no-mask apply to a report. Add --report FILE.")
@@ -77,14 +77,16 @@ class Reporting(Group):
     ) -> None:
         if axes is None:
             return
-        from whytopic.report.census import Census
-        from whytopic.report.contents import Style
+        from whytopic.report.contents import ReportOptions
+        from whytopic.report.predictions import Predictions
         from whytopic.report.report import Report
 
         show_texts = bool(self.report) and not self.no_texts
-        style = Style(f"Topics in {Path(table.name).name}", show_texts, mask=not self.no_mask)
+        options = ReportOptions(
+            f"Topics in {Path(table.name).name}", show_texts, mask=not self.no_mask
+        )
         with showing_progress():
-            report = Report.of(Census.of(model, table, axes, known), axes, style)
+            report = Report.of(Predictions.of(model, table, axes, known), axes, options)
         if self.report:
             report.save(self.report)
         if self.charts:

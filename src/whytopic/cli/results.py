@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from whytopic import progress
 from whytopic.cli.console import note, print_table, showing_progress
-from whytopic.cli.files import Destination
+from whytopic.cli.files import OutputOptions
 
 if TYPE_CHECKING:
     import polars as pl
@@ -57,7 +57,7 @@ class ResultWriter:
 
 @contextmanager
 def writing_results(
-    table: "Table", destination: Destination, *, shows_rows: bool = True
+    table: "Table", destination: OutputOptions, *, shows_rows: bool = True
 ) -> Iterator[ResultWriter]:
     """Opens the output and shows progress. The file appears when the block succeeds."""
     from whytopic.io.writing import open_output

@@ -10,14 +10,14 @@ from typer import Option
 
 import whytopic
 from whytopic.cli.console import note
-from whytopic.cli.settings import Pack
+from whytopic.cli.settings import PackOptions
 from whytopic.errors import require
 from whytopic.web import limits
 from whytopic.web.access import LOOPBACK, Access
 
 
 def serve(
-    pack: Pack,
+    pack: PackOptions,
     model: Annotated[
         Path | None, Option(help="A saved model, which answers requests that give no labels.")
     ] = None,
@@ -42,7 +42,7 @@ def serve(
 ) -> None:
     """Run the web app and the REST API."""
     access = Access(host, token, tuple(allow_origin or ()), tuple(allow_host or ()))
-    for module in "fastapi", "uvicorn":
+    for module in "fastapi", "fastapi_offline", "uvicorn":
         require(module, "web")
     from whytopic.web import server
     from whytopic.web.app import create_app

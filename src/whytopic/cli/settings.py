@@ -1,5 +1,8 @@
-"""The options that say which model to use."""
+"""Option groups that commands share, and those that choose the model."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -7,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from typer import Option
 
 import whytopic
-from whytopic.cli.groups import Group, refuse
 from whytopic.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,6 +24,41 @@ Fit = Annotated[bool, Option(help="Learn from the file's own texts first.")]
 ModelFile = Annotated[Path | None, Option("--model", help="Use a saved model as it is.")]
 
 
+class OptionGroup:
+    """The base of dataclasses whose fields are Typer options."""
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Expand each `OptionGroup` parameter of a command into the group's fields."""
+    groups: dict[str, type[OptionGroup]] = {}
+    parameters: list[inspect.Parameter] = []
+    for name, parameter in inspect.signature(command).parameters.items():
+        if inspect.isclass(parameter.annotation) and issubclass(parameter.annotation, OptionGroup):
+            groups[name] = parameter.annotation
+            parameters += inspect.signature(parameter.annotation).parameters.values()
+        else:
+            parameters.append(parameter)
+
+    @functools.wraps(command)
+    def run(**values: Any) -> None:
+        for name, group in groups.items():
+            fields = inspect.signature(group).parameters
+            values[name] = group(**{field: values.pop(field) for field in fields})
+        command(**values)
+
+    keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
+    run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def refuse(message: str, **options: object) -> None:
+    """Stop if one of these options was given. Its flag fills the message's `{flag}`."""
+    for name, value in options.items():
+        if value:
+            raise InputError(message.format(flag="--" + name.replace("_", "-")))
+
+
 def split(values: list[str] | None) -> list[str]:
     """The items of an option that may be repeated, and may have several items between commas."""
     return [item.strip() for value in values or () for item in value.split(",")]
@@ -32,7 +69,7 @@ def id_or_name(topic: str) -> int | str:
 
 
 @dataclass(frozen=True)
-class Pack(Group):
+class PackOptions(OptionGroup):
     knowledge: Annotated[
         str | None, Option(help="A pack's name or folder.  [default: the built-in English pack]")
     ] = None
@@ -54,7 +91,7 @@ class Pack(Group):
 
 
 @dataclass(frozen=True)
-class Reading(Pack):
+class ModelOptions(PackOptions):
     ignore: Annotated[
         list[str] | None, Option(help="Words and phrases that never count, between commas.")
     ] = None
@@ -93,7 +130,7 @@ class Reading(Pack):
 
 
 @dataclass(frozen=True)
-class Labelling(Group):
+class LabelOptions(OptionGroup):
     labels: Annotated[
         list[str] | None,
         Option(help='Names between commas. Describe one as "RMA=return or refund; -exchange".'),
@@ -118,7 +155,7 @@ class Labelling(Group):
         return labels + (whytopic.read_labels(self.labels_file) if self.labels_file else [])
 
     def classifier(
-        self, reading: Reading, model: Path | None = None, *, is_email: bool = False
+        self, reading: ModelOptions, model: Path | None = None, *, is_email: bool = False
     ) -> "TopicClassifier":
         if model:
             self.refuse_with_model()
@@ -142,6 +179,6 @@ class Labelling(Group):
         refuse_with_model(self, "labels", "labels_file", "allow_other", "multi_label")
 
 
-def refuse_with_model(group: Group, *names: str) -> None:
+def refuse_with_model(group: OptionGroup, *names: str) -> None:
     given = {name: getattr(group, name) for name in names}
     refuse("A saved model has its own settings. Leave out {flag} or --model.", **given)

@@ -7,8 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import whytopic
-from whytopic.cli.groups import Group
-from whytopic.cli.settings import Labelling, Reading, id_or_name, refuse_with_model, split
+from whytopic.cli.settings import (
+    LabelOptions,
+    ModelOptions,
+    OptionGroup,
+    id_or_name,
+    refuse_with_model,
+    split,
+)
 from whytopic.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Wanted(Group):
+class TopicOptions(OptionGroup):
     topics: Annotated[
         str, Option(metavar="N", help="How many topics to find, known labels among them.")
     ] = "auto"
@@ -26,7 +32,9 @@ class Wanted(Group):
     ] = None
     labels_file: Annotated[Path | None, Option(help="A list or a table of known labels.")] = None
 
-    def topic_model(self, reading: Reading, model: Path | None, *, is_email: bool) -> "TopicModel":
+    def topic_model(
+        self, reading: ModelOptions, model: Path | None, *, is_email: bool
+    ) -> "TopicModel":
         if model:
             refuse_with_model(self, "labels", "labels_file")
             if self.topics != "auto":
@@ -36,14 +44,14 @@ class Wanted(Group):
             raise InputError(f"--topics takes a number from 1, or auto, not {self.topics!r}.")
         return whytopic.TopicModel(
             "auto" if self.topics == "auto" else int(self.topics),
-            labels=Labelling(self.labels, self.labels_file).given(),
+            labels=LabelOptions(self.labels, self.labels_file).given(),
             **reading.settings(is_email=is_email),
         )
 
 
 @dataclass(frozen=True)
-class Edits(Group):
-    """They are made in this order."""
+class Edits(OptionGroup):
+    """The options that edit topics, in the order in which they are applied."""
 
     update: Annotated[
         bool, Option("--update", help="Let the saved --model learn from these texts too.")

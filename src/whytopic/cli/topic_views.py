@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from whytopic.cli.console import print_table, printable
-from whytopic.cli.reporting import Columns
+from whytopic.cli.reporting import ChartOptions
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,7 +21,7 @@ _CHARACTERS_SHOWN = 150
 
 
 @dataclass(frozen=True)
-class Views(Columns):
+class Views(ChartOptions):
     hierarchy: Annotated[bool, Option("--hierarchy", help="Show the topics as a tree.")] = False
     search: Annotated[str | None, Option(help="Show the topics that these words speak for.")] = None
     details: Annotated[
@@ -31,23 +31,23 @@ class Views(Columns):
     def show(self, found: "TopicModel", breakdowns: "Breakdowns", *, stderr: bool) -> None:
         from whytopic import analysis
 
-        def say(text: object = "") -> None:
+        def emit(text: object = "") -> None:
             print(printable(str(text)), file=sys.stderr if stderr else sys.stdout)
 
         rows = analysis.overview(found).select("topic", "name", "size", "share", "words").rows()
         cells = [(*row[:2], f"{row[2]:,}", f"{row[3]:.0%}", row[4]) for row in rows]
         print_table(["topic", "name", "texts", "share", "words"], cells, stderr=stderr)
         if self.details:
-            say(_details(found))
+            emit(_details(found))
         if self.hierarchy:
-            say(f"\n{analysis.hierarchy(found)}")
+            emit(f"\n{analysis.hierarchy(found)}")
         if self.search is not None:
             matches = analysis.search(found, self.search)
-            say(f"\nTopics for {self.search!r}:")
+            emit(f"\nTopics for {self.search!r}:")
             print_table(matches.columns, matches.rows(), stderr=stderr)
         for counts in breakdowns.over_time(found), breakdowns.by_group(found):
             if counts is not None:
-                say()
+                emit()
                 print_table([counts.columns[0], "texts", "topics"], _leaders(counts), stderr=stderr)
 
 

@@ -18,16 +18,21 @@ from whytopic.parallel import thread_count
 _NO_REPORTS = {"RAY_USAGE_STATS_ENABLED": "0"}
 _ONLY_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}  # on Linux too, despite its name
 _QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
-_PATIENCE_SECONDS = 10
+_TIMEOUT_SECONDS = 10
 
 
 @contextmanager
 def connect(address: str) -> Iterator[None]:
-    """Use a Ray cluster inside the block.
+    """Connect to a Ray cluster for the length of a `with` block.
 
-    `address` is the head's HOST:PORT, "auto" for the cluster that this machine is in, or "local"
-    for a new one on this machine, which ends with the block. A connection that this process
-    already has is used in its place, and is left open.
+    A connection that this process already has is used instead, and is left open.
+
+    Args:
+        address: The head's HOST:PORT, "auto" for the cluster that this machine is in, or
+            "local" for a new one on this machine, which ends with the block.
+
+    Raises:
+        InputError: No cluster answers at that address.
     """
     with ExitStack() as stack:
         stack.enter_context(
@@ -58,7 +63,10 @@ def _start() -> Iterator[None]:
 
 @contextmanager
 def _settings_read_anew() -> Iterator[None]:
-    """Ray reads its token and _ONLY_LOOPBACK once a process, which may have been before now."""
+    """Make Ray reread its token and _ONLY_LOOPBACK, which it caches for the process.
+
+    Ray has no public way to reset them, so pyproject.toml bounds its version.
+    """
     import ray
 
     constants, tokens = ray._private.ray_constants, ray._raylet.AuthenticationTokenLoader.instance()
@@ -90,21 +98,21 @@ def _join(address: str) -> Iterator[None]:
 
 
 def _check_listens(address: str) -> None:
-    """Ray would try a wrong address for minutes."""
+    """Fail fast on a wrong address, which Ray would retry for minutes."""
     if "://" in address:
         raise InputError(
             f"Ray Data cannot be driven through {address}. Run this on a machine of the cluster, "
             "or with `ray job submit`, and give the address auto."
         )
     try:
-        place = urlsplit(f"//{address}")
-        host, port = place.hostname, place.port
+        url = urlsplit(f"//{address}")
+        host, port = url.hostname, url.port
     except ValueError:
         host = port = None
     if not host or not port:
         raise InputError(f"{address!r} is not a Ray address. Give HOST:PORT, auto or local.")
     try:
-        socket.create_connection((host, port), _PATIENCE_SECONDS).close()
+        socket.create_connection((host, port), _TIMEOUT_SECONDS).close()
     except OSError as error:
         raise InputError(
             f"No Ray cluster answers at {address} ({error.strerror or error}). "

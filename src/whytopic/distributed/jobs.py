@@ -1,4 +1,4 @@
-"""What a cluster does with a model."""
+"""Fitting and prediction on a Ray cluster."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -14,12 +14,11 @@ from whytopic.classify.results import label_columns
 from whytopic.discover.estimator import TopicModel
 from whytopic.discover.results import topic_columns
 from whytopic.distributed.table import ClusterTable, Written, refuse_url
-from whytopic.distributed.workers import ONE_THREAD, Shipped, check_connected
+from whytopic.distributed.workers import ONE_THREAD, Broadcast, check_connected
 from whytopic.errors import InputError
 from whytopic.io.columns import find_column, free_names
 from whytopic.io.reading import ReadOptions, open_table
-from whytopic.io.source import Source
-from whytopic.io.table import Table
+from whytopic.io.table import Source, Table
 from whytopic.learning.sample import SAMPLE_SIZE
 from whytopic.loading import Estimator
 
@@ -28,14 +27,22 @@ if TYPE_CHECKING:
     from ray.data import Dataset
 
 E = TypeVar("E", TopicClassifier, TopicModel)
-Place: TypeAlias = str | os.PathLike[str]
-Columns: TypeAlias = Callable[[list[str | None]], dict[str, pl.Series]]
+PathLike: TypeAlias = str | os.PathLike[str]
+TextResults: TypeAlias = Callable[[list[str | None]], dict[str, pl.Series]]
 
 
-def fit(estimator: E, source: Place, *, text_column: str | Sequence[str] = ()) -> E:
-    """Fit on a sample that the workers draw evenly from a folder of Parquet files.
+def fit(estimator: E, source: PathLike, *, text_column: str | Sequence[str] = ()) -> E:
+    """Fit on a sample that the workers draw evenly from Parquet files.
 
     The rows, and so the model, are those that the command line gets on one machine.
+
+    Args:
+        estimator: A `TopicClassifier` or a `TopicModel`.
+        source: A Parquet file or a folder of them, at the same path on every machine.
+        text_column: The column of texts, or several to join. By default it is detected.
+
+    Returns:
+        The estimator, fitted.
     """
     table = _open(source, text_column)
     return estimator.fit(table.texts(table.sample(SAMPLE_SIZE, estimator._seed())))
@@ -43,16 +50,25 @@ def fit(estimator: E, source: Place, *, text_column: str | Sequence[str] = ()) -
 
 def apply(
     estimator: Estimator,
-    source: Place,
-    output: Place,
+    source: PathLike,
+    output: PathLike,
     *,
     text_column: str | Sequence[str] = (),
     top: int = 1,
     why: bool = False,
 ) -> Written:
-    """Write every row of `source`, with its results, to the new folder `output`.
+    """Write every row of Parquet files, with the command line's result columns, to a new folder.
 
-    The columns are the command line's; `top` and `why` are a classifier's --top and --why.
+    Args:
+        estimator: A `TopicClassifier`, or a fitted `TopicModel`.
+        source: A Parquet file or a folder of them, at the same path on every machine.
+        output: A folder that does not exist yet. It appears whole or not at all.
+        text_column: The column of texts, or several to join. By default it is detected.
+        top: For a classifier, how many labels each row gets.
+        why: For a classifier, add each row's strongest words and its runner-up.
+
+    Returns:
+        The number of rows of each topic, and the names of the added columns.
     """
     columns, table = _columns(estimator, top, why), _open(source, text_column)
     return table.write(lambda batch: columns(table.texts(batch)), Path(output))
@@ -66,18 +82,29 @@ def assign(
     top: int = 1,
     why: bool = False,
 ) -> "Dataset":
-    """Add the columns of `apply` to any Ray dataset, as one lazy step of your own pipeline."""
+    """Add the columns of `apply` to any Ray dataset, as one step of your own pipeline.
+
+    Args:
+        estimator: A `TopicClassifier`, or a fitted `TopicModel`.
+        dataset: A `ray.data.Dataset`.
+        text_column: The column of texts, or several to join.
+        top: For a classifier, how many labels each row gets.
+        why: For a classifier, add each row's strongest words and its runner-up.
+
+    Returns:
+        A lazy dataset with the added columns.
+    """
     check_connected()
     return dataset.map_batches(
         _with_results,
-        fn_args=[Shipped(_columns(estimator, top, why)), _names(text_column)],
+        fn_args=[Broadcast(_columns(estimator, top, why)), _names(text_column)],
         batch_format="pyarrow",
         runtime_env=ONE_THREAD,
     )
 
 
 def _with_results(
-    batch: "pyarrow.Table", columns: Shipped[Columns], text_columns: Sequence[str]
+    batch: "pyarrow.Table", columns: Broadcast[TextResults], text_columns: Sequence[str]
 ) -> "pyarrow.Table":
     # Only the texts go through Polars, so that Ray's own column types stay as they are.
     names = [find_column(name, batch.column_names, "The dataset") for name in text_columns]
@@ -89,7 +116,7 @@ def _with_results(
     return batch
 
 
-def _columns(estimator: Estimator, top: int, why: bool) -> Columns:
+def _columns(estimator: Estimator, top: int, why: bool) -> TextResults:
     if isinstance(estimator, TopicModel):
         if why or top != 1:
             raise InputError(
@@ -102,7 +129,7 @@ def _columns(estimator: Estimator, top: int, why: bool) -> Columns:
     return partial(label_columns, estimator, top=top, why=why)
 
 
-def _open(source: Place, text_column: str | Sequence[str]) -> ClusterTable:
+def _open(source: PathLike, text_column: str | Sequence[str]) -> ClusterTable:
     check_connected()
     refuse_url(os.fspath(source))
     return ClusterTable(open_table(os.fspath(source), ReadOptions(_names(text_column))))

@@ -1,8 +1,9 @@
-"""Parquet files that a cluster reads and writes. Whole rows never pass through the driver."""
+"""Parquet files that a cluster reads and writes in shards. Rows bypass the driver."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -12,38 +13,91 @@ import polars as pl
 
 from whytopic import progress
 from whytopic.arrays import Array
-from whytopic.distributed.folder import check_new_folder, new_folder
-from whytopic.distributed.shares import Share, check_visible, divide
 from whytopic.distributed.workers import on_workers
 from whytopic.errors import InputError
-from whytopic.io.atomic import real_path
-from whytopic.io.table import Table, picked
+from whytopic.io.atomic import cannot_write, check_new_folder, new_folder, real_path
+from whytopic.io.options import TABLE_FORMATS, extension_of
+from whytopic.io.readers.parquet import FileSlice, ParquetSource
+from whytopic.io.table import Table, take_rows
 from whytopic.io.writing import Column, open_output
+from whytopic.parallel import slices
 
-Answer: TypeAlias = Callable[[pl.DataFrame], Mapping[str, Column]]
+SHARD_BYTES = 32_000_000  # on disk
+SHARD_ROWS = 500_000
+BatchResults: TypeAlias = Callable[[pl.DataFrame], Mapping[str, Column]]
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Consecutive rows of a table: a few seconds' work for one core."""
+
+    rows: range  # in the whole table
+    parts: tuple[FileSlice, ...]
+
+    def batches(self) -> Iterator[pl.DataFrame]:
+        for part in self.parts:
+            check_visible(part.path)
+            yield from part.batches()
+
+
+def divide(files: Iterable[FileSlice]) -> list[Shard]:
+    """Cut large files and join small ones. Every row is in one shard, and the order is kept."""
+    groups: list[list[FileSlice]] = []
+    room = 0.0
+    for file in files:
+        if not file.rows:
+            continue
+        load = max(file.path.stat().st_size / SHARD_BYTES, len(file.rows) / SHARD_ROWS)
+        parts = slices(len(file.rows), -(-len(file.rows) // (int(load) + 1)))
+        for part in parts:
+            if room < load / len(parts):
+                groups.append([])
+                room = 1
+            groups[-1].append(replace(file, rows=file.rows[part]))
+            room -= load / len(parts)
+    shards, start = [], 0
+    for group in groups:
+        stop = start + sum(len(part.rows) for part in group)
+        shards.append(Shard(range(start, stop), tuple(group)))
+        start = stop
+    return shards
+
+
+def check_visible(path: Path) -> None:
+    if not path.exists():
+        raise InputError(
+            f"A Ray worker cannot see {path}. Keep the input and the output on storage that "
+            "every machine mounts at the same path."
+        )
 
 
 class Written(NamedTuple):
-    """What `apply` wrote: how many rows of each topic, and under which column names."""
+    """A summary of what `apply` wrote.
 
-    counts: Counter[Any]  # the rows of each topic
-    columns: dict[str, str]  # each result's name, and the column that it went to
+    Attributes:
+        counts: The number of rows of each topic.
+        columns: Each result's name, and the column that it went to.
+    """
+
+    counts: Counter[Any]
+    columns: dict[str, str]
 
 
 class ClusterTable(Table):
     """A table whose long passes run on the workers."""
 
     def __init__(self, table: Table) -> None:
-        if not table._source.stretches:
+        if not isinstance(table.source, ParquetSource):
             raise InputError(
                 f"Ray reads only Parquet files, and {table.name} is not one or a folder of them. "
                 "Convert it, or leave Ray out: one machine streams a file of any size."
             )
         vars(self).update(vars(table), text_columns=table.text_columns)
+        self._parquet_files = table.source.files
 
     @property
-    def shares(self) -> list[Share]:
-        return divide(self._source.stretches)
+    def shards(self) -> list[Shard]:
+        return divide(self._parquet_files)
 
     def check_output(self, folder: Path) -> None:
         """Refuse, before the long work, a folder that the results cannot go to."""
@@ -52,56 +106,60 @@ class ClusterTable(Table):
             raise InputError(
                 f"{folder} is the input, or inside it. Choose a new folder somewhere else."
             )
+        if TABLE_FORMATS.get(extension_of(folder), "parquet") != "parquet":
+            raise cannot_write(
+                folder, "Ray writes a folder of Parquet files", "Give a folder's name"
+            )
         check_new_folder(folder)
 
-    def write(self, answer: Answer, folder: Path) -> Written:
+    def write(self, predict: BatchResults, folder: Path) -> Written:
         """Write every row with its results, in order, to a new folder of Parquet files."""
         self.check_output(folder)
-        shares = self.shares
-        names = [f"part-{number:06}.parquet" for number in range(len(shares))]
+        shards = self.shards
+        names = [f"part-{number:06}.parquet" for number in range(len(shards))]
         counts: Counter[Any] = Counter()
-        with new_folder(folder, names) as workshop:
+        with new_folder(folder, names) as staging:
             progress.report("Assigning the texts", 0, self.count())
-            tasks = [(share, workshop / name) for share, name in zip(shares, names, strict=True)]
-            for _, part in on_workers(partial(_write_part, self, answer), tasks):
+            tasks = [(shard, staging / name) for shard, name in zip(shards, names, strict=True)]
+            for _, part in on_workers(partial(_write_part, self, predict), tasks):
                 counts.update(part.counts)
                 progress.report("Assigning the texts", counts.total(), self.count())
         return Written(counts, part.columns)
 
-    def _pick(self, rows: Array) -> pl.DataFrame:
+    def _take(self, rows: Array) -> pl.DataFrame:
         tasks = []
-        for share in self.shares:
-            first, last = np.searchsorted(rows, [share.rows.start, share.rows.stop])
+        for shard in self.shards:
+            first, last = np.searchsorted(rows, [shard.rows.start, shard.rows.stop])
             if last > first:
-                tasks.append((share, rows[first:last] - share.rows.start))
+                tasks.append((shard, rows[first:last] - shard.rows.start))
         parts: dict[int, pl.DataFrame] = {}
-        for place, part in on_workers(_pick_part, tasks):
-            parts[place] = part
+        for index, part in on_workers(_take_from_shard, tasks):
+            parts[index] = part
             progress.report("Drawing the sample", len(parts), len(tasks))
-        return pl.concat(parts[place] for place in range(len(tasks)))
+        return pl.concat(parts[index] for index in range(len(tasks)))
 
 
-def refuse_url(place: Path | str) -> None:
-    if re.match(r"\w\w+:/", str(place)):
+def refuse_url(path: Path | str) -> None:
+    if re.match(r"\w\w+:/", str(path)):
         raise InputError(
-            f"{place} is not a folder. Mount that storage on every machine, or read and write it "
+            f"{path} is not a folder. Mount that storage on every machine, or read and write it "
             "with Ray Data and `whytopic.distributed.assign`."
         )
 
 
-def _pick_part(task: tuple[Share, Array]) -> pl.DataFrame:
-    share, rows = task
-    return picked(share.batches(), rows)
+def _take_from_shard(task: tuple[Shard, Array]) -> pl.DataFrame:
+    shard, rows = task
+    return take_rows(shard.batches(), rows)
 
 
-def _write_part(table: Table, answer: Answer, task: tuple[Share, Path]) -> Written:
-    """A share always goes, whole, to the same file, so doing it twice doubles nothing."""
-    share, path = task
+def _write_part(table: Table, predict: BatchResults, task: tuple[Shard, Path]) -> Written:
+    """Write one shard to its own file. It is idempotent, so Ray may retry it."""
+    shard, path = task
     check_visible(path.parent)
     counts: Counter[Any] = Counter()
     with open_output(path, table) as output:
-        for batch in share.batches():
-            results = answer(batch)
+        for batch in shard.batches():
+            results = predict(batch)
             output.write(batch, results)
             counts.update(pl.Series(results["topic"]).to_list())
     return Written(counts, output.names)

@@ -19,7 +19,7 @@ R = TypeVar("R")
 ONE_THREAD = {"env_vars": {"WHYTOPIC_THREADS": "1", "POLARS_MAX_THREADS": "1"}}
 
 
-class Shipped(Generic[T]):
+class Broadcast(Generic[T]):
     """A value in the cluster's object store. A worker fetches it on first use, and keeps it.
 
     The estimators in it travel as their `portable` copies.
@@ -54,13 +54,13 @@ def _fetched(reference: Any) -> Any:
 
 
 def check_connected() -> None:
-    """Left to itself, Ray would start a cluster with settings that contact outside addresses."""
+    """Require a connection, since Ray would start a cluster that contacts outside addresses."""
     if not require("ray", "ray").is_initialized():
         raise InputError('There is no Ray cluster yet. Do this inside `with connect("local"):`.')
 
 
 def on_workers(work: Callable[[T], R], items: Sequence[T]) -> Iterator[tuple[int, R]]:
-    """Each item's place and result, once, in any order. Our errors and warnings surface here.
+    """Each item's index and result, once, in any order. Our errors and warnings surface here.
 
     An item whose worker dies is given to another, so `work` must be safe to repeat.
     """
@@ -69,26 +69,26 @@ def on_workers(work: Callable[[T], R], items: Sequence[T]) -> Iterator[tuple[int
     from ray.data.exceptions import ExecutionTimeoutError
     from ray.exceptions import RayError
 
-    shipped = Shipped(work)
-    rows = [{"place": place, "item": pickle.dumps(item)} for place, item in enumerate(items)]
+    broadcast = Broadcast(work)
+    rows = [{"index": index, "item": pickle.dumps(item)} for index, item in enumerate(items)]
     warned: set[str] = set()
     with _quietly():
         tasks = ray.data.from_items(rows, override_num_blocks=len(rows))
         tasks.context.enable_progress_bars = False
         try:
-            for row in tasks.map(_run, fn_args=[shipped], runtime_env=ONE_THREAD).iter_rows():
-                result, cautions = pickle.loads(row["outcome"])
+            for row in tasks.map(_run, fn_args=[broadcast], runtime_env=ONE_THREAD).iter_rows():
+                result, messages = pickle.loads(row["outcome"])
                 if isinstance(result, WhytopicError):
                     raise result
-                for caution in set(cautions) - warned:
-                    warnings.warn(caution, WhytopicWarning, stacklevel=2)
-                warned.update(cautions)
-                yield int(row["place"]), result
+                for message in set(messages) - warned:
+                    warnings.warn(message, WhytopicWarning, stacklevel=2)
+                warned.update(messages)
+                yield int(row["index"]), result
         except (RayError, ExecutionTimeoutError) as error:
             raise _failure(getattr(error, "cause", error)) from error
 
 
-def _run(row: dict[str, Any], work: Shipped[Callable[[Any], Any]]) -> dict[str, Any]:
+def _run(row: dict[str, Any], work: Broadcast[Callable[[Any], Any]]) -> dict[str, Any]:
     with warnings.catch_warnings(record=True, action="always", category=WhytopicWarning) as caught:
         try:
             result = work.get()(pickle.loads(row["item"]))
@@ -97,8 +97,8 @@ def _run(row: dict[str, Any], work: Shipped[Callable[[Any], Any]]) -> dict[str, 
         except Exception as error:  # Ray would only say that a function failed
             result = _failure(error)
             result.add_note(traceback.format_exc())
-    cautions = [str(each.message) for each in caught or () if each.category is WhytopicWarning]
-    return {"place": row["place"], "outcome": pickle.dumps((result, cautions))}
+    messages = [str(each.message) for each in caught or () if each.category is WhytopicWarning]
+    return {"index": row["index"], "outcome": pickle.dumps((result, messages))}
 
 
 def _failure(error: BaseException) -> WhytopicError:
@@ -111,7 +111,7 @@ def _failure(error: BaseException) -> WhytopicError:
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Ray Data would print its plans and its progress over ours."""
+    """Silence Ray Data's logging, which would print over our progress."""
     logger = logging.getLogger("ray.data")
     level = logger.level
     logger.setLevel(logging.CRITICAL)

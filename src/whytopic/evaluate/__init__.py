@@ -1,14 +1,12 @@
-"""Measure classifiers and topics, beside the papers' baselines."""
+"""Evaluation metrics for classifiers and topic models, and the papers' baselines."""
 
-from whytopic.evaluate.baselines.entailment import Entailment
-from whytopic.evaluate.baselines.topic_models import TopicBaseline
+from whytopic.evaluate.baselines import Entailment, TopicBaseline
 from whytopic.evaluate.classification import accuracy, evaluate_classifier, evaluate_predictions
 from whytopic.evaluate.classifier_report import ClassifierReport
-from whytopic.evaluate.coherence import diversity, embedding_coherence, npmi
+from whytopic.evaluate.coherence import automatic_intrusion, diversity, embedding_coherence, npmi
 from whytopic.evaluate.comparison import compare_classifiers, compare_topics
 from whytopic.evaluate.human.forms import write_forms
 from whytopic.evaluate.human.ratings import score_forms
-from whytopic.evaluate.intruders import automatic_intrusion
 from whytopic.evaluate.papers.corpora import Corpus, read_corpora
 from whytopic.evaluate.papers.experiments import papers_tables
 from whytopic.evaluate.papers.study import study_settings

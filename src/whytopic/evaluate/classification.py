@@ -1,7 +1,7 @@
-"""Score a classifier, or any predictions, against gold labels."""
+"""Evaluation of a classifier, or of any predictions, against gold labels."""
 
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,7 +17,6 @@ from whytopic.evaluate.classifier_report import (
     Confusion,
     Cutoff,
 )
-from whytopic.evaluate.confusions import misleading_words
 from whytopic.evaluate.gold import (
     Column,
     Names,
@@ -25,19 +24,21 @@ from whytopic.evaluate.gold import (
     distinct,
     read_column,
     require_gold,
-    strangers,
+    unknown_labels,
 )
-from whytopic.evaluate.intervals import proportion
-from whytopic.evaluate.outcomes import NO_LABEL, Outcomes, paired
+from whytopic.evaluate.metrics import NO_LABEL, Outcomes, paired, wilson_interval
 from whytopic.io.columns import listed
-from whytopic.text.corpus import Texts, as_list, as_texts, is_missing
+from whytopic.scoring.scorer import Scorer
+from whytopic.text.corpus import Texts, as_list, as_texts, is_missing, sample_rows
 
 _CUTOFFS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
+_TEXTS = 200
+_WORDS = 8
 
 
 @dataclass(frozen=True)
-class Checked:
-    """The texts that a classifier is judged on, with gold labels in its own spelling."""
+class EvaluationSet:
+    """The texts that a classifier is evaluated on, with gold labels in its own spelling."""
 
     texts: list[str]
     gold: list[Names]
@@ -45,7 +46,7 @@ class Checked:
     examples: int
 
     @classmethod
-    def of(cls, classifier: TopicClassifier, texts: Texts, gold: Column) -> "Checked":
+    def of(cls, classifier: TopicClassifier, texts: Texts, gold: Column) -> "EvaluationSet":
         strings, labels = as_texts(texts), classifier.classes_.tolist()
         truths = read_column(gold, len(strings), labels)
         require_gold(truths)
@@ -68,22 +69,39 @@ class Checked:
 def evaluate_classifier(
     classifier: TopicClassifier, texts: Texts, gold: Column
 ) -> ClassifierReport:
-    """Score a classifier as it stands, on the texts that have a gold label.
+    """Evaluate a classifier as it stands, on the texts that have a gold label.
 
     No answer is a wrong answer. Where a text has several gold labels, any of them is right.
     Texts whose labels the classifier was fitted on are left out.
+
+    Args:
+        classifier: A `TopicClassifier`, fitted or not.
+        texts: The texts.
+        gold: For each text a label, a list of labels, or a missing value.
+
+    Returns:
+        Accuracy, F1, kappa and the confusions, with the words behind the commonest.
+
+    Raises:
+        InputError: A gold label is not among the classifier's labels, or no text has one.
+
+    Examples:
+        >>> from whytopic import TopicClassifier
+        >>> classifier = TopicClassifier(["space", "sport"])
+        >>> evaluate_classifier(classifier, ["A rocket in orbit"], ["space"]).accuracy.value
+        1.0
     """
-    checked = Checked.of(classifier, texts, gold)
-    labels, scores = classifier.rank(checked.texts)
+    data = EvaluationSet.of(classifier, texts, gold)
+    labels, scores = classifier.rank(data.texts)
     answers = answers_in(labels[:, 0], classifier.unknown)
-    report = _report(checked.gold, answers, scores[:, 0], classifier.multi_label)
-    report = replace(report, without_gold=checked.without_gold, examples=checked.examples)
-    pairs = list(map(paired, checked.gold, answers))
+    report = _report(data.gold, answers, scores[:, 0], classifier.multi_label)
+    report = replace(report, without_gold=data.without_gold, examples=data.examples)
+    pairs = list(map(paired, data.gold, answers))
     topics = {name: topic for topic, name in enumerate(classifier.classes_.tolist())}
     for mistake in report.mistakes[:CONFUSIONS_EXPLAINED]:
         if mistake.predicted in topics:
             pair = mistake.gold, mistake.predicted
-            confused = [text for text, its in zip(checked.texts, pairs, strict=True) if its == pair]
+            confused = [text for text, its in zip(data.texts, pairs, strict=True) if its == pair]
             ends = topics.get(mistake.gold), topics[mistake.predicted]
             mistake.words.extend(misleading_words(classifier.model.scorer, confused, *ends))
     return report
@@ -92,16 +110,29 @@ def evaluate_classifier(
 def evaluate_predictions(
     gold: Column, predicted: Column, scores: Iterable[Any] | None = None
 ) -> ClassifierReport:
-    """Score anyone's predictions. With their confidences, precision is set against coverage."""
+    """Evaluate any model's predictions against gold labels.
+
+    Args:
+        gold: For each text a label, a list of labels, or a missing value.
+        predicted: The predictions, in the same form.
+        scores: Each prediction's confidence, from 0 to 1, to set precision against coverage.
+
+    Returns:
+        Accuracy, F1, kappa and the confusions.
+
+    Examples:
+        >>> evaluate_predictions(["a", "b"], ["a", "a"]).mistakes[0].gold
+        'b'
+    """
     truths, answers, rows = _aligned(gold, predicted)
     labels, answered = distinct(truths), distinct(answers)
-    unused = strangers(answers, labels)
+    unused = unknown_labels(answers, labels)
     if answered and len(unused) == len(answered):
         raise InputError(
             f"No prediction ({listed(unused, 5)}) is a gold label ({listed(labels, 5)}). "
             "Give both the same names."
         )
-    if unused and (missed := strangers(truths, answered)):
+    if unused and (missed := unknown_labels(truths, answered)):
         message = (
             f"Only the predictions have {listed(unused, 5)}, and only the gold labels "
             f"{listed(missed, 5)}. If those mean the same, give them the same name."
@@ -113,13 +144,25 @@ def evaluate_predictions(
 
 
 def accuracy(gold: Column, predicted: Column) -> float:
-    """The share of right answers, by the rules of `evaluate_classifier`."""
+    """Compute the accuracy, by the rules of `evaluate_classifier`.
+
+    Args:
+        gold: For each text a label, a list of labels, or a missing value.
+        predicted: The predictions, in the same form.
+
+    Returns:
+        The share of right answers among the texts that have a gold label.
+
+    Examples:
+        >>> accuracy(["a", "b", None], ["a", "a", "b"])
+        0.5
+    """
     truths, answers, _ = _aligned(gold, predicted)
     return float(np.mean([right == found for right, found in map(paired, truths, answers)]))
 
 
 def answers_in(predicted: Iterable[Any], unknown: str | None = None) -> list[Names]:
-    """A model's own answers, which need no cleaning."""
+    """Convert a model's own predictions to tuples of labels."""
     return [
         tuple(answer) if isinstance(answer, list) else () if answer == unknown else (answer,)
         for answer in predicted
@@ -149,8 +192,8 @@ def _confidences(scores: Iterable[Any], size: int) -> Array:
 
 
 def _with_others(truths: list[Names], labels: list[str]) -> list[Names]:
-    """For a classifier that may decline, no label is the right answer to any other subject."""
-    if not (others := strangers(truths, labels)):
+    """Map unknown gold labels to no label, for a classifier that may abstain."""
+    if not (others := unknown_labels(truths, labels)):
         return truths
     if len(others) == len(distinct(truths)):
         check_gold(truths, labels)
@@ -178,7 +221,7 @@ def _report(
         kappa=outcomes.kappa(),
         by_label=by_label,
         confusions=[
-            Confusion(*pair, counts[pair], proportion(counts[pair], totals[pair[0]]), [])
+            Confusion(*pair, counts[pair], wilson_interval(counts[pair], totals[pair[0]]), [])
             for pair in sorted(counts, key=lambda pair: (-counts[pair], pair))
         ],
         cutoffs=[] if scores is None else _cutoffs(gold, answers, scores),
@@ -186,12 +229,29 @@ def _report(
 
 
 def _cutoffs(gold: Sequence[Names], answers: Sequence[Names], scores: Array) -> list[Cutoff]:
-    """Cutoffs that keep just the same texts as a lower one are left out."""
+    """Precision and coverage at each threshold that keeps a different set of texts."""
     is_right = np.array([right == found for right, found in map(paired, gold, answers)])
     is_answered, cutoffs = np.array(list(map(bool, answers))), {}
     for cutoff in _CUTOFFS:
         kept = is_answered & (np.nan_to_num(scores) >= cutoff)
         if (count := int(kept.sum())) and count not in cutoffs:
-            precision = proportion(is_right[kept].sum(), count)
+            precision = wilson_interval(is_right[kept].sum(), count)
             cutoffs[count] = Cutoff(cutoff, count / len(gold), precision)
     return list(cutoffs.values())
+
+
+def misleading_words(scorer: Scorer, texts: list[str], gold: int | None, answer: int) -> list[str]:
+    """The terms whose contributions to `answer` most exceed those to `gold`, over the texts."""
+    margins: dict[int, float] = defaultdict(float)
+    for row in sample_rows(len(texts), _TEXTS, seed=0):
+        parts = scorer.decompose(texts[row])
+        margin = np.zeros(len(parts.concepts))
+        for topic, sign in [(answer, 1)] + ([] if gold is None else [(gold, -1)]):
+            column = np.where(scorer.table.column_topics == topic, parts.columns, -np.inf).argmax()
+            margin += sign * parts.contributions[:, column]
+        for concept, amount in zip(parts.concepts.tolist(), margin.tolist(), strict=True):
+            margins[concept] += amount
+    strongest = sorted(margins, key=lambda concept: -margins[concept])[:_WORDS]
+    return [
+        scorer.tokenizer.lexicon.terms[concept] for concept in strongest if margins[concept] > 0
+    ]

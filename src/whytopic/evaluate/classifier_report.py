@@ -1,13 +1,12 @@
-"""How well a classifier did."""
+"""The result of evaluating a classifier, and its printed tables."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.evaluate.intervals import Estimate
-from whytopic.evaluate.outcomes import NO_LABEL, LabelScore
-from whytopic.evaluate.tables import Figures, Tabulated, cell
+from whytopic.evaluate.metrics import NO_LABEL, Estimate, LabelScore
+from whytopic.evaluate.tables import ResultTable, Tabulated, cell
 
 CONFUSIONS_EXPLAINED = 5
 _LABELS_IN_A_MATRIX = 25
@@ -15,6 +14,8 @@ _LABELS_IN_A_MATRIX = 25
 
 @dataclass(frozen=True)
 class Confusion:
+    """One cell of the confusion matrix."""
+
     gold: str
     predicted: str
     texts: int
@@ -24,7 +25,7 @@ class Confusion:
 
 @dataclass(frozen=True)
 class Cutoff:
-    """With this `min_score`, the share of texts that get a label, and how often it is right."""
+    """The coverage and the precision at one `min_score`."""
 
     min_score: float
     coverage: float
@@ -33,7 +34,7 @@ class Cutoff:
 
 @dataclass(frozen=True, repr=False)
 class ClassifierReport(Tabulated):
-    """How well a classifier did. It prints as tables.
+    """A classifier's evaluation results. It prints as tables.
 
     Attributes:
         texts: How many were scored.
@@ -66,22 +67,22 @@ class ClassifierReport(Tabulated):
         """The labels, and a count for each gold label (row) and answer (column)."""
         names = {name for pair in self.confusions for name in (pair.gold, pair.predicted)}
         labels = sorted(names, key=lambda name: (name == NO_LABEL, name))
-        places = {name: place for place, name in enumerate(labels)}
+        indices = {name: index for index, name in enumerate(labels)}
         matrix = np.zeros((len(labels), len(labels)), int)
         for pair in self.confusions:
-            matrix[places[pair.gold], places[pair.predicted]] = pair.texts
+            matrix[indices[pair.gold], indices[pair.predicted]] = pair.texts
         return labels, matrix
 
     def min_score_for(self, precision: float) -> Cutoff | None:
         """The lowest cutoff at which the whole interval of the precision reaches this."""
         return next((cut for cut in self.cutoffs if (cut.precision.low or 0) >= precision), None)
 
-    def tables(self) -> list[Figures]:
+    def tables(self) -> list[ResultTable]:
         tables = [self._summary(), self._labels()]
         tables += [self._matrix()] if len(self.by_label) <= _LABELS_IN_A_MATRIX else []
         return [table for table in (*tables, self._mistakes(), self._cutoffs()) if table.rows]
 
-    def _summary(self) -> Figures:
+    def _summary(self) -> ResultTable:
         reasons = {"with no gold label": self.without_gold, "used as examples": self.examples}
         left_out = " and ".join(f"{count:,} {why}" for why, count in reasons.items() if count)
         rows = [
@@ -90,35 +91,37 @@ class ClassifierReport(Tabulated):
             ["Cohen's kappa", cell(self.kappa) or "none: there is only one label"],
         ]
         title = f"{self.texts:,} texts scored, with 95% intervals"
-        return Figures(title, ["", ""], rows, left_out and f"Left out: {left_out}.")
+        return ResultTable(title, ["", ""], rows, left_out and f"Left out: {left_out}.")
 
-    def _labels(self) -> Figures:
+    def _labels(self) -> ResultTable:
         rows = [
             [s.label, f"{s.texts:,}", *(cell(x, ".2f") for x in (s.precision, s.recall, s.f1))]
             for s in self.by_label
         ]
-        return Figures("By label", ["label", "texts", "precision", "recall", "F1"], rows)
+        return ResultTable("By label", ["label", "texts", "precision", "recall", "F1"], rows)
 
-    def _matrix(self) -> Figures:
+    def _matrix(self) -> ResultTable:
         labels, matrix = self.confusion_matrix()
-        numbers = [str(place + 1) for place in range(len(labels))]
+        numbers = [str(index + 1) for index in range(len(labels))]
         rows = [
             [f"{number} {label}", *(str(count or ".") for count in counts)]
             for number, label, counts in zip(numbers, labels, matrix.tolist(), strict=True)
         ]
-        return Figures("Gold labels (rows) against answers (columns)", ["", *numbers], rows)
+        return ResultTable("Gold labels (rows) against answers (columns)", ["", *numbers], rows)
 
-    def _mistakes(self) -> Figures:
+    def _mistakes(self) -> ResultTable:
         rows = [
             [m.gold, m.predicted, f"{m.texts:,}", cell(m.share, ".0%"), ", ".join(m.words)]
             for m in self.mistakes[:CONFUSIONS_EXPLAINED]
         ]
         words = "words that misled" if any(row[-1] for row in rows) else ""
-        return Figures("Commonest confusions", ["gold", "answer", "texts", "share", words], rows)
+        return ResultTable(
+            "Commonest confusions", ["gold", "answer", "texts", "share", words], rows
+        )
 
-    def _cutoffs(self) -> Figures:
+    def _cutoffs(self) -> ResultTable:
         rows = [
             [f"{cut.min_score:g}", f"{cut.coverage:.1%}", cell(cut.precision, ".1%")]
             for cut in self.cutoffs
         ]
-        return Figures("Choosing a min_score", ["min_score", "coverage", "precision"], rows)
+        return ResultTable("Choosing a min_score", ["min_score", "coverage", "precision"], rows)

@@ -1,4 +1,4 @@
-"""Labels as people fill them in, matched to the labels of a model."""
+"""Parsing of gold labels, and their matching to a model's labels."""
 
 import re
 import unicodedata
@@ -46,14 +46,14 @@ def distinct(rows: Iterable[Names]) -> list[str]:
     return sorted({name for names in set(rows) for name in names})
 
 
-def strangers(rows: Iterable[Names], labels: Iterable[str]) -> list[str]:
+def unknown_labels(rows: Iterable[Names], labels: Iterable[str]) -> list[str]:
     """The names that are none of the labels, commonest first."""
     counts, known = Counter(name for names in rows for name in names), set(labels)
     return [name for name, _ in counts.most_common() if name not in known]
 
 
 def check_gold(rows: Sequence[Names], labels: Sequence[str]) -> None:
-    if unknown := strangers(rows, labels):
+    if unknown := unknown_labels(rows, labels):
         raise InputError(
             f"The gold labels have {listed(unknown, 8)}, and the labels do not: they are "
             f"{listed(labels)}. Correct the gold labels, or name a label after each, "

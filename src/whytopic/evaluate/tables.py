@@ -1,4 +1,4 @@
-"""Figures laid out for reading."""
+"""Evaluation results as printable tables."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -6,7 +6,7 @@ from typing import Any
 
 
 @dataclass(frozen=True, repr=False)
-class Figures:
+class ResultTable:
     """A titled table of cells that are ready to print."""
 
     title: str
@@ -30,7 +30,7 @@ class Figures:
 class Tabulated:
     """Results that print as tables, and turn into plain data."""
 
-    def tables(self) -> list[Figures]:
+    def tables(self) -> list[ResultTable]:
         """The tables that are printed."""
         raise NotImplementedError
 

@@ -1,4 +1,4 @@
-"""Score discovered topics: against gold labels, and by their own words."""
+"""Evaluation of topic models: agreement with gold labels, and coherence."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,10 +10,15 @@ from sklearn.metrics import adjusted_mutual_info_score, v_measure_score
 from sklearn.utils.validation import check_is_fitted
 
 from whytopic.errors import InputError
-from whytopic.evaluate.coherence import TOP_WORDS, diversity, embedding_coherence, npmi
+from whytopic.evaluate.coherence import (
+    TOP_WORDS,
+    automatic_intrusion,
+    diversity,
+    embedding_coherence,
+    npmi,
+)
 from whytopic.evaluate.gold import Column, Names, distinct, read_column, require_gold
-from whytopic.evaluate.intruders import automatic_intrusion
-from whytopic.evaluate.tables import Figures, Tabulated, cell
+from whytopic.evaluate.tables import ResultTable, Tabulated, cell
 from whytopic.knowledge.lookup import KnowledgeLike
 from whytopic.text.corpus import Texts, as_texts
 from whytopic.text.tokenizer import Tokenizer
@@ -37,7 +42,19 @@ class TopicScore:
 
 @dataclass(frozen=True, repr=False)
 class TopicReport(Tabulated):
-    """The coherences are means over the topics. V-measure and AMI need gold labels."""
+    """A topic model's evaluation results. It prints as tables.
+
+    Attributes:
+        texts: How many were scored.
+        with_gold: How many of them have a gold label.
+        v_measure: Agreement with the gold labels; None without them.
+        ami: Adjusted mutual information with the gold labels; None without them.
+        npmi: The topics' mean NPMI.
+        embedding_coherence: Their mean embedding coherence.
+        diversity: The share of the top words that are distinct.
+        automatic_intrusion: The share of intruders found.
+        topics: Each topic's size, words, coherences and commonest gold label.
+    """
 
     texts: int
     with_gold: int
@@ -61,7 +78,7 @@ class TopicReport(Tabulated):
         }
         return {name: figure for name, figure in figures.items() if figure is not None}
 
-    def tables(self) -> list[Figures]:
+    def tables(self) -> list[ResultTable]:
         title = f"{len(self.topics):,} topics on {self.texts:,} texts"
         title += f", {self.with_gold:,} with a gold label" if self.with_gold else ""
         summary = [[name, cell(figure)] for name, figure in self.figures().items()]
@@ -73,25 +90,25 @@ class TopicReport(Tabulated):
             for t in self.topics
         ]
         columns = ["topic", "texts", "NPMI", "embedding", *gold, "words"]
-        return [Figures(title, ["", ""], summary), Figures("By topic", columns, rows)]
+        return [ResultTable(title, ["", ""], summary), ResultTable("By topic", columns, rows)]
 
 
 @dataclass(frozen=True, repr=False)
-class Grouping(Tabulated):
-    """Topic ids alone, with no model behind them."""
+class AgreementReport(Tabulated):
+    """The agreement of topic ids with gold labels, where no model is at hand."""
 
     with_gold: int
     v_measure: float
     ami: float
 
     @classmethod
-    def of(cls, gold: Column, topics: Column) -> "Grouping":
+    def of(cls, gold: Column, topics: Column) -> "AgreementReport":
         truths = read_column(gold)
         return cls(sum(map(bool, truths)), *agreement(truths, topics))
 
-    def tables(self) -> list[Figures]:
+    def tables(self) -> list[ResultTable]:
         rows = [["V-measure", cell(self.v_measure)], ["AMI", cell(self.ami)]]
-        return [Figures(f"Topic ids against {self.with_gold:,} gold labels", ["", ""], rows)]
+        return [ResultTable(f"Topic ids against {self.with_gold:,} gold labels", ["", ""], rows)]
 
 
 def are_topic_ids(predicted: Column, gold: Column) -> bool:
@@ -104,9 +121,18 @@ def are_topic_ids(predicted: Column, gold: Column) -> bool:
 
 
 def agreement(gold: Column, topics: Column) -> Agreement:
-    """How far two groupings agree, on the rows that have a gold label (the first, if several).
+    """Measure how well a clustering agrees with the gold labels.
 
-    Texts with no topic count as one more group.
+    Args:
+        gold: Each text's gold label; of several, the first. Texts with none are left out.
+        topics: Each text's topic. Texts with none count as one more cluster.
+
+    Returns:
+        A named tuple of `v_measure` and `ami` (adjusted mutual information).
+
+    Examples:
+        >>> agreement(["a", "a", "b"], [1, 1, 0]).v_measure
+        1.0
     """
     truths = read_column(gold)
     require_gold(truths)
@@ -119,17 +145,24 @@ def agreement(gold: Column, topics: Column) -> Agreement:
 def evaluate_topics(
     model: Any, texts: Texts, gold: Column | None = None, *, vectors: KnowledgeLike = None
 ) -> TopicReport:
-    """Score a fitted `TopicModel` or `TopicBaseline` on some texts.
+    """Evaluate a topic model on some texts.
 
-    Embedding coherence takes its vectors from the pack `vectors`. The default is the built-in
-    pack for any English model, so that models on different packs can be compared.
+    Args:
+        model: A fitted `TopicModel` or `TopicBaseline`.
+        texts: The texts.
+        gold: Gold labels, for V-measure and AMI.
+        vectors: The pack whose vectors give embedding coherence. The default is the built-in
+            pack for any English model, so that models on different packs can be compared.
+
+    Returns:
+        The metrics, overall and by topic.
     """
     strings, words = as_texts(texts), topic_words(model)
     truths: list[Names] = [()] * len(strings) if gold is None else read_column(gold, len(strings))
     assigned = np.asarray(model.predict(strings)).tolist()
     v_measure, ami = (None, None) if gold is None else agreement(truths, assigned)
     lists = list(words.values())
-    npmis = npmi(lists, strings, tokenizer=_reading(model)[0])
+    npmis = npmi(lists, strings, reader=_tokenizer_and_language(model)[0])
     pack = vectors or coherence_pack(model)
     cosines = embedding_coherence(lists, knowledge=pack)
     sizes, members = Counter(assigned), defaultdict[int, Counter[str]](Counter)
@@ -153,10 +186,10 @@ def topic_words(model: Any) -> dict[int, list[str]]:
 
 
 def coherence_pack(model: Any) -> KnowledgeLike:
-    return None if _reading(model)[1] == "en" else model.knowledge
+    return None if _tokenizer_and_language(model)[1] == "en" else model.knowledge
 
 
-def _reading(model: Any) -> tuple[Tokenizer, str]:
+def _tokenizer_and_language(model: Any) -> tuple[Tokenizer, str]:
     if hasattr(model, "tokenizer_"):
         return model.tokenizer_, model.language_
     return model.model.scorer.tokenizer, model.model.pack.language

@@ -1,10 +1,10 @@
-"""Files that appear whole or not at all."""
+"""Atomic writes: files and folders that appear whole or not at all."""
 
 import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -66,3 +66,38 @@ def _check_target(path: Path | str, target: Path) -> None:
 
 def cannot_write(path: Path | str, cause: str | None, remedy: str) -> InputError:
     return InputError(f"Cannot write {path}: {cause}. {remedy}.")
+
+
+def check_new_folder(path: Path) -> None:
+    target = real_path(path)
+    if not target.parent.is_dir():
+        raise cannot_write(path, f"there is no folder {target.parent}", "Create it first")
+    if not os.access(target.parent, os.W_OK):
+        raise cannot_write(path, f"{target.parent} is read-only", "Choose another place")
+    if target.exists():
+        raise cannot_write(path, "it exists already", "Remove it, or choose a new name")
+
+
+@contextmanager
+def new_folder(path: Path, names: Iterable[str]) -> Iterator[Path]:
+    """Give a hidden folder to work in. If the block succeeds, the files named become `path`.
+
+    Whatever else is there, such as the half-written file of a worker that died, is dropped.
+    """
+    target = real_path(path)
+    staging = target.parent / f".whytopic-{secrets.token_hex(6)}"
+    finished = staging / "finished"
+    try:
+        finished.mkdir(parents=True)
+    except OSError as error:
+        raise cannot_write(path, error.strerror, "Choose another place") from error
+    try:
+        yield staging
+        for name in names:
+            (staging / name).rename(finished / name)
+        try:
+            finished.replace(target)
+        except OSError as error:
+            raise cannot_write(path, error.strerror, "Choose a new name") from error
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)

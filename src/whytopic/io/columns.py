@@ -1,4 +1,4 @@
-"""Column names as people type them, and the choice of the column that holds the texts."""
+"""Matching of column names, and detection of the text column."""
 
 import re
 import unicodedata
@@ -20,7 +20,7 @@ _PROSE_WORDS = 3
 
 
 def name_key(name: str) -> str:
-    """What is left of a name without its case, spaces and word separators."""
+    """Normalise a name for matching: no case, spaces or word separators."""
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 

@@ -1,10 +1,12 @@
-"""Dates as people and programs spell them."""
+"""Parsing of date columns, in the formats that people and programs write."""
 
 import re
 import unicodedata
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from functools import cache
 from typing import NamedTuple
+from zoneinfo import ZoneInfo, available_timezones
 
 import polars as pl
 
@@ -33,19 +35,24 @@ _MONTHS = {
     for length in range(3, len(name) + 1)
     if name[:length] != "jui"
 }
-_ZONE_HOURS = {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8}
-_ZONE_HOURS |= {"pdt": -7, "bst": 1, "cet": 1, "cest": 2, "jst": 9}
+# Words that may follow a time of day and are not zones.
+_NOT_A_ZONE = re.compile(
+    r"h|hrs?|hours|uhr|uur|on|le|(mon|tue|wed|thu|fri|sat|sun)([a-z]*day|r?s)?"
+)
+# RFC 5322 fixes these for e-mail dates, though other zones share the names.
+_MAIL_ZONES = {"utc": 0, "ut": 0, "cst": -6, "cdt": -5, "pst": -8}
+_AMBIGUOUS_ZONES = ("ast", "sst")  # also Arabia and Singapore, which the tz database leaves unnamed
 _MISSING = ("", "-", "--", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "unknown")
 _CLOCK = (
     r"t?(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d(?:\.\d+)?))?(?:\s*(?<half>[ap])\.?m\b\.?)?"
-    r"\s*(?<zone>z|utc|gmt|[a-z]{1,3}t)?\s*(?:(?<sign>[+-])(?<hours>\d\d?):?(?<minutes>\d\d)?\b)?"
-    r"(?:\s*\(.*\))?"
+    r"(?:\s*(?:z\b|(?:utc|[a-z]{1,3}t)?\s*(?<sign>[+-])(?<hours>\d\d?):?(?<minutes>\d\d)?\b)"
+    r"(?:\s*\(.*\))?)?"
 )
 _EXCEL_ZERO = datetime(1899, 12, 30)
 
 
-class _Readings(NamedTuple):
-    """What a spelling means if the day comes first, and if the month does."""
+class _Candidates(NamedTuple):
+    """A date as read with the day first, and with the month first."""
 
     day_first: datetime | None
     month_first: datetime | None
@@ -58,27 +65,30 @@ def parse_dates(series: pl.Series, day_first: bool | None = None) -> pl.Series:
     if series.dtype in (pl.Datetime, pl.Date):
         return series.cast(pl.Datetime("us"))
     written = pl.Series(texts_in(series), dtype=pl.String)
-    spelt = written.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
-    spelt = spelt.set(spelt.is_in(_MISSING).fill_null(False), None)
-    spelt = spelt.str.replace(r"^(\d{8})t?(\d\d)(\d\d)(\d\d)(z|[+-]\d+)?$", "$1 $2:$3:$4$5")
-    # Far fewer days than moments occur, so only the days are parsed one by one.
-    days = spelt.str.replace(_CLOCK, " ")
+    cells = written.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    cells = cells.set(cells.is_in(_MISSING).fill_null(False), None)
+    cells = cells.str.replace(r"^(\d{8})t?(\d\d)(\d\d)(\d\d)(z|[+-]\d+)?$", "$1 $2:$3:$4$5")
+    # Far fewer days than times occur, so only the days are parsed one by one. "@" marks the time.
+    days = cells.str.replace(_CLOCK, "@${sign} ")
     is_unix = days.str.contains(r"^(\d{9,10}|\d{12,13}|\d{15,16}|\d{18,19})(\.\d+)?$")
     days = days.set(is_unix.fill_null(False), None)
-    readings = {day: _read_day(day) for day in days.drop_nulls().unique(maintain_order=True)}
+    candidates = {
+        day: _parse_zoned_day(day, series.name)
+        for day in days.drop_nulls().unique(maintain_order=True)
+    }
     if day_first is None:
-        day_first = _infer_order(readings, series.name)
-    chosen = [both.day_first if day_first else both.month_first for both in readings.values()]
+        day_first = _infer_order(candidates, series.name)
+    chosen = [both.day_first if day_first else both.month_first for both in candidates.values()]
     midnight = days.replace_strict(
-        pl.Series(list(readings), dtype=pl.String),
+        pl.Series(list(candidates), dtype=pl.String),
         pl.Series(chosen, dtype=pl.Datetime("us")),
         default=None,
         return_dtype=pl.Datetime("us"),
     )
     moments = pl.select(
-        pl.when(is_unix).then(_unix_time(spelt)).otherwise(pl.lit(midnight) + _time_of_day(spelt))
+        pl.when(is_unix).then(_unix_time(cells)).otherwise(pl.lit(midnight) + _time_of_day(cells))
     ).to_series()
-    if len(unread := (moments.is_null() & spelt.is_not_null()).arg_true()):
+    if len(unread := (moments.is_null() & cells.is_not_null()).arg_true()):
         raise InputError(
             f"Row {unread[0] + 1} of column {series.name!r} holds {written[unread[0]][:40]!r}, "
             "which is not a date, or not in the order of the others (--day-first, --month-first). "
@@ -87,37 +97,78 @@ def parse_dates(series: pl.Series, day_first: bool | None = None) -> pl.Series:
     return moments.alias(series.name)
 
 
-def _infer_order(readings: dict[str, _Readings], column: str) -> bool:
-    """Whether the day comes first. One date such as 25/01/2024 settles it for all."""
-    for both in readings.values():
+def _infer_order(candidates: dict[str, _Candidates], column: str) -> bool:
+    """Whether the day comes first. One date such as 25/01/2024 decides it for all."""
+    for both in candidates.values():
         if (both.day_first is None) != (both.month_first is None):
             return both.month_first is None
-    for day, both in readings.items():
+    for day, both in candidates.items():
         if both.day_first != both.month_first:
+            day = re.sub("@[+-]?", "", day).strip()
             raise InputError(
-                f"{day.strip()!r} in column {column!r} could be {both.day_first:%d %B} or "
+                f"{day!r} in column {column!r} could be {both.day_first:%d %B} or "
                 f"{both.month_first:%d %B}. Pass --day-first or --month-first."
             )
     return True
 
 
-def _read_day(text: str) -> _Readings:
+def _parse_zoned_day(text: str, column: str) -> _Candidates:
+    """Midnight of a day, in UTC if a zone's name follows the time or ends the text."""
+    zone = "utc"
+    for pattern in r"(?<=@ )[\s,(]*([a-z][a-z/_]*)\)?", r"[\s,(]+([a-z][a-z/_]*)[^\w@]*$":
+        if "@ " in text and (word := re.search(pattern, text)) and word[1] not in _MONTHS:
+            zone = zone if _NOT_A_ZONE.fullmatch(word[1]) else word[1]
+            text = f"{text[: word.start()]} {text[word.end() :]}"
+    days = _parse_day(re.sub("@[+-]?", "", text))
+    return _Candidates(*(day and day - _utc_offset(zone, day.year, column) for day in days))
+
+
+def _utc_offset(zone: str, year: int, column: str) -> timedelta:
+    if zone in _MAIL_ZONES:
+        return timedelta(hours=_MAIL_ZONES[zone])
+    offsets = _zone_offsets(year).get(zone, set())
+    if len(offsets) == 1 and zone not in _AMBIGUOUS_ZONES:
+        return min(offsets)
+    problem = "the name of several time zones" if offsets else "not a known time zone"
+    raise InputError(
+        f"{zone[:40].upper()!r} in column {column!r} is {problem}. "
+        "Write its offset instead, like +05:30."
+    )
+
+
+@cache
+def _zone_offsets(year: int) -> dict[str, set[timedelta]]:
+    """The UTC offsets of each zone abbreviation in that year, from the tz database."""
+    offsets: dict[str, set[timedelta]] = {}
+    for zone in _zones():
+        for month in 1, 7:
+            day = datetime(year, month, 15, tzinfo=zone)
+            offsets.setdefault(f"{day:%Z}".lower(), set()).add(day.utcoffset() or timedelta())
+    return offsets
+
+
+@cache
+def _zones() -> list[ZoneInfo]:
+    return [ZoneInfo(name) for name in available_timezones()]
+
+
+def _parse_day(text: str) -> _Candidates:
     text = unicodedata.normalize("NFKD", text).encode("ascii", "replace").decode().strip()
     text = re.sub(r"(?<=[a-z])\?", "", text)  # what is left of an accent
     numbers = re.findall(r"\d+", text)
     words = re.findall(r"[a-z]+", text)
     if len(text) > 100:
-        return _Readings(None, None)
+        return _Candidates(None, None)
     if not words and len(numbers) == 3 and len(numbers[0]) <= 2:
         first, second, year = numbers
         day_first = _date(year, second, first)
         # Those who put the month first do not write dots.
-        return _Readings(day_first, day_first if "." in text else _date(year, first, second))
-    day = _day_in_words(numbers, words) if words else _day_in_figures(text, numbers)
-    return _Readings(day, day)
+        return _Candidates(day_first, day_first if "." in text else _date(year, first, second))
+    day = _day_in_words(numbers, words) if words else _day_in_digits(text, numbers)
+    return _Candidates(day, day)
 
 
-def _day_in_figures(text: str, numbers: list[str]) -> datetime | None:
+def _day_in_digits(text: str, numbers: list[str]) -> datetime | None:
     if re.fullmatch(r"\d{5}(\.\d+)?", text):
         return _EXCEL_ZERO + timedelta(seconds=round(float(text) * 86400))
     if packed := re.fullmatch(r"(\d{4})(?:(\d\d)(\d\d)?)?(?:\.0)?", text):
@@ -153,17 +204,17 @@ def _date(year: str, month: str | int, day: str | int) -> datetime | None:
         return None
 
 
-def _unix_time(spelt: pl.Series) -> pl.Expr:
+def _unix_time(cells: pl.Series) -> pl.Expr:
     """Seconds since 1970, or thousandths of them and so on, told apart by their size."""
-    number = pl.lit(spelt).cast(pl.Float64, strict=False)
+    number = pl.lit(cells).cast(pl.Float64, strict=False)
     per_second = pl.lit(1000.0) ** ((number.log10() - 8) // 3)
     microseconds = (number * (1e6 / per_second)).round().cast(pl.Int64, strict=False)
     return microseconds.cast(pl.Datetime("us"))
 
 
-def _time_of_day(spelt: pl.Series) -> pl.Expr:
+def _time_of_day(cells: pl.Series) -> pl.Expr:
     """The time since midnight in UTC: zero where none is written, null where it is impossible."""
-    clock = spelt.str.extract_groups(_CLOCK).struct.unnest()
+    clock = cells.str.extract_groups(_CLOCK).struct.unnest()
 
     def number(name: str) -> pl.Expr:
         return pl.lit(clock[name]).cast(pl.Float64, strict=False).fill_null(0)
@@ -173,7 +224,6 @@ def _time_of_day(spelt: pl.Series) -> pl.Expr:
     hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "p"))
     sign = pl.when(clock["sign"] == "-").then(-1).otherwise(1)
     offset = (number("hours") * 60 + number("minutes")) * sign
-    offset += pl.lit(clock["zone"]).replace_strict(_ZONE_HOURS, default=0) * 60
     seconds = (hour * 60 + number("minute") - offset) * 60 + number("second")
     possible = (number("hour") <= 24) & (number("minute") < 60) & (number("second") < 61)
     return pl.when(possible).then((seconds * 1e6).round().cast(pl.Int64).cast(pl.Duration("us")))

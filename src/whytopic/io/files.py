@@ -131,7 +131,7 @@ class File:
 
 
 def decode(content: bytes, declared: str | None = None) -> str:
-    """One text, such as part of an e-mail. A bad byte or a wrong charset does not stop the run."""
+    """Decode one text, such as part of an e-mail, replacing any bad bytes."""
     with suppress(LookupError, ValueError):
         return content.decode(declared or "utf-8")
     return content.decode(_encoding_of(content) or "utf-8", errors="replace")

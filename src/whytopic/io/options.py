@@ -1,10 +1,24 @@
-"""The settings that settle an ambiguous file."""
+"""File formats, their extensions, and the options for reading an ambiguous file."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from whytopic.errors import InputError
 
 FORMATS = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "text", "document", "email", "mbox")
+TABLE_FORMATS = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "json",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+    ".xlsx": "xlsx",
+}
+HTML_EXTENSIONS = (".html", ".htm", ".xhtml")
+DOCUMENT_EXTENSIONS = (".txt", ".text", ".md", ".markdown", ".rst", *HTML_EXTENSIONS)
 
 
 @dataclass(frozen=True)
@@ -33,3 +47,8 @@ class ReadOptions:
             raise InputError(
                 f"--encoding {self.encoding} is unknown. Use a name such as utf-8 or cp1252."
             ) from None
+
+
+def extension_of(path: Path) -> str:
+    """The extension in lower case, looking past a final .gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix

@@ -9,18 +9,22 @@ from itertools import islice
 from pathlib import Path
 
 from whytopic.errors import InputError
-from whytopic.io import formats
 from whytopic.io.files import File
-from whytopic.io.options import FORMATS, ReadOptions
-from whytopic.io.readers import delimited, documents, folders, json_rows, lines, mail, parquet
-from whytopic.io.source import Source
-from whytopic.io.table import Table
+from whytopic.io.options import (
+    FORMATS,
+    HTML_EXTENSIONS,
+    TABLE_FORMATS,
+    ReadOptions,
+    extension_of,
+)
+from whytopic.io.readers import delimited, documents, folders, json_rows, parquet
+from whytopic.io.table import Source, Table
 
 __all__ = ["ReadOptions", "Table", "open_table"]
 
 _FORMAT_BY_EXTENSION = {
-    **dict.fromkeys((".md", ".markdown", ".rst", *formats.HTML), "document"),
-    **formats.TABLES,
+    **dict.fromkeys((".md", ".markdown", ".rst", *HTML_EXTENSIONS), "document"),
+    **TABLE_FORMATS,
     ".eml": "email",
     ".mbox": "mbox",
 }
@@ -55,7 +59,7 @@ def open_table(source: Path | str, options: ReadOptions = ReadOptions()) -> Tabl
         else:
             with path.open("rb") as stream:  # a named pipe can be read only once
                 file = File(path if path.is_file() else stream, name, options.encoding)
-            rows, files = _read_file(file, formats.extension(path), options), [path.stat()]
+            rows, files = _read_file(file, extension_of(path), options), [path.stat()]
     except FileNotFoundError as error:
         raise InputError(f"There is no file {error.filename or name}. Check the path.") from error
     except OSError as error:
@@ -87,10 +91,10 @@ def _read_file(file: File, extension: str, options: ReadOptions) -> Source:
         "json": lambda: json_rows.read(file, expect_lines=False),
         "parquet": lambda: parquet.read_file(file),
         "xlsx": lambda: _read_workbook(file, options),
-        "text": lambda: lines.read(file),
+        "text": lambda: documents.read_lines(file),
         "document": lambda: documents.read([file], file.name),
         "email": lambda: documents.read([file], file.name, all_mail=True),
-        "mbox": lambda: mail.read_mbox(file),
+        "mbox": lambda: documents.read_mbox(file),
     }
     return readers[options.format or _format_of(file, extension, options)]()
 
@@ -124,7 +128,7 @@ def _format_of(file: File, extension: str, options: ReadOptions) -> str:
         return by_extension
     if _JSON_START.match(text):
         return "json"
-    if mail.looks_like_mail(start):
+    if documents.looks_like_mail(start):
         return "mbox" if start.startswith(b"From ") else "email"
     if delimited.looks_like_table(file, options):
         return "csv"

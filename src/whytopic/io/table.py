@@ -1,20 +1,59 @@
-"""A table of texts on disk, read a batch at a time."""
+"""`Table`, a table of texts on disk that is read in batches, and the `Source` behind it."""
 
 import io
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from whytopic.io import limits
 from whytopic.io.columns import choose_text_column, find_column, texts_in
-from whytopic.io.source import Source
 from whytopic.io.values import map_columns
 
+Row = TypeVar("Row")
 _ROWS_TO_JUDGE = 2000
+
+
+@dataclass(frozen=True)
+class FileStyle:
+    """A file's delimiter, line ends and so on, so that results are written to match."""
+
+    delimiter: str = ","
+    byte_order_mark: bool = False
+    decimal_comma: bool = False
+    line_end: str = "\n"
+    number_formats: Mapping[str, str] = field(default_factory=dict)  # of a workbook's columns
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file reader's result: rows that can be read repeatedly, in batches."""
+
+    columns: list[str]
+    count: int
+    batches: Callable[[], Iterator[pl.DataFrame]]
+    style: FileStyle = field(default_factory=FileStyle)
+    is_email: bool = False
+
+
+def in_batches(rows: Iterable[Row], size_of: Callable[[Row], int]) -> Iterator[list[Row]]:
+    """Group rows so that neither many short rows nor a few long ones take much memory."""
+    batch: list[Row] = []
+    size = 0
+    for row in rows:
+        batch.append(row)
+        size += size_of(row)
+        if size >= limits.BATCH_BYTES or len(batch) >= limits.BATCH_ROWS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 class Table:
@@ -35,7 +74,7 @@ class Table:
         self.columns = source.columns
         self.is_email = source.is_email
         self.style = source.style
-        self._source = source
+        self.source = source
         self._files = {(file.st_dev, file.st_ino) for file in files}
         self._named_text_columns = [self.column(name) for name in text_columns]
 
@@ -51,20 +90,20 @@ class Table:
         return find_column(name, self.columns, self.name)
 
     def count(self) -> int:
-        return self._source.count
+        return self.source.count
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """Every row, in order, in bounded memory. Each call starts again."""
-        return self._source.batches()
+        return self.source.batches()
 
     def read(self) -> pl.DataFrame:
         return pl.concat(self.batches())
 
     def sample(self, n: int, seed: int = 0) -> pl.DataFrame:
-        """One random row from each of `n` equal stretches of the file, in file order."""
+        """A stratified sample: one random row from each of `n` equal blocks, in file order."""
         size = min(n, self.count())
         edges = np.arange(size + 1) * self.count() // max(size, 1)
-        return self._pick(np.random.default_rng(seed).integers(edges[:-1], edges[1:]))
+        return self._take(np.random.default_rng(seed).integers(edges[:-1], edges[1:]))
 
     def strings(self, batch: pl.DataFrame, column: str) -> list[str | None]:
         """One column's cells as text, whatever their type."""
@@ -85,12 +124,12 @@ class Table:
             return False
         return (file.st_dev, file.st_ino) in self._files
 
-    def _pick(self, rows: NDArray[np.int64]) -> pl.DataFrame:
-        return self.read() if len(rows) == self.count() else picked(self.batches(), rows)
+    def _take(self, rows: NDArray[np.int64]) -> pl.DataFrame:
+        return self.read() if len(rows) == self.count() else take_rows(self.batches(), rows)
 
 
-def picked(batches: Iterable[pl.DataFrame], rows: NDArray[np.int64]) -> pl.DataFrame:
-    """The rows with these numbers, which ascend and count from the first batch."""
+def take_rows(batches: Iterable[pl.DataFrame], rows: NDArray[np.int64]) -> pl.DataFrame:
+    """The rows at these ascending indices, counted from the first batch."""
     parts, start = [], 0
     for batch in batches:
         first, last = np.searchsorted(rows, [start, start + batch.height])
@@ -100,7 +139,7 @@ def picked(batches: Iterable[pl.DataFrame], rows: NDArray[np.int64]) -> pl.DataF
 
 
 def _detached(rows: pl.DataFrame) -> pl.DataFrame:
-    """A copy. Strings picked from a batch point into it, and would keep all of it in memory."""
+    """Copy rows, since strings taken from a batch would keep all of it in memory."""
 
     def copy(column: pl.Series) -> pl.Series:
         if column.dtype == pl.Object:

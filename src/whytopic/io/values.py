@@ -1,4 +1,4 @@
-"""Python values as columns, without loss.
+"""Lossless conversion between Python values, Polars columns and cell text.
 
 A column whose values are of one kind gets that Polars type. Any other (nested values, numbers
 among words, integers beyond 64 bits) is an `Object` column, which holds the values as they are.
@@ -28,10 +28,12 @@ _TYPES: dict[frozenset[object], pl.DataType] = {
     frozenset({time}): pl.Time(),
     frozenset({timedelta}): pl.Duration("us"),
 }
+_FORMULA = r"^'*(\s*[=+\-@]|[\t\r])"
+_SIGNED_NUMBER = r"^'*\s*[+-][$€£]?[\d.,\s]*([eE][+-]?\d+)?\s?[%$€£]?$"
 
 
 def kinds_of(values: Sequence[Any]) -> set[object]:
-    """What `type_for` needs to know of some values. The kinds of several batches add up."""
+    """The types among some values, for `type_for`. Those of several batches can be joined."""
     kinds: set[object] = set(map(type, values))
     kinds.discard(type(None))
     if int in kinds:
@@ -61,7 +63,7 @@ def map_columns(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -
 
 
 def without_surrogates(text: str) -> str:
-    """Half an emoji, which a cut-off JSON text may hold, cannot be stored as UTF-8."""
+    """Replace lone surrogates, such as half an emoji, which UTF-8 cannot store."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
@@ -90,3 +92,21 @@ def _simplified(value: Any) -> Any:
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
     return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def escape_formulas(cells: pl.Series) -> pl.Series:
+    """Prefix an apostrophe to each CSV cell that a spreadsheet would run as a formula.
+
+    A formula that already starts with one gets another, so that unescaping is exact.
+    """
+    if cells.dtype != pl.String:
+        return cells
+    return ("'" + cells).zip_with(_is_formula(cells), cells)
+
+
+def unescape_formulas(cells: pl.Series) -> pl.Series:
+    return cells.str.slice(1).zip_with(cells.str.starts_with("'") & _is_formula(cells), cells)
+
+
+def _is_formula(cells: pl.Series) -> pl.Series:
+    return cells.str.contains(_FORMULA) & ~cells.str.contains(_SIGNED_NUMBER)

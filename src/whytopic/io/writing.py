@@ -12,20 +12,19 @@ import numpy as np
 import polars as pl
 
 from whytopic.errors import InputError
-from whytopic.io import formats
 from whytopic.io.atomic import replace_when_done
 from whytopic.io.columns import free_names
-from whytopic.io.source import Style
-from whytopic.io.table import Table
+from whytopic.io.options import TABLE_FORMATS, extension_of
+from whytopic.io.table import FileStyle, Table
 from whytopic.io.values import kinds_of, to_series, type_for
-from whytopic.io.writers import parquet, text
-from whytopic.io.writers.cells import Write
+from whytopic.io.writers import formats
+from whytopic.io.writers.formats import Write
 
 Column = Sequence[Any] | np.ndarray[Any, Any] | pl.Series
 
 
 class Output:
-    """Takes a table's batches, in order, each with its results."""
+    """A writer that takes a table's batches, in order, each with its results."""
 
     def __init__(self, write: Write) -> None:
         self._write = write
@@ -53,14 +52,14 @@ def open_output(
     if path is not None and table.is_read_from(path):
         _check_replaceable(path, overwrite_input)
     with _open_writer(path, table.style) as write:
-        if path is not None and formats.extension(path) == ".xlsx":
+        if path is not None and extension_of(path) == ".xlsx":
             _check_fits_a_sheet(table)
         yield Output(write)
 
 
 def output_format(path: Path) -> str:
     """The format that a file's name asks for."""
-    if found := formats.TABLES.get(formats.extension(path)):
+    if found := TABLE_FORMATS.get(extension_of(path)):
         return found
     raise InputError(
         f"Cannot tell from its name what to write to {path}. "
@@ -69,11 +68,11 @@ def output_format(path: Path) -> str:
 
 
 @contextmanager
-def _open_writer(path: Path | None, style: Style) -> Iterator[Write]:
+def _open_writer(path: Path | None, style: FileStyle) -> Iterator[Write]:
     with ExitStack() as stack:
         if path is None or str(path) == "-":
             sys.stdout.flush()
-            yield stack.enter_context(text.json_lines(sys.stdout.buffer))
+            yield stack.enter_context(formats.json_lines(sys.stdout.buffer))
             return
         found = output_format(path)
         temporary = stack.enter_context(replace_when_done(path))
@@ -85,26 +84,26 @@ def _open_writer(path: Path | None, style: Style) -> Iterator[Write]:
 
 
 def _writer(
-    found: str, stream: BinaryIO, style: Style, scratch: Path
+    found: str, stream: BinaryIO, style: FileStyle, scratch: Path
 ) -> AbstractContextManager[Write]:
     match found:
         case "csv":
-            return text.delimited(stream, style)
+            return formats.delimited(stream, style)
         case "tsv":
-            return text.delimited(stream, replace(style, delimiter="\t"))
+            return formats.delimited(stream, replace(style, delimiter="\t"))
         case "jsonl":
-            return text.json_lines(stream)
+            return formats.json_lines(stream)
         case "json":
-            return text.json_list(stream)
+            return formats.json_list(stream)
         case "parquet":
-            return parquet.parquet(stream, scratch)
+            return formats.parquet(stream, scratch)
     from whytopic.io.writers import workbook
 
     return workbook.workbook(stream, style.number_formats)
 
 
 def _check_replaceable(path: Path, is_wanted: bool) -> None:
-    if formats.extension(path) == ".xlsx":
+    if extension_of(path) == ".xlsx":
         raise InputError(
             f"{path} is the input, and would lose its formulas and other sheets. Use a new name."
         )

@@ -27,20 +27,22 @@ _ROWS_TO_JUDGE = 20_000
 
 @dataclass(frozen=True)
 class Axes:
+    """The time and group columns of a report, and how to read the dates."""
+
     time_column: str | None = None
     group_column: str | None = None
     every: Period | None = None
     day_first: bool | None = None
 
     def checked(self, table: Table) -> "Axes":
-        """With the columns' real names. One that holds no dates is refused before the long work."""
+        """A copy with the columns' real names. A time column without dates is refused."""
         time, group = (n and table.column(n) for n in (self.time_column, self.group_column))
         if time:
             parse_dates(table.sample(_ROWS_TO_JUDGE)[time], self.day_first)
         return replace(self, time_column=time, group_column=group)
 
     def completed(self, table: Table) -> "Axes":
-        """With the columns that plainly are dates and groups, where none was named."""
+        """A copy with detected time and group columns, where none was named."""
         rows = table.sample(_ROWS_TO_JUDGE)
         times = (column.name for column in rows if self._is_time(column))
         groups = (name for name in rows.columns if _is_group(name, table.strings(rows, name)))

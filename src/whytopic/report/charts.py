@@ -42,18 +42,23 @@ def _sizes(figure: Figure, axes: Axes, contents: Json) -> None:
 
 
 def _map(figure: Figure, axes: Axes, contents: Json) -> None:
-    placed = [text for text in contents["texts"] if "place" in text]
-    places = np.array([text["place"] for text in placed]).reshape(-1, 2)
-    ids = np.array([next(iter(text["topics"]), -1) for text in placed], int)
+    mapped = [text for text in contents["texts"] if "place" in text]
+    coordinates = np.array([text["place"] for text in mapped]).reshape(-1, 2)
+    ids = np.array([next(iter(text["topics"]), -1) for text in mapped], int)
     colours = {topic["id"]: topic["colour"] for topic in contents["topics"]}
     size = np.clip(12_000 / max(len(ids), 1), 4, 40)
     axes.scatter(
-        places[:, 0], places[:, 1], size, [colours.get(i, _GREY) for i in ids], alpha=0.75, lw=0
+        coordinates[:, 0],
+        coordinates[:, 1],
+        size,
+        [colours.get(i, _GREY) for i in ids],
+        alpha=0.75,
+        lw=0,
     )
     halo = [withStroke(linewidth=3, foreground="white")]
     for topic in contents["topics"][:_MOST_TOPICS]:
         if topic["id"] in ids:
-            x, y = np.median(places[ids == topic["id"]], axis=0)
+            x, y = np.median(coordinates[ids == topic["id"]], axis=0)
             axes.text(x, y, _short(topic["name"]), ha="center", va="center", path_effects=halo)
     figure.set_figheight(7)
     axes.invert_yaxis()  # as on the page

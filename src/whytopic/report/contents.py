@@ -1,60 +1,74 @@
-"""All that a report shows, as plain data. The page, the app and the images are drawn from it."""
+"""A report's contents as plain data, from which the page, the app and the charts are drawn."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from whytopic import __version__, analysis, progress
 from whytopic.discover.estimator import TopicModel
 from whytopic.errors import InputError, WhytopicWarning
+from whytopic.explanation.explanation import Evidence, Explanation
+from whytopic.loading import Estimator
 from whytopic.report import outline
 from whytopic.report.axes import Axes
-from whytopic.report.census import Census
-from whytopic.report.entries import Entries
-from whytopic.report.masking import masked
-from whytopic.report.outline import Json, Shown
-from whytopic.report.page import as_json
+from whytopic.report.masking import HIDDEN, masked
+from whytopic.report.outline import Json, Redactor, as_json
+from whytopic.report.predictions import Predictions
 
 MOST_BYTES = 9_000_000
+LONGEST_TEXT = 10_000  # characters
+
+_MASKED_BEYOND = 500  # so that the cut does not leave half an address readable
+_TERMS = 12
+_COORDINATE_BYTES = 24
 
 
 @dataclass(frozen=True)
-class Style:
+class ReportOptions:
+    """What a report shows and hides."""
+
     title: str
     show_texts: bool = True
     mask: bool = True
     explain: bool = True  # the app asks for each explanation when it is wanted
 
     @property
-    def shown(self) -> Shown:
+    def shown(self) -> Redactor:
         return masked if self.mask else str
 
 
-def contents(census: Census, axes: Axes, style: Style) -> Json:
-    if not census.total:
+def contents(predictions: Predictions, axes: Axes, options: ReportOptions) -> Json:
+    if not predictions.total:
         raise InputError("There are no texts to report on.")
-    model = census.model
+    model = predictions.model
     if isinstance(model, TopicModel):
         topics = model
     else:
         with progress.listening(lambda *_: None):
-            topics = analysis.as_topics(model, list(census.texts.values()))
-    found = _overview(census, topics, axes, style)
-    entries, room = Entries(style.shown), MOST_BYTES - len(as_json(found).encode())
-    entries.fill(census, room, with_texts=style.show_texts, with_reasons=style.explain)
-    entries.place(census, topics)
+            topics = analysis.as_topics(model, list(predictions.texts.values()))
+    found = _overview(predictions, topics, axes, options)
+    entries, room = Entries(options.shown), MOST_BYTES - len(as_json(found).encode())
+    entries.fill(predictions, room, with_texts=options.show_texts, with_reasons=options.explain)
+    entries.add_coordinates(predictions, topics)
     return found | {"texts": entries.texts, "reasons": entries.reasons}
 
 
-def _overview(census: Census, topics: TopicModel, axes: Axes, style: Style) -> Json:
+def _overview(
+    predictions: Predictions, topics: TopicModel, axes: Axes, options: ReportOptions
+) -> Json:
     progress.report("Comparing the topics")
-    model, members, shown, pack = census.model, census.members(), style.shown, topics.model.pack
+    model, members, shown, pack = (
+        predictions.model,
+        predictions.members(),
+        options.shown,
+        topics.model.pack,
+    )
     found: Json = {
-        "title": shown(style.title),
+        "title": shown(options.title),
         "noun": "topic" if isinstance(model, TopicModel) else "label",
-        "total": census.total,
-        "withoutTopic": census.without_topic(),
-        "hasTexts": style.show_texts,
-        "isMasked": style.mask,
+        "total": predictions.total,
+        "withoutTopic": predictions.without_topic(),
+        "hasTexts": options.show_texts,
+        "isMasked": options.mask,
         "topics": outline.topic_list(topics, members, shown),
         "tree": outline.tree(model, topics, shown),
         "version": __version__,
@@ -71,3 +85,74 @@ def _overview(census: Census, topics: TopicModel, axes: Axes, style: Style) -> J
         column = {"column": shown(axes.group_column or "group")}
         found["groups"] = column | outline.group_chart(topics, members, shown)
     return found
+
+
+@dataclass
+class Entries:
+    """The texts of a report, with their explanations and map coordinates."""
+
+    shown: Redactor
+    texts: list[Json] = field(default_factory=list)
+    reasons: list[Json] = field(default_factory=list)  # shared, since many texts have one word
+    _indices: dict[tuple[str, str], int] = field(default_factory=dict)
+
+    def fill(
+        self, predictions: Predictions, room: int, *, with_texts: bool, with_reasons: bool
+    ) -> None:
+        """Take the sample's rows until `room` bytes are used up."""
+        for row, topics, score, known, _ in predictions.sample.iter_rows():
+            progress.report("Gathering the texts", len(self.texts), len(predictions.sample))
+            entry: Json = {"row": row, "topics": topics, "score": score and round(score, 3)}
+            reasons = len(self.reasons)
+            if with_texts:
+                text = predictions.texts[row]
+                entry["text"] = self.shown(text[: LONGEST_TEXT + _MASKED_BEYOND])[:LONGEST_TEXT]
+                entry |= {"cut": True} if len(text) > LONGEST_TEXT else {}
+                entry |= {"known": True} if known else {}
+                if with_reasons:
+                    why = explained(predictions.model, text, topics, _TERMS)
+                    entry["why"] = self._why(why, entry["text"])
+            room -= len(as_json([entry, self.reasons[reasons:]]).encode()) + _COORDINATE_BYTES
+            if room < 0:
+                del self.reasons[reasons:]
+                break
+            self.texts.append(entry)
+        self.texts.sort(key=lambda entry: entry["row"])
+
+    def add_coordinates(self, predictions: Predictions, topics: TopicModel) -> None:
+        progress.report("Drawing the map")
+        texts = [predictions.texts[entry["row"]] for entry in self.texts]
+        with progress.listening(lambda *_: None):
+            coordinates = analysis.text_map(topics, texts, limit=len(texts))
+        for at, x, y in coordinates.select("row", "x", "y").iter_rows():
+            self.texts[at]["place"] = round(x, 4), round(y, 4)
+
+    def _why(self, why: Explanation, visible: str) -> Json:
+        evidence = []
+        for item in why.strongest(None):
+            spans = [(start, end) for start, end in item.spans if end <= len(visible)]
+            # A term must not give away what the mask or the cut hides.
+            if spans and not any(HIDDEN in visible[start:end] for start, end in spans):
+                evidence.append([self._reason(item, why), float(f"{item.contribution:.3g}"), spans])
+        figures = {"score": float(f"{why.score:.4g}"), "evidence": evidence}
+        return figures | ({"note": self.shown(why.note)} if why.note else {})
+
+    def _reason(self, item: Evidence, why: Explanation) -> int:
+        sentence = self.shown(item.sentence(why.subject))
+        index = self._indices.setdefault((item.link, sentence), len(self.reasons))
+        if index == len(self.reasons):
+            path = [[edge.origin, edge.phrase, edge.destination] for edge in item.path]
+            term = self.shown(item.term)
+            self.reasons.append(
+                {"term": term, "link": item.link, "sentence": sentence, "path": path}
+            )
+        return index
+
+
+def explained(
+    model: Estimator, text: str, topics: list[int], terms: int | None = None
+) -> Explanation:
+    """Why a text has the first of its topics, which may be a user's own answer."""
+    if isinstance(model, TopicModel) or not topics:
+        return model.explain(text, terms=terms)
+    return model.explain(text, model.classes_[topics[0]], terms=terms)

@@ -1,4 +1,4 @@
-"""Hide e-mail addresses and phone and card numbers, keeping every other character in its place."""
+"""Masking of e-mail addresses and phone and card numbers. Character offsets are kept."""
 
 import re
 
@@ -22,7 +22,7 @@ HIDDEN = "•"
 
 
 def masked(text: str) -> str:
-    """Any seven digits in a row are hidden, unless they are plainly a date, an amount or a score.
+    """Mask addresses, and any seven digits in a row that are not a date, an amount or a score.
 
     Spaces, dashes, dots and brackets may stand between them, so no country's format is missed.
     """

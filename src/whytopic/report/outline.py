@@ -1,5 +1,6 @@
-"""The parts of a report that speak of all the texts: topics, hierarchy, time and groups."""
+"""A report's aggregates: the topic list, the hierarchy, and counts by time and group."""
 
+import json
 import re
 from collections.abc import Callable
 from datetime import datetime
@@ -15,7 +16,7 @@ from whytopic.loading import Estimator
 from whytopic.report.axes import Axes
 
 Json = dict[str, Any]
-Shown = Callable[[str], str]
+Redactor = Callable[[str], str]
 """Turns a user's text into what the report may show of it."""
 
 # Each is legible on a light page and on a dark one.
@@ -29,12 +30,18 @@ _MOST_GROUPS = 30
 _GROUP_CHARACTERS = 80
 
 
+def as_json(value: Any) -> str:
+    """JSON that cannot end the script element that holds it."""
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return text.replace("<", "\\u003c").encode(errors="replace").decode()
+
+
 def colour(topic: int) -> str:
     return _COLOURS[topic % len(_COLOURS)]
 
 
-def topic_list(topics: TopicModel, members: pl.DataFrame, shown: Shown) -> list[Json]:
-    """Largest first."""
+def topic_list(topics: TopicModel, members: pl.DataFrame, shown: Redactor) -> list[Json]:
+    """The topics with their sizes, largest first."""
     sizes = dict(members["topic"].value_counts().rows())
     return [
         {
@@ -48,18 +55,18 @@ def topic_list(topics: TopicModel, members: pl.DataFrame, shown: Shown) -> list[
     ]
 
 
-def tree(model: Estimator, topics: TopicModel, shown: Shown) -> list[Json]:
-    """The labels under their own parents, or else the topics by likeness."""
+def tree(model: Estimator, topics: TopicModel, shown: Redactor) -> list[Json]:
+    """The labels under their own parents, or else the topics by similarity."""
     labels = as_labels(model.labels) if isinstance(model, TopicClassifier) else ()
     if any(label.parent for label in labels):
-        places = {name: place for place, name in enumerate(model.classes_)}
+        indices = {name: index for index, name in enumerate(model.classes_)}
         families: dict[str | None, list[str]] = {}
         for label in labels:
             families.setdefault(label.parent, []).append(label.name)
 
         def under(parent: str | None) -> list[Json]:
             names = families.get(parent, [])
-            return [{"topic": places[name], "children": under(name)} for name in names]
+            return [{"topic": indices[name], "children": under(name)} for name in names]
 
         return under(None)
 
@@ -82,13 +89,13 @@ def time_chart(topics: TopicModel, members: pl.DataFrame, axes: Axes) -> Json:
     return {"names": [format(period, form) for period in periods], "counts": _counts(table)}
 
 
-def group_chart(topics: TopicModel, members: pl.DataFrame, shown: Shown) -> Json:
+def group_chart(topics: TopicModel, members: pl.DataFrame, shown: Redactor) -> Json:
     """The largest groups, and the rest as one."""
     groups = members["group"].str.strip_chars().replace("", None).fill_null("(empty)")
     largest = groups.value_counts().sort(["count", "group"], descending=[True, False])["group"]
     names = sorted(largest.head(_MOST_GROUPS), key=_natural)
-    places = groups.replace_strict(names, list(range(len(names))), default=len(names))
-    table = analysis.by_group(topics, places, topics=members["topic"])
+    codes = groups.replace_strict(names, list(range(len(names))), default=len(names))
+    table = analysis.by_group(topics, codes, topics=members["topic"])
     names = [shown(name)[:_GROUP_CHARACTERS] for name in names]
     if others := len(largest) - len(names):
         names.append(f"({others:,} more)")

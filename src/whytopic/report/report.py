@@ -1,9 +1,13 @@
-"""`Report`: a model's topics in some texts, as a page to look at and to pass on."""
+"""`Report`: a model's topics in some texts, as one self-contained HTML page."""
 
+import base64
+import hashlib
 import os
+import re
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
+from string import Template
 from typing import TYPE_CHECKING, Any, Self
 
 from whytopic.analysis.trends import Period
@@ -12,17 +16,22 @@ from whytopic.errors import InputError, require
 from whytopic.io.atomic import replace_when_done
 from whytopic.loading import Estimator
 from whytopic.report.axes import Axes
-from whytopic.report.census import Census
-from whytopic.report.contents import Style, contents
-from whytopic.report.page import page
+from whytopic.report.contents import ReportOptions, contents
+from whytopic.report.outline import as_json
+from whytopic.report.predictions import Predictions
 from whytopic.text.corpus import Texts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+STATIC = Path(__file__).parent / "static"
+
+_STYLES = ("base.css", "why.css", "dashboard.css")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.MULTILINE)
+
 
 class Report:
-    """One HTML file that works offline. It also shows in a notebook, and gives its charts.
+    """A self-contained HTML report of a model's topics. It also shows in a notebook.
 
     Its counts are of all the texts. Where they do not all fit, it lists and maps a sample.
 
@@ -36,6 +45,15 @@ class Report:
         title: The heading.
         show_texts: False leaves out the texts and their explanations.
         mask: Hide e-mail addresses, and phone and card numbers.
+
+    Attributes:
+        contents: All that the page shows, as data that `json` can write.
+
+    Examples:
+        >>> from whytopic import TopicClassifier
+        >>> texts = ["A rocket reached orbit.", "She scored two goals."]
+        >>> Report(TopicClassifier(["space", "sport"]), texts).contents["total"]
+        2
     """
 
     def __init__(
@@ -55,36 +73,59 @@ class Report:
             if not isinstance(model, TopicModel):
                 raise InputError("A classifier's report needs texts: Report(classifier, texts).")
             texts = model.own_texts()
-        census = Census(model)
-        census.add(texts, times, groups)
+        predictions = Predictions(model)
+        predictions.add(texts, times, groups)
         axes = Axes(_name(times), _name(groups), every, day_first)
-        self.contents = contents(census, axes, Style(title, show_texts, mask))
+        self.contents = contents(predictions, axes, ReportOptions(title, show_texts, mask))
 
     @classmethod
-    def of(cls, census: Census, axes: Axes, style: Style) -> Self:
+    def of(cls, predictions: Predictions, axes: Axes, options: ReportOptions) -> Self:
         """The report on texts that were counted a batch at a time."""
         report = cls.__new__(cls)
-        report.contents = contents(census, axes, style)
+        report.contents = contents(predictions, axes, options)
         return report
 
     def to_html(self) -> str:
-        """The whole page, with its scripts and styles."""
+        """Render the report.
+
+        Returns:
+            The whole page, with its scripts and styles.
+        """
         return page(self.contents)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the page to a file."""
+        """Write the page to a file.
+
+        Args:
+            path: The file. It appears whole or not at all.
+        """
         with replace_when_done(Path(path)) as temporary:
             temporary.write_bytes(self.to_html().encode())
 
     def chart(self, name: str) -> "Figure":
-        """A Matplotlib figure of "sizes", "map", "hierarchy", "time" or "groups"."""
+        """Draw one chart. It needs the extra `plots`.
+
+        Args:
+            name: "sizes", "map", "hierarchy", "time" or "groups".
+
+        Returns:
+            A Matplotlib figure.
+
+        Raises:
+            InputError: This report has no such chart.
+        """
         require("matplotlib", "plots")
         from whytopic.report.charts import chart
 
         return chart(self.contents, name)
 
     def save_charts(self, folder: str | os.PathLike[str], extension: str = "png") -> None:
-        """Write each chart that this report has into a folder, as "png", "svg" or "pdf"."""
+        """Write each of this report's charts to a file. It needs the extra `plots`.
+
+        Args:
+            folder: Where to; it is created if need be.
+            extension: "png", "svg" or "pdf".
+        """
         require("matplotlib", "plots")
         from whytopic.report.charts import chart_names
 
@@ -103,3 +144,32 @@ class Report:
 def _name(column: object) -> str | None:
     name = getattr(column, "name", None)
     return name if isinstance(name, str) else None
+
+
+def page(contents: dict[str, Any]) -> str:
+    style, script = "".join(map(_read, _STYLES)), _with_its_imports("report.js", set())
+    return Template(_read("report.html")).substitute(
+        title=escape(contents["title"]).encode(errors="replace").decode(),
+        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
+        style=style,
+        script=script,
+        contents=as_json(contents),
+    )
+
+
+def _with_its_imports(name: str, seen: set[str]) -> str:
+    """Join a JavaScript module with those it imports. Their top-level names must differ."""
+    if name in seen:
+        return ""
+    seen.add(name)
+    source = _read(name)
+    imported = [_with_its_imports(module, seen) for module in _IMPORT.findall(source)]
+    return "".join([*imported, _IMPORT.sub("", source)])
+
+
+def _read(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

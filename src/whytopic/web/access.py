@@ -1,4 +1,4 @@
-"""Who may use the server."""
+"""Access control: allowed hosts and origins, and the bearer token."""
 
 import hmac
 import ipaddress
@@ -16,7 +16,7 @@ _TOKEN = re.compile(r"[!-~]{16,}")
 
 @dataclass(frozen=True)
 class Access:
-    """`host` is where the server listens; `names` are further names that it is reached by."""
+    """The access rules. `host` is where the server listens; `names` are its other names."""
 
     host: str = LOOPBACK
     token: str | None = field(default=None, repr=False)
@@ -40,7 +40,7 @@ class Access:
                 )
 
     def knows_host(self, header: str) -> bool:
-        """A page can point its own name at this machine, and is told apart by that name."""
+        """Whether a Host header names this server, which guards against DNS rebinding."""
         name = _name_in(header)
         if name is None:
             return False

@@ -1,4 +1,4 @@
-"""Classify and explain."""
+"""The REST endpoints that classify and explain texts."""
 
 from fastapi import APIRouter
 from starlette.concurrency import run_in_threadpool
@@ -18,44 +18,44 @@ _SHORT = 10_000  # characters; handing such a text to a thread costs more than s
 
 
 @router.post("/classify")
-async def classify(asked: schemas.OneText, models: Served) -> schemas.OneAnswer:
+async def classify(body: schemas.OneText, models: Served) -> schemas.SingleResponse:
     """Give one text its label."""
-    if len(asked.text) <= _SHORT and models.is_ready(asked):
-        return _classify(asked, models)
-    return await run_in_threadpool(_classify, asked, models)
+    if len(body.text) <= _SHORT and models.is_ready(body):
+        return _classify(body, models)
+    return await run_in_threadpool(_classify, body, models)
 
 
-def _classify(asked: schemas.OneText, models: Models) -> schemas.OneAnswer:
-    model = models.asked_for(asked)
-    [answer] = answers(model, [asked.text], asked.top)
-    return schemas.OneAnswer(**vars(answer), warning=_warning(model, [asked.text]))
+def _classify(body: schemas.OneText, models: Models) -> schemas.SingleResponse:
+    model = models.for_request(body)
+    [answer] = answers(model, [body.text], body.top)
+    return schemas.SingleResponse(**vars(answer), warning=_warning(model, [body.text]))
 
 
 @router.post("/classify/batch")
-def classify_batch(asked: schemas.ManyTexts, models: Served) -> schemas.ManyAnswers:
+def classify_batch(body: schemas.ManyTexts, models: Served) -> schemas.BatchResponse:
     """Give many texts their labels."""
-    model, texts = models.asked_for(asked), [text or "" for text in asked.texts]
-    results = answers(model, texts, asked.top)
-    return schemas.ManyAnswers(results=results, warning=_warning(model, texts))
+    model, texts = models.for_request(body), [text or "" for text in body.texts]
+    results = answers(model, texts, body.top)
+    return schemas.BatchResponse(results=results, warning=_warning(model, texts))
 
 
 @router.post("/explain")
-def explain(asked: schemas.ToExplain, models: Served) -> schemas.RankedWhy:
+def explain(body: schemas.ToExplain, models: Served) -> schemas.RankedWhy:
     """Take a text's score apart: the words behind it, and their paths to the label."""
-    model = models.asked_for(asked)
-    why = as_why(model.explain(asked.text, asked.label))
-    [answer] = answers(model, [asked.text], asked.top)
-    warning = _warning(model, [asked.text])
+    model = models.for_request(body)
+    why = as_why(model.explain(body.text, body.label))
+    [answer] = answers(model, [body.text], body.top)
+    warning = _warning(model, [body.text])
     return schemas.RankedWhy(**vars(why), ranking=answer.ranking, warning=warning)
 
 
 @router.post("/describe")
-def describe(asked: schemas.ToDescribe, models: Served) -> Description:
+def describe(body: schemas.ToDescribe, models: Served) -> Description:
     """Say what a label was taken to mean."""
-    model = models.asked_for(asked)
+    model = models.for_request(body)
     if not isinstance(model, TopicClassifier):
         raise InputError("The saved model has topics, not labels. Give `labels`.")
-    return model.describe(asked.label)
+    return model.describe(body.label)
 
 
 @router.get("/model")
@@ -72,7 +72,7 @@ def saved_model(models: Served) -> schemas.SavedModel | None:
 
 
 @router.get("/packs")
-def packs(models: Served) -> list[schemas.Pack]:
+def packs(models: Served) -> list[schemas.PackSummary]:
     """List the knowledge packs, with the default first."""
     return [summary(knowledge) for knowledge in models.packs()]
 

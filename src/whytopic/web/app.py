@@ -1,13 +1,17 @@
-"""Put the routes, the pages and the guard together."""
+"""The ASGI app: its routes, pages, static files and middleware."""
 
-from collections.abc import AsyncIterator
+import mimetypes
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from pathlib import Path
+from string import Template
 
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from whytopic import Knowledge, __version__
@@ -19,9 +23,12 @@ from whytopic.web.access import Access
 from whytopic.web.fetching import Fetcher
 from whytopic.web.guard import Guard
 from whytopic.web.models import Models
-from whytopic.web.pages import add_pages
 from whytopic.web.schemas import Problem
 from whytopic.web.workspaces import Workspaces
+
+PAGES = {"/": ("try", "Try"), "/explore": ("explore", "Explore"), "/docs": ("docs", "API")}
+
+_STATIC = Path(__file__).parent / "static"
 
 
 def create_app(
@@ -51,8 +58,10 @@ def create_app(
     app.state.fetcher = fetcher
     for router in api.router, explore.router, zeste.router:
         app.include_router(router)
-    add_pages(app)
-    app.add_middleware(Guard, access=access, upload_bytes=round(upload_megabytes * 1e6))
+    _add_pages(app)
+    app.add_middleware(
+        Guard, access=access, upload_bytes=round(upload_megabytes * 1e6), pages=[*PAGES]
+    )
     if access.origins:  # outside the guard, because a browser's preflight carries no token
         app.add_middleware(
             CORSMiddleware, allow_origins=access.origins, allow_methods=["*"], allow_headers=["*"]
@@ -83,3 +92,23 @@ def _first_fault(error: RequestValidationError) -> str:
     fault = max(same, key=lambda other: (len(other["loc"]), not other["type"].endswith("_type")))
     rows = "".join(f"[{part}]" for part in fault["loc"] if isinstance(part, int))
     return f"`{str(fault['loc'][1])[:80]}{rows}`: {fault['msg']}. See /docs."
+
+
+def _add_pages(app: FastAPI) -> None:
+    for path in PAGES:
+        app.add_api_route(path, _page(path), include_in_schema=False)
+    mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise
+    packages = "whytopic.web", "whytopic.report", "fastapi_offline"  # the last holds Swagger UI
+    app.mount("/static", StaticFiles(packages=[(package, "static") for package in packages]))
+
+
+def _page(path: str) -> Callable[[], HTMLResponse]:
+    name, title = PAGES[path]
+    links = "".join(
+        f'<a href="{target}"{" aria-current=page" * (target == path)}>{text}</a>'
+        for target, (_, text) in PAGES.items()
+    )
+    layout, content = ((_STATIC / f"{part}.html").read_text("utf-8") for part in ("layout", name))
+    page = Template(layout).substitute(name=name, title=title, links=links, content=content)
+    is_whole = name == "docs"  # Swagger UI brings its own layout and styles
+    return lambda: HTMLResponse(content if is_whole else page)

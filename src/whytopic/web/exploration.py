@@ -1,4 +1,4 @@
-"""One uploaded file and what is made of it. This runs in a worker, inside the file's folder."""
+"""The jobs on one uploaded file. They run in a worker process, inside the file's folder."""
 
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -7,8 +7,9 @@ from pathlib import Path
 import polars as pl
 from sklearn.base import clone
 
-from whytopic import Knowledge, Report, TopicClassifier, TopicModel, progress
+from whytopic import Knowledge, Label, Report, TopicClassifier, TopicModel, progress
 from whytopic.classify.examples import beside
+from whytopic.classify.labels import as_labels
 from whytopic.classify.results import label_columns
 from whytopic.discover.results import topic_columns
 from whytopic.errors import InputError
@@ -19,14 +20,19 @@ from whytopic.knowledge.lookup import KnowledgeLike
 from whytopic.learning.sample import SAMPLE_SIZE
 from whytopic.loading import Estimator
 from whytopic.report.axes import Axes
-from whytopic.report.census import Census
-from whytopic.report.contents import Style, contents
-from whytopic.report.entries import explained
-from whytopic.report.outline import Json
-from whytopic.report.page import as_json
-from whytopic.web import edits, limits
+from whytopic.report.contents import ReportOptions, contents, explained
+from whytopic.report.outline import Json, as_json
+from whytopic.report.predictions import Predictions
+from whytopic.web import limits
 from whytopic.web.answers import as_why
-from whytopic.web.file_schemas import Columns, Download, Parsing, Preview, ToClassify, ToDiscover
+from whytopic.web.file_schemas import (
+    ColumnFields,
+    Download,
+    Parsing,
+    Preview,
+    ToClassify,
+    ToDiscover,
+)
 from whytopic.web.models import classifier
 from whytopic.web.schemas import Why
 
@@ -34,7 +40,7 @@ _ROWS_SHOWN, _CHARACTERS_SHOWN = 4, 200
 
 
 @dataclass(frozen=True)
-class _Work:
+class _Session:
     table: Table
     axes: Axes
     model: Estimator
@@ -48,10 +54,10 @@ class _Work:
 
 
 class Exploration:
-    """Each job gives the new view as JSON. One that fails or is stopped changes nothing."""
+    """One file's state. Each job returns the new view as JSON; a failed one changes nothing."""
 
-    _work: _Work
-    _census: Census
+    _session: _Session
+    _predictions: Predictions
     _view: Json
 
     def open(self, stored_as: str, parsing: Parsing) -> Preview:
@@ -69,26 +75,26 @@ class Exploration:
             rows=table.count(),
             columns=table.columns,
             first_rows=[[(cell or "")[:_CHARACTERS_SHOWN] for cell in row] for row in cells],
-            suggested=Columns.model_construct(
+            suggested=ColumnFields.model_construct(
                 text_columns=texts, time_column=axes.time_column, group_column=axes.group_column
             ),
         )
 
-    def classify(self, asked: ToClassify, pack: KnowledgeLike) -> str:
-        work = self._begun(asked, classifier(asked, Knowledge.load(pack)))
-        return self._kept(_fitted(work) if asked.fit else work)
+    def classify(self, body: ToClassify, pack: KnowledgeLike) -> str:
+        session = self._new_session(body, classifier(body, Knowledge.load(pack)))
+        return self._commit(_fitted(session) if body.fit else session)
 
-    def apply(self, columns: Columns, saved: Estimator) -> str:
-        return self._kept(self._begun(columns, saved))
+    def apply(self, columns: ColumnFields, saved: Estimator) -> str:
+        return self._commit(self._new_session(columns, saved))
 
-    def discover(self, asked: ToDiscover, pack: KnowledgeLike) -> str:
-        settings = {"knowledge": pack, "ignore": asked.ignore, "email": asked.email}
-        work = self._begun(asked, TopicModel(asked.topics or "auto").set_params(**settings))
-        fit_quietly(work.model, work.sample())
-        return self._kept(work)
+    def discover(self, body: ToDiscover, pack: KnowledgeLike) -> str:
+        settings = {"knowledge": pack, "ignore": body.ignore, "email": body.email}
+        session = self._new_session(body, TopicModel(body.topics or "auto").set_params(**settings))
+        fit_quietly(session.model, session.sample())
+        return self._commit(session)
 
     def rename(self, topic: int, name: str) -> str:
-        model = self._work.model
+        model = self._session.model
         if isinstance(model, TopicClassifier):
             return self._relabelled(model, [topic], name.strip())
         name = model.rename(topic, name).topic(topic).name
@@ -97,81 +103,108 @@ class Exploration:
         return as_json(self._view)
 
     def merge(self, topics: list[int]) -> str:
-        model = self._work.model
+        model = self._session.model
         if isinstance(model, TopicModel):
-            return self._kept(replace(self._work, model=copy(model).merge(topics)))
+            return self._commit(replace(self._session, model=copy(model).merge(topics)))
         if len(set(topics)) < 2:
             raise InputError("Give at least two different topics to merge.")
-        return self._relabelled(model, topics, edits.label_at(model, topics[0]).name)
+        return self._relabelled(model, topics, _label_at(model, topics[0]).name)
 
     def refit(self, by_row: dict[int, str]) -> str:
-        """Discovered topics become a classifier's labels, since only a classifier can be taught."""
-        work = self._work
-        model = work.model.to_classifier() if isinstance(work.model, TopicModel) else work.model
+        """Refit with corrected labels. Discovered topics first become a classifier's labels."""
+        session = self._session
+        model = (
+            session.model.to_classifier()
+            if isinstance(session.model, TopicModel)
+            else session.model
+        )
         if unknown := set(by_row.values()) - set(model.classes_):
             raise InputError(f"There is no topic {min(unknown)!r}. Use a name from the view.")
-        corrections = work.corrections | {self._text(row): name for row, name in by_row.items()}
+        corrections = session.corrections | {self._text(row): name for row, name in by_row.items()}
         if "" in corrections:
             raise InputError("An empty row has nothing to learn from. Leave it out.")
         if len(corrections) > limits.CORRECTIONS:
             raise InputError("That is too many corrections. Use `whytopic classify --examples`.")
-        return self._kept(_fitted(replace(work, model=clone(model), corrections=corrections)))
+        return self._commit(_fitted(replace(session, model=clone(model), corrections=corrections)))
 
     def explain(self, row: int) -> Why:
-        text, sample = self._text(row)[: limits.TEXT_CHARACTERS], self._census.sample
+        text, sample = self._text(row)[: limits.TEXT_CHARACTERS], self._predictions.sample
         topics = sample.filter(pl.col("row") == row)["topics"][0].to_list()
-        return as_why(explained(self._work.model, text, topics))
+        return as_why(explained(self._session.model, text, topics))
 
     def write(self, name: Download) -> None:
-        work, path = self._work, Path(name)
+        session, path = self._session, Path(name)
         if path.suffix == ".whytopic":
-            work.model.save(path)
+            session.model.save(path)
         elif path.suffix == ".html":
-            style = Style(f"Topics in {self._name}", show_texts=name == "report.html")
-            Report.of(self._census, work.axes, style).save(path)
+            options = ReportOptions(f"Topics in {self._name}", show_texts=name == "report.html")
+            Report.of(self._predictions, session.axes, options).save(path)
         else:
-            with open_output(path, work.table) as output:
-                for batch in work.table.batches():
-                    texts = work.table.texts(batch)
-                    if isinstance(work.model, TopicModel):
-                        output.write(batch, topic_columns(work.model, texts))
+            with open_output(path, session.table) as output:
+                for batch in session.table.batches():
+                    texts = session.table.texts(batch)
+                    if isinstance(session.model, TopicModel):
+                        output.write(batch, topic_columns(session.model, texts))
                     else:
-                        known = work.known(batch, texts)
-                        output.write(batch, label_columns(work.model, texts, known=known))
+                        known = session.known(batch, texts)
+                        output.write(batch, label_columns(session.model, texts, known=known))
 
-    def _begun(self, columns: Columns, model: Estimator) -> _Work:
+    def _new_session(self, columns: ColumnFields, model: Estimator) -> _Session:
         progress.report("Reading the file")
         options = replace(self._options, text_columns=tuple(columns.text_columns))
         table = open_table(self._path, options)
         axes = Axes(columns.time_column, columns.group_column, day_first=columns.day_first)
         model.email |= table.is_email
-        return _Work(table, axes.checked(table), model)
+        return _Session(table, axes.checked(table), model)
 
     def _relabelled(self, model: TopicClassifier, topics: list[int], name: str) -> str:
-        old = [edits.label_at(model, topic) for topic in topics]
+        old = [_label_at(model, topic) for topic in topics]
         renamed = {label.name: name for label in old}
-        work = replace(
-            self._work,
-            model=clone(model).set_params(labels=edits.joined(model, old, name)),
-            corrections={t: renamed.get(n, n) for t, n in self._work.corrections.items()},
+        session = replace(
+            self._session,
+            model=clone(model).set_params(labels=_merged_labels(model, old, name)),
+            corrections={t: renamed.get(n, n) for t, n in self._session.corrections.items()},
         )
-        return self._kept(_fitted(work) if model.model.learned else work)
+        return self._commit(_fitted(session) if model.model.learned else session)
 
-    def _kept(self, work: _Work) -> str:
-        census = Census.of(work.model, work.table, work.axes, work.known)
-        view = contents(census, work.axes, Style(self._name, mask=False, explain=False))
-        if isinstance(model := work.model, TopicModel):  # its fit counted only a sample
+    def _commit(self, session: _Session) -> str:
+        predictions = Predictions.of(session.model, session.table, session.axes, session.known)
+        view = contents(
+            predictions, session.axes, ReportOptions(self._name, mask=False, explain=False)
+        )
+        if isinstance(model := session.model, TopicModel):  # its fit counted only a sample
             sizes = {topic["id"]: topic["size"] for topic in view["topics"]}
             model.topics_ = [replace(topic, size=sizes[topic.id]) for topic in model.topics_]
-        self._work, self._census, self._view = work, census, view
+        self._session, self._predictions, self._view = session, predictions, view
         return as_json(view)
 
     def _text(self, row: int) -> str:
-        if row not in self._census.texts:
+        if row not in self._predictions.texts:
             raise InputError(f"Row {row} is not among the texts of the view.")
-        return self._census.texts[row]
+        return self._predictions.texts[row]
 
 
-def _fitted(work: _Work) -> _Work:
-    work.model.fit(*beside(work.corrections, work.sample()))
-    return work
+def _fitted(session: _Session) -> _Session:
+    session.model.fit(*beside(session.corrections, session.sample()))
+    return session
+
+
+def _label_at(classifier: TopicClassifier, topic: int) -> Label:
+    labels = as_labels(classifier.labels)
+    if not 0 <= topic < len(labels):
+        raise InputError(f"There is no topic {topic}. Their ids are 0 to {len(labels) - 1}.")
+    return labels[topic]
+
+
+def _merged_labels(classifier: TopicClassifier, old: list[Label], name: str) -> list[Label]:
+    """The labels, with one of this name that means all that the old ones meant."""
+    about = dict.fromkeys(word for label in old if not label.is_catch_all for word in label.wording)
+    without = dict.fromkeys(word for label in old for word in label.without)
+    parent = None if old[0].parent in [label.name for label in old] else old[0].parent
+    new = Label(name, tuple(about), tuple(without), parent)
+    others = [label for label in as_labels(classifier.labels) if label not in old]
+    heirs = {label.name: name for label in old}
+    others = [
+        replace(other, parent=heirs.get(other.parent or "", other.parent)) for other in others
+    ]
+    return [*others, Label(name) if old[0].is_catch_all else new]

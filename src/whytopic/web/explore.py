@@ -1,4 +1,4 @@
-"""Upload a file, run jobs on it, and download what they make."""
+"""The REST endpoints that upload a file, run jobs on it and download the results."""
 
 from typing import Annotated, Any
 
@@ -80,39 +80,39 @@ async def close(workspace: Open, workspaces: All) -> None:
 
 @router.post("/{file}/classify", status_code=202)
 async def classify_file(
-    asked: bodies.ToClassify, workspace: Open, workspaces: All, models: Served
+    body: bodies.ToClassify, workspace: Open, workspaces: All, models: Served
 ) -> FileState:
     """Start sorting the texts under labels, or with the saved model."""
-    if asked.labels is None:
-        return _started(workspace, workspaces, "apply", asked, models.asked_for(asked))
-    pack = models.pack_to_send(asked.knowledge)
-    return _started(workspace, workspaces, "classify", asked, pack)
+    if body.labels is None:
+        return _started(workspace, workspaces, "apply", body, models.for_request(body))
+    pack = models.pack_to_send(body.knowledge)
+    return _started(workspace, workspaces, "classify", body, pack)
 
 
 @router.post("/{file}/discover", status_code=202)
 async def discover(
-    asked: bodies.ToDiscover, workspace: Open, workspaces: All, models: Served
+    body: bodies.ToDiscover, workspace: Open, workspaces: All, models: Served
 ) -> FileState:
     """Start finding the topics."""
-    return _started(workspace, workspaces, "discover", asked, models.pack_to_send(asked.knowledge))
+    return _started(workspace, workspaces, "discover", body, models.pack_to_send(body.knowledge))
 
 
 @router.post("/{file}/rename", status_code=202)
-async def rename(asked: bodies.ToRename, workspace: WithResult, workspaces: All) -> FileState:
+async def rename(body: bodies.ToRename, workspace: WithResult, workspaces: All) -> FileState:
     """Start renaming a topic."""
-    return _started(workspace, workspaces, "rename", asked.topic, asked.name)
+    return _started(workspace, workspaces, "rename", body.topic, body.name)
 
 
 @router.post("/{file}/merge", status_code=202)
-async def merge(asked: bodies.ToMerge, workspace: WithResult, workspaces: All) -> FileState:
+async def merge(body: bodies.ToMerge, workspace: WithResult, workspaces: All) -> FileState:
     """Start merging topics."""
-    return _started(workspace, workspaces, "merge", asked.topics)
+    return _started(workspace, workspaces, "merge", body.topics)
 
 
 @router.post("/{file}/refit", status_code=202)
-async def refit(asked: bodies.ToRefit, workspace: WithResult, workspaces: All) -> FileState:
+async def refit(body: bodies.ToRefit, workspace: WithResult, workspaces: All) -> FileState:
     """Start learning from corrections."""
-    return _started(workspace, workspaces, "refit", asked.corrections)
+    return _started(workspace, workspaces, "refit", body.corrections)
 
 
 @router.delete("/{file}/job", status_code=204)

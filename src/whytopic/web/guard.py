@@ -1,4 +1,4 @@
-"""The checks that every request passes before it reaches a route."""
+"""ASGI middleware that checks every request and adds the security headers."""
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -7,7 +7,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from whytopic.web import limits
 from whytopic.web.access import Access
-from whytopic.web.pages import PAGES
 
 _POLICY = (
     b"default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
@@ -24,8 +23,8 @@ _HEADERS = [
 class Guard:
     """Checks the host, the origin, the token and the body's size."""
 
-    def __init__(self, app: ASGIApp, access: Access, upload_bytes: int) -> None:
-        self.app, self.access, self.upload_bytes = app, access, upload_bytes
+    def __init__(self, app: ASGIApp, access: Access, upload_bytes: int, pages: list[str]) -> None:
+        self.app, self.access, self.upload_bytes, self.pages = app, access, upload_bytes, pages
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -58,7 +57,7 @@ class Guard:
                 403, "Pages of that origin may not call this server. Start it with --allow-origin."
             )
         # The pages hold no data, and must load in order to ask for the token.
-        is_page = path in (*PAGES, "/openapi.json") or path.startswith("/static/")
+        is_page = path in (*self.pages, "/openapi.json") or path.startswith("/static/")
         if not is_page and not self.access.accepts(headers.get("authorization", "")):
             raise HTTPException(
                 401,
@@ -68,7 +67,7 @@ class Guard:
 
 
 def _bounded(receive: Receive, most: int) -> Receive:
-    """A body that comes in chunks does not declare its size."""
+    """Limit the size of a chunked body, which declares none."""
     size = 0
 
     async def counting() -> Message:

@@ -7,7 +7,7 @@ CLASSIFIERS = 16  # kept ready, one for each set of labels and settings
 
 TEXT_CHARACTERS = 200_000
 BATCH_TEXTS = 10_000
-PLACES = 100  # in one text's ranking
+RANKS = 100  # in one text's ranking
 LABELS = 300
 LABEL_CHARACTERS = 200
 DESCRIPTION_CHARACTERS = 2_000

@@ -17,7 +17,7 @@ from whytopic.knowledge.home import installed_packs
 from whytopic.knowledge.relations import RELATIONS
 from whytopic.loading import Estimator
 from whytopic.web import limits
-from whytopic.web.schemas import Labelling, Pack
+from whytopic.web.schemas import ClassifierFields, PackSummary
 
 
 @dataclass(frozen=True)
@@ -57,53 +57,53 @@ class Models:
             "Add one with `whytopic knowledge install conceptnet --language CODE`."
         )
 
-    def asked_for(self, asked: Labelling) -> Estimator:
-        if asked.labels is not None:
-            return self._built.get(_key(asked)) or self._build(asked)
+    def for_request(self, body: ClassifierFields) -> Estimator:
+        if body.labels is not None:
+            return self._built.get(_key(body)) or self._build(body)
         if self.saved is None:
             raise InputError('Give the labels, as in "labels": ["sport", "politics"].')
-        for name, setting in Labelling.model_fields.items():
-            if getattr(asked, name) != setting.default:
+        for name, setting in ClassifierFields.model_fields.items():
+            if getattr(body, name) != setting.default:
                 raise InputError(f"The saved model has its own settings. Leave out {name!r}.")
         return self.saved
 
-    def is_ready(self, asked: Labelling) -> bool:
-        return asked.labels is None or _key(asked) in self._built
+    def is_ready(self, body: ClassifierFields) -> bool:
+        return body.labels is None or _key(body) in self._built
 
-    def _build(self, asked: Labelling) -> TopicClassifier:
-        built = classifier(asked, self.pack(asked.knowledge))
+    def _build(self, body: ClassifierFields) -> TopicClassifier:
+        built = classifier(body, self.pack(body.knowledge))
         # It holds its own table from here on, so that no later call has to look for it.
         built.model_, built.taxonomy_ = built.model, as_labels(built.labels)
         with self._lock:
-            self._built[_key(asked)] = built
+            self._built[_key(body)] = built
             if len(self._built) > limits.CLASSIFIERS:
                 del self._built[next(iter(self._built))]
         return built
 
 
-def _key(asked: Labelling) -> str:
-    return asked.model_dump_json(include=set(Labelling.model_fields))
+def _key(body: ClassifierFields) -> str:
+    return body.model_dump_json(include=set(ClassifierFields.model_fields))
 
 
-def classifier(asked: Labelling, knowledge: Knowledge) -> TopicClassifier:
-    without = tuple(sorted(set(asked.without)))
+def classifier(body: ClassifierFields, knowledge: Knowledge) -> TopicClassifier:
+    without = tuple(sorted(set(body.without)))
     return TopicClassifier(
-        asked.labels or [],
-        method=ZeSTE(without=without) if asked.method == "zeste" else Semantic(without=without),
+        body.labels or [],
+        method=ZeSTE(without=without) if body.method == "zeste" else Semantic(without=without),
         knowledge=knowledge,
-        ignore=asked.ignore,
-        email=asked.email,
-        allow_other=asked.allow_other,
-        multi_label=asked.multi_label,
-        min_score=asked.min_score,
+        ignore=body.ignore,
+        email=body.email,
+        allow_other=body.allow_other,
+        multi_label=body.multi_label,
+        min_score=body.min_score,
     )
 
 
 @lru_cache(maxsize=8)
-def summary(knowledge: Knowledge) -> Pack:
+def summary(knowledge: Knowledge) -> PackSummary:
     counts = np.bincount(knowledge.graph.relations)
     commonest = [RELATIONS[number] for number in np.argsort(-counts) if counts[number]]
-    return Pack(
+    return PackSummary(
         name=knowledge.info.name,
         language=knowledge.info.language,
         relations={relation.name: relation.forward for relation in commonest},

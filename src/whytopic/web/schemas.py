@@ -9,7 +9,7 @@ from whytopic.web import limits
 
 
 def _well_formed(value: Any) -> Any:
-    """Half an emoji, as JavaScript's `slice` leaves it, must not cost a whole batch."""
+    """Replace lone surrogates, which JavaScript's `slice` leaves of an emoji."""
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
@@ -29,19 +29,19 @@ def example(**values: Any) -> ConfigDict:
     return ConfigDict(json_schema_extra={"examples": [values]})
 
 
-class Question(BaseModel):
-    """A misspelt field is refused, not ignored."""
+class RequestBody(BaseModel):
+    """The base of request bodies. A misspelt field is refused, not ignored."""
 
     model_config = ConfigDict(extra="forbid")
 
 
-class Reading(Question):
+class ReadingFields(RequestBody):
     knowledge: Name | None = Field(None, description="An installed pack, from /api/packs.")
     ignore: Names = Field([], description="Words and phrases that never count.")
     email: bool = Field(False, description="Read only the subject and the writer's own words.")
 
 
-class Labelling(Reading):
+class ClassifierFields(ReadingFields):
     labels: LabelList | LabelMap | None = Field(
         None,
         description="Names, or a map from each name to words that describe it. "
@@ -54,8 +54,8 @@ class Labelling(Reading):
     min_score: float | None = Field(None, ge=0, le=1, description="Give no label below this.")
 
 
-class Ranked(Labelling):
-    top: int = Field(3, ge=1, le=limits.PLACES, description="How many places to rank.")
+class Ranked(ClassifierFields):
+    top: int = Field(3, ge=1, le=limits.RANKS, description="How many places to rank.")
 
 
 class OneText(Ranked):
@@ -72,7 +72,7 @@ class ToExplain(OneText):
     label: Name | None = Field(None, description="Explain this label, not the best one.")
 
 
-class ToDescribe(Labelling):
+class ToDescribe(ClassifierFields):
     model_config = example(label="space", labels=EXAMPLE_LABELS)
     label: Name
 
@@ -81,26 +81,26 @@ class Problem(BaseModel):
     error: str = Field(description="The cause and the remedy, in one line.")
 
 
-class Place(BaseModel):
+class RankedLabel(BaseModel):
     label: str
     score: float = Field(description="A probability.")
     topic: int | None = Field(default=None, description="The id of a discovered topic.")
 
 
-class Answer(BaseModel):
+class TextResult(BaseModel):
     label: str | None = Field(description="Null where no label applies.")
     score: float | None = Field(description="The label's probability.")
     topic: int | None = Field(description="The id of a discovered topic.")
     labels: list[str] = Field(description="Every label that applies; several with multi_label.")
-    ranking: list[Place] = Field(description="Best first, whether or not they apply.")
+    ranking: list[RankedLabel] = Field(description="Best first, whether or not they apply.")
 
 
-class OneAnswer(Answer):
+class SingleResponse(TextResult):
     warning: str | None = None
 
 
-class ManyAnswers(BaseModel):
-    results: list[Answer] = Field(description="One for each text, in order.")
+class BatchResponse(BaseModel):
+    results: list[TextResult] = Field(description="One for each text, in order.")
     warning: str | None = None
 
 
@@ -137,7 +137,7 @@ class Why(BaseModel):
 
 
 class RankedWhy(Why):
-    ranking: list[Place]
+    ranking: list[RankedLabel]
     warning: str | None = None
 
 
@@ -146,7 +146,7 @@ class Health(BaseModel):
     version: str
 
 
-class Pack(BaseModel):
+class PackSummary(BaseModel):
     name: str
     language: str
     relations: dict[str, str] = Field(description="Each relation in the pack, and how it reads.")

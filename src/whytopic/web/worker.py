@@ -19,16 +19,16 @@ from whytopic import progress
 from whytopic.errors import InputError, WhytopicError, WhytopicWarning
 from whytopic.parallel import thread_count
 
-_NEWS_SECONDS = 0.1
+_PROGRESS_SECONDS = 0.1
 _NICENESS = 10
 
 
 class Cancelled(BaseException):
-    """Not an `Exception`, so that nothing on the way out catches it."""
+    """Raised to stop a job. It is not an `Exception`, so that nothing catches it early."""
 
 
-class Worker:
-    """`kind` is "module:Class". The object is made with no arguments, in `folder`."""
+class WorkerProcess:
+    """A proxy for an instance of `kind` ("module:Class") in a process that works in `folder`."""
 
     def __init__(self, kind: str, folder: Path) -> None:
         context = multiprocessing.get_context("spawn")  # a fork would inherit the server's threads
@@ -78,7 +78,7 @@ def _serve(kind: str, folder: Path, pipe: Connection, cancelled: Event) -> None:
     try:
         while True:
             method, arguments = pipe.recv()
-            with progress.listening(_messenger(pipe, cancelled)):
+            with progress.listening(_progress_sender(pipe, cancelled)):
                 pipe.send(_outcome(getattr(subject, method), arguments))
     except (EOFError, OSError):  # the server died, and nobody else would remove the user's file
         shutil.rmtree(folder, ignore_errors=True)
@@ -98,14 +98,14 @@ def _outcome(method: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[An
     return "result", result, list(dict.fromkeys(notes))
 
 
-def _messenger(pipe: Connection, cancelled: Event) -> progress.Listener:
+def _progress_sender(pipe: Connection, cancelled: Event) -> progress.Listener:
     latest = "", 0.0
 
     def tell(stage: str, done: float, total: float | None) -> None:
         nonlocal latest
         if cancelled.is_set():
             raise Cancelled
-        if stage != latest[0] or time.monotonic() > latest[1] + _NEWS_SECONDS:
+        if stage != latest[0] or time.monotonic() > latest[1] + _PROGRESS_SECONDS:
             latest = stage, time.monotonic()
             pipe.send(("progress", (stage, done, total)))
 

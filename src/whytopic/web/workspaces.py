@@ -18,13 +18,13 @@ from starlette.exceptions import HTTPException
 from whytopic.errors import InputError
 from whytopic.web import limits
 from whytopic.web.file_schemas import FileState, Job, Parsing, Preview
-from whytopic.web.worker import Worker
+from whytopic.web.worker import WorkerProcess
 
 _EXTENSION = re.compile(r"(\.[a-z0-9]{1,10})?(\.gz)?\Z")
 
 
 class Workspace:
-    """It is used from the event loop only; its one thread waits on the worker."""
+    """One uploaded file with its folder and worker. It is used from the event loop only."""
 
     def __init__(self, parsing: Parsing) -> None:
         self.id = secrets.token_urlsafe(16)
@@ -37,7 +37,7 @@ class Workspace:
         self._parsing = parsing
         # Of the name that the client sent, only a plain extension reaches the disk.
         self._stored_as = f"{self.id.strip('-')}{_extension(parsing.name)}"
-        self._worker = Worker("whytopic.web.exploration:Exploration", self.folder)
+        self._worker = WorkerProcess("whytopic.web.exploration:Exploration", self.folder)
         self._thread = ThreadPoolExecutor(1)
         self._task: asyncio.Task[None] | None = None
 
@@ -140,7 +140,7 @@ class Workspaces:
             self.close(workspace)
 
     def _make_room(self) -> None:
-        """A result that somebody may still be looking at is never closed."""
+        """Close an unused file if too many are open, but never a result that may be in view."""
         if len(self._open) < limits.OPEN_FILES:
             return None
         abandoned = time.monotonic() - limits.ABANDONED_SECONDS

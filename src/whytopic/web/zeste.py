@@ -98,41 +98,41 @@ def autocomplete(
 
 
 @router.post("/predict", response_model_exclude_none=True)
-async def predict(asked: ToPredict, models: Served, request: Request) -> Prediction:
+async def predict(body: ToPredict, models: Served, request: Request) -> Prediction:
     """Score a text as ZeSTE's server does. /api/classify is more accurate."""
-    text = asked.text
-    if asked.uri:
+    text = body.text
+    if body.uri:
         if request.app.state.fetcher is None:
             raise HTTPException(403, "Fetching is off. Send `text`, or serve with --allow-fetch.")
-        text = await request.app.state.fetcher.article(asked.uri)
+        text = await request.app.state.fetcher.article(body.uri)
     if text is None:
         raise InputError("Give a `text`.")
-    return await run_in_threadpool(lambda: _predict(text, asked, models.pack_for(asked.language)))
+    return await run_in_threadpool(lambda: _predict(text, body, models.pack_for(body.language)))
 
 
-def _predict(text: str, asked: ToPredict, knowledge: Knowledge) -> Prediction:
-    is_detailed = asked.explain or asked.highlights
-    if is_detailed and len(text) * len(asked.labels) > limits.ZESTE_CHARACTERS:
+def _predict(text: str, body: ToPredict, knowledge: Knowledge) -> Prediction:
+    is_detailed = body.explain or body.highlights
+    if is_detailed and len(text) * len(body.labels) > limits.ZESTE_CHARACTERS:
         raise InputError("That is too much to explain. Send a shorter text or fewer labels.")
-    without = {_REVERSED.get(name, name) for name in asked.disallowed_rels if name}
+    without = {_REVERSED.get(name, name) for name in body.disallowed_rels if name}
     method = ZeSTE(without=tuple(sorted(without)), normalise="none", negative_weights=False)
-    labels = [_label(name, knowledge) for name in dict.fromkeys(asked.labels)]
+    labels = [_label(name, knowledge) for name in dict.fromkeys(body.labels)]
     classifier = TopicClassifier(labels, method=method, knowledge=knowledge)
     [shares] = classifier.model.confidence(classifier.decision_function([text]))
-    tokens = _tokens(classifier, text) if asked.highlights else []
+    tokens = _tokens(classifier, text) if body.highlights else []
     results = []
     for label, share in zip(classifier.classes_, shares, strict=True):
         evidence = classifier.explain(text, label).strongest(None) if is_detailed else []
         result: dict[str, Any] = {"label": label, "score": share, "terms": []}
-        if asked.explain:
+        if body.explain:
             terms = (_term(item, label) for item in evidence)
             result["terms"] = sorted(terms, key=lambda term: -term.score)
-        if asked.highlights:
+        if body.highlights:
             weights = {item.term: f"{_weight(item):.8f}" for item in evidence}
             result["highlights"] = [(_node(token), weights.get(token, "-1")) for token in tokens]
         results.append(Result(**result))
     results.sort(key=lambda result: -result.score)
-    return Prediction(text=text, labels=asked.labels, results=results)
+    return Prediction(text=text, labels=body.labels, results=results)
 
 
 def _label(name: str, knowledge: Knowledge) -> Label:

@@ -13,7 +13,7 @@ from string import Template
 from typing import Any
 
 from whytopic.errors import InputError
-from whytopic.evaluate.human.questions import BEST_RATING, Question, Questions
+from whytopic.evaluate.human.questions import BEST_RATING, Question, QuestionPool
 from whytopic.text.corpus import Texts, as_list, as_texts
 
 KEY = "key.json"
@@ -43,15 +43,24 @@ def write_forms(
     questions: int = 4,
     seed: int = 0,
 ) -> list[Path]:
-    """Write a form for each rater into `folder`/forms, and the key that scores them beside it.
+    """Write blind forms for the human evaluation of topic models, and their scoring key.
 
-    `models` are fitted topic models by name; the forms never name them. Raters 1 and 2 get the
-    same questions, as do 3 and 4, and so on. Topic labelling needs `labels` to choose from.
+    Args:
+        models: Fitted topic models by name. The forms never name them.
+        texts: The texts to draw questions from.
+        folder: A new or empty folder. It gets `forms`, `answers` and the key.
+        labels: The choices for topic labelling. Without them, that task is left out.
+        raters: How many forms. Raters 1 and 2 get the same questions, as do 3 and 4, and so on.
+        questions: How many for each model and task.
+        seed: The seed of the draw.
+
+    Returns:
+        The paths of the forms.
     """
     folder = check_folder(folder)
     if not models or raters < 1 or questions < 1:
         raise InputError("The forms need at least one model, one rater and one question.")
-    pool = Questions(models, as_texts(texts), sorted(set(as_list(labels, "labels"))), seed)
+    pool = QuestionPool(models, as_texts(texts), sorted(set(as_list(labels, "labels"))), seed)
     forms = [pool.draw(questions) for _ in range(0, raters, 2)]
     key = {"models": list(models), "forms": [list(map(asdict, form)) for form in forms]}
     study = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:8]
@@ -68,7 +77,7 @@ def write_forms(
 
 
 def check_folder(folder: str | os.PathLike[str]) -> Path:
-    """Forms that are out with raters are useless without their key, so nothing is replaced."""
+    """Refuse a folder that is in use, since earlier forms are useless without their key."""
     path = Path(folder).expanduser()
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise InputError(f"{folder} is in use. Give the name of a new or an empty folder.")
@@ -97,7 +106,7 @@ def _question(number: int, question: Question) -> str:
 
 def _choices(name: str, options: Iterable[str], title: str) -> str:
     buttons = (
-        f'<label><input type="radio" name="{name}" value="{place}"> {escape(option)}</label>'
-        for place, option in enumerate(options)
+        f'<label><input type="radio" name="{name}" value="{index}"> {escape(option)}</label>'
+        for index, option in enumerate(options)
     )
     return f'<div role="radiogroup" aria-label="{title}">{"".join(buttons)}</div>'

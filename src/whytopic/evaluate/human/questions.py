@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from whytopic.errors import InputError
-from whytopic.evaluate.intruders import SHOWN, intruders
+from whytopic.evaluate.coherence import SHOWN, intruders
 from whytopic.evaluate.topics import coherence_pack, topic_words
 from whytopic.report.masking import masked
 from whytopic.text.corpus import sample_rows
@@ -20,7 +20,7 @@ _TEXTS_TO_DRAW_FROM = 2000
 
 @dataclass(frozen=True)
 class Question:
-    """A rater sees the prompt and the options; the rest is only in the key."""
+    """One question of a form. A rater sees only the prompt and the options."""
 
     task: str
     prompt: str
@@ -33,8 +33,8 @@ class Question:
         return self.task != "intrusion"
 
 
-class Questions:
-    """Each model gets as many questions as any other, and no topic repeats until all are used."""
+class QuestionPool:
+    """A sampler of questions: as many for each model, and no topic twice until all are used."""
 
     def __init__(
         self, models: Mapping[str, Any], texts: list[str], labels: list[str], seed: int

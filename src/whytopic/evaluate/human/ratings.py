@@ -13,16 +13,16 @@ import numpy as np
 from whytopic.errors import InputError
 from whytopic.evaluate.human.forms import KEY
 from whytopic.evaluate.human.questions import BEST_RATING, TASKS, Question
-from whytopic.evaluate.tables import Figures, Tabulated, cell
+from whytopic.evaluate.tables import ResultTable, Tabulated, cell
 
 
-class Answer(NamedTuple):
+class RaterAnswer(NamedTuple):
     task: str
     choice: int
     points: dict[str, float]  # from 0 to 1, for each model that the question judges
 
 
-Sheet = dict[int, Answer]  # one rater's, by question
+Sheet = dict[int, RaterAnswer]  # one rater's, by question
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Score:
 
 @dataclass(frozen=True, repr=False)
 class Ratings(Tabulated):
-    """`scores[model][task]`, and the agreement within pairs of raters who had the same form.
+    """Human evaluation results: `scores[model][task]`, and inter-rater agreement.
 
     `correlation` is the mean over pairs of Pearson's r between the points that each gave.
     """
@@ -46,7 +46,7 @@ class Ratings(Tabulated):
     correlation: float | None
     same_choice: dict[str, float]  # by task
 
-    def tables(self) -> list[Figures]:
+    def tables(self) -> list[ResultTable]:
         rows = [
             [model, *(f"{s.share:.1%} of {s.answers}" if (s := its.get(t)) else "" for t in TASKS)]
             for model, its in self.scores.items()
@@ -61,13 +61,21 @@ class Ratings(Tabulated):
             *([f"same choice: {task}", f"{s:.0%}"] for task, s in self.same_choice.items()),
         ]
         return [
-            Figures("Human evaluation", ["model", *TASKS], rows, note),
-            Figures("Agreement between raters", ["", ""], agreement),
+            ResultTable("Human evaluation", ["model", *TASKS], rows, note),
+            ResultTable("Agreement between raters", ["", ""], agreement),
         ]
 
 
 def score_forms(*folders: str | os.PathLike[str]) -> Ratings:
-    """Score the files in each folder's `answers`. Several folders are pooled by model name."""
+    """Score the forms that raters sent back.
+
+    Args:
+        *folders: Folders from `write_forms`, with the raters' files in `answers`. Several are
+            pooled by model name.
+
+    Returns:
+        A printable result, with `scores[model][task]` and the agreement between raters.
+    """
     sheets: list[Sheet] = []
     pairs: list[tuple[Sheet, Sheet]] = []
     points: dict[str, dict[str, list[float]]] = {}
@@ -137,7 +145,7 @@ def _returned(folder: Path, key: dict[str, Any], forms: list[list[Question]]) ->
     return sheets
 
 
-def _answers(form: list[Question], saved: dict[str, int]) -> Iterator[tuple[int, Answer]]:
+def _answers(form: list[Question], saved: dict[str, int]) -> Iterator[tuple[int, RaterAnswer]]:
     for number, question in enumerate(form):
         choice = saved.get(f"choice-{number}")
         rating = saved.get(f"rating-{number}") if question.is_rated else BEST_RATING
@@ -145,7 +153,7 @@ def _answers(form: list[Question], saved: dict[str, int]) -> Iterator[tuple[int,
             gainers = question.credits[_within(choice, range(len(question.options)))]
             gain = _within(rating, range(BEST_RATING + 1)) / BEST_RATING
             points = {model: gain * (model in gainers) for model in question.models}
-            yield number, Answer(question.task, choice, points)
+            yield number, RaterAnswer(question.task, choice, points)
 
 
 def _within(value: int, allowed: range) -> int:

@@ -38,7 +38,7 @@ class Corpus:
 
     @classmethod
     def of(cls, name: str, texts: Texts, gold: Column, wording: Mapping[str, str] = {}) -> "Corpus":
-        """Rows with no gold label are left out."""
+        """Make a corpus from texts and gold labels, leaving out the rows that have none."""
         strings = as_texts(texts)
         groups = read_column(gold, len(strings), wording)
         require_gold(groups)
@@ -83,10 +83,17 @@ class Corpus:
 
 
 def read_corpora(paths: Iterable[str | os.PathLike[str]], gold: str = "label") -> list[Corpus]:
-    """Read corpus files; a folder stands for those of the papers' corpora that it has.
+    """Read labelled corpora from files.
 
     Beside NAME.csv, `labels.json` may give its labels' wording, and NAME_train.csv its training
     set. A column `split` that says "test" marks the test set within one file.
+
+    Args:
+        paths: Files, or folders, which stand for those of the papers' corpora that they have.
+        gold: The column of gold labels.
+
+    Returns:
+        A corpus for each file.
     """
     files = [file for path in paths for file in _files(Path(path).expanduser())]
     return [_read(file, gold) for file in files]
@@ -114,7 +121,7 @@ def _read(path: Path, gold: str) -> Corpus:
 
 
 def _wording(path: Path, name: str) -> dict[str, str]:
-    """The entry for a corpus also serves its parts: "agnews" serves "agnews_train"."""
+    """The labels' wording for a corpus. The entry "agnews" also serves "agnews_train"."""
     if not path.is_file():
         return {}
     try:

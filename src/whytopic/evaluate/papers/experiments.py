@@ -11,14 +11,13 @@ from whytopic.classify.estimator import TopicClassifier
 from whytopic.classify.student import Training, train_student
 from whytopic.errors import InputError
 from whytopic.estimator import fit_quietly
-from whytopic.evaluate.baselines.entailment import Entailment
-from whytopic.evaluate.baselines.supervised import supervised
+from whytopic.evaluate.baselines import Entailment, supervised
 from whytopic.evaluate.classification import accuracy
 from whytopic.evaluate.coherence import embedding_coherence
-from whytopic.evaluate.comparison import ZERO_SHOT, topic_rivals, zeste
+from whytopic.evaluate.comparison import ZERO_SHOT, topic_baselines, zeste
 from whytopic.evaluate.papers import published
 from whytopic.evaluate.papers.corpora import Corpus
-from whytopic.evaluate.tables import Figures, cell
+from whytopic.evaluate.tables import ResultTable, cell
 from whytopic.evaluate.topics import coherence_pack, evaluate_topics, topic_words
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
 
@@ -35,11 +34,20 @@ def papers_tables(
     entailment: Entailment | None = None,
     student: Training | None = None,
     seeds: int = 5,
-) -> Iterator[Figures]:
-    """Run the experiments, and give each table as it is finished.
+) -> Iterator[ResultTable]:
+    """Rerun the experiments of the ZeSTE and CSTM papers.
 
-    Without `baselines`, those that make no use of the pack's graph or vectors are left out.
-    `entailment` and `student` add the rows that need a transformer.
+    Args:
+        corpora: From `read_corpora`.
+        knowledge: A `Knowledge`, or a pack's name or folder. The default is the built-in pack.
+        tables: Any of "zeste", "bootstrap" and "cstm".
+        baselines: False leaves out those that make no use of the pack's graph or vectors.
+        entailment: An entailment model to add as a baseline.
+        student: Settings for a transformer that is trained on ZeSTE's pseudo-labels.
+        seeds: The best topic model of this many is kept.
+
+    Returns:
+        Each printable table as it is finished, with the published figures beside ours.
     """
     pack = Knowledge.load(knowledge)
     runs = {
@@ -55,7 +63,7 @@ def papers_tables(
 
 def whole_sets(
     corpora: Sequence[Corpus], pack: Knowledge, baselines: bool, entailment: Entailment | None
-) -> Figures:
+) -> ResultTable:
     measured: Measured = defaultdict(dict)
     for corpus in corpora:
         progress.report(f"ZeSTE and its baselines on {corpus.name}")
@@ -79,8 +87,10 @@ def whole_sets(
     return _accuracies(title, corpora, measured, published.WHOLE_SETS, note)
 
 
-def bootstrapped(corpora: Sequence[Corpus], pack: Knowledge, student: Training | None) -> Figures:
-    """A student learns from ZeSTE's answers on the training set, and sees no gold label."""
+def bootstrapped(
+    corpora: Sequence[Corpus], pack: Knowledge, student: Training | None
+) -> ResultTable:
+    """Train a student on ZeSTE's pseudo-labels for the training set, with no gold label."""
     measured: Measured = defaultdict(dict)
     for corpus in corpora:
         progress.report(f"Bootstrapping on {corpus.name}")
@@ -109,12 +119,12 @@ def _student_answers(
 
 def topic_models(
     corpora: Sequence[Corpus], pack: Knowledge, baselines: bool, seeds: int
-) -> Figures:
+) -> ResultTable:
     """As many topics as gold labels; of several seeds, the best by embedding coherence."""
     rows = []
     for corpus in corpora:
         draws = [
-            topic_rivals(corpus.group_count, knowledge=pack, random_state=seed)
+            topic_baselines(corpus.group_count, knowledge=pack, random_state=seed)
             for seed in range(seeds)
         ]
         for method in draws[0] if baselines else ["CSTM"]:
@@ -125,7 +135,7 @@ def topic_models(
             theirs = published.TOPICS.get(corpus.name, {}).get(method, [None] * 3)
             cells = (_beside(a, b, ".3f") for a, b in zip(ours, theirs, strict=True))
             rows.append([corpus.name, method, *cells])
-    return Figures(
+    return ResultTable(
         f"Topic discovery, with the pack {pack.info.name}",
         ["corpus", "method", "V-measure", "embedding coherence", "NPMI"],
         rows,
@@ -140,14 +150,14 @@ def _coherence(model: Any) -> float:
 
 def _accuracies(
     title: str, corpora: Sequence[Corpus], ours: Measured, theirs: Measured, note: str
-) -> Figures:
+) -> ResultTable:
     names, rows = [corpus.name for corpus in corpora], []
     for method in dict.fromkeys([*theirs, *ours]):
         percents = {name: 100 * share for name, share in ours.get(method, {}).items()}
         cells = [_beside(percents.get(n), theirs.get(method, {}).get(n), ".1f") for n in names]
         rows += [[method, *cells]] if any(cells) else []
     note = f"Accuracy in %. Published figures are in brackets. {note.strip()}".strip()
-    return Figures(title, ["", *names], rows, note)
+    return ResultTable(title, ["", *names], rows, note)
 
 
 def _beside(ours: float | None, theirs: float | None, form: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Any
 
 import polars as pl
 
@@ -15,13 +15,10 @@ from whytopic.errors import InputError
 from whytopic.io import limits
 from whytopic.io.columns import name_key
 from whytopic.io.files import File
-from whytopic.io.formulas import unguard
 from whytopic.io.options import ReadOptions
 from whytopic.io.readers import header
-from whytopic.io.source import Source, Style, in_batches
-
-if TYPE_CHECKING:
-    from _csv import Reader
+from whytopic.io.table import FileStyle, Source, in_batches
+from whytopic.io.values import unescape_formulas
 
 _DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?\s*', re.IGNORECASE)
@@ -36,7 +33,7 @@ class _Dialect:
     padded: bool = False  # a space follows each delimiter
     quoted: bool = True
 
-    def parse(self, lines: Iterable[str], strict: bool = True) -> "Reader":
+    def parse(self, lines: Iterable[str], strict: bool = True) -> Any:
         csv.field_size_limit(limits.MAX_TEXT_CHARACTERS)
         return csv.reader(
             lines,
@@ -120,7 +117,7 @@ def _read(file: File, lines: list[str], dialect: _Dialect, options: ReadOptions)
 
 
 def _series(cells: Sequence[str | None]) -> pl.Series:
-    return unguard(pl.Series(cells, dtype=pl.String))
+    return unescape_formulas(pl.Series(cells, dtype=pl.String))
 
 
 def _rows(file: File, dialect: _Dialect, header_row: int, width: int) -> Iterator[list[str]]:
@@ -169,7 +166,7 @@ def _first_lines(file: File, options: ReadOptions) -> list[str]:
 def _find_dialect(lines: list[str], options: ReadOptions, usual: str) -> _Dialect:
     """The dialect under which the text column has a name and the rows are most alike."""
 
-    def merit(dialect: _Dialect) -> tuple[bool, float, bool, int]:
+    def score(dialect: _Dialect) -> tuple[bool, float, bool, int]:
         rows = dialect.preview(lines)
         named = header.row_naming_texts(rows, options)
         width, share = _usual_width(rows)
@@ -181,7 +178,7 @@ def _find_dialect(lines: list[str], options: ReadOptions, usual: str) -> _Dialec
 
     hint = _EXCEL_HINT.fullmatch(lines[0]) if lines else None
     delimiters = options.delimiter or (hint[1] if hint else _DELIMITERS)
-    dialect = max(map(_Dialect, delimiters), key=merit)
+    dialect = max(map(_Dialect, delimiters), key=score)
     rows = dialect.preview(lines)
     with suppress(InputError, IndexError):  # a doubtful header is reported when it is read
         titles = rows[max(header.find_header(rows, options, "") - 1, 0)][1:]
@@ -196,10 +193,10 @@ def _usual_width(rows: list[list[str]]) -> tuple[int, float]:
     return width, count / max(widths.total(), 1)
 
 
-def _style(file: File, lines: list[str], dialect: _Dialect) -> Style:
+def _style(file: File, lines: list[str], dialect: _Dialect) -> FileStyle:
     # Excel uses semicolons where the decimal mark is a comma, and there reads 0.853 as 853.
     decimal_points = re.search(r"(?m)(^|;)-?\d+\.(\d\d?|\d{4,})(;|\r?$)", "".join(lines))
-    return Style(
+    return FileStyle(
         delimiter=dialect.delimiter if dialect.delimiter in ";|" else ",",
         byte_order_mark=file.is_from_windows,
         decimal_comma=dialect.delimiter == ";" and not decimal_points,

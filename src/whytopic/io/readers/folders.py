@@ -6,12 +6,16 @@ import warnings
 from pathlib import Path
 
 from whytopic.errors import InputError, WhytopicWarning
-from whytopic.io import formats
 from whytopic.io.columns import listed
 from whytopic.io.files import File
-from whytopic.io.options import ReadOptions
-from whytopic.io.readers import documents, mail, parquet
-from whytopic.io.source import Source
+from whytopic.io.options import (
+    DOCUMENT_EXTENSIONS,
+    TABLE_FORMATS,
+    ReadOptions,
+    extension_of,
+)
+from whytopic.io.readers import documents, parquet
+from whytopic.io.table import Source
 
 
 def read(folder: Path, options: ReadOptions) -> tuple[Source, list[Path]]:
@@ -20,7 +24,7 @@ def read(folder: Path, options: ReadOptions) -> tuple[Source, list[Path]]:
     tables = [
         path
         for path in paths
-        if formats.TABLES.get(path.suffix.lower()) == "parquet"
+        if TABLE_FORMATS.get(path.suffix.lower()) == "parquet"
         and not path.relative_to(folder).parts[0].startswith("_")  # Spark's own files
     ]
     if tables and options.format in (None, "parquet"):
@@ -65,9 +69,9 @@ def _natural_order(path: Path) -> tuple[str, str]:
 
 
 def _is_document(path: Path) -> bool:
-    extension = formats.extension(path)
-    if extension in (*formats.DOCUMENTS, ".eml"):
+    extension = extension_of(path)
+    if extension in (*DOCUMENT_EXTENSIONS, ".eml"):
         return True
     start = File(path, path.name).start(4096)
     is_plain = not extension[1:].strip("0123456789") and b"\0" not in start
-    return is_plain or (mail.looks_like_mail(start) and not start.startswith(b"From "))
+    return is_plain or (documents.looks_like_mail(start) and not start.startswith(b"From "))

@@ -11,7 +11,7 @@ from whytopic.io.columns import TEXT_NAMES, free_names, listed, name_key
 from whytopic.io.files import File
 from whytopic.io.readers import records
 from whytopic.io.readers.records import Record
-from whytopic.io.source import Source, in_batches
+from whytopic.io.table import Source, in_batches
 
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab or line break in a text is unambiguous
 _MEMORY_PER_CHARACTER = 2

@@ -11,15 +11,15 @@ import polars as pl
 from whytopic.errors import InputError
 from whytopic.io import limits
 from whytopic.io.files import File
-from whytopic.io.source import Source
+from whytopic.io.table import Source
 
 _FIRST_READ_ROWS = 1000
 _READ_BYTES = 32_000_000
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """Some rows of one file. It pickles small, so any process that sees the file can read them."""
+class FileSlice:
+    """A range of one file's rows. It pickles small, so it can be sent to a worker."""
 
     name: str
     path: Path
@@ -31,6 +31,13 @@ class Stretch:
         with _reporting_damage(self.name):
             for batch in _slices(_scan(self.path, self.partitions), self.rows):
                 yield pl.concat([self.layout, batch], how="diagonal_relaxed")
+
+
+@dataclass(frozen=True)
+class ParquetSource(Source):
+    """A source whose files can also be read separately, in any order."""
+
+    files: Sequence[FileSlice] = ()
 
 
 def read_file(file: File) -> Source:
@@ -47,7 +54,7 @@ def read_folder(folder: Path, paths: Sequence[Path]) -> Source:
     return _joined(files, str(folder))
 
 
-def _whole(name: str, path: Path, folders: Sequence[str] = ()) -> Stretch:
+def _whole(name: str, path: Path, folders: Sequence[str] = ()) -> FileSlice:
     with _reporting_damage(name):
         scan = _scan(path, {})
         stored, count = scan.collect_schema(), scan.select(pl.len()).collect().item()
@@ -58,7 +65,7 @@ def _whole(name: str, path: Path, folders: Sequence[str] = ()) -> Stretch:
         if equals and key not in stored
     }
     layout = pl.DataFrame(schema={**stored, **dict.fromkeys(partitions, pl.String())})
-    return Stretch(name, path.absolute(), partitions, range(count), layout)
+    return FileSlice(name, path.absolute(), partitions, range(count), layout)
 
 
 def _scan(path: Path, partitions: dict[str, str]) -> pl.LazyFrame:
@@ -66,7 +73,7 @@ def _scan(path: Path, partitions: dict[str, str]) -> pl.LazyFrame:
     return scan.with_columns(pl.lit(value).alias(key) for key, value in partitions.items())
 
 
-def _joined(files: list[Stretch], name: str) -> Source:
+def _joined(files: list[FileSlice], name: str) -> Source:
     try:
         layout = pl.concat([file.layout for file in files], how="diagonal_relaxed")
     except pl.exceptions.PolarsError as error:
@@ -74,14 +81,14 @@ def _joined(files: list[Stretch], name: str) -> Source:
             f"The files in {name} give a column types that do not mix. Pass them one at a time."
         ) from error
     limits.check_column_count(name, layout.width)
-    stretches = [replace(file, layout=layout) for file in files]
+    files = [replace(file, layout=layout) for file in files]
 
     def batches() -> Iterator[pl.DataFrame]:
-        for stretch in stretches:
-            yield from stretch.batches()
+        for file in files:
+            yield from file.batches()
 
     count = sum(len(file.rows) for file in files)
-    return Source(layout.columns, count, batches, stretches=stretches)
+    return ParquetSource(layout.columns, count, batches, files=files)
 
 
 def _slices(scan: pl.LazyFrame, wanted: range) -> Iterator[pl.DataFrame]:

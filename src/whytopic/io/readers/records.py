@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from whytopic.io import limits
-from whytopic.io.source import Source, in_batches
+from whytopic.io.table import Source, in_batches
 from whytopic.io.values import kinds_of, to_series, type_for, without_surrogates
 
 Record = dict[str, Any]

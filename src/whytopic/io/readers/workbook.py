@@ -19,7 +19,7 @@ from whytopic.io.files import File
 from whytopic.io.options import ReadOptions
 from whytopic.io.readers import header, records
 from whytopic.io.readers.records import Record
-from whytopic.io.source import Source, Style
+from whytopic.io.table import FileStyle, Source
 
 _LAST_ROW = 1_048_576
 
@@ -80,7 +80,7 @@ def _choose_sheet(sheets: list[Any], options: ReadOptions, name: str) -> Any:
 
 
 def _is_table(rows: list[list[str]]) -> bool:
-    """As opposed to a few lines of notes."""
+    """Whether a sheet holds a table, as opposed to a few lines of notes."""
     widths = [sum(map(bool, row)) for row in rows if any(row)]
     return len(widths) > 10 or sum(width > 1 for width in widths) > 1
 
@@ -113,7 +113,7 @@ def _read_sheet(sheet: Any, options: ReadOptions, name: str) -> Source:
 
     spool = records.Spool(rows())
     source = records.read(spool, name, [names[n] for n in sorted(used)])
-    return replace(source, style=Style(byte_order_mark=True, number_formats=number_formats))
+    return replace(source, style=FileStyle(byte_order_mark=True, number_formats=number_formats))
 
 
 def _value(value: Any) -> Any:

@@ -16,7 +16,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from whytopic.errors import InputError
 from whytopic.io.values import map_columns, to_text
-from whytopic.io.writers.cells import Write, flat, without_objects
+from whytopic.io.writers.formats import Write, flat, without_objects
 
 MAX_ROWS = 1_048_575  # below the header
 MAX_COLUMNS = 16_384

@@ -1,4 +1,4 @@
-"""What a report keeps as texts stream by: every row's topics, time and group, and some texts."""
+"""A model's predictions for a stream of texts, as much of them as a report needs."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, Self
@@ -16,14 +16,17 @@ from whytopic.report.axes import Axes
 from whytopic.text.corpus import Texts, as_list, as_texts, is_missing
 
 Known = Callable[[pl.DataFrame, list[str | None]], Iterable[tuple[int, str]]]
-"""Gives the user's own labels for a batch and its texts, by place in the batch."""
+"""Gives the user's own labels for a batch and its texts, by index in the batch."""
 
 MOST_TEXTS = 5_000
 _OF_EACH_TOPIC = 5  # in the sample, however small the topic is
 
 
-class Census:
-    """A classifier's topic ids are its labels' places in `classes_`."""
+class Predictions:
+    """Every row's topics, time and group, and a stratified sample of the texts.
+
+    A classifier's topic ids are its labels' indices in `classes_`.
+    """
 
     def __init__(self, model: Estimator) -> None:
         self.model = model
@@ -35,12 +38,12 @@ class Census:
 
     @classmethod
     def of(cls, model: Estimator, table: Table, axes: Axes, known: Known | None = None) -> Self:
-        census = cls(model)
+        predictions = cls(model)
         for batch in table.batches():
-            progress.report("Counting the texts", census.total, table.count())
+            progress.report("Counting the texts", predictions.total, table.count())
             texts = table.texts(batch)
-            census.add(texts, *axes.cells(batch), known(batch, texts) if known else ())
-        return census
+            predictions.add(texts, *axes.cells(batch), known(batch, texts) if known else ())
+        return predictions
 
     def add(
         self,
@@ -49,14 +52,16 @@ class Census:
         groups: Iterable[Any] | None = None,
         known: Iterable[tuple[int, str]] = (),
     ) -> None:
-        """Count the next rows. `known` has a user's own labels, by place among these rows."""
+        """Count the next rows. `known` has a user's own labels, by index among these rows."""
         strings = as_texts(texts)
-        rows = _answers(self.model, strings, dict(known))
+        rows = _predict(self.model, strings, dict(known))
         given = {"time": times, "group": groups}
         columns = [_cells(name, v, len(strings)) for name, v in given.items() if v is not None]
         self._parts.append(rows.select("topics").hstack(columns))
         rows = rows.with_row_index("row", self.total)
-        self.sample = _drawn(self.sample, rows.with_columns(lot=self._random.random(len(strings))))
+        self.sample = _stratified_sample(
+            self.sample, rows.with_columns(random_key=self._random.random(len(strings)))
+        )
         self.texts = {
             row: self.texts[row] if row < self.total else strings[row - self.total]
             for row in self.sample["row"]
@@ -72,20 +77,20 @@ class Census:
         return sum(int((part["topics"].list.len() == 0).sum()) for part in self._parts)
 
 
-def _answers(model: Estimator, texts: list[str], known: dict[int, str]) -> pl.DataFrame:
+def _predict(model: Estimator, texts: list[str], known: dict[int, str]) -> pl.DataFrame:
     if isinstance(model, TopicModel):
         ids, scores = model.assign(texts)
         topics = [[topic] if topic >= 0 else [] for topic in ids.tolist()]
     else:
-        places = {name: place for place, name in enumerate(model.classes_)}
+        indices = {name: index for index, name in enumerate(model.classes_)}
         labels, scores = (part[:, 0] for part in model.rank(texts))
         if model.multi_label:
-            topics = [[places[name] for name in names] for names in labels]
+            topics = [[indices[name] for name in names] for names in labels]
         else:
             answers = zip(labels, np.isnan(scores), strict=True)
-            topics = [[] if is_empty else [places[name]] for name, is_empty in answers]
+            topics = [[] if is_empty else [indices[name]] for name, is_empty in answers]
         for row, name in known.items():
-            topics[row], scores[row] = [places[name]], 1
+            topics[row], scores[row] = [indices[name]], 1
     return pl.DataFrame(
         {
             "topics": pl.Series(topics, dtype=pl.List(pl.Int32)),
@@ -96,7 +101,7 @@ def _answers(model: Estimator, texts: list[str], known: dict[int, str]) -> pl.Da
 
 
 def _cells(name: str, values: Iterable[Any], size: int) -> pl.Series:
-    """Dates stay dates, and all else becomes text."""
+    """A time or group column as a series. Dates stay dates, and all else becomes text."""
     if isinstance(values, np.ndarray) and values.dtype.kind == "M":
         values = pl.Series(values.astype("datetime64[us]"))
     if not isinstance(values, pl.Series):
@@ -115,8 +120,8 @@ def _text(cell: object) -> str:
     return str(cell).encode(errors="replace").decode()
 
 
-def _drawn(*parts: pl.DataFrame) -> pl.DataFrame:
-    """The user's own answers, then a few texts of each topic, then the rest by lot."""
-    place = pl.col("lot").rank("ordinal").over(pl.col("topics").list.first())
-    order = [~pl.col("known"), place.clip(upper_bound=_OF_EACH_TOPIC + 1), "lot"]
+def _stratified_sample(*parts: pl.DataFrame) -> pl.DataFrame:
+    """The user's own answers, then a few texts of each topic, then the rest at random."""
+    rank = pl.col("random_key").rank("ordinal").over(pl.col("topics").list.first())
+    order = [~pl.col("known"), rank.clip(upper_bound=_OF_EACH_TOPIC + 1), "random_key"]
     return pl.concat(part for part in parts if part.width).sort(order).head(MOST_TEXTS)
