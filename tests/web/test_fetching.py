@@ -113,8 +113,8 @@ def test_which_addresses_are_public():
 
 def test_over_a_real_connection_to_the_tests_own_server(client, monkeypatch):
     fetcher = Fetcher(lambda host: ["127.0.0.1"])
-    uri = f"http://localhost:{client.base_url.port}/docs"
+    uri = f"http://localhost:{client.base_url.port}/explore"
     with pytest.raises(InputError, match="not a public address"):
         anyio.run(fetcher.article, uri)
     monkeypatch.setattr("whytopic.web.fetching.is_public", lambda address: address == "127.0.0.1")
-    assert "Requests and answers are JSON" in anyio.run(fetcher.article, uri)
+    assert "Every row with its topic" in anyio.run(fetcher.article, uri)
