@@ -39,10 +39,10 @@ def read_triples(edges: Edges) -> list[Triple]:
 
 
 def _table_rows(path: Path) -> list[Sequence[str]]:
-    from whytopic.io import formats
+    from whytopic.io.options import TABLE_FORMATS, extension_of
     from whytopic.io.reading import ReadOptions, open_table
 
-    kind = formats.TABLES.get(formats.extension(path))
+    kind = TABLE_FORMATS.get(extension_of(path))
     table = open_table(path, ReadOptions(header_row=0, format=None if kind else "csv"))
     frame = table.read()
     columns = (table.strings(frame, column) for column in table.columns)
