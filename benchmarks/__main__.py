@@ -8,6 +8,8 @@ SECTIONS = (
     "discovery",
     "robustness",
     "graph",
+    "ablation",
+    "numerics",
     "tickets",
     "student",
     "speed",

@@ -16,7 +16,7 @@ from whytopic import TopicClassifier, TopicModel, distributed
 from whytopic.distributed.table import ClusterTable
 from whytopic.distributed.workers import on_workers
 from whytopic.io.reading import open_table
-from whytopic.learning.sample import SAMPLE_SIZE
+from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.parallel import thread_count
 
 ROOT = Path(__file__).parents[1]

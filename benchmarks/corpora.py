@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 SHARED = Path(os.environ.get("WHYTOPIC_SHARED", Path(__file__).parents[2] / "shared"))
-SEVEN = ("bbc", "agnews", "20ng", "dbpedia", "searchsnippets", "sib200_eng", "bills")
+BROAD = ("bbc", "agnews", "20ng", "dbpedia", "searchsnippets", "sib200_eng", "bills")
+NARROW = ("banking77", "stackoverflow", "cuad", "airline")
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from benchmarks.corpora import SEVEN, Corpus, load
+from benchmarks.corpora import BROAD, Corpus, load
 
 
 def heading(title: str, columns: Sequence[str]) -> None:
@@ -17,12 +17,12 @@ def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def corpus_heading(title: str, names: Sequence[str] = SEVEN) -> None:
+def corpus_heading(title: str, names: Sequence[str] = BROAD) -> None:
     heading(title, ["", *names, "mean"])
 
 
 def corpus_row(
-    title: str, measure: Callable[[Corpus], float], form: str = ".1f", names: Iterable[str] = SEVEN
+    title: str, measure: Callable[[Corpus], float], form: str = ".1f", names: Iterable[str] = BROAD
 ) -> None:
     figures = [measure(load(name)) for name in names]
     row(title, *(format(figure, form) for figure in [*figures, np.mean(figures)]))

@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from whytopic.classify.estimator import TopicClassifier as TopicClassifier
+    from whytopic.classify.examples import worth_checking as worth_checking
+    from whytopic.classify.label_files import read_labels as read_labels
     from whytopic.classify.labels import Label as Label
-    from whytopic.classify.review import worth_checking as worth_checking
-    from whytopic.classify.semantic import Semantic as Semantic
+    from whytopic.classify.semantic.method import Semantic as Semantic
     from whytopic.classify.student import Training as Training
     from whytopic.classify.student import train_student as train_student
-    from whytopic.classify.taxonomy import read_labels as read_labels
     from whytopic.classify.zero_shot import zero_shot as zero_shot
     from whytopic.classify.zeste import ZeSTE as ZeSTE
-    from whytopic.discover.clusterers import FaissKMeans as FaissKMeans
-    from whytopic.discover.cstm import CSTM as CSTM
+    from whytopic.discover.clustering.external import FaissKMeans as FaissKMeans
+    from whytopic.discover.clustering.method import Neighbourly as Neighbourly
+    from whytopic.discover.cstm.method import CSTM as CSTM
+    from whytopic.discover.cstm.vectorizer import ConceptVectorizer as ConceptVectorizer
     from whytopic.discover.estimator import TopicModel as TopicModel
-    from whytopic.discover.neighbourly import Neighbourly as Neighbourly
-    from whytopic.discover.vectorizer import ConceptVectorizer as ConceptVectorizer
     from whytopic.knowledge.home import installed_packs as installed_packs
     from whytopic.knowledge.installing import install_pack as install_pack
     from whytopic.knowledge.installing import remove_pack as remove_pack
@@ -29,14 +29,14 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `whytopic --help` loads no numerical library.
 _HOMES = {
-    "CSTM": "discover.cstm",
-    "ConceptVectorizer": "discover.vectorizer",
-    "FaissKMeans": "discover.clusterers",
+    "CSTM": "discover.cstm.method",
+    "ConceptVectorizer": "discover.cstm.vectorizer",
+    "FaissKMeans": "discover.clustering.external",
     "Knowledge": "knowledge.lookup",
     "Label": "classify.labels",
-    "Neighbourly": "discover.neighbourly",
+    "Neighbourly": "discover.clustering.method",
     "Report": "report.report",
-    "Semantic": "classify.semantic",
+    "Semantic": "classify.semantic.method",
     "TopicClassifier": "classify.estimator",
     "TopicModel": "discover.estimator",
     "Training": "classify.student",
@@ -44,10 +44,10 @@ _HOMES = {
     "install_pack": "knowledge.installing",
     "installed_packs": "knowledge.home",
     "load": "loading",
-    "read_labels": "classify.taxonomy",
+    "read_labels": "classify.label_files",
     "remove_pack": "knowledge.installing",
     "train_student": "classify.student",
-    "worth_checking": "classify.review",
+    "worth_checking": "classify.examples",
     "zero_shot": "classify.zero_shot",
 }
 __all__ = list(_HOMES)

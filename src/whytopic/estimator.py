@@ -1,21 +1,24 @@
-"""What the two estimators share: reading settings, explaining and saving."""
+"""The base classes of the estimators: tokenizer settings, decisions and saving."""
 
 import numbers
 import os
 import platform
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 from importlib.metadata import version
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
+import numpy as np
 from sklearn.base import BaseEstimator
 
 from whytopic import __version__
+from whytopic.arrays import Array
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.io.models import write_model
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
-from whytopic.scoring.model import Model
+from whytopic.scoring.model import DecisionRule, Decisions, Model
+from whytopic.scoring.scorer import Scores
 from whytopic.stored import flatten
 from whytopic.text.corpus import Texts, as_list, as_texts
 from whytopic.text.language import foreign_language
@@ -58,34 +61,87 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
 class TableEstimator(TextEstimator):
     """An estimator whose answers come from one weight table."""
 
+    noun: ClassVar[str]  # what users call its topics
+    _STORED_KEYS: ClassVar[Mapping[str, str]] = {}  # for attributes with another key in a file
     method: Any
     random_state: int
 
     @property
     def model(self) -> Model:
-        """The table that answers, with its reader."""
+        """The table that answers, with its tokenizer."""
         raise NotImplementedError
+
+    @property
+    def topic_names(self) -> dict[int, str]:
+        """Each topic's name by its id, in order of id."""
+        raise NotImplementedError
+
+    def decide(self, X: Texts, top: int = 1) -> Decisions:
+        """Rank each text's topics and say which apply, in one form for both estimators.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+            top: The least number of ranks to give, if there are so many topics.
+
+        Returns:
+            Topic ids, which `topic_names` names, with their probabilities.
+
+        Examples:
+            >>> TopicClassifier(["space", "sport"]).decide(["A late goal", ""]).selected()
+            [[1], []]
+        """
+        if top < 1:
+            raise InputError(f"`top` must be at least 1, not {top}.")
+        rule, ids = self._rule(), np.array([*self.topic_names, -1])
+        topics, proba, counts = zip(*self._map(lambda s: rule.decide(s, top), X), strict=True)
+        return Decisions(ids[_stacked(topics, -1)], _stacked(proba, np.nan), np.concatenate(counts))
+
+    def recount(self, sizes: Mapping[int, int], texts: Texts = ()) -> Self:
+        """Set the topics' sizes, in a model that keeps them."""
+        return self
 
     def save(self, path: str | os.PathLike[str], *, keep_examples: bool = False) -> None:
         """Write one file that holds all that is needed to predict; `whytopic.load` opens it.
 
-        It holds none of the texts, unless `keep_examples` asks for the topics' example texts.
+        Args:
+            path: The file, which is replaced only once it is whole.
+            keep_examples: Keep the topics' example texts. Otherwise it holds none of the texts.
+
+        Raises:
+            InputError: `method` is an object of your own that cannot be stored.
         """
         model = self.model
-        settings = {name: _storable(value) for name, value in self._settings().items()}
+        given = self._settings()
+        if not _is_storable(self.method):
+            raise InputError(
+                f"The method {self.method!r} cannot be stored, so the model would not work once "
+                "loaded. Make it a `@whytopic.stored.stored` dataclass, or pickle the estimator."
+            )
+        # Other objects, such as a clusterer, serve only a fit: the table has their result.
+        settings = {name: value if _is_storable(value) else None for name, value in given.items()}
         state = self._state(keep_examples) | {"model_": model.compacted()}
+        state = {self._STORED_KEYS.get(name, name): value for name, value in state.items()}
         about = {
             "kind": type(self).__name__,
             "versions": {"whytopic": __version__, "python": platform.python_version()}
             | {name: version(name) for name in ("numpy", "scipy", "numba", "scikit-learn")},
             "pack": asdict(model.pack),
             "fitted": model.learned,
-            "settings": {name: repr(value) for name, value in settings.items()},
+            "settings": {name: repr(value) for name, value in given.items()},
         }
         write_model(path, about, (type(self).__name__, settings, state))
 
+    @classmethod
+    def _restored(cls, settings: dict[str, Any], state: dict[str, Any]) -> Self:
+        if isinstance(settings.get("clusterer"), str):  # format 1 has its repr
+            settings["clusterer"] = None
+        estimator, names = cls(**settings), {key: name for name, key in cls._STORED_KEYS.items()}
+        for key, value in state.items():
+            setattr(estimator, names.get(key, key), value)
+        return estimator
+
     def portable(self) -> Self:
-        """A small copy that predicts where no pack is installed. It holds what `save` keeps."""
+        """Return a small copy that predicts with no pack installed. It holds what `save` keeps."""
         twin = type(self)(**self._settings())
         twin.__dict__.update(self._state(keep_examples=False), model_=self.model.compacted())
         return twin
@@ -108,6 +164,14 @@ class TableEstimator(TextEstimator):
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         """Notebooks ask for this first, and scikit-learn's would hide `_repr_html_`."""
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
+
+    def _rule(self) -> DecisionRule:
+        return DecisionRule(self.model.calibrator, len(self.topic_names))
+
+    def _map(self, finish: Callable[[Scores], M], X: Texts) -> list[M]:
+        """What `finish` makes of the scores of each chunk of the texts."""
+        model = self.model
+        return model.scorer.map(finish, self._texts(X, model.pack.language))
 
     def _settings(self) -> dict[str, Any]:
         """The parameters, in a form that can be stored."""
@@ -155,10 +219,17 @@ def one_text(text: object) -> str:
     return as_texts([text])[0]
 
 
-def _storable(value: Any) -> Any:
-    """A user's own object, such as a clusterer, is only recorded: the table has its result."""
+def _stacked(blocks: tuple[Array, ...], fill: float) -> Array:
+    width = max(block.shape[1] for block in blocks)
+    pads = (((0, 0), (0, width - block.shape[1])) for block in blocks)
+    return np.concatenate(
+        [np.pad(b, p, constant_values=fill) for b, p in zip(blocks, pads, strict=True)]
+    )
+
+
+def _is_storable(value: Any) -> bool:
     try:
         flatten(value, {})
     except TypeError:
-        return repr(value)
-    return value
+        return False
+    return True

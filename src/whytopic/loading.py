@@ -9,18 +9,29 @@ from whytopic.knowledge.lookup import KnowledgeLike
 
 Estimator = TopicClassifier | TopicModel
 
-_KINDS = {"TopicClassifier": TopicClassifier, "TopicModel": TopicModel}
+_KINDS: dict[str, type[Estimator]] = {"TopicClassifier": TopicClassifier, "TopicModel": TopicModel}
 
 
 def load(path: str | os.PathLike[str], *, knowledge: KnowledgeLike = None) -> Estimator:
     """Open a saved model of either kind.
 
-    It predicts without its pack. For paths it looks for the pack by name, or uses `knowledge`.
+    Args:
+        path: A file that `save` wrote.
+        knowledge: Where its pack is, if not installed under its name. Only paths and edits need it.
+
+    Returns:
+        A `TopicClassifier` or a `TopicModel`.
+
+    Raises:
+        InputError: The file is missing, damaged or of a newer format.
+
+    Examples:
+        >>> TopicClassifier(["space", "sport"]).save("news.whytopic")
+        >>> load("news.whytopic").predict(["A late goal"])[0]
+        'sport'
     """
     with model_contents(path) as (kind, settings, state):
-        estimator: Estimator = _KINDS[kind](**settings)
-        for name, value in state.items():
-            setattr(estimator, name, value)
+        estimator: Estimator = _KINDS[kind]._restored(settings, state)
         estimator.predict(["a check that its parts fit together"])
     if knowledge is not None:
         estimator.knowledge = knowledge

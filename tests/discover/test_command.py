@@ -16,7 +16,7 @@ def test_the_output_keeps_the_rows_and_adds_topics(cli, news_file, model, tmp_pa
 
 
 def test_sizes_are_those_of_the_whole_file(cli, news, tmp_path, monkeypatch):
-    monkeypatch.setattr("whytopic.learning.sample.SAMPLE_SIZE", 100)
+    monkeypatch.setattr("whytopic.learning.settings.SAMPLE_SIZE", 100)
     pl.DataFrame({"text": [*news.texts, "the"] * 5}).write_csv(tmp_path / "in.csv")
     run = cli("discover", tmp_path / "in.csv", "--topics", 5, "--save", tmp_path / "model")
     counts = Counter(row["topic"] for row in run.rows)

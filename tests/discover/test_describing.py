@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from whytopic import Knowledge, TopicModel
-from whytopic.discover.words import distinct
+from whytopic.discover.representation.keywords import distinct
 
 
 def test_names_are_short_distinct_and_not_the_first_word(news):

@@ -16,7 +16,6 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from whytopic import Knowledge, TopicClassifier, TopicModel, distributed, load
-from whytopic.classify.results import label_columns
 from whytopic.distributed.table import ClusterTable
 from whytopic.distributed.workers import on_workers
 from whytopic.errors import InputError, WhytopicError, WhytopicWarning
@@ -66,7 +65,7 @@ def test_the_sample_is_that_of_one_machine(folder, size):
 def test_a_command_gives_the_rows_of_one_machine(
     command, cli, cluster, folder, news, news_file, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("whytopic.learning.sample.SAMPLE_SIZE", 300)
+    monkeypatch.setattr("whytopic.learning.settings.SAMPLE_SIZE", 300)
     parts = [p.format(labels=",".join(news.names), examples=news_file) for p in command.split()]
     alone = cli(*parts, folder, "-o", tmp_path / "one.parquet")
     shared = cli(*parts, folder, "-o", tmp_path / "many", "--ray", cluster)
@@ -127,7 +126,7 @@ def test_a_killed_worker_loses_and_doubles_no_row(classifier, folder, tmp_path):
         if 20 in batch["id"] and not victim.is_symlink():
             victim.symlink_to(str(os.getpid()))
             time.sleep(120)
-        return label_columns(classifier, table.texts(batch))
+        return classifier.result_columns(table.texts(batch))
 
     def kill():
         deadline = time.monotonic() + 60
@@ -205,7 +204,7 @@ def test_any_dataset_gets_the_same_columns(classifier, news):
         override_num_blocks=3,
     )
     rows = distributed.assign(classifier, dataset, text_column="body").take_all()
-    expected = label_columns(classifier, texts)
+    expected = classifier.result_columns(texts)
     assert sorted(rows, key=lambda row: row["id"]) == [
         {"id": row, "Body": text, "score": "mine", "topic": topic, "score_2": score}
         for row, (text, topic, score) in enumerate(zip(texts, *expected.values(), strict=True))

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 from whytopic.errors import InputError
-from whytopic.learning.vocabulary import new_words
+from whytopic.learning.vocabulary import with_new_words
 from whytopic.text import corpus
 from whytopic.text.corpus import as_texts
 from whytopic.text.language import foreign_language
@@ -93,7 +93,8 @@ def test_ignored_words_and_phrases_never_count(english, terms):
 
 def test_unknown_words_that_texts_share_become_features(english):
     texts = ["Zorblax zorblax qwyjibo 123", "ZORBLAX 123", "xq" * 40, "xq" * 40]
-    assert new_words(Tokenizer(english.lexicon), texts) == ["zorblax"]
+    terms = with_new_words(Tokenizer(english.lexicon), texts).lexicon.terms
+    assert list(terms)[len(english.lexicon) :] == ["zorblax"]
 
 
 MAIL = """From: Sender <sender@example.org>

@@ -1,7 +1,6 @@
 """Ways to look at a fitted `TopicModel`. Tables are Polars data frames."""
 
-from whytopic.analysis.browsing import examples, overview, search
-from whytopic.analysis.labelled import as_topics
+from whytopic.analysis.browsing import as_topics, examples, overview, search
 from whytopic.analysis.layout import text_map
 from whytopic.analysis.tree import Branch, hierarchy
 from whytopic.analysis.trends import by_group, over_time

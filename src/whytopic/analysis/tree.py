@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from whytopic.discover.description import described
 from whytopic.discover.estimator import TopicModel
-from whytopic.discover.findings import Findings
-from whytopic.discover.kinship import joins
+from whytopic.discover.representation.describe import describe_topics
 from whytopic.discover.topic import Topic
+from whytopic.discover.topic_set import TopicSet
+from whytopic.discover.topic_similarity import ward_merges
 from whytopic.knowledge.lookup import Knowledge
 
 
@@ -19,7 +19,7 @@ class Branch:
         name: The topic's, or one for all that is under it.
         topics: The ids under it, which `merge` takes.
         size: How many texts those have.
-        words: Their most telling words.
+        words: Their top words.
         children: Largest first; none for a topic.
     """
 
@@ -45,12 +45,19 @@ class Branch:
 
 
 def hierarchy(model: TopicModel) -> Branch:
-    """The most alike topics joined step by step, in the order in which `reduce` merges them."""
-    findings, knowledge = model.findings, model.own_knowledge()
-    topics, steps = findings.topics, joins(findings, knowledge)
+    """Join the most alike topics step by step, in the order in which `reduce` merges them.
+
+    Args:
+        model: A fitted model.
+
+    Returns:
+        The root, which prints as a tree.
+    """
+    topic_set, knowledge = model.findings, model.own_knowledge()
+    topics, steps = topic_set.topics, ward_merges(topic_set, knowledge)
     branches = {
-        place: Branch(topic.name, [topic.id], topic.size, topic.words, [])
-        for place, topic in enumerate(topics)
+        index: Branch(topic.name, [topic.id], topic.size, topic.words, [])
+        for index, topic in enumerate(topics)
     }
     taken = {topic.name for topic in topics}
     for step, (left, right, _) in enumerate(steps, 1):
@@ -58,25 +65,28 @@ def hierarchy(model: TopicModel) -> Branch:
         children = sorted((branches.pop(left[0]), branches.pop(right[0])), key=lambda b: -b.size)
         joined = Topic(0, "all topics")
         if step < len(steps):
-            joined = _joined(findings, group, children, taken, knowledge)
+            joined = _joined(topic_set, group, children, taken, knowledge)
         taken.add(joined.name)
-        ids = [topics[place].id for place in group]
+        ids = [topics[index].id for index in group]
         size = sum(child.size for child in children)
         branches[group[0]] = Branch(joined.name, ids, size, joined.words, children)
     return branches[0]
 
 
 def _joined(
-    findings: Findings,
+    topic_set: TopicSet,
     group: list[int],
     children: list[Branch],
     taken: set[str],
     knowledge: Knowledge,
 ) -> Topic:
     """Several topics as one. If a part has the best name, it gets another part's as a partner."""
-    rest = sorted(set(range(len(findings.topics))) - set(group))
-    model, tally = replace(findings.model, goals=[[]]), findings.tally.summed([group, rest])
-    joined = described(Findings(model, [Topic(0)], tally, 1), [0], knowledge).topics[0]
+    rest = sorted(set(range(len(topic_set.topics))) - set(group))
+    model, term_counts = (
+        replace(topic_set.model, label_concepts=[[]]),
+        topic_set.term_counts.summed([group, rest]),
+    )
+    joined = describe_topics(TopicSet(model, [Topic(0)], term_counts, 1), [0], knowledge).topics[0]
     first, *_ = joined.name.split(" and ")
     others = [term for child in reversed(children) for term in child.name.split(" and ")]
     names = [joined.name, *(f"{first} and {other}" for other in others if other != first)]

@@ -43,6 +43,9 @@ def over_time(
         every: The period. By default, the shortest that gives a readable number of them.
         topics: For other texts than the fitted ones, their topic ids from `predict`.
         day_first: How to read 03/04/2025, where the other dates do not settle it.
+
+    Returns:
+        A row for each period and topic.
     """
     if every is not None and every not in _PERIODS:
         raise InputError(f"There is no period {every!r}. Use one of: {', '.join(_PERIODS)}.")
@@ -64,7 +67,13 @@ def by_group(
 ) -> pl.DataFrame:
     """Each topic's texts in each group: group, topic, name, count and share of the group.
 
-    `groups` has a value for each fitted text, or for each of the ids in `topics`.
+    Args:
+        model: A fitted model.
+        groups: A value for each fitted text, or for each of the ids in `topics`.
+        topics: For other texts than the fitted ones, their topic ids from `predict`.
+
+    Returns:
+        A row for each group and topic.
     """
     column = _column(groups, "groups")
     if column.dtype == pl.String:

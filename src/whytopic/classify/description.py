@@ -1,4 +1,4 @@
-"""What a label was taken to mean, read from the table itself, so that a user can correct it."""
+"""A label's description: its terms, senses and strongest words, read from the weight table."""
 
 from dataclasses import dataclass
 
@@ -56,13 +56,13 @@ def describe(
     concepts = _showable(model, knowledge)
     weights = table.by_topic(table.rows(concepts))[:, : len(labels)]
     own, rivals = weights[:, topic], np.delete(weights, topic, axis=1)
-    lead = own - rivals.max(axis=1, initial=0)
-    merit = lead / (1 + concepts / _COMMON * 2)  # of two telling words, show the commoner
-    best = largest_positive(merit, count)
+    margin = own - rivals.max(axis=1, initial=0)
+    score = margin / (1 + concepts / _COMMON * 2)  # of two telling words, show the commoner
+    best = largest_positive(score, count)
     others = [other.name for other in labels if other is not label]
     return Description(
         label=label.name,
-        terms=[terms[concept] for concept in model.goals[topic]],
+        terms=[terms[concept] for concept in model.label_concepts[topic]],
         senses=model.senses[topic] if model.senses else [],
         left_out=list(label.without),
         ancestors=lineage(label.name, {label.name: label for label in labels})[:-1],

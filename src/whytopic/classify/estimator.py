@@ -1,20 +1,21 @@
-"""`TopicClassifier`: sort texts under label names."""
+"""`TopicClassifier`: zero-shot and few-shot text classification."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
-from functools import lru_cache, partial
-from typing import Any, Self, TypeVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin
 
+from whytopic import notebook
 from whytopic.arrays import Array
-from whytopic.classify.answers import Answers, Ranking
 from whytopic.classify.description import Description, describe
 from whytopic.classify.examples import fingerprints, known_labels, learning_rows
-from whytopic.classify.labels import Label, Labels, as_labels
-from whytopic.classify.method import UNKNOWN, Method, Task
-from whytopic.classify.semantic import Semantic
+from whytopic.classify.labels import Label, Labels, as_labels, merged_label
+from whytopic.classify.method import UNKNOWN, ClassificationMethod, Task
+from whytopic.classify.semantic.method import Semantic
 from whytopic.classify.zeste import ZeSTE
 from whytopic.errors import InputError
 from whytopic.estimator import TableEstimator, one_text
@@ -22,13 +23,27 @@ from whytopic.explanation.explainer import Explainer
 from whytopic.explanation.explanation import Explanation
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
 from whytopic.parallel import repeatable_algebra
-from whytopic.scoring.model import Model
+from whytopic.scoring.model import DecisionRule, Model
 from whytopic.scoring.scorer import Scores
 from whytopic.text.corpus import Texts, as_list, as_texts
 
-R = TypeVar("R")
+if TYPE_CHECKING:
+    import polars as pl
 
-METHODS: dict[str, type[Method]] = {"semantic": Semantic, "zeste": ZeSTE}
+_WHY_WORDS = 5
+METHODS: dict[str, type[ClassificationMethod]] = {"semantic": Semantic, "zeste": ZeSTE}
+
+
+class Ranking(NamedTuple):
+    """Each text's answer, then the labels next in line.
+
+    Attributes:
+        labels: Names, of shape (n_texts, top). The first column is `predict`'s answer.
+        scores: Their probabilities, of the same shape; NaN for an empty rank.
+    """
+
+    labels: Array
+    scores: Array
 
 
 class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
@@ -47,13 +62,24 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         min_score: Give no label where its probability is below this.
         unknown: What `predict` gives in place of a label. scikit-learn's metrics need a string.
         random_state: The seed of a fit.
+
+    Attributes:
+        classes_: The label names, sorted, of shape (n_labels,). They need no fit.
+        taxonomy_: The `Label` objects of the last fit, in the same order.
+
+    Examples:
+        >>> clf = TopicClassifier(["space", "sport"])
+        >>> clf.predict(["A spacecraft in orbit", "The striker scored twice"]).tolist()
+        ['space', 'sport']
     """
+
+    noun = "label"
 
     def __init__(
         self,
         labels: Labels,
         *,
-        method: str | Method = "semantic",
+        method: str | ClassificationMethod = "semantic",
         knowledge: KnowledgeLike = None,
         ignore: Iterable[str] = (),
         email: bool = False,
@@ -88,8 +114,29 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         fitted: Model | None = getattr(self, "model_", None)
         return fitted or _built(self._method(METHODS, "build"), self._task())
 
+    @property
+    def topic_names(self) -> dict[int, str]:
+        """Each label's name by its id, which is its index in `classes_`."""
+        return dict(enumerate(self.classes_))
+
     def fit(self, X: Texts, y: Iterable[str | None] | None = None) -> Self:
-        """Learn from the texts `X`, and from the labels that `y` has; None marks the unknown."""
+        """Adapt to a corpus by self-training, and learn from any labels that are known.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+            y: A label for each text, or None where it is not known.
+
+        Returns:
+            This classifier.
+
+        Raises:
+            InputError: There are no texts, a label is not understood, or `y` has an unknown name.
+
+        Examples:
+            >>> clf = TopicClassifier(["Tier 2", "sport"])
+            >>> clf.fit(["The server crashed", "A late goal"], ["Tier 2", None]).classes_.tolist()
+            ['Tier 2', 'sport']
+        """
         task, seed = self._task(), self._seed()
         texts = self._texts(X, task.knowledge.info.language)
         if not texts:
@@ -104,37 +151,104 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return self
 
     def is_example(self, X: Texts) -> Array:
-        """For each text, whether `fit` was told its label."""
+        """Tell which texts `fit` was given a label for.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+
+        Returns:
+            Booleans, of shape (n_texts,).
+        """
         texts, examples = as_texts(X), getattr(self, "examples_", ())
         if not len(examples):
             return np.zeros(len(texts), bool)
         return np.isin(fingerprints(texts), examples)
 
     def predict(self, X: Texts) -> Array:
-        """A label for each text; `unknown` where none applies."""
-        return np.concatenate(self._answer(X, Answers.labels))
+        """Give each text its label.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+
+        Returns:
+            Names, of shape (n_texts,), with `unknown` where no label applies. With `multi_label`,
+            each item is a list of names, best first.
+
+        Raises:
+            InputError: `X` is a single string or holds something else than texts.
+        """
+        if self.multi_label:
+            return self._name_lists(self.decide(X).selected())
+        return self._names(np.concatenate(self._map(self._rule().best, X)))
 
     def rank(self, X: Texts, top: int = 1) -> Ranking:
-        """Each text's answer and the labels next in line, with their probabilities."""
-        if top < 1:
-            raise InputError(f"`top` must be at least 1, not {top}.")
-        chunks = self._answer(X, partial(Answers.ranking, top=top))
-        return Ranking(*(np.concatenate(part) for part in zip(*chunks, strict=True)))
+        """Give each text's answer and the labels next in line.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+            top: How many ranks to give.
+
+        Returns:
+            `labels` and their probabilities, `scores`, each of shape (n_texts, top).
+
+        Examples:
+            >>> TopicClassifier(["space", "sport"]).rank(["A late goal"], 2).labels.tolist()
+            [['sport', 'space']]
+        """
+        decisions = self.decide(X, top)
+        is_empty = (decisions.n_selected == 0) & (not self.multi_label)
+        ranks = np.minimum(np.arange(top) - is_empty[:, None], decisions.topics.shape[1])
+        topics = np.pad(decisions.topics, ((0, 0), (0, 1)), constant_values=-1)
+        proba = np.pad(decisions.proba, ((0, 0), (0, 1)), constant_values=np.nan)
+        labels = self._names(np.take_along_axis(topics, ranks, axis=1))
+        if self.multi_label:
+            labels[:, 0] = self._name_lists(decisions.selected())
+        return Ranking(labels, np.take_along_axis(proba, ranks, axis=1))
 
     def predict_proba(self, X: Texts) -> Array:
-        """A row of probabilities for each text, in the order of `classes_`.
+        """Give the probability of each label.
 
-        Rows sum to 1. With `allow_other`, what is short of 1 is the chance of something else;
-        with `multi_label`, each column stands alone.
+        Args:
+            X: The texts, of shape (n_texts,).
+
+        Returns:
+            Probabilities, of shape (n_texts, n_labels), in the order of `classes_`. Rows sum to 1.
+            With `allow_other`, the rest is that of something else; with `multi_label`, each
+            column stands alone.
         """
-        return np.concatenate(self._answer(X, Answers.chances))
+        rule = self._rule()
+
+        def proba(scores: Scores) -> Array:
+            found = rule.proba(scores)
+            if not (self.allow_other or self.multi_label):
+                found[~scores.has_evidence] = 1 / rule.n_topics
+            return found
+
+        return np.concatenate(self._map(proba, X))
 
     def decision_function(self, X: Texts) -> Array:
-        """The raw scores that explanations take apart, in the order of `classes_`."""
-        return np.concatenate(self._answer(X, Answers.raw))
+        """Give the raw scores, which explanations take apart.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+
+        Returns:
+            Scores, of shape (n_texts, n_labels), in the order of `classes_`.
+        """
+        count = len(self.classes_)
+        return np.concatenate(self._map(lambda scores: scores.raw[:, :count], X))
 
     def score(self, X: Texts, y: Iterable[Any], sample_weight: Array | None = None) -> float:
-        """Accuracy. No answer is a wrong one; where a text has several labels, any is right."""
+        """Measure accuracy. No answer is a wrong one.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+            y: Each text's true label, or several, of which any is right.
+            sample_weight: A weight for each text.
+
+        Returns:
+            The share of right answers, from 0 to 1.
+        """
         predicted, gold = self.predict(X), as_list(y, "labels")
         if len(gold) != len(predicted):
             raise InputError(f"There are {len(predicted):,} texts but {len(gold):,} labels.")
@@ -147,9 +261,22 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     def explain(
         self, text: str, label: str | None = None, *, terms: int | None = None
     ) -> Explanation:
-        """Why the text gets its label, or why it scores as it does for `label`.
+        """Take a text's score apart, into its words and their links to the label.
 
-        With `terms`, only so many are traced, which is quicker; the others join the baseline.
+        Args:
+            text: One text.
+            label: The label to explain; by default, the text's own.
+            terms: Trace only so many terms, which is quicker. The others join the baseline.
+
+        Returns:
+            The explanation, which prints as sentences.
+
+        Raises:
+            InputError: `label` is not one of the labels.
+
+        Examples:
+            >>> TopicClassifier(["space", "sport"]).explain("A spacecraft").evidence[0].term
+            'spacecraft'
         """
         text, model, names = one_text(text), self.model, self.classes_.tolist()
         self._texts([text], model.pack.language)
@@ -164,41 +291,162 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return why
 
     def strongest_words(self, X: Texts, n: int = 5) -> list[list[str]]:
-        """The terms that `explain` would put first, for many texts at once."""
+        """Give the terms that `explain` would put first, for many texts at once.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+            n: The most terms for a text.
+
+        Returns:
+            A list of terms for each text, strongest first.
+        """
         return self.model.scorer.strongest(as_texts(X), n)
 
     def describe(self, label: str, n: int = 20) -> Description:
-        """What a label was taken to mean, with the `n` words that speak most for it."""
+        """Say what a label was taken to mean.
+
+        Args:
+            label: Its name.
+            n: How many of its strongest words to give.
+
+        Returns:
+            Its terms, senses and strongest words.
+
+        Examples:
+            >>> TopicClassifier(["Sci/Tech", "sports"]).describe("sports").terms
+            ['sport']
+        """
         topic = self._topic(label)
         return describe(self._labels(), topic, self.model, self._knowledge_if_here(), n)
 
-    def _repr_html_(self) -> str:
-        from whytopic.report.notebook import classifier_html
+    def rename(self, label: int | str, name: str) -> Self:
+        """Give a label another name. It keeps its meaning and its weights.
 
-        return classifier_html(self)
+        Args:
+            label: Its name or its id.
+            name: The new name.
+
+        Returns:
+            This classifier.
+        """
+        return self._relabel([self._topic(label)], name.strip())
+
+    def merge(self, labels: Iterable[int | str]) -> Self:
+        """Make one label of several, under the name of the first. No other text moves.
+
+        Args:
+            labels: Their names or ids.
+
+        Returns:
+            This classifier, whose `labels` now has the merged label.
+
+        Examples:
+            >>> clf = TopicClassifier(["golf", "space", "tennis"]).merge(["golf", "tennis"])
+            >>> clf.rename("golf", "sport").predict(["A backhand at Wimbledon"])[0]
+            'sport'
+        """
+        topics = list(dict.fromkeys(map(self._topic, as_list(labels, "labels"))))
+        if len(topics) < 2:
+            raise InputError("Give at least two different topics to merge.")
+        return self._relabel(topics, self.classes_[topics[0]])
+
+    def to_classifier(self) -> Self:
+        """Return a copy of this classifier, as `TopicModel.to_classifier` returns a new one."""
+        return copy(self)
+
+    def result_columns(
+        self, X: Texts, *, top: int = 1, why: bool = False, known: Iterable[tuple[int, str]] = ()
+    ) -> "dict[str, pl.Series]":
+        """Give the columns that the command line adds to a table.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+            top: Add `topic_2`, `score_2` and so on, up to this rank.
+            why: Add each text's strongest words and its runner-up.
+            known: Rows that keep a given label, as (row, name).
+
+        Returns:
+            Polars series by name, starting with `topic` and `score`.
+        """
+        import polars as pl
+
+        texts = as_texts(X)
+        labels, scores = self.rank(texts, max(top, 2) if why else top)
+        if self.multi_label:
+            labels[:, 0] = ["; ".join(names) or None for names in labels[:, 0]]
+        predicted = labels[:, 0].copy()
+        for row, answer in known:
+            overruled = labels[row] == answer  # the model's own choice takes that rank
+            labels[row, overruled], scores[row, overruled] = labels[row, 0], scores[row, 0]
+            labels[row, 0], scores[row, 0] = answer, 1
+
+        def at_rank(rank: int, label: str, score: str) -> dict[str, pl.Series]:
+            return {
+                label: pl.Series(labels[:, rank].tolist(), dtype=pl.String),
+                score: pl.Series(np.round(scores[:, rank], 4), nan_to_null=True),
+            }
+
+        columns = at_rank(0, "topic", "score")
+        if why:
+            rows = zip(
+                self.strongest_words(texts, _WHY_WORDS), predicted == labels[:, 0], strict=True
+            )
+            reasons = [(", ".join(words) or None) if own else "your answer" for words, own in rows]
+            columns["why"] = pl.Series(reasons, dtype=pl.String)
+            columns |= at_rank(1, "runner_up", "runner_up_score")
+        for rank in range(1, top):
+            columns |= at_rank(rank, f"topic_{rank + 1}", f"score_{rank + 1}")
+        return columns
+
+    def _repr_html_(self) -> str:
+        return notebook.classifier_html(self)
+
+    def _relabel(self, topics: list[int], name: str) -> Self:
+        old = self._labels()
+        names = [name if topic in topics else label.name for topic, label in enumerate(old)]
+        new_name = {label.name: new for label, new in zip(old, names, strict=True)}
+        labels = [label for topic, label in enumerate(old) if topic not in topics]
+        labels.append(merged_label([old[topic] for topic in topics], name))
+        new = as_labels([replace(x, parent=x.parent and new_name[x.parent]) for x in labels])
+        order = [label.name for label in new]
+        numbers = [*map(order.index, names), len(new)]  # `allow_other` adds a topic
+        self.model_ = self.model.renumbered(
+            np.array(numbers[: self.model.scorer.table.topic_count])
+        )
+        self.labels, self.taxonomy_ = list(new), new
+        return self
 
     def _labels(self) -> tuple[Label, ...]:
         return getattr(self, "taxonomy_", None) or as_labels(self.labels)
 
-    def _topic(self, label: str) -> int:
-        names: list[str] = self.classes_.tolist()
-        if label not in names:
-            raise InputError(f"{label!r} is not one of the labels: {', '.join(names[:20])}.")
-        return names.index(label)
+    def _topic(self, label: int | str) -> int:
+        names = self.topic_names
+        for topic, name in names.items():
+            if label == (name if isinstance(label, str) else topic):
+                return topic
+        raise InputError(f"{label!r} is not one of the labels: {', '.join(self.classes_[:20])}.")
+
+    def _names(self, topics: Array) -> Array:
+        return np.asarray(np.append(self.classes_, np.array([self.unknown], object))[topics])
+
+    def _name_lists(self, selected: list[list[int]]) -> Array:
+        names = self.classes_.tolist()
+        return np.fromiter(
+            ([names[t] for t in topics] for topics in selected), object, len(selected)
+        )
 
     def _task(self) -> Task:
         knowledge = Knowledge.load(self.knowledge)
         modes = self.email, self.allow_other, self.multi_label
         return Task(as_labels(self.labels), knowledge, self._ignored(), *modes)
 
-    def _answer(self, X: Texts, finish: Callable[[Answers, Scores], R]) -> list[R]:
-        """What `finish` makes of each chunk of the texts."""
-        model = self.model
-        modes = self.allow_other, self.multi_label, self.min_score, self.unknown
+    def _rule(self) -> DecisionRule:
         if not 0 <= (self.min_score or 0) <= 1:
             raise InputError(f"min_score is a probability, from 0 to 1, not {self.min_score}.")
-        answers = Answers(self._labels(), model.confidence, *modes)
-        return model.scorer.map(partial(finish, answers), self._texts(X, model.pack.language))
+        labels = self._labels()
+        catch_all = next((topic for topic, label in enumerate(labels) if label.is_catch_all), -1)
+        modes = self.multi_label, self.min_score
+        return DecisionRule(self.model.calibrator, len(labels), catch_all, *modes)
 
     def _settings(self) -> dict[str, Any]:
         return super()._settings() | {"labels": list(self._labels())}
@@ -208,7 +456,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
 
 @lru_cache(maxsize=8)
-def _built(method: Method, task: Task) -> Model:
+def _built(method: ClassificationMethod, task: Task) -> Model:
     """Models that need no fit are kept here, so that predicting never changes an estimator."""
     with repeatable_algebra():
         return method.build(task)

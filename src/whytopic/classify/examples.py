@@ -1,15 +1,19 @@
-"""The labels that a user already knows for some texts."""
+"""Labelled examples: reading them, and choosing which texts to label next."""
 
 from collections.abc import Callable, Iterable, Mapping
 from hashlib import blake2b
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.classify.method import UNKNOWN
 from whytopic.errors import InputError
-from whytopic.learning.sample import SAMPLE_SIZE
-from whytopic.text.corpus import as_list, is_missing, sample_rows
+from whytopic.learning.settings import SAMPLE_SIZE
+from whytopic.text.corpus import Texts, as_list, as_texts, is_missing, sample_rows
+
+if TYPE_CHECKING:
+    from whytopic.classify.estimator import TopicClassifier
 
 _MOST_SCORES = 3_000_000  # texts times labels; a fit holds several such arrays
 
@@ -42,7 +46,7 @@ def known_labels(
     return known
 
 
-def beside(
+def with_examples(
     answers: Mapping[str | None, str], texts: list[str | None]
 ) -> tuple[list[str | None], list[str | None]]:
     """The texts for a fit, with the answered ones among them, and their labels."""
@@ -63,6 +67,38 @@ def fingerprints(texts: Iterable[str]) -> Array:
     """A number for each text, by which a model knows its examples again without holding them."""
     hashes = (blake2b(text.encode("utf-8", "replace"), digest_size=8).digest() for text in texts)
     return np.frombuffer(b"".join(hashes), "<u8")
+
+
+def worth_checking(classifier: "TopicClassifier", texts: Texts, n: int) -> list[int]:
+    """Choose the texts that a person should label next, by margin sampling.
+
+    Args:
+        classifier: A fitted or unfitted classifier.
+        texts: The candidates.
+        n: How many to choose.
+
+    Returns:
+        The rows of the closest calls, taken from each label in turn, with no text twice.
+
+    Examples:
+        >>> clf = TopicClassifier(["space", "sport"])
+        >>> worth_checking(clf, ["A spacecraft in orbit", "Astronauts played football"], 1)
+        [1]
+    """
+    strings = as_texts(texts)
+    labels, scores = classifier.rank(strings, top=2)
+    first_rows = {text: row for row, text in reversed(list(enumerate(strings)))}
+    rows = np.array(sorted(first_rows.values()), int)
+    rows = rows[~np.isnan(scores[rows]).all(axis=1)]
+    margins = np.abs(np.diff(np.nan_to_num(scores[rows]), axis=1))[:, 0]
+    rows = rows[np.argsort(margins, kind="stable")]
+    turns: dict[str, int] = {}
+    rounds = []
+    for label in map(str, labels[rows, 0]):
+        turns[label] = turns.get(label, 0) + 1
+        rounds.append(turns[label])
+    chosen: list[int] = rows[np.argsort(rounds, kind="stable")[:n]].tolist()
+    return chosen
 
 
 def _plain(name: object) -> str:

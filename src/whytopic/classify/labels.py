@@ -1,7 +1,7 @@
-"""Labels as users give them, and the concepts that their words stand for."""
+"""Labels: their validation, and the parsing of their wording into concepts."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -29,8 +29,15 @@ _LEFT_OUT = re.compile(r"(?:^|(?<=[\s,;]))-(\w[^,;]*?)(?=\s-\w|[,;]|$)")
 class Label:
     """A label: the name that comes back, and what it means.
 
-    `about` is words, phrases or descriptions; without any, the name speaks for itself.
-    `without` is words that the label must not be taken for. `parent` names a broader label.
+    Args:
+        name: What `predict` returns.
+        about: Words, phrases or descriptions. Without any, the name itself is read.
+        without: Words that the label must not be taken for.
+        parent: The name of a broader label.
+
+    Examples:
+        >>> Label("RMA", about=("refund", "return")).wording
+        ('refund', 'return')
     """
 
     name: str
@@ -118,6 +125,16 @@ def lineage(name: str, labels: Mapping[str, Label]) -> list[str]:
             raise InputError(f"The label {parent!r} is its own ancestor. Correct its parent.")
         names.append(parent)
     return names[::-1]
+
+
+def merged_label(labels: Sequence[Label], name: str) -> Label:
+    """One label of this name that means all that some labels meant."""
+    if labels[0].is_catch_all and Label(name).is_catch_all:
+        return Label(name)
+    about = dict.fromkeys(word for old in labels if not old.is_catch_all for word in old.wording)
+    without = dict.fromkeys(word for old in labels for word in old.without)
+    parent = None if labels[0].parent in [old.name for old in labels] else labels[0].parent
+    return Label(name, tuple(about), tuple(without), parent)
 
 
 class Wording(NamedTuple):

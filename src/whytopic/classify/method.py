@@ -1,4 +1,4 @@
-"""What a way of classifying must provide."""
+"""The interface of a classification method."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ UNKNOWN = -1
 
 @dataclass(frozen=True)
 class Task:
-    """Everything but the method and the texts that decides a classifier's table."""
+    """A classification task: the labels, and the settings that decide the table."""
 
     labels: tuple[Label, ...]
     knowledge: Knowledge
@@ -37,7 +37,7 @@ class Task:
         return next(named, len(self.labels) if self.allow_other else None)
 
 
-class Method(Hashable, Protocol):
+class ClassificationMethod(Hashable, Protocol):
     """Methods are frozen dataclasses of their settings."""
 
     def build(self, task: Task) -> Model:
@@ -47,6 +47,6 @@ class Method(Hashable, Protocol):
         """A model that has seen texts. `known` has each one's label number, or UNKNOWN."""
 
     def trace(
-        self, knowledge: Knowledge, concepts: list[int], goals: list[int]
+        self, knowledge: Knowledge, concepts: list[int], targets: list[int]
     ) -> list[list[Edge]]:
         """The path from each concept to a label's own concepts."""

@@ -51,6 +51,15 @@ def train_student(
     """Save a model for `transformers.pipeline("text-classification", folder)` in a new folder.
 
     It trains on a GPU where there is one.
+
+    Args:
+        classifier: The teacher, whose confident predictions are the pseudo-labels.
+        texts: The texts to learn from.
+        folder: Where the student is saved. It must not exist.
+        training: The encoder and its hyperparameters.
+
+    Returns:
+        The folder.
     """
     training, folder, strings = training or Training(), Path(folder).expanduser(), as_texts(texts)
     if folder.exists() or not folder.parent.is_dir():

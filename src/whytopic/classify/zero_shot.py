@@ -19,10 +19,22 @@ def zero_shot(
     batch_size: int | None = None,
     knowledge: KnowledgeLike = None,
 ) -> dict[str, Any] | list[dict[str, Any]]:
-    """`{"sequence", "labels", "scores"}` for a text, or a list of those for many; best label first.
+    """Classify texts as the zero-shot pipeline does.
 
-    As in the pipeline, labels may be one string with commas, and a single label is judged on its
-    own. `hypothesis_template` and `batch_size` are accepted and have nothing to do here.
+    Args:
+        sequences: A text, or many.
+        candidate_labels: Names, or one string with commas. A single label is judged on its own.
+        multi_label: Judge each label on its own.
+        hypothesis_template: Not used.
+        batch_size: Not used.
+        knowledge: A `Knowledge`, or a pack's name or folder.
+
+    Returns:
+        `{"sequence", "labels", "scores"}` with the best label first; a list of those for many.
+
+    Examples:
+        >>> zero_shot("A spacecraft in orbit", "sport, space")["labels"]
+        ['space', 'sport']
     """
     if isinstance(candidate_labels, str):
         candidate_labels = [label.strip() for label in candidate_labels.split(",") if label.strip()]
@@ -30,10 +42,10 @@ def zero_shot(
     texts = [sequences] if isinstance(sequences, str) else as_texts(sequences)
     each_alone = multi_label or len(labels) == 1
     classifier = TopicClassifier(labels, multi_label=each_alone, knowledge=knowledge)
-    chances, names = classifier.predict_proba(texts), classifier.classes_
-    orders = np.argsort(-chances, kind="stable")
+    proba, names = classifier.predict_proba(texts), classifier.classes_
+    orders = np.argsort(-proba, kind="stable")
     results = [
         {"sequence": text, "labels": names[order].tolist(), "scores": row[order].tolist()}
-        for text, row, order in zip(texts, chances, orders, strict=True)
+        for text, row, order in zip(texts, proba, orders, strict=True)
     ]
     return results[0] if isinstance(sequences, str) else results

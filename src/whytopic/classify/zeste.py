@@ -15,7 +15,7 @@ from whytopic.errors import InputError
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.relations import relation_mask, relation_names
-from whytopic.scoring.confidence import Shares
+from whytopic.scoring.calibration import Proportional
 from whytopic.scoring.model import Model
 from whytopic.scoring.scales import Matches, Unscaled
 from whytopic.scoring.scorer import Scorer
@@ -79,20 +79,20 @@ class ZeSTE:
                 "ZeSTE has no catch-all and no multi-label mode. Use the default method."
             )
         knowledge = task.knowledge
-        goals = [read_label(label, knowledge).concepts for label in task.labels]
-        columns = [self._column(knowledge, terms) for terms in goals]
+        targets = [read_label(label, knowledge).concepts for label in task.labels]
+        columns = [self._column(knowledge, terms) for terms in targets]
         lexicon = task.tokenizer.lexicon.literal(forms=True, phrases=self.phrases)
         weights = SparseRows.by_column(len(lexicon), columns)
         members = replace(weights, values=np.ones_like(weights.values))
         table = WeightTable(
-            baseline=np.zeros(len(goals)),
-            column_topics=np.arange(len(goals)),
+            baseline=np.zeros(len(targets)),
+            column_topics=np.arange(len(targets)),
             scale=Matches(members) if self.normalise == "matches" else Unscaled(),
             sparse=weights,
             sublinear=False,
         )
         scorer = Scorer(replace(task.tokenizer, lexicon=lexicon), table)
-        return Model(scorer, Shares(), goals, knowledge.info, learned=False)
+        return Model(scorer, Proportional(), targets, knowledge.info, learned=False)
 
     def fit(self, task: Task, texts: list[str], known: Array, seed: int) -> Model:
         if (known != UNKNOWN).any():
@@ -100,9 +100,9 @@ class ZeSTE:
         return self.build(task)
 
     def trace(
-        self, knowledge: Knowledge, concepts: list[int], goals: list[int]
+        self, knowledge: Knowledge, concepts: list[int], targets: list[int]
     ) -> list[list[Edge]]:
-        walks = [_walk(self, knowledge, goal) for goal in goals]
+        walks = [_walk(self, knowledge, target) for target in targets]
         return [
             max((walk.path(knowledge, concept) for walk in walks), key=lambda path: path[0])[1]
             for concept in concepts
@@ -130,7 +130,7 @@ class _Hop(NamedTuple):
     nodes: Array  # sorted
     weights: Array
     links: Array  # by which each node is best reached
-    parents: Array  # places in the hop before
+    parents: Array  # indices in the hop before
 
 
 class _Walk(NamedTuple):
@@ -138,22 +138,22 @@ class _Walk(NamedTuple):
 
     def path(self, knowledge: Knowledge, concept: int) -> tuple[float, list[Edge]]:
         """A node's weight, and the path from it to the label that gave it that weight."""
-        weight, depth, place = -np.inf, 0, 0
+        weight, depth, index = -np.inf, 0, 0
         for hop_depth, hop in enumerate(self.hops):
             at = int(hop.nodes.searchsorted(concept))
             if at < len(hop.nodes) and hop.nodes[at] == concept and hop.weights[at] > weight:
-                weight, depth, place = hop.weights[at], hop_depth, at
+                weight, depth, index = hop.weights[at], hop_depth, at
         edges = []
         for hop in self.hops[depth:0:-1]:
-            edge = knowledge.edge(hop.links[place])
+            edge = knowledge.edge(hop.links[index])
             edges.append(replace(edge, backward=not edge.backward))
-            place = hop.parents[place]
+            index = hop.parents[index]
         return float(weight), edges
 
 
-def _best_for_each(nodes: Array, *merits: Array) -> Array:
-    """For each distinct node, the place of its best entry, by the first merit that differs."""
-    order = np.lexsort((*(-merit for merit in merits[::-1]), nodes))
+def _best_for_each(nodes: Array, *keys: Array) -> Array:
+    """For each distinct node, the index of its best entry, by the first key that differs."""
+    order = np.lexsort((*(-key for key in keys[::-1]), nodes))
     best: Array = order[np.diff(nodes[order], prepend=-1) != 0]
     return best
 

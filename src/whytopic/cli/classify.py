@@ -57,7 +57,7 @@ def classify(
     model: ModelFile = None,
 ) -> None:
     """Sort texts under label names."""
-    from whytopic.classify.examples import beside
+    from whytopic.classify.examples import with_examples
 
     cluster.refuse(review=detail.review, report=reporting.report, charts=reporting.charts)
     table = cluster.open(source, destination)
@@ -75,7 +75,7 @@ def classify(
         if is_learning or detail.review:
             sample = reading.sample(table)
             if is_learning:
-                classifier.fit(*beside(answers.by_text, table.texts(sample)))
+                classifier.fit(*with_examples(answers.by_text, table.texts(sample)))
             if detail.review:
                 batches = [_rows_to_review(sample, table, classifier, answers, detail.review)]
         writer.stream(partial(_results, table, classifier, answers, detail), batches)
@@ -126,11 +126,9 @@ def _results(
 ) -> Results:
     import polars as pl
 
-    from whytopic.classify.results import label_columns
-
     texts = table.texts(batch)
     known = answers.of(batch, texts)
-    results = label_columns(classifier, texts, top=detail.top, why=detail.why, known=known)
+    results = classifier.result_columns(texts, top=detail.top, why=detail.why, known=known)
     if detail.review:
         results[ANSWER] = pl.Series([None] * len(texts), dtype=pl.String)
     return results

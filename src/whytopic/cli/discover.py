@@ -2,7 +2,6 @@
 
 import sys
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,7 +38,6 @@ def discover(
     ] = None,
 ) -> None:
     """Find and name the topics of a corpus."""
-    from whytopic.discover.results import topic_columns
     from whytopic.estimator import fit_quietly
 
     if edits.update and not model:
@@ -63,12 +61,12 @@ def discover(
         earlier = _earlier_sizes(found) if edits.update else Counter()
 
         def answer(batch: "pl.DataFrame") -> Results:
-            results = topic_columns(found, table.texts(batch))
+            results = found.result_columns(table.texts(batch))
             breakdowns.add(batch, results["topic"])
             return results
 
         writer.stream(answer)
-        _describe_file(found, earlier + writer.counts, sample)
+        found.recount(earlier + writer.counts, sample)
         if destination.save:
             found.save(destination.save)
         if save_classifier:
@@ -83,15 +81,3 @@ def discover(
 def _earlier_sizes(found: "TopicModel") -> Counter[int]:
     """How many texts each topic had before it learned from this file's sample."""
     return Counter({t.id: t.size for t in found.topics_}) - Counter(found.labels_.tolist())
-
-
-def _describe_file(found: "TopicModel", sizes: Counter[int], sample: list[str | None]) -> None:
-    """Give the topics the whole file's sizes, and examples where a saved model had none."""
-    from whytopic.discover.findings import typical
-
-    texts = found.own_texts(sample)
-    scores = found.model.scorer.scores(texts)
-    found.topics_ = [
-        replace(t, size=sizes[t.id], examples=t.examples or typical(texts, scores, index))
-        for index, t in enumerate(found.topics_)
-    ]

@@ -139,10 +139,10 @@ def _of_classifier(
     entailment: "Entailment | None",
 ) -> Reports:
     """Fit as `classify` does, and evaluate. Only texts with a gold label are held in memory."""
-    from whytopic.classify.examples import beside
+    from whytopic.classify.examples import with_examples
     from whytopic.evaluate import compare_classifiers, evaluate_classifier
     from whytopic.evaluate.classification import EvaluationSet
-    from whytopic.learning.sample import SAMPLE_SIZE
+    from whytopic.learning.settings import SAMPLE_SIZE
 
     texts, truths = [], []
     for batch in table.batches():
@@ -152,7 +152,9 @@ def _of_classifier(
     if examples:
         EvaluationSet.of(classifier, texts, truths)  # a mismatch stops us before the fit
         sample = table.sample(SAMPLE_SIZE, classifier.random_state)
-        classifier.fit(*beside(examples.read(table, classifier).by_text, table.texts(sample)))
+        classifier.fit(
+            *with_examples(examples.read(table, classifier).by_text, table.texts(sample))
+        )
     reports: Reports = {"report": evaluate_classifier(classifier, texts, truths)}
     if compare:
         reports["baselines"] = compare_classifiers(classifier, texts, truths, entailment=entailment)

@@ -114,7 +114,7 @@ class ModelOptions(PackOptions):
 
     def sample(self, table: "Table") -> "pl.DataFrame":
         """The rows that a fit learns from."""
-        from whytopic.learning.sample import SAMPLE_SIZE
+        from whytopic.learning.settings import SAMPLE_SIZE
 
         return table.sample(SAMPLE_SIZE, self.seed)
 

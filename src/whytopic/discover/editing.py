@@ -1,62 +1,119 @@
-"""Edits that change no weight: renaming, merging and reducing."""
+"""A topic set from a fit, and its edits: rename, merge, reduce, split and update.
+
+Each edit that moves texts also gives their ids: for each text, or for each old topic index.
+"""
 
 from dataclasses import replace
 from itertools import chain, zip_longest
 
 import numpy as np
 
+from whytopic import progress
 from whytopic.arrays import Array
-from whytopic.discover.columns import with_table
-from whytopic.discover.description import described
-from whytopic.discover.findings import EXAMPLES, Findings
-from whytopic.discover.kinship import joins
+from whytopic.discover.method import DiscoveryResult, DiscoveryTask, IncrementalMethod
+from whytopic.discover.representation.describe import describe_topics
 from whytopic.discover.topic import Topic
+from whytopic.discover.topic_set import EXAMPLES, TopicSet
+from whytopic.discover.topic_similarity import ward_merges
 from whytopic.errors import InputError
 from whytopic.knowledge.lookup import Knowledge
+from whytopic.learning.settings import SAMPLE_SIZE
+from whytopic.scoring.model import Model
+from whytopic.text.corpus import sample_rows
 
 
-def renamed(findings: Findings, place: int, name: str, knowledge: Knowledge | None) -> Findings:
+def fit_sample(texts: list[str], seed: int) -> list[str]:
+    return [texts[row] for row in sample_rows(len(texts), SAMPLE_SIZE, seed)]
+
+
+def create(
+    result: DiscoveryResult, texts: list[str], task: DiscoveryTask
+) -> tuple[TopicSet, Array]:
+    """Given labels keep the first ids. The other topics follow by size, and empty ones go."""
+    model = Model(result.scorer, result.calibrator, [], task.knowledge.info, learned=True)
+    topic_set = TopicSet.of(model, [label.name for label in task.labels])
+    topic_set, indices = topic_set.with_texts(texts, fit_sample(texts, task.seed))
+    given, found = topic_set.topics[: len(task.labels)], topic_set.topics[len(task.labels) :]
+    kept = given + sorted((topic for topic in found if topic.size), key=lambda topic: -topic.size)
+    topics = [replace(topic, id=number) for number, topic in enumerate(kept)]
+    topic_set, ids = topic_set.regrouped([[topic.id] for topic in kept], topics)
+    progress.report("Naming the topics")
+    words = {new: result.words[t.id] for new, t in enumerate(kept)} if result.words else None
+    topic_set = describe_topics(topic_set, range(len(kept)), task.knowledge, words)
+    return replace(topic_set, next_id=len(kept)), ids[indices]
+
+
+def update(
+    topic_set: TopicSet, texts: list[str], method: IncrementalMethod, task: DiscoveryTask
+) -> tuple[TopicSet, Array]:
+    sample = fit_sample(texts, task.seed)
+    topic_set = topic_set.with_scorer(method.update(topic_set, sample, task))
+    topic_set, indices = topic_set.with_texts(texts, sample)
+    every = range(len(topic_set.topics))
+    return describe_topics(topic_set, every, task.knowledge, keep_names=True), topic_set.ids[
+        indices
+    ]
+
+
+def split(
+    topic_set: TopicSet,
+    index: int,
+    texts: list[str],
+    method: IncrementalMethod,
+    task: DiscoveryTask,
+) -> tuple[TopicSet, Array]:
+    """The largest part keeps the topic's id."""
+    scorer, old = topic_set.model.scorer, topic_set.topics
+    before = scorer.best(texts)
+    members = fit_sample([texts[row] for row in np.flatnonzero(before == index)], task.seed)
+    emptied = replace(
+        topic_set,
+        topics=[replace(t, examples=[]) if i == index else t for i, t in enumerate(old)],
+        term_counts=topic_set.term_counts.summed([[i][: i != index] for i in range(len(old))]),
+    )
+    scorer = method.split(scorer, index, members, task)
+    topic_set, _ = emptied.with_scorer(scorer).with_texts(members, members)
+    after = scorer.best(texts)
+    sizes = _moved_sizes(old, before, after, len(topic_set.topics))
+    topics = [replace(t, size=size) for t, size in zip(topic_set.topics, sizes, strict=True)]
+    parts = [index, *range(len(old), len(topics))]
+    topic_set = describe_topics(replace(topic_set, topics=topics), parts, task.knowledge)
+    return topic_set, topic_set.ids[after]
+
+
+def rename(topic_set: TopicSet, index: int, name: str, knowledge: Knowledge | None) -> TopicSet:
     if not isinstance(name, str) or not name.strip():
         raise InputError(f"A topic's name must be some text, not {name!r}.")
-    topics = list(findings.topics)
-    for other in topics[:place] + topics[place + 1 :]:
+    topics = list(topic_set.topics)
+    for other in topics[:index] + topics[index + 1 :]:
         if other.name.strip().casefold() == name.strip().casefold():
             raise InputError(f"Topic {other.id} is already called {name!r}. Merge the two instead.")
-    topics[place] = replace(topics[place], name=name, paths=[], named_by_user=True)
-    findings = replace(findings, topics=topics)
+    topics[index] = replace(topics[index], name=name, paths=[], named_by_user=True)
+    topic_set = replace(topic_set, topics=topics)
     if knowledge is None:
-        return findings
-    words = findings.model.scorer.tokenizer.lexicon.find_all(topics[place].words).tolist()
-    return described(findings, [place], knowledge, {place: words})
+        return topic_set
+    words = topic_set.model.scorer.tokenizer.lexicon.find_all(topics[index].words).tolist()
+    return describe_topics(topic_set, [index], knowledge, {index: words})
 
 
-def merged(
-    findings: Findings, groups: list[list[int]], knowledge: Knowledge
-) -> tuple[Findings, Array]:
-    """Each group of places as one topic, with the id of its first. Also each old place's new id."""
+def merge(
+    topic_set: TopicSet, groups: list[list[int]], knowledge: Knowledge
+) -> tuple[TopicSet, Array]:
+    """Each group of indices becomes one topic, with the id of its first."""
     grouped = set(chain(*groups))
-    groups = sorted(groups + [[p] for p in range(len(findings.topics)) if p not in grouped])
-    new_places = np.empty(len(findings.topics), int)
-    for place, group in enumerate(groups):
-        new_places[group] = place
-    table = findings.model.scorer.table
-    model = with_table(
-        findings.model, replace(table, column_topics=new_places[table.column_topics])
-    )
-    result = replace(
-        findings,
-        model=replace(model, goals=[model.goals[group[0]] for group in groups]),
-        topics=[_as_one([findings.topics[place] for place in group]) for group in groups],
-        tally=findings.tally.summed(groups),
-    )
-    changed = [place for place, group in enumerate(groups) if len(group) > 1]
-    return described(result, changed, knowledge), result.ids[new_places]
+    groups = sorted(groups + [[i] for i in range(len(topic_set.topics)) if i not in grouped])
+    topics = [_as_one([topic_set.topics[index] for index in group]) for group in groups]
+    topic_set, ids = topic_set.regrouped(groups, topics)
+    changed = [index for index, group in enumerate(groups) if len(group) > 1]
+    return describe_topics(topic_set, changed, knowledge), ids
 
 
-def closest_groups(findings: Findings, count: int, knowledge: Knowledge) -> list[list[int]]:
-    """The groups of places whose merging leaves `count` topics."""
+def closest_groups(topic_set: TopicSet, count: int, knowledge: Knowledge) -> list[list[int]]:
+    """The groups of indices whose merging leaves `count` topics."""
     groups: dict[int, list[int]] = {}
-    for left, right, _ in joins(findings, knowledge)[: max(len(findings.topics) - count, 0)]:
+    for left, right, _ in ward_merges(topic_set, knowledge)[
+        : max(len(topic_set.topics) - count, 0)
+    ]:
         groups.pop(max(left[0], right[0]), None)
         groups[min(left[0], right[0])] = sorted(left + right)
     return list(groups.values())
@@ -71,3 +128,14 @@ def _as_one(topics: list[Topic]) -> Topic:
         size=sum(topic.size for topic in topics),
         examples=list(filter(None, in_turn))[:EXAMPLES],
     )
+
+
+def _moved_sizes(topics: list[Topic], before: Array, after: Array, total: int) -> list[int]:
+    """Old sizes, moved in the way that these texts moved; exact if they are the fitted ones."""
+    moves = np.zeros((len(topics), total))
+    known = (before >= 0) & (after >= 0)
+    np.add.at(moves, (before[known], after[known]), 1)
+    unseen = np.flatnonzero(~moves.any(axis=1))
+    moves[unseen, unseen] = 1
+    sizes = [topic.size for topic in topics] @ (moves / moves.sum(axis=1, keepdims=True))
+    return list(np.diff(np.rint(np.cumsum(sizes)), prepend=0).astype(int).tolist())

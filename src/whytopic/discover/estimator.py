@@ -1,39 +1,50 @@
-"""`TopicModel`: find the topics of a corpus."""
+"""`TopicModel`: topic discovery."""
 
 import numbers
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from sklearn.base import ClusterMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from whytopic import notebook
 from whytopic.arrays import Array
 from whytopic.classify.estimator import TopicClassifier
 from whytopic.classify.labels import Label, Labels, as_labels
 from whytopic.discover import editing
-from whytopic.discover.conversion import as_classifier
-from whytopic.discover.cstm import CSTM
-from whytopic.discover.findings import Assignment, Findings
-from whytopic.discover.fitting import as_findings
-from whytopic.discover.method import Method, Request
-from whytopic.discover.neighbourly import Neighbourly
-from whytopic.discover.splitting import split
+from whytopic.discover.clustering.method import Neighbourly
+from whytopic.discover.cstm.method import CSTM
+from whytopic.discover.method import DiscoveryMethod, DiscoveryTask, IncrementalMethod
 from whytopic.discover.topic import Topic
-from whytopic.discover.updating import updated
+from whytopic.discover.topic_set import TopicSet
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.estimator import UNUSABLE, TableEstimator, one_text
 from whytopic.explanation.explainer import Explainer
 from whytopic.explanation.explanation import Explanation
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
-from whytopic.learning.sample import SAMPLE_SIZE
 from whytopic.parallel import repeatable_algebra
 from whytopic.scoring.model import Model
-from whytopic.text.corpus import Texts, as_list, as_texts, sample_rows
+from whytopic.text.corpus import Texts, as_list, as_texts
 
-METHODS: dict[str, type[Method]] = {"neighbourly": Neighbourly, "cstm": CSTM}
+if TYPE_CHECKING:
+    import polars as pl
+
+METHODS: dict[str, type[DiscoveryMethod]] = {"neighbourly": Neighbourly, "cstm": CSTM}
+
+
+class Assignment(NamedTuple):
+    """Each text's topic.
+
+    Attributes:
+        topics: Ids, of shape (n_texts,); -1 where a text has no usable word.
+        scores: Their probabilities, of the same shape; NaN with the id -1.
+    """
+
+    topics: Array
+    scores: Array
 
 
 class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignore[misc]
@@ -54,14 +65,22 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
     Attributes:
         topics_: The topics, in order of id.
         labels_: The topic id of each text last learned from; -1 where it has no usable word.
+
+    Examples:
+        >>> model = TopicModel(5).fit(texts)
+        >>> len(model.topics_), model.labels_.shape
+        (5, (60,))
     """
+
+    noun = "topic"
+    _STORED_KEYS: ClassVar = {"term_counts_": "tally_"}
 
     def __init__(
         self,
         n_topics: int | Literal["auto"] = "auto",
         *,
         labels: Labels | None = None,
-        method: str | Method = "neighbourly",
+        method: str | DiscoveryMethod = "neighbourly",
         clusterer: Any = None,
         knowledge: KnowledgeLike = None,
         ignore: Iterable[str] = (),
@@ -84,23 +103,35 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         return self.model_
 
     @property
-    def findings(self) -> Findings:
-        """All that was learned, for edits and analyses."""
-        return Findings(self.model, self.topics_, self.tally_, self.next_id_)
+    def findings(self) -> TopicSet:
+        """The table, the topics and their term counts, for edits and analyses."""
+        return TopicSet(self.model, self.topics_, self.term_counts_, self.next_id_)
+
+    @property
+    def topic_names(self) -> dict[int, str]:
+        """Each topic's name by its id, in order of id."""
+        return {topic.id: topic.name for topic in self.findings.topics}
 
     def fit(self, X: Texts, y: object = None) -> Self:
-        """Find the topics of the texts `X`; `y` is not used."""
-        knowledge = Knowledge.load(self.knowledge)
-        request = self._request(knowledge)
-        texts = self._texts(X, knowledge.info.language)
-        sample = [texts[row] for row in sample_rows(len(texts), SAMPLE_SIZE, request.seed)]
+        """Find and name the topics of a corpus.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+            y: Not used.
+
+        Returns:
+            This model.
+
+        Raises:
+            InputError: No text has a usable word, or the settings contradict each other.
+        """
+        task = self._task(Knowledge.load(self.knowledge))
+        texts = self._texts(X, task.knowledge.info.language)
         with repeatable_algebra():
-            found = self._method(METHODS, "find").find(sample, request)
-            self._keep(*as_findings(found, texts, sample, request.labels, knowledge), texts)
-        if len(self.topics_) < (request.n_topics or 0):
-            _warn(
-                f"The texts allow only {len(self.topics_)} of the {request.n_topics} topics wanted."
-            )
+            result = self._method(METHODS, "find").find(editing.fit_sample(texts, task.seed), task)
+            self._keep(*editing.create(result, texts, task), texts)
+        if len(self.topics_) < (task.n_topics or 0):
+            _warn(f"The texts allow only {len(self.topics_)} of the {task.n_topics} topics wanted.")
         if unusable := np.count_nonzero(self.labels_ < 0):
             _warn(f"{unusable:,} of {len(texts):,} texts {UNUSABLE}, and get the id -1.")
         return self
@@ -109,88 +140,249 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         """Learn from more texts. Topics keep their ids and names, and their sizes grow.
 
         A new subject becomes a new topic, unless there are `n_topics` already.
+
+        Args:
+            X: The next batch of texts, of shape (n_texts,).
+            y: Not used.
+
+        Returns:
+            This model, whose `labels_` are those of the batch.
+
+        Raises:
+            InputError: The method cannot learn more, or the model's pack is not installed.
         """
         if not hasattr(self, "model_"):
             return self.fit(X)
-        findings, knowledge = self._adjustable(), self.own_knowledge()
-        texts, most = self._texts(X, knowledge.info.language), self._wanted()
+        method, task = self._incremental(self._wanted())
+        texts = self._texts(X, task.knowledge.info.language)
         with repeatable_algebra():
-            return self._keep(*updated(findings, texts, most, knowledge, self._seed()), texts)
+            return self._keep(*editing.update(self.findings, texts, method, task), texts)
 
     def predict(self, X: Texts) -> Array:
-        """Each text's topic id; -1 where it has no usable word."""
-        places = self.model.scorer.best(self._texts(X, self.model.pack.language))
-        return np.asarray(self.findings.ids[places])
+        """Give each text its topic.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+
+        Returns:
+            Topic ids, of shape (n_texts,); -1 where a text has no usable word.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+        """
+        return np.asarray(self.findings.ids[np.concatenate(self._map(self._rule().best, X))])
 
     def assign(self, X: Texts) -> Assignment:
-        """Each text's topic id, with the confidence in it."""
-        return self.findings.assign(self._texts(X, self.model.pack.language))
+        """Give each text its topic, with the probability of it.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+
+        Returns:
+            `topics` and `scores`, each of shape (n_texts,).
+        """
+        decisions = self.decide(X)
+        return Assignment(decisions.topics[:, 0], decisions.proba[:, 0])
 
     def transform(self, X: Texts) -> Array:
-        """Each text's mix of topics, in the order of `topics_`; zeros with no usable word."""
-        model = self.model
-        chunks = model.scorer.map(
-            lambda scores: model.confidence(scores.raw) * scores.has_evidence[:, None],
-            self._texts(X, model.pack.language),
-        )
-        return np.concatenate(chunks)
+        """Give each text's mix of topics.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+
+        Returns:
+            Probabilities, of shape (n_texts, n_topics), in the order of `topics_`; zeros where a
+            text has no usable word.
+        """
+        return np.concatenate(self._map(self._rule().proba, X))
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
-        """The topics' names, which head the columns of `transform`."""
-        return np.array([topic.name for topic in self.findings.topics], object)
+        """Name the columns of `transform`.
+
+        Args:
+            input_features: Not used.
+
+        Returns:
+            The topics' names, of shape (n_topics,).
+        """
+        return np.array(list(self.topic_names.values()), object)
 
     def explain(
         self, text: str, topic: int | str | None = None, *, terms: int | None = None
     ) -> Explanation:
-        """Why the text gets its topic, or why it scores as it does for `topic`.
+        """Take a text's score apart, into its words and their links to the topic.
 
-        With `terms`, only so many are traced, which is quicker; the others join the baseline.
+        Args:
+            text: One text.
+            topic: The id or name of the topic to explain; by default, the text's own.
+            terms: Trace only so many terms, which is quicker. The others join the baseline.
+
+        Returns:
+            The explanation, which prints as sentences.
+
+        Examples:
+            >>> TopicModel(5).fit(texts).explain("The goalkeeper").evidence[0].term
+            'goalkeeper'
         """
-        findings, names = self.findings, self.get_feature_names_out().tolist()
-        why, place = Explainer(findings.model, names, self._knowledge_if_here()).explain(
-            one_text(text), None if topic is None else findings.place(topic), terms
+        topic_set, names = self.findings, list(self.topic_names.values())
+        why, index = Explainer(topic_set.model, names, self._knowledge_if_here()).explain(
+            one_text(text), None if topic is None else topic_set.index(topic), terms
         )
-        return why if place is None else replace(why, topic=findings.topics[place].id)
+        return why if index is None else replace(why, topic=topic_set.topics[index].id)
 
     def topic(self, topic: int | str) -> Topic:
-        """The topic with this id or name."""
-        return self.findings.topics[self.findings.place(topic)]
+        """Look up a topic.
+
+        Args:
+            topic: Its id or name.
+
+        Returns:
+            The item of `topics_`.
+
+        Raises:
+            InputError: There is no such topic.
+        """
+        return self.findings.topics[self.findings.index(topic)]
 
     def rename(self, topic: int | str, name: str) -> Self:
-        """Give a topic a name that outlasts every edit."""
-        findings = self.findings
-        place, knowledge = findings.place(topic), self._knowledge_if_here()
-        return self._keep(editing.renamed(findings, place, name, knowledge))
+        """Give a topic a name that outlasts every edit.
+
+        Args:
+            topic: Its id or name.
+            name: The new name.
+
+        Returns:
+            This model.
+
+        Raises:
+            InputError: Another topic has that name.
+        """
+        index, knowledge = self.findings.index(topic), self._knowledge_if_here()
+        return self._keep(editing.rename(self.findings, index, name, knowledge))
 
     def merge(self, topics: Iterable[int | str]) -> Self:
-        """Make one topic of several, under the id of the first. No other text moves."""
-        places = list(dict.fromkeys(map(self.findings.place, as_list(topics, "topics"))))
-        if len(places) < 2:
+        """Make one topic of several, under the id of the first. No other text moves.
+
+        Args:
+            topics: The ids or names of two or more topics.
+
+        Returns:
+            This model.
+
+        Examples:
+            >>> list(TopicModel(5).fit(texts).merge([1, 3]).topic_names)
+            [0, 1, 2, 4]
+        """
+        indices = list(dict.fromkeys(map(self.findings.index, as_list(topics, "topics"))))
+        if len(indices) < 2:
             raise InputError("Give at least two different topics to merge.")
-        return self._merge([places])
+        return self._merge([indices])
 
     def reduce(self, n_topics: int) -> Self:
-        """Merge the most alike topics until there are `n_topics`."""
+        """Merge the most alike topics, by Ward's method.
+
+        Args:
+            n_topics: How many topics to leave.
+
+        Returns:
+            This model.
+        """
         count = _count(n_topics, "The number of topics")
         return self._merge(editing.closest_groups(self.findings, count, self.own_knowledge()))
 
     def split(self, topic: int | str, n: int = 2, texts: Texts | None = None) -> Self:
-        """Part a topic into `n`. The largest part keeps the id. A loaded model needs `texts`."""
-        findings, corpus = self._adjustable(), self.own_texts(texts)
+        """Cluster a topic's texts into several topics. The largest keeps the id.
+
+        Args:
+            topic: Its id or name.
+            n: How many parts to make.
+            texts: The corpus; by default, the texts last learned from. A loaded model needs them.
+
+        Returns:
+            This model.
+
+        Raises:
+            InputError: The topic has too few different texts, or the method cannot split.
+        """
+        corpus, index = self.own_texts(texts), self.findings.index(topic)
         if _count(n, "The number of parts") < 2:
             raise InputError("Split a topic into at least 2 parts.")
-        place, knowledge = findings.place(topic), self.own_knowledge()
+        method, task = self._incremental(n)
         with repeatable_algebra():
-            return self._keep(*split(findings, place, n, corpus, knowledge, self._seed()), corpus)
+            return self._keep(*editing.split(self.findings, index, corpus, method, task), corpus)
+
+    def recount(self, sizes: Mapping[int, int], texts: Texts = ()) -> Self:
+        """Set the topics' sizes, after a fit on a sample of a corpus that was assigned in batches.
+
+        Args:
+            sizes: How many texts each topic id has.
+            texts: Some of those texts, which give examples to topics that have none.
+
+        Returns:
+            This model.
+        """
+        sample = as_texts(texts)
+        topics = self.findings.with_texts(sample, sample)[0].topics
+        self.topics_ = [replace(topic, size=sizes.get(topic.id, 0)) for topic in topics]
+        return self
 
     def to_classifier(self) -> TopicClassifier:
-        """A classifier that gives these topics' names. Edit its `labels`, then `fit` it again."""
-        shared = ("knowledge", "ignore", "email", "random_state")
-        settings = {name: getattr(self, name) for name in shared}
-        return as_classifier(self.findings, self._labels(), settings)
+        """Turn the topics into labels, each described by its top words.
+
+        Returns:
+            A fitted classifier with the same weights. Edit its `labels`, then `fit` it again.
+        """
+        given = {label.name: replace(label, parent=None) for label in self._labels()}
+        labels = [
+            given.get(t.name) or Label(t.name, (t.name, *t.words)) for t in self.findings.topics
+        ]
+        taxonomy, shared = as_labels(labels), ("knowledge", "ignore", "email", "random_state")
+        classifier = TopicClassifier(list(taxonomy), **{key: getattr(self, key) for key in shared})
+        classifier.model_ = self.model.renumbered(np.array([taxonomy.index(x) for x in labels]))
+        classifier.taxonomy_ = taxonomy
+        return classifier
+
+    def result_columns(
+        self, X: Texts, *, top: int = 1, why: bool = False, known: Iterable[tuple[int, str]] = ()
+    ) -> "dict[str, pl.Series]":
+        """Give the columns that the command line adds to a table.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+            top: Must be 1; a classifier has more.
+            why: Must be false, likewise.
+            known: Rows that keep a given topic, as (row, name).
+
+        Returns:
+            Polars series by name: `topic`, `topic_name` and `score`.
+        """
+        import polars as pl
+
+        if why or top != 1:
+            raise InputError(
+                "`top` and `why` need a classifier. Use the model's `to_classifier()`."
+            )
+        ids, scores = self.assign(X)
+        for row, name in known:
+            ids[row], scores[row] = self.topic(name).id, 1
+        names = pl.Series(ids).replace_strict(
+            self.topic_names, default=None, return_dtype=pl.String
+        )
+        score = pl.Series(scores.round(4), nan_to_null=True)
+        return {"topic": pl.Series(ids), "topic_name": names, "score": score}
 
     def own_texts(self, texts: Texts | None = None) -> list[str]:
-        """The texts given, or else those last learned from, which a loaded model does not have."""
+        """Give the texts that an edit or an analysis works on.
+
+        Args:
+            texts: Texts to use in place of those last learned from.
+
+        Returns:
+            A list of strings.
+
+        Raises:
+            InputError: None are given, and the model was loaded, so it holds none.
+        """
         check_is_fitted(self)
         if texts is not None:
             return as_texts(texts)
@@ -202,23 +394,29 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         """A pickle leaves the corpus behind, as a saved model does."""
         return {name: value for name, value in super().__getstate__().items() if name != "_seen"}
 
-    def _adjustable(self) -> Findings:
-        if not self.model.scorer.table.sublinear:
-            raise InputError("CSTM's topics cannot be split or updated. Use the default method.")
-        return self.findings
+    def _incremental(self, n_topics: int | None) -> tuple[IncrementalMethod, DiscoveryTask]:
+        method, tokenizer = self._method(METHODS, "find"), self.model.scorer.tokenizer
+        if not isinstance(method, IncrementalMethod):
+            name = type(method).__name__
+            raise InputError(f"{name}'s topics cannot be split or updated. Use the default method.")
+        knowledge = self.own_knowledge()
+        return method, DiscoveryTask(
+            n_topics, (), self.clusterer, tokenizer, knowledge, self._seed()
+        )
 
     def _merge(self, groups: list[list[int]]) -> Self:
         before = self.findings
-        findings, new_ids = editing.merged(before, groups, self.own_knowledge())
+        topic_set, new_ids = editing.merge(before, groups, self.own_knowledge())
         renumbered = np.full(before.next_id + 1, -1)
-        renumbered[before.ids[:-1]] = new_ids
-        return self._keep(findings, renumbered[self.labels_])
+        renumbered[before.ids] = new_ids
+        return self._keep(topic_set, renumbered[self.labels_])
 
     def _keep(
-        self, findings: Findings, labels: Array | None = None, texts: list[str] | None = None
+        self, topic_set: TopicSet, labels: Array | None = None, texts: list[str] | None = None
     ) -> Self:
-        self.model_: Model = findings.model
-        self.topics_, self.tally_, self.next_id_ = findings.topics, findings.tally, findings.next_id
+        self.model_: Model = topic_set.model
+        self.topics_, self.next_id_ = topic_set.topics, topic_set.next_id
+        self.term_counts_ = topic_set.term_counts
         if labels is not None:
             self.labels_ = labels
         if texts is not None:
@@ -226,9 +424,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         return self
 
     def _repr_html_(self) -> str:
-        from whytopic.report.notebook import topic_model_html
-
-        return topic_model_html(self)
+        return notebook.topic_model_html(self)
 
     def _labels(self) -> tuple[Label, ...]:
         is_empty = isinstance(self.labels, list | tuple | dict) and not self.labels
@@ -239,7 +435,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
             return None
         return _count(self.n_topics, 'n_topics, if not "auto",')
 
-    def _request(self, knowledge: Knowledge) -> Request:
+    def _task(self, knowledge: Knowledge) -> DiscoveryTask:
         count = self._wanted()
         labels = tuple(label for label in self._labels() if not label.is_catch_all)
         if count and count < len(labels):
@@ -250,14 +446,14 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         if labels and self.clusterer is not None:
             raise InputError("A clusterer knows nothing of labels. Leave out one of the two.")
         tokenizer = self._tokenizer(knowledge)
-        return Request(count, labels, self.clusterer, tokenizer, knowledge, self._seed())
+        return DiscoveryTask(count, labels, self.clusterer, tokenizer, knowledge, self._seed())
 
     def _settings(self) -> dict[str, Any]:
         return super()._settings() | {"labels": list(self._labels()) or None}
 
     def _state(self, keep_examples: bool) -> dict[str, Any]:
         topics = self.topics_ if keep_examples else [replace(t, examples=[]) for t in self.topics_]
-        kept = {name: getattr(self, name) for name in ("labels_", "tally_", "next_id_")}
+        kept = {name: getattr(self, name) for name in ("labels_", "term_counts_", "next_id_")}
         return kept | {"topics_": topics}
 
 

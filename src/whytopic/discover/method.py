@@ -1,16 +1,16 @@
-"""What a way of discovering topics must provide."""
+"""The interface of a discovery method."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from whytopic.arrays import Sparse
 from whytopic.classify.labels import Label
+from whytopic.discover.topic_set import TopicSet
 from whytopic.knowledge.lookup import Knowledge
-from whytopic.scoring.confidence import Confidence
+from whytopic.scoring.calibration import Calibrator
 from whytopic.scoring.scorer import Scorer
 from whytopic.text.tokenizer import Tokenizer
 
 
-class Request(NamedTuple):
+class DiscoveryTask(NamedTuple):
     n_topics: int | None  # the most that are wanted, with the labels; None leaves it to the method
     labels: tuple[Label, ...]
     clusterer: Any
@@ -19,16 +19,26 @@ class Request(NamedTuple):
     seed: int
 
 
-class Found(NamedTuple):
+class DiscoveryResult(NamedTuple):
     """The table has one column a topic, and those of the given labels come first."""
 
     scorer: Scorer
-    confidence: Confidence
-    counts: Sparse  # the texts by concepts
+    calibrator: Calibrator
     words: list[list[int]] | None = None  # each topic's top concepts, if the method defines them
 
 
-class Method(Protocol):
+class DiscoveryMethod(Protocol):
     """Methods are frozen dataclasses of their settings."""
 
-    def find(self, texts: list[str], request: Request) -> Found: ...
+    def find(self, texts: list[str], task: DiscoveryTask) -> DiscoveryResult: ...
+
+
+@runtime_checkable
+class IncrementalMethod(Protocol):
+    """A method that can change its topics after the fit. New topics follow the old in the table."""
+
+    def update(self, topic_set: TopicSet, texts: list[str], task: DiscoveryTask) -> Scorer:
+        """The scorer after learning from more texts."""
+
+    def split(self, scorer: Scorer, index: int, texts: list[str], task: DiscoveryTask) -> Scorer:
+        """The scorer with a topic, whose texts these are, in `task.n_topics` parts."""

@@ -17,7 +17,7 @@ class Topic:
         id: It stays the same through every edit, and is never given to another topic.
         name: No other topic of the model has it.
         size: How many texts it has.
-        words: Its most telling words and phrases, best first.
+        words: Its top words and phrases, best first.
         examples: Its most typical texts. A saved model has none, unless it was asked to keep them.
         added: Words that knowledge brought to the topic, and that its texts do not have.
         paths: Why it has its name: the graph's paths from its words to the name.

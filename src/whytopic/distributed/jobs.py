@@ -7,19 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import polars as pl
-from sklearn.utils.validation import check_is_fitted
 
 from whytopic.classify.estimator import TopicClassifier
-from whytopic.classify.results import label_columns
 from whytopic.discover.estimator import TopicModel
-from whytopic.discover.results import topic_columns
 from whytopic.distributed.table import ClusterTable, Written, refuse_url
 from whytopic.distributed.workers import ONE_THREAD, Broadcast, check_connected
-from whytopic.errors import InputError
 from whytopic.io.columns import find_column, free_names
 from whytopic.io.reading import ReadOptions, open_table
 from whytopic.io.table import Source, Table
-from whytopic.learning.sample import SAMPLE_SIZE
+from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.loading import Estimator
 
 if TYPE_CHECKING:
@@ -117,16 +113,9 @@ def _with_results(
 
 
 def _columns(estimator: Estimator, top: int, why: bool) -> TextResults:
-    if isinstance(estimator, TopicModel):
-        if why or top != 1:
-            raise InputError(
-                "`top` and `why` need a classifier. Use the model's `to_classifier()`."
-            )
-        check_is_fitted(estimator)
-        return partial(topic_columns, estimator)
-    if top < 1:
-        raise InputError(f"top must be at least 1, not {top}.")
-    return partial(label_columns, estimator, top=top, why=why)
+    columns = partial(estimator.result_columns, top=top, why=why)
+    columns([])  # wrong settings fail here, not on a worker
+    return columns
 
 
 def _open(source: PathLike, text_column: str | Sequence[str]) -> ClusterTable:

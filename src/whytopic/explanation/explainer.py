@@ -15,7 +15,7 @@ from whytopic.scoring.model import Model
 from whytopic.text.tokenizer import Mention
 
 Tracer: TypeAlias = Callable[[Knowledge, list[int], list[int]], list[list[Edge]]]
-"""Gives the path from each of some concepts to any of a topic's goals."""
+"""Gives the path from each of some concepts to any of a topic's label concepts."""
 
 _SIMILAR = 0.2  # the least cosine that is called similar in meaning
 
@@ -31,25 +31,25 @@ class Explainer:
         self, text: str, topic: int | None = None, terms: int | None = None
     ) -> tuple[Explanation, int | None]:
         """Why the text scores as it does for a topic, by default its best; and that topic."""
-        parts = self.model.scorer.decompose(text)
-        raw = parts.scores.raw[0]
-        if topic is None and not parts.scores.has_evidence[0]:
+        decomposed = self.model.scorer.decompose(text)
+        raw = decomposed.scores.raw[0]
+        if topic is None and not decomposed.scores.has_evidence[0]:
             return Explanation(text, None, 0.0, 0.0, 0.0, []), None
         topic = int(raw.argmax()) if topic is None else topic
         table = self.model.scorer.table
-        column = int(np.where(table.column_topics == topic, parts.columns, -np.inf).argmax())
-        contributions = parts.contributions[:, column]
+        column = int(np.where(table.column_topics == topic, decomposed.columns, -np.inf).argmax())
+        contributions = decomposed.contributions[:, column]
         order = np.argsort(-contributions, kind="stable")
         order = order[contributions[order] != 0]
         kept, rest = np.split(order, [len(order) if terms is None else terms])
-        evidence = self._evidence(text, parts.concepts[kept], contributions[kept], topic)
+        evidence = self._evidence(text, decomposed.concepts[kept], contributions[kept], topic)
         baseline = float(table.baseline[column] + contributions[rest].sum())
         explanation = Explanation(
             text=text,
             label=self.names[topic],
             score=baseline + sum(item.contribution for item in evidence),
             baseline=baseline,
-            confidence=float(self.model.confidence(raw)[topic]),
+            confidence=float(self.model.calibrator(raw)[topic]),
             evidence=evidence,
             note=None if self.knowledge else self._missing_pack,
         )
@@ -63,7 +63,9 @@ class Explainer:
         mentions: dict[int, list[Mention]] = defaultdict(list)
         for mention in tokenizer.mentions(text):
             mentions[mention.concept].append(mention)
-        links = self._links(concepts, int((contributions > 0).sum()), self.model.goals[topic])
+        links = self._links(
+            concepts, int((contributions > 0).sum()), self.model.label_concepts[topic]
+        )
         return [
             Evidence(
                 term=tokenizer.lexicon.terms[concept],
@@ -77,19 +79,19 @@ class Explainer:
         ]
 
     def _links(
-        self, concepts: list[int], in_favour: int, goals: list[int]
+        self, concepts: list[int], in_favour: int, targets: list[int]
     ) -> list[tuple[Link, list[Edge]]]:
-        """How each concept is tied to the goals. Only those in favour are given paths."""
+        """How each concept is tied to the targets. Only those in favour are given paths."""
         if self.knowledge is None:
-            return [("label" if concept in goals else "unavailable", []) for concept in concepts]
-        paths = self.trace(self.knowledge, concepts[:in_favour], goals)
+            return [("label" if concept in targets else "unavailable", []) for concept in concepts]
+        paths = self.trace(self.knowledge, concepts[:in_favour], targets)
         paths += [[] for _ in concepts[in_favour:]]
         vectors = self.knowledge.vectors
-        cosines = np.einsum("ik,jk->ij", vectors.of(concepts), vectors.of(goals))
+        cosines = np.einsum("ik,jk->ij", vectors.of(concepts), vectors.of(targets))
         remote: Link = "learned" if self.model.learned else "weak"
         links: list[tuple[Link, list[Edge]]] = []
         for concept, path, cosine in zip(concepts, paths, cosines.max(1, initial=0), strict=True):
-            if concept in goals:
+            if concept in targets:
                 links.append(("label", []))
             elif path:
                 links.append(("path", path))

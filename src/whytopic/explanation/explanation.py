@@ -1,8 +1,11 @@
-"""Why a text got its score: as sentences, as a subgraph and as highlights."""
+"""Explanations: a score as contributions, shown as sentences, a subgraph or highlights."""
 
+from bisect import bisect_left
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
+from whytopic import notebook
 from whytopic.knowledge.graph import Edge
 
 Link = Literal["label", "path", "similar", "learned", "weak", "unavailable"]
@@ -26,7 +29,7 @@ class Evidence:
         contribution: What it added to the score.
         path: Edges from the term to the label; empty unless `link` is "path".
         link: What ties the term to the label.
-        guess: The text's own spelling, where the term is a guess at a slip.
+        guess: The text's own spelling, where the term is a guess at a typo.
     """
 
     term: str
@@ -48,7 +51,7 @@ class Evidence:
 
 
 class Highlight(NamedTuple):
-    """A stretch of the text. Those between the evidence have no term."""
+    """A segment of the text. Those between the evidence have no term."""
 
     text: str
     term: str | None
@@ -96,15 +99,24 @@ class Explanation:
         return Subgraph(list(dict.fromkeys(nodes)), list(edges.values()))
 
     def highlights(self) -> list[Highlight]:
-        """The whole text, in stretches that join up to it again."""
+        """The whole text, in segments that join up to it again.
+
+        Where a bigram overlaps a word, the segment has the sum, and the stronger one's term.
+        """
         spans = [(span, evidence) for evidence in self.evidence for span in evidence.spans]
-        stretches, place = [], 0
-        for (start, end), evidence in sorted(spans, key=lambda item: item[0]):
-            stretches.append(Highlight(self.text[place:start], None, 0.0))
-            stretches.append(Highlight(self.text[start:end], evidence.term, evidence.contribution))
-            place = end
-        stretches.append(Highlight(self.text[place:], None, 0.0))
-        return [stretch for stretch in stretches if stretch.text]
+        cuts = sorted({0, len(self.text), *(cut for span, _ in spans for cut in span)})
+        covering: list[list[Evidence]] = [[] for _ in cuts[1:]]
+        for (start, end), evidence in spans:
+            for segment in range(bisect_left(cuts, start), bisect_left(cuts, end)):
+                covering[segment].append(evidence)
+        return [
+            Highlight(
+                self.text[start:end],
+                items[0].term if items else None,
+                sum(e.contribution for e in items),
+            )
+            for (start, end), items in zip(pairwise(cuts), covering, strict=True)
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         """Every field, as data that `json` can write."""
@@ -135,6 +147,4 @@ class Explanation:
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        from whytopic.report.notebook import explanation_html
-
-        return explanation_html(self)
+        return notebook.explanation_html(self)

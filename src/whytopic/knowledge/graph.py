@@ -124,6 +124,17 @@ class Graph:
         degrees: Array = np.diff(self.offsets) + np.bincount(self.ends, minlength=self.size)
         return degrees
 
+    def spread(self, concepts: Array, activation: Array, gains: Array) -> tuple[Array, Array]:
+        """One step of spreading activation: the neighbours, and how much each receives.
+
+        `gains` has a factor for each relation, walked forward and backward.
+        """
+        links, sources = self.links.around(concepts)
+        relations, backward = self.relations[self.links.edges[links]], self.links.backward[links]
+        flow = activation[sources] * self.links.strengths[links] * gains[relations, backward * 1]
+        neighbours, inverse = np.unique(self.links.neighbours[links], return_inverse=True)
+        return neighbours, np.bincount(inverse, flow, len(neighbours))
+
     @cached_property
     def links(self) -> Links:
         count = 2 * len(self)

@@ -1,1 +1,1 @@
-"""What both kinds of fit share: a corpus's vocabulary, its geometry, and distillation."""
+"""The fit pipeline that both estimators share: tokenize, embed, pseudo-label, distil."""

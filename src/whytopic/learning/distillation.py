@@ -1,103 +1,98 @@
-"""Turn scores for a sample's texts into weights that give nearly the same scores."""
+"""Distillation: a weight table that reproduces a corpus's pseudo-labels, by ridge regression."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from whytopic import progress
 from whytopic.arrays import Array, SparseRows, largest
-from whytopic.learning.linalg import inner, principal_components, product, scaled
-from whytopic.learning.sample import Sample
+from whytopic.learning.corpus import Corpus
+from whytopic.learning.linalg import (
+    conjugate_gradients,
+    inner,
+    principal_components,
+    product,
+    scaled,
+)
+from whytopic.learning.settings import DISTILLATION
 from whytopic.parallel import slices
 from whytopic.scoring.factors import Factors
 from whytopic.scoring.table import WeightTable
 
-_STEPS = 15
-_COLUMNS_AT_ONCE = 64  # these two bound the memory that many topics take
-_MOST_CORRECTIONS = 2_000_000
+
+class PseudoLabels(NamedTuple):
+    """The scores that a table should give a corpus."""
+
+    corpus: Corpus
+    targets: Array  # documents by columns
+    prior: WeightTable | None = None  # what the weights are shrunk towards, in place of zero
+    sample_weight: Array | None = None
+    penalty: float = 0.3
 
 
-@dataclass(frozen=True, eq=False)
-class Distilled:
-    """Directions among the vectors, which carry over to unseen words, and a weight a word."""
-
-    sample: Sample
-    baseline: Array
-    directions: Array
-    corrections: list[tuple[Array, Array]]  # each column's concepts and their weights
-
-    def table(self, prior: WeightTable | None = None) -> WeightTable:
-        """These weights as a table, added to any `prior` with the same columns."""
-        vocabulary = self.sample.vocabulary
-        factors = Factors.linear(vocabulary.vectors, vocabulary.salience, self.directions)
-        height, width = len(vocabulary.salience), len(self.baseline)
-        sparse = SparseRows.by_column(height, self.corrections)
-        table = WeightTable(self.baseline, np.arange(width), vocabulary.scale, sparse, factors)
-        table = prior.plus(table) if prior is not None else table
-        if vocabulary.parts is None:
-            return table
-        words = np.unique(vocabulary.parts.indices)
-        of_their_words = vocabulary.parts[:, words] @ csr_array(table.rows(words))
-        return replace(table, sparse=SparseRows.of(table.sparse.matrix + of_their_words))
-
-
-def distil(
-    sample: Sample, targets: Array, penalty: float = 0.3, emphasis: Array | None = None
-) -> Distilled:
-    """Ridge regression of the targets on what the scorer sees. `emphasis` weighs the texts."""
+def distil(labels: PseudoLabels) -> WeightTable:
+    """Directions among the word vectors, which carry over to unseen words, and a weight a term."""
+    corpus, targets, prior, sample_weight, penalty = labels
+    if prior is not None and not len(corpus):
+        return prior
     progress.report("Learning the weights")
-    emphasis = np.ones(len(sample), np.float32) if emphasis is None else emphasis
-    root = np.sqrt(emphasis).astype(np.float32)[:, None]
-    idf = sample.idf / np.sqrt(np.mean(sample.idf[sample.values.indices] ** 2))
-    words = scaled(sample.scaled_values, root[:, 0], idf)
-    meanings = product(sample.scaled_values, sample.salient_vectors) * root
-
-    # Each block is rescaled so that its own normal equations are about the identity.
-    meanings = np.hstack([meanings, root])
-    axes, squares = principal_components(meanings, meanings.shape[1])
-    dense_scale = 1 / np.sqrt(squares + penalty)
-    word_scale = 1 / np.sqrt(np.bincount(words.indices, words.data**2, words.shape[1]) + penalty)
-    meanings, words = product(meanings, axes * dense_scale), scaled(words, columns=word_scale)
-    transposed, split = words.T.tocsr(), meanings.shape[1]
-    scales = np.concatenate([dense_scale, word_scale], dtype=np.float32)[:, None]
-
-    def backward(residuals: Array) -> Array:
-        return np.concatenate([inner(meanings, residuals), product(transposed, residuals)])
-
-    def normal(weights: Array) -> Array:
-        scores = product(meanings, weights[:split]) + product(words, weights[split:])
-        return np.asarray(backward(scores) + penalty * scales**2 * weights)
-
-    dense, corrections = [], []
-    for block in slices(targets.shape[1], _COLUMNS_AT_ONCE):
-        wanted = backward(targets[:, block].astype(np.float32) * root)
-        weights = scales * _conjugate_gradients(normal, wanted)
-        dense.append(axes @ weights[:split])
-        for column in weights[split:].T * idf:
-            kept = _most_telling(column, sample, _MOST_CORRECTIONS // targets.shape[1])
-            corrections.append((sample.concepts[kept], column[kept]))
-    directions = np.hstack(dense)
-    return Distilled(sample, directions[-1], directions[:-1].T, corrections)
+    residuals = targets if prior is None else targets - corpus.scores(prior)
+    ridge, width = _Ridge(corpus, sample_weight, penalty), targets.shape[1]
+    directions, columns = [], []
+    for block in slices(width, DISTILLATION.columns_at_once):
+        dense, sparse = ridge.solve(residuals[:, block])
+        directions.append(dense.T)
+        columns += [_pruned(w, corpus, DISTILLATION.max_word_weights // width) for w in sparse.T]
+    dense, vocabulary = np.vstack(directions), corpus.vocabulary
+    table = WeightTable(
+        baseline=dense[:, -1],
+        column_topics=np.arange(width),
+        scale=vocabulary.scale,
+        sparse=SparseRows.by_column(len(vocabulary.salience), columns),
+        factors=Factors.linear(vocabulary.vectors, vocabulary.salience, dense[:, :-1]),
+    )
+    return table if prior is None else prior.plus(table)
 
 
-def _most_telling(weights: Array, sample: Sample, count: int) -> Array | slice:
+class _Ridge:
+    """Weighted ridge regression on two blocks: mean word vectors with an intercept, and TF-IDF."""
+
+    def __init__(self, corpus: Corpus, sample_weight: Array | None, penalty: float) -> None:
+        weights = np.ones(len(corpus)) if sample_weight is None else sample_weight
+        self._root = root = np.sqrt(weights).astype(np.float32)[:, None]
+        self._idf = corpus.idf / np.sqrt(np.mean(corpus.idf[corpus.tf.indices] ** 2))
+        sparse = scaled(corpus.features, root[:, 0], self._idf * DISTILLATION.word_weights)
+        dense = np.hstack([product(corpus.features, corpus.word_vectors) * root, root])
+
+        # Preconditioning: each block's own normal equations become about the identity.
+        self._axes, squares = principal_components(dense, dense.shape[1])
+        dense_scale = 1 / np.sqrt(squares + penalty)
+        column_squares = np.bincount(sparse.indices, sparse.data**2, sparse.shape[1])
+        sparse_scale = 1 / np.sqrt(column_squares + penalty)
+        self._dense = product(dense, self._axes * dense_scale)
+        self._sparse = scaled(sparse, columns=sparse_scale)
+        self._transposed, self._split = self._sparse.T.tocsr(), dense.shape[1]
+        self._scales = np.concatenate([dense_scale, sparse_scale], dtype=np.float32)[:, None]
+        self._penalties = penalty * self._scales**2
+
+    def solve(self, targets: Array) -> tuple[Array, Array]:
+        """The coefficients of each block, with a column for each column of the targets."""
+        right = self._backward(targets.astype(np.float32) * self._root)
+        weights = self._scales * conjugate_gradients(self._normal, right, DISTILLATION.iterations)
+        return self._axes @ weights[: self._split], weights[self._split :] * self._idf[:, None]
+
+    def _backward(self, residuals: Array) -> Array:
+        return np.concatenate([inner(self._dense, residuals), product(self._transposed, residuals)])
+
+    def _normal(self, weights: Array) -> Array:
+        dense, sparse = weights[: self._split], weights[self._split :]
+        predictions = product(self._dense, dense) + product(self._sparse, sparse)
+        return np.asarray(self._backward(predictions) + self._penalties * weights)
+
+
+def _pruned(weights: Array, corpus: Corpus, count: int) -> tuple[Array, Array]:
+    """The concepts whose weights move the corpus's scores most, and those weights."""
     if len(weights) <= count:
-        return slice(None)
-    return largest(weights**2 * sample.document_frequency, count)
-
-
-def _conjugate_gradients(apply: Callable[[Array], Array], wanted: Array) -> Array:
-    """Solve for all columns at once; SciPy's solver takes one at a time."""
-    solution, residual, direction = np.zeros_like(wanted), wanted, wanted.copy()
-    squares = np.einsum("ij,ij->j", residual, residual)
-    for _ in range(_STEPS):
-        image = apply(direction)
-        step = squares / (np.einsum("ij,ij->j", direction, image) + 1e-20)
-        solution += step * direction
-        residual -= step * image
-        previous, squares = squares, np.einsum("ij,ij->j", residual, residual)
-        direction *= squares / (previous + 1e-20)
-        direction += residual
-    return solution
+        return corpus.concepts, weights
+    kept = largest(weights**2 * corpus.document_frequency, count)
+    return corpus.concepts[kept], weights[kept]

@@ -1,4 +1,6 @@
-"""Matrix work on all cores, in fixed blocks so that the thread count changes no result."""
+"""Linear algebra on all cores, in fixed blocks so that the thread count changes no result."""
+
+from collections.abc import Callable
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -62,27 +64,42 @@ def unit_sparse_rows(matrix: Sparse) -> Sparse:
     return scaled(matrix, rows=1 / np.maximum(row_lengths(matrix), 1e-12))
 
 
-def principal_components(points: Array, count: int) -> tuple[Array, Array]:
-    """The leading axes of points about the origin, and the sum of squares along each."""
-    squares, axes = np.linalg.eigh(inner(points, points).astype(np.float64))
+def principal_components(vectors: Array, count: int) -> tuple[Array, Array]:
+    """Uncentred PCA: the leading axes, and the sum of squares along each."""
+    squares, axes = np.linalg.eigh(inner(vectors, vectors).astype(np.float64))
     leading = np.arange(len(squares))[::-1][:count]
     return axes[:, leading].astype(np.float32), np.maximum(squares[leading], 0).astype(np.float32)
 
 
-def latent_semantics(matrix: Sparse, dimensions: int, seed: int) -> Array:
-    """Rows in the leading singular directions, by Halko, Martinsson and Tropp's method."""
+def randomized_svd(matrix: Sparse, dimensions: int, seed: int) -> Array:
+    """The rows along the leading right singular vectors (Halko, Martinsson and Tropp 2011)."""
     transposed = matrix.T.tocsr()
     random = np.random.default_rng(seed)
-    points = random.standard_normal((matrix.shape[0], dimensions + 16), np.float32)
+    vectors = random.standard_normal((matrix.shape[0], dimensions + 16), np.float32)
     for _ in range(2):
-        points = _orthonormal(product(matrix, product(transposed, points)))
-    terms = product(transposed, points)
+        vectors = _orthonormal(product(matrix, product(transposed, vectors)))
+    terms = product(transposed, vectors)
     axes, _ = principal_components(terms, dimensions)
     return product(matrix, _orthonormal(product(terms, axes)))
 
 
-def _orthonormal(points: Array) -> Array:
-    """Columns of unit length and at right angles; those with next to nothing in them go."""
-    axes, squares = principal_components(points, points.shape[1])
+def _orthonormal(vectors: Array) -> Array:
+    """An orthonormal basis of the columns, less the directions with next to nothing in them."""
+    axes, squares = principal_components(vectors, vectors.shape[1])
     kept = squares > 1e-7 * squares.max(initial=0)
-    return product(points, axes[:, kept] / np.sqrt(squares[kept]))
+    return product(vectors, axes[:, kept] / np.sqrt(squares[kept]))
+
+
+def conjugate_gradients(apply: Callable[[Array], Array], right: Array, iterations: int) -> Array:
+    """Solve apply(x) = right for all columns at once; SciPy's solver takes one at a time."""
+    solution, residual, direction = np.zeros_like(right), right.copy(), right.copy()
+    squares = np.einsum("ij,ij->j", residual, residual)
+    for _ in range(iterations):
+        image = apply(direction)
+        step = squares / (np.einsum("ij,ij->j", direction, image) + 1e-20)
+        solution += step * direction
+        residual -= step * image
+        previous, squares = squares, np.einsum("ij,ij->j", residual, residual)
+        direction *= squares / (previous + 1e-20)
+        direction += residual
+    return solution

@@ -1,4 +1,4 @@
-"""The graph that joins each text to those most like it, and smoothing over that graph."""
+"""Label propagation over the k-nearest-neighbour graph of the documents."""
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
@@ -11,42 +11,55 @@ from whytopic.parallel import in_parallel, slices
 _QUERIES, _CANDIDATES = 256, 1024  # a tile of cosines that fits the processor's cache
 
 
-def nearest(points: Array, count: int) -> tuple[Array, Array]:
+def nearest_neighbours(vectors: Array, count: int) -> tuple[Array, Array]:
     """For each unit vector, the rows of its nearest others, and their cosines, nearest first.
 
     This compares all pairs, so it is only for a bounded sample.
     """
-    rows = np.zeros((len(points), count), np.int32)
-    cosines = np.full((len(points), count), -2, np.float32)
+    rows = np.zeros((len(vectors), count), np.int32)
+    cosines = np.full((len(vectors), count), -2, np.float32)
 
     def search(queries: slice) -> None:
-        for candidates in slices(len(points), _CANDIDATES):
-            tile = points[queries] @ points[candidates].T
+        for candidates in slices(len(vectors), _CANDIDATES):
+            tile = vectors[queries] @ vectors[candidates].T
             _keep_nearest(tile, queries.start, candidates.start, rows[queries], cosines[queries])
 
-    in_parallel(search, slices(len(points), _QUERIES))
+    in_parallel(search, slices(len(vectors), _QUERIES))
     return rows, cosines
 
 
-def knn_graph(points: Array, count: int) -> Sparse:
-    """A matrix that averages over each text's neighbours, and those whose neighbour it is."""
-    size = len(points)
+def knn_graph(vectors: Array, count: int) -> Sparse:
+    """The symmetrised k-nearest-neighbour graph, with rows that sum to 1."""
+    size = len(vectors)
     if size < 2:
         return eye_array(size, dtype=np.float32, format="csr")
     count = min(count, max(2, size // 15), size - 1)
-    rows, cosines = nearest(points, count)
+    rows, cosines = nearest_neighbours(vectors, count)
     weights = np.maximum(cosines.ravel(), 1e-3) ** 2
     graph = csr_array((weights, rows.ravel(), np.arange(size + 1) * count), (size, size))
     graph = (graph + graph.T).tocsr()
     return scaled(graph, rows=1 / graph.sum(axis=1))
 
 
-def smooth(graph: Sparse, values: Array, share: float, steps: int) -> Array:
-    """Values mixed with their neighbours', who have `share` of the say at each step."""
-    own, smoothed = (1 - share) * values, values
+def propagate(graph: Sparse, values: Array, alpha: float, steps: int) -> Array:
+    """Label propagation (Zhou et al. 2004): the neighbours' weight is `alpha` at each step."""
+    own, propagated = (1 - alpha) * values, values
     for _ in range(steps):
-        smoothed = own + share * product(graph, smoothed)
-    return smoothed
+        propagated = own + alpha * product(graph, propagated)
+    return propagated
+
+
+def sharpen(proba: Array, power: int = 2) -> Array:
+    """Probabilities at a lower temperature."""
+    sharp: Array = proba**power
+    sharp /= sharp.sum(axis=1, keepdims=True)
+    sharp[sharp < 1e-9] = 0  # denormal numbers are very slow
+    return sharp
+
+
+def one_hot(classes: Array, count: int | None = None) -> Array:
+    """A row for each document with a 1 for its class; all zeros for the class -1."""
+    return np.asarray(classes[:, None] == np.arange(count or classes.max() + 1), np.float32)
 
 
 @kernel
@@ -57,12 +70,12 @@ def _keep_nearest(tile: Array, query: int, candidate: int, rows: Array, cosines:
         for column in range(tile.shape[1]):
             cosine = tile[row, column]
             if cosine > least and query + row != candidate + column:
-                place = last
-                while place > 0 and cosines[row, place - 1] < cosine:
-                    cosines[row, place], rows[row, place] = (
-                        cosines[row, place - 1],
-                        rows[row, place - 1],
+                rank = last
+                while rank > 0 and cosines[row, rank - 1] < cosine:
+                    cosines[row, rank], rows[row, rank] = (
+                        cosines[row, rank - 1],
+                        rows[row, rank - 1],
                     )
-                    place -= 1
-                cosines[row, place], rows[row, place] = cosine, candidate + column
+                    rank -= 1
+                cosines[row, rank], rows[row, rank] = cosine, candidate + column
                 least = cosines[row, last]

@@ -1,57 +1,84 @@
-"""Words that a corpus has and the pack lacks."""
+"""A fit's vocabulary: the pack's terms, plus a corpus's own words and bigrams."""
 
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from whytopic import progress
-from whytopic.arrays import Array, largest_positive
-from whytopic.text.hashing import MISSING
-from whytopic.text.matching import Tokens
+from whytopic.arrays import Array, Sparse, largest_positive, padded
+from whytopic.knowledge.lookup import Knowledge
+from whytopic.knowledge.vectors import BLEND, NONE, Vectors
+from whytopic.learning.boilerplate import without_boilerplate
+from whytopic.learning.settings import VOCABULARY
+from whytopic.learning.tokens import TokenStream
+from whytopic.scoring.scales import Length
+from whytopic.text import ngrams
+from whytopic.text.lexicon import UNMATCHED
 from whytopic.text.tokenizer import Tokenizer
 
-MOST_NEW_WORDS = 100_000
-_LONGEST_WORD = 30  # bytes; longer ones are codes
-_TEXTS_FOR_NO_SLIP = 5  # a spelling that this many texts share is meant
+_NEGATIONS = "not no never without pas sans jamais nicht kein keine ohne sin non niet geen não sem"
 
 
-class _Sightings(NamedTuple):
-    hashes: Array
-    guessed: Array
-    spellings: list[bytes]
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """A tokenizer, with a word vector and a salience for each concept of its lexicon."""
+
+    tokenizer: Tokenizer
+    vectors: Vectors
+    salience: Array
+
+    @classmethod
+    def of(cls, tokenizer: Tokenizer, knowledge: Knowledge) -> "Vocabulary":
+        """Terms beyond the pack's have no vector. N-grams add nothing to a text's length."""
+        size, vectors = len(tokenizer.lexicon), knowledge.vectors
+        if size > len(vectors):
+            vectors = vectors.with_blends(np.full((size - len(vectors), BLEND), NONE))
+        salience = padded(knowledge.pack.salience, size, 1)
+        if tokenizer.ngrams:
+            salience[tokenizer.ngrams.concepts] = 0
+        return cls(tokenizer, vectors, salience)
+
+    @property
+    def scale(self) -> Length:
+        return Length(self.salience, VOCABULARY.length_smoothing, VOCABULARY.length_saturation)
 
 
 def with_new_words(tokenizer: Tokenizer, texts: list[str], min_texts: int = 2) -> Tokenizer:
-    progress.report("Reading the texts")
-    return replace(
-        tokenizer, lexicon=tokenizer.lexicon.with_terms(new_words(tokenizer, texts, min_texts))
-    )
+    """The tokenizer, with the out-of-vocabulary words that `min_texts` texts have."""
+    return TokenStream.read(texts, tokenizer, min_texts).tokenizer
 
 
-def new_words(tokenizer: Tokenizer, texts: list[str], min_texts: int = 2) -> list[str]:
-    """The unknown words that are in at least `min_texts` texts, commonest first."""
-    chunks = tokenizer.map(_sightings, texts)
-    hashes = np.concatenate([chunk.hashes for chunk in chunks])
-    guessed = np.concatenate([chunk.guessed for chunk in chunks])
-    spellings = [spelling for chunk in chunks for spelling in chunk.spellings]
-    _, firsts, counts = np.unique(hashes, return_index=True, return_counts=True)
-    counts[counts < np.where(guessed[firsts], _TEXTS_FOR_NO_SLIP, min_texts)] = 0
-    best = largest_positive(counts, MOST_NEW_WORDS)
-    words = (spellings[first].decode().lower() for first in firsts[best].tolist())
-    return [word for word in words if len(word) > 1 and word[0].isalpha()]
+def learn_vocabulary(
+    texts: list[str],
+    tokenizer: Tokenizer,
+    knowledge: Knowledge,
+    bigrams: bool,
+    drop_boilerplate: bool,
+) -> tuple[Tokenizer, Sparse]:
+    """A tokenizer that is extended to the corpus, and the document-term matrix that it gives."""
+    stream = TokenStream.read(texts, tokenizer)
+    if drop_boilerplate:
+        stream = without_boilerplate(stream, knowledge)
+    if bigrams:
+        stream = replace(stream, tokenizer=_with_bigrams(stream))
+    return stream.tokenizer, stream.matrix()
 
 
-def _sightings(tokens: Tokens) -> _Sightings:
-    """Each unknown word of a chunk, once for each text that has it."""
-    words = tokens.words
-    places = np.flatnonzero((tokens.concepts == MISSING) | tokens.guessed)
-    initials = words.buffer[words.starts[places]]
-    lengths = words.ends[places] - words.starts[places]
-    places = places[(initials > ord("9")) & (lengths <= _LONGEST_WORD)]
-    rows = np.searchsorted(words.rows, places, side="right").astype(np.uint64)
-    places = places[np.unique(words.hashes[places] + rows, return_index=True)[1]]
-    buffer = words.buffer.tobytes()
-    spans = zip(words.starts[places].tolist(), words.ends[places].tolist(), strict=True)
-    spellings = [buffer[start:end] for start, end in spans]
-    return _Sightings(words.hashes[places], tokens.guessed[places], spellings)
+def _with_bigrams(stream: TokenStream) -> Tokenizer:
+    """Frequent bigrams, which in short texts are often all that tells two subjects apart."""
+    tokenizer, lexicon = stream.tokenizer, stream.tokenizer.lexicon
+    is_counted = lexicon.counted
+    if is_counted[stream.concepts].sum() > VOCABULARY.short_text_concepts * len(stream):
+        return tokenizer
+    found = ngrams.occurrences(stream.offsets, stream.concepts, stream.gaps, is_counted)
+    keys, counts = np.unique(found.keys[found.keys > 0], return_counts=True)
+    first, second = ngrams.concepts_of(keys).T
+    is_negation = np.isin(first, lexicon.find_all(_NEGATIONS.split())) & (first >= 0)
+    is_wanted = (is_counted[first] | is_negation) & is_counted[second]
+    counts[counts < VOCABULARY.min_bigram_count] = 0
+    keys = keys[largest_positive(counts * is_wanted, VOCABULARY.max_bigrams)]
+    if not len(keys):
+        return tokenizer
+    pairs = ngrams.concepts_of(keys).tolist()
+    terms = [" ".join(lexicon.terms[word] for word in pair if word >= 0) for pair in pairs]
+    added = ngrams.Ngrams(keys, len(lexicon) + np.arange(len(keys)))
+    return replace(tokenizer, lexicon=lexicon.with_terms(terms, UNMATCHED), ngrams=added)

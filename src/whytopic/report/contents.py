@@ -39,12 +39,8 @@ class ReportOptions:
 def contents(predictions: Predictions, axes: Axes, options: ReportOptions) -> Json:
     if not predictions.total:
         raise InputError("There are no texts to report on.")
-    model = predictions.model
-    if isinstance(model, TopicModel):
-        topics = model
-    else:
-        with progress.listening(lambda *_: None):
-            topics = analysis.as_topics(model, list(predictions.texts.values()))
+    with progress.listening(lambda *_: None):
+        topics = analysis.as_topics(predictions.model, list(predictions.texts.values()))
     found = _overview(predictions, topics, axes, options)
     entries, room = Entries(options.shown), MOST_BYTES - len(as_json(found).encode())
     entries.fill(predictions, room, with_texts=options.show_texts, with_reasons=options.explain)
@@ -64,7 +60,7 @@ def _overview(
     )
     found: Json = {
         "title": shown(options.title),
-        "noun": "topic" if isinstance(model, TopicModel) else "label",
+        "noun": model.noun,
         "total": predictions.total,
         "withoutTopic": predictions.without_topic(),
         "hasTexts": options.show_texts,
@@ -153,6 +149,4 @@ def explained(
     model: Estimator, text: str, topics: list[int], terms: int | None = None
 ) -> Explanation:
     """Why a text has the first of its topics, which may be a user's own answer."""
-    if isinstance(model, TopicModel) or not topics:
-        return model.explain(text, terms=terms)
-    return model.explain(text, model.classes_[topics[0]], terms=terms)
+    return model.explain(text, model.topic_names[topics[0]] if topics else None, terms=terms)

@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from whytopic import progress
-from whytopic.discover.estimator import TopicModel
 from whytopic.errors import InputError
 from whytopic.io.columns import texts_in
 from whytopic.io.table import Table
@@ -78,19 +77,13 @@ class Predictions:
 
 
 def _predict(model: Estimator, texts: list[str], known: dict[int, str]) -> pl.DataFrame:
-    if isinstance(model, TopicModel):
-        ids, scores = model.assign(texts)
-        topics = [[topic] if topic >= 0 else [] for topic in ids.tolist()]
-    else:
-        indices = {name: index for index, name in enumerate(model.classes_)}
-        labels, scores = (part[:, 0] for part in model.rank(texts))
-        if model.multi_label:
-            topics = [[indices[name] for name in names] for names in labels]
-        else:
-            answers = zip(labels, np.isnan(scores), strict=True)
-            topics = [[] if is_empty else [indices[name]] for name, is_empty in answers]
-        for row, name in known.items():
-            topics[row], scores[row] = [indices[name]], 1
+    decisions, ids = model.decide(texts), {name: id_ for id_, name in model.topic_names.items()}
+    topics, scores = (
+        decisions.selected(),
+        np.where(decisions.n_selected, decisions.proba[:, 0], np.nan),
+    )
+    for row, name in known.items():
+        topics[row], scores[row] = [ids[name]], 1
     return pl.DataFrame(
         {
             "topics": pl.Series(topics, dtype=pl.List(pl.Int32)),

@@ -1,4 +1,4 @@
-"""The part of a weight table that is worked out from vectors, and so takes little room."""
+"""The low-rank part of a weight table: word vectors times topic directions."""
 
 from dataclasses import dataclass
 
@@ -13,11 +13,11 @@ from whytopic.stored import stored
 @stored("factors")
 @dataclass(frozen=True, eq=False, repr=False)
 class Factors:
-    """For a concept with the unit vector v, a column's weight is
+    """Factored weights. For a concept with the unit vector v, a column's weight is
 
         salience * (v . direction + offset + the largest max(v . anchor, 0)^2 of its anchors)
 
-    The direction gives the broad lie of a topic; an anchor picks out the words very near to it.
+    The direction is a linear model; an anchor is a quadratic kernel around one of its words.
     """
 
     vectors: Vectors
@@ -41,7 +41,7 @@ class Factors:
         return cls(vectors, salience, directions, np.zeros(len(directions)), anchors, np.zeros(0))
 
     def rows(self, concepts: Array) -> Array:
-        """Each row is worked out alone, so its value never depends on the rest of a batch."""
+        """The weights of these concepts. Each row is computed alone, whatever the batch."""
         weights = np.zeros((len(concepts), len(self.directions)), np.float32)
         _fill_rows(
             (self.vectors.codes, self.vectors.blends, self.salience),

@@ -1,4 +1,4 @@
-"""The factor that a text applies to all of its contributions.
+"""Length normalisation: the factor that a text applies to all of its contributions.
 
 A scale is called with f(count) for each concept of each text. It gives a column of factors, or a
 factor for each column of the table.
@@ -31,25 +31,27 @@ class Unscaled:
         return np.ones((len(values.rows) - 1, 1), np.float32)
 
 
-@stored("length")
+@stored("length", salience="masses", smoothing="slack")
 @dataclass(frozen=True, eq=False)
 class Length:
     """One over the text's Euclidean length, so that a score grows with the root of the evidence.
 
-    `slack` keeps a weak word alone from scoring high. Past `saturation`, the scale tends to one
+    `smoothing` keeps a weak word alone from scoring high. Past `saturation`, the scale tends to one
     over the square, so that a book scores no higher than a page. Both are squared lengths.
     """
 
-    masses: Array
-    slack: float
+    salience: Array
+    smoothing: float
     saturation: float
 
     def __post_init__(self) -> None:
-        freeze_array(self, "masses", np.float32, None)
+        freeze_array(self, "salience", np.float32, None)
 
     def __call__(self, values: Counts) -> Array:
         scales = np.empty((len(values.rows) - 1, 1), np.float32)
-        _inverse_lengths(values, self.masses, float(self.slack), float(self.saturation), scales)
+        _inverse_lengths(
+            values, self.salience, float(self.smoothing), float(self.saturation), scales
+        )
         return scales
 
 
@@ -78,12 +80,12 @@ class ExpandedLength:
 
 @no_refcount
 def _inverse_lengths(
-    values: Counts, masses: Array, slack: float, saturation: float, scales: Array
+    values: Counts, salience: Array, smoothing: float, saturation: float, scales: Array
 ) -> None:
     for row in range(len(scales)):
-        squares = slack + 1e-12
+        squares = smoothing + 1e-12
         for entry in range(values.rows[row], values.rows[row + 1]):
             concept = np.uint32(values.concepts[entry])
-            if concept < len(masses):
-                squares += (values.counts[entry] * masses[concept]) ** 2
+            if concept < len(salience):
+                squares += (values.counts[entry] * salience[concept]) ** 2
         scales[row, 0] = 1 / np.sqrt(squares * (1 + squares / saturation))

@@ -1,7 +1,8 @@
-"""Apply a weight table to texts."""
+"""The one scorer: a tokenizer and a weight table, applied to texts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -14,17 +15,24 @@ from whytopic.text.tokenizer import Counts, Tokenizer
 
 R = TypeVar("R")
 
-_DAMPED = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
-_TEXTS_WORTH_A_HEAD = 500  # fewer are quicker with only the rows that they need
+_SUBLINEAR = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
+_MIN_TEXTS_FOR_HEAD = 500  # fewer are quicker with only the rows that they need
 
 
-class Scores(NamedTuple):
-    raw: Array  # texts by topics, or by columns before each topic takes its best
+@dataclass(frozen=True, eq=False)
+class Scores:
+    raw: Array  # texts by topics
     has_evidence: Array  # for each text, whether any of its concepts has a weight
+    tf: Counts  # f(count), which the scores were computed from
+
+    @cached_property
+    def best(self) -> Array:
+        """Each text's best topic, or -1 where it has no evidence."""
+        return np.where(self.has_evidence, self.raw.argmax(axis=1), -1)
 
 
-class Parts(NamedTuple):
-    """One text's scores, taken apart."""
+class Decomposition(NamedTuple):
+    """One text's scores, as a contribution from each of its concepts."""
 
     concepts: Array
     contributions: Array  # concepts by columns
@@ -47,107 +55,104 @@ class Scorer:
         head = self._head(texts)
 
         def score(counts: Counts) -> R:
-            columns, has_evidence = self._columns(self._values(counts), head)
-            return finish(Scores(self.table.by_topic(columns), has_evidence))
+            scores = self._column_scores(counts, head)
+            return finish(replace(scores, raw=self.table.by_topic(scores.raw)))
 
         return self.tokenizer.map_counts(score, texts)
 
     def scores(self, texts: list[str]) -> Scores:
-        chunks = self.map(lambda scores: scores, texts)
-        return Scores(*(np.concatenate(part) for part in zip(*chunks, strict=True)))
+        chunks = self.map(lambda scores: (scores.raw, scores.has_evidence, scores.tf), texts)
+        raw, has_evidence, tf = zip(*chunks, strict=True)
+        return Scores(np.concatenate(raw), np.concatenate(has_evidence), Counts.stacked(tf))
 
     def best(self, texts: list[str]) -> Array:
         """Each text's best topic, or -1 where it has no evidence."""
-        return np.concatenate(
-            self.map(lambda scores: np.where(scores.has_evidence, scores.raw.argmax(1), -1), texts)
-        )
+        return np.concatenate(self.map(lambda scores: scores.best, texts))
 
     def strongest(self, texts: list[str], count: int) -> list[list[str]]:
         """For each text, the terms that add most to its best column."""
         terms, head = self.tokenizer.lexicon.terms, self._head(texts)
 
         def find(counts: Counts) -> list[list[str]]:
-            values = self._values(counts)
-            owners = np.repeat(np.arange(len(values.rows) - 1), np.diff(values.rows))
-            columns = self._columns(values, head).raw.argmax(axis=1)[owners]
-            concepts, places = np.unique(values.concepts, return_inverse=True)
-            amounts = values.counts * self.table.rows(concepts)[places, columns]
-            order = np.lexsort((-amounts, owners))
-            places_in_text = np.arange(len(order)) - values.rows[owners]
-            order = order[(places_in_text < count) & (amounts[order] > 0)]
-            found: list[list[str]] = [[] for _ in values.rows[1:]]
-            for owner, concept in zip(
-                owners[order].tolist(), values.concepts[order].tolist(), strict=True
-            ):
-                found[owner].append(terms[concept])
+            raw, tf = self._column_scores(counts, head).raw, counts
+            rows = np.repeat(np.arange(len(raw)), np.diff(tf.rows))
+            concepts, inverse = np.unique(tf.concepts, return_inverse=True)
+            amounts = tf.counts * self.table.rows(concepts)[inverse, raw.argmax(axis=1)[rows]]
+            order = np.lexsort((-amounts, rows))
+            order = order[(np.arange(len(order)) - tf.rows[rows] < count) & (amounts[order] > 0)]
+            found: list[list[str]] = [[] for _ in raw]
+            for row, concept in zip(rows[order].tolist(), tf.concepts[order].tolist(), strict=True):
+                found[row].append(terms[concept])
             return found
 
         return [words for chunk in self.tokenizer.map_counts(find, texts) for words in chunk]
 
-    def decompose(self, text: str) -> Parts:
-        values = self._values(self.tokenizer.counts([text]))
-        columns, has_evidence = self._columns(values, None)
-        weights = self.table.rows(values.concepts).astype(np.float64)
-        contributions = self.table.scale(values) * values.counts[:, None] * weights
-        scores = Scores(self.table.by_topic(columns), has_evidence)
-        return Parts(values.concepts, contributions, columns[0], scores)
+    def decompose(self, text: str) -> Decomposition:
+        columns = self._column_scores(tf := self.tokenizer.counts([text]), None)
+        weights = self.table.rows(tf.concepts).astype(np.float64)
+        contributions = self.table.scale(tf) * tf.counts[:, None] * weights
+        scores = replace(columns, raw=self.table.by_topic(columns.raw))
+        return Decomposition(tf.concepts, contributions, columns.raw[0], scores)
 
     def _head(self, texts: list[str]) -> Array | None:
-        return self.table.head if len(texts) >= _TEXTS_WORTH_A_HEAD else None
+        return self.table.head if len(texts) >= _MIN_TEXTS_FOR_HEAD else None
 
-    def _values(self, counts: Counts) -> Counts:
-        if self.table.sublinear:
-            _damp(counts.counts)
-        return counts
-
-    def _columns(self, values: Counts, head: Array | None) -> Scores:
+    def _column_scores(self, tf: Counts, head: Array | None) -> Scores:
+        """A score for each column. The counts become f(count) in place."""
         table = self.table
-        head = np.empty((0, len(table.column_topics)), np.float32) if head is None else head
-        tail, places = head[:0], values
+        if table.sublinear:
+            _make_sublinear(tf.counts)
+        head = np.empty((0, table.width), np.float32) if head is None else head
+        tail, lookups = head[:0], tf
         if len(head) < len(table):
-            beyond = values.concepts >= len(head)
-            concepts, tail_rows = np.unique(values.concepts[beyond], return_inverse=True)
-            tail, places = table.rows(concepts), values._replace(concepts=values.concepts.copy())
-            places.concepts[beyond] = len(head) + tail_rows
-        sums = np.zeros((len(values.rows) - 1, len(table.column_topics)), np.float32)
-        scores = Scores(sums, np.zeros(len(sums), np.bool_))
-        _score(places, head, tail, table.scale(values), table.baseline, scores)
-        return scores
+            beyond = tf.concepts >= len(head)
+            concepts, tail_rows = np.unique(tf.concepts[beyond], return_inverse=True)
+            tail, lookups = table.rows(concepts), tf._replace(concepts=tf.concepts.copy())
+            lookups.concepts[beyond] = len(head) + tail_rows
+        raw = np.zeros((len(tf.rows) - 1, table.width), np.float32)
+        has_evidence = np.zeros(len(raw), np.bool_)
+        _score(lookups, head, tail, table.scale(tf), table.baseline, raw, has_evidence)
+        return Scores(raw, has_evidence, tf)
 
 
 def sublinear(counts: Array) -> Array:
-    damped: Array = counts.astype(np.float32)
-    _damp(damped)
-    return damped
+    """Sublinear term frequency: 1 + log(count)."""
+    tf: Array = counts.astype(np.float32)
+    _make_sublinear(tf)
+    return tf
 
 
 @no_refcount
-def _damp(counts: Array) -> None:
-    """Turn each count into 1 + log(count)."""
+def _make_sublinear(counts: Array) -> None:
     for entry, count in enumerate(counts):
         small = np.uint32(count)
-        counts[entry] = _DAMPED[small] if small < len(_DAMPED) else 1 + np.log(count)
+        counts[entry] = _SUBLINEAR[small] if small < len(_SUBLINEAR) else 1 + np.log(count)
 
 
 @no_refcount
 def _score(
-    values: Counts, head: Array, tail: Array, scales: Array, baseline: Array, out: Scores
+    tf: Counts,
+    head: Array,
+    tail: Array,
+    scales: Array,
+    baseline: Array,
+    raw: Array,
+    any_weight: Array,
 ) -> None:
-    sums, has_evidence = out
-    _add_rows(values, head, tail, sums)
-    for text in range(len(sums)):
+    _add_rows(tf, head, tail, raw)
+    for text in range(len(raw)):
         for column in range(len(baseline)):
-            has_evidence[text] |= sums[text, column] != 0
+            any_weight[text] |= raw[text, column] != 0
             scale = scales[text, min(column, scales.shape[1] - 1)]
-            sums[text, column] = sums[text, column] * scale + baseline[column]
+            raw[text, column] = raw[text, column] * scale + baseline[column]
 
 
 @no_refcount
-def _add_rows(values: Counts, head: Array, tail: Array, sums: Array) -> None:
+def _add_rows(tf: Counts, head: Array, tail: Array, sums: Array) -> None:
     for text in range(len(sums)):
         total = sums[text]
-        for entry in range(np.uint64(values.rows[text]), np.uint64(values.rows[text + 1])):
-            row, value = np.uint32(values.concepts[entry]), values.counts[entry]
+        for entry in range(np.uint64(tf.rows[text]), np.uint64(tf.rows[text + 1])):
+            row, value = np.uint32(tf.concepts[entry]), tf.counts[entry]
             weights = head[row] if row < len(head) else tail[row - len(head)]
             for column in range(len(total)):
                 total[column] += value * weights[column]

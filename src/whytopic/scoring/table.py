@@ -1,4 +1,4 @@
-"""Weights from concepts to topics."""
+"""The weight table from concepts to topics, and every operation on one."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,7 +18,7 @@ _BLOCK_ROWS = 2048
 @stored("weight table", column_topics="owners")
 @dataclass(frozen=True, eq=False, repr=False)
 class WeightTable:
-    """A weight is the sum of three optional parts: `factors`, `dense` and `sparse`.
+    """A linear model, concepts by columns. A weight is the sum of `factors`, `dense` and `sparse`.
 
     Each column belongs to the topic `column_topics[column]`, and a topic scores as its best column.
     """
@@ -47,6 +47,10 @@ class WeightTable:
         return len(self.sparse)
 
     @property
+    def width(self) -> int:
+        return self.sparse.width
+
+    @property
     def topic_count(self) -> int:
         return int(self.column_topics.max()) + 1
 
@@ -61,8 +65,8 @@ class WeightTable:
 
     @cached_property
     def head(self) -> Array:
-        """The rows of the commonest concepts, worked out ahead: all of them, where they fit."""
-        width = len(self.column_topics)
+        """The rows of the commonest concepts, precomputed: all of them, where they fit."""
+        width = self.width
         height = min(len(self), _HEAD_CELLS // width)
         head = on_huge_pages(height * width, np.float32).reshape(height, width)
 
@@ -73,12 +77,51 @@ class WeightTable:
         return head
 
     def by_topic(self, column_scores: Array) -> Array:
+        """Each topic's score, which is that of its best column."""
         if self._is_one_column_each:
             return column_scores
         order = np.argsort(self.column_topics, kind="stable")
         firsts = np.searchsorted(self.column_topics[order], np.arange(self.topic_count))
         best: Array = np.maximum.reduceat(column_scores[:, order], firsts, axis=1)
         return best
+
+    def select(self, columns: Array, column_topics: Array) -> "WeightTable":
+        """Some columns, under new topics. A column may repeat, and -1 gives an empty one."""
+        kept = (columns >= 0).astype(np.float32)
+        factors = self.factors
+        if factors:
+            anchors, anchor_columns = np.nonzero(factors.anchor_columns[:, None] == columns)
+            factors = replace(
+                factors,
+                directions=factors.directions[columns] * kept[:, None],
+                offsets=factors.offsets[columns] * kept,
+                anchors=factors.anchors[anchors],
+                anchor_columns=anchor_columns,
+            )
+        sparse = self.sparse.to_sparse()
+        sparse.resize(len(self), self.width + 1)
+        return replace(
+            self,
+            baseline=self.baseline[columns] * kept,
+            column_topics=column_topics,
+            sparse=SparseRows.of(sparse[:, columns]),
+            factors=factors,
+            dense=None if self.dense is None else self.dense[:, columns] * kept,
+        )
+
+    def renumbered(self, new_topics: Array) -> "WeightTable":
+        """This table with topic t as `new_topics[t]`. Equal numbers merge, and -1 drops a topic."""
+        column_topics = new_topics[self.column_topics]
+        if (column_topics >= 0).all():
+            return replace(self, column_topics=column_topics)
+        kept = np.flatnonzero(column_topics >= 0)
+        return self.select(kept, column_topics[kept])
+
+    def padded(self, topics: int) -> "WeightTable":
+        """This table with an empty column for each further topic, up to `topics`."""
+        added = np.arange(self.topic_count, topics)
+        columns = np.append(np.arange(self.width), np.full(len(added), -1))
+        return self.select(columns, np.append(self.column_topics, added))
 
     def times(self, gain: float) -> "WeightTable":
         """This table with every score multiplied by a positive number."""
@@ -117,14 +160,11 @@ class WeightTable:
 
     def compacted(self) -> "WeightTable":
         """The same weights in the least room: with few columns, rows are smaller than vectors."""
-        if (
-            not self.factors
-            or 4 * len(self) * len(self.column_topics) > self.factors.vectors.codes.size
-        ):
+        if not self.factors or 4 * len(self) * self.width > self.factors.vectors.codes.size:
             return self
         dense = self.rows(np.arange(len(self)))
         return replace(self, factors=None, dense=dense, sparse=SparseRows.empty(*dense.shape))
 
     @cached_property
     def _is_one_column_each(self) -> bool:
-        return np.array_equal(self.column_topics, np.arange(len(self.column_topics)))
+        return np.array_equal(self.column_topics, np.arange(self.width))

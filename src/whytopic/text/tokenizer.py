@@ -1,19 +1,22 @@
 """The tokenizer: texts to bag-of-concepts counts, or one text to concepts with their spans."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from whytopic.arrays import Array, Sparse
+from whytopic.arrays import Array, Sparse, check_indices
 from whytopic.compiled import kernel
 from whytopic.parallel import in_parallel
 from whytopic.stored import stored
 from whytopic.text.cleaning import clean_email
 from whytopic.text.corpus import chunks
+from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import Lexicon
-from whytopic.text.matching import Tokens, match
+from whytopic.text.matching import Tokens, compacted, match
+from whytopic.text.ngrams import Ngrams, gaps, occurrences
 from whytopic.text.words import split_texts
 
 R = TypeVar("R")
@@ -25,6 +28,12 @@ class Counts(NamedTuple):
     rows: Array
     concepts: Array
     counts: Array
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Counts"]) -> "Counts":
+        lengths = np.concatenate([[0], *(np.diff(part.rows) for part in parts)])
+        concepts = np.concatenate([part.concepts for part in parts])
+        return cls(np.cumsum(lengths), concepts, np.concatenate([part.counts for part in parts]))
 
     def to_sparse(self, width: int) -> Sparse:
         from scipy.sparse import csr_array
@@ -47,17 +56,31 @@ class Tokenizer:
 
     lexicon: Lexicon
     email: bool = False
+    ngrams: Ngrams | None = None
+
+    def __post_init__(self) -> None:
+        if self.ngrams:
+            check_indices(self.ngrams.concepts, 0, len(self.lexicon))
 
     def tokens(self, texts: list[str]) -> Tokens:
         return self.lexicon.tokens(self._cleaned(texts))
 
     def counts(self, texts: list[str]) -> Counts:
         tokens = match(self.lexicon.index, split_texts(self._cleaned(texts)))
-        positions = np.zeros(len(self.lexicon), np.int32)
-        rows, capacity = np.zeros(len(texts) + 1, np.int64), len(tokens.concepts)
-        counts = Counts(rows, np.empty(capacity, np.int32), np.empty(capacity, np.float32))
-        _count(tokens.words.rows, tokens.concepts, self.lexicon.counted, positions, counts)
-        return Counts(rows, counts.concepts[: rows[-1]], counts.counts[: rows[-1]])
+        if not self.ngrams:
+            return self.count(tokens.words.rows, tokens.concepts, None)
+        tokens = compacted(tokens)
+        return self.count(tokens.words.rows, tokens.concepts, gaps(tokens))
+
+    def count(self, rows: Array, concepts: Array, gaps: Array | None) -> Counts:
+        """Count the concepts of a stream of tokens, and the n-grams that they make."""
+        if self.ngrams and gaps is not None:
+            ngrams = self.ngrams.find(occurrences(rows, concepts, gaps, self.lexicon.counted).keys)
+            rows, concepts = 3 * rows, np.column_stack([concepts, ngrams]).ravel()
+        offsets, capacity = np.zeros(len(rows), np.int64), len(concepts)
+        counts = Counts(offsets, np.empty(capacity, np.int32), np.empty(capacity, np.float32))
+        _count(rows, concepts, self._counted, np.zeros(len(self.lexicon), np.int32), counts)
+        return Counts(offsets, counts.concepts[: offsets[-1]], counts.counts[: offsets[-1]])
 
     def map(self, work: Callable[[Tokens], R], texts: list[str]) -> list[R]:
         """Tokenise the texts in parallel, and apply `work` to each chunk's tokens."""
@@ -68,14 +91,13 @@ class Tokenizer:
 
     def matrix(self, texts: list[str]) -> Sparse:
         """The sparse document-term matrix of counts."""
-        parts = self._by_chunk(self.counts, texts)
-        lengths = np.concatenate([[0], *(np.diff(part.rows) for part in parts)])
-        concepts = np.concatenate([part.concepts for part in parts])
-        counts = np.concatenate([part.counts for part in parts])
-        return Counts(np.cumsum(lengths), concepts, counts).to_sparse(len(self.lexicon))
+        return Counts.stacked(self._by_chunk(self.counts, texts)).to_sparse(len(self.lexicon))
 
     def mentions(self, text: str) -> list[Mention]:
-        """Every token of a text, stop words and unknown words too; spans are in characters."""
+        """Every token of a text, stop words and unknown words too, and then its n-grams.
+
+        Spans are in characters.
+        """
         tokens = self.tokens([text])
         starts, ends = tokens.words.starts, tokens.words.ends
         if not text.isascii():
@@ -83,13 +105,27 @@ class Tokenizer:
             encoded = np.frombuffer(source.encode("utf-8", "surrogatepass"), np.uint8)
             firsts = np.flatnonzero(encoded & 0xC0 != 0x80)
             starts, ends = np.searchsorted(firsts, starts), np.searchsorted(firsts, ends)
-        columns = tokens.concepts, starts, ends, tokens.guessed
-        return [Mention(*row) for row in zip(*(c.tolist() for c in columns), strict=True)]
+        parts = [(tokens.concepts, starts, ends, tokens.guessed)]
+        if self.ngrams:
+            found = occurrences(
+                tokens.words.rows, tokens.concepts, gaps(tokens), self.lexicon.counted
+            )
+            ngrams = self.ngrams.find(found.keys)
+            at = np.nonzero(ngrams != MISSING)
+            parts.append((ngrams[at], starts[found.firsts[at]], ends[at[0]], at[0] < 0))
+        columns = (np.concatenate(column).tolist() for column in zip(*parts, strict=True))
+        return [Mention(*row) for row in zip(*columns, strict=True)]
 
     def concepts(self, text: str) -> list[int]:
         """The distinct concepts that count in a text."""
         concepts: list[int] = self.counts([text]).concepts.tolist()
         return concepts
+
+    @cached_property
+    def _counted(self) -> Array:
+        counted = self.lexicon.counted.copy()
+        counted[self.ngrams.concepts if self.ngrams else []] = 1
+        return counted
 
     def _cleaned(self, texts: list[str]) -> list[str]:
         return [clean_email(text) for text in texts] if self.email else texts

@@ -3,13 +3,12 @@
 from fastapi import APIRouter
 from starlette.concurrency import run_in_threadpool
 
-from whytopic import TopicClassifier, __version__
+from whytopic import __version__
 from whytopic.classify.description import Description
-from whytopic.errors import InputError
 from whytopic.loading import Estimator
 from whytopic.text.language import foreign_language
 from whytopic.web import schemas
-from whytopic.web.answers import answers, as_why, names_of
+from whytopic.web.answers import answers, as_why
 from whytopic.web.models import Models, Served, summary
 
 router = APIRouter(prefix="/api", tags=["Classify and explain"])
@@ -52,10 +51,7 @@ def explain(body: schemas.ToExplain, models: Served) -> schemas.RankedWhy:
 @router.post("/describe")
 def describe(body: schemas.ToDescribe, models: Served) -> Description:
     """Say what a label was taken to mean."""
-    model = models.for_request(body)
-    if not isinstance(model, TopicClassifier):
-        raise InputError("The saved model has topics, not labels. Give `labels`.")
-    return model.describe(body.label)
+    return models.for_request(body).to_classifier().describe(body.label)
 
 
 @router.get("/model")
@@ -64,8 +60,8 @@ def saved_model(models: Served) -> schemas.SavedModel | None:
     if (saved := models.saved) is None:
         return None
     return schemas.SavedModel(
-        kind="TopicClassifier" if isinstance(saved, TopicClassifier) else "TopicModel",
-        labels=names_of(saved),
+        kind=type(saved).__name__,
+        labels=list(saved.topic_names.values()),
         pack=saved.model.pack.name,
         fitted=saved.model.learned,
     )

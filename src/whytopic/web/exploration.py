@@ -7,21 +7,18 @@ from pathlib import Path
 import polars as pl
 from sklearn.base import clone
 
-from whytopic import Knowledge, Label, Report, TopicClassifier, TopicModel, progress
-from whytopic.classify.examples import beside
-from whytopic.classify.labels import as_labels
-from whytopic.classify.results import label_columns
-from whytopic.discover.results import topic_columns
+from whytopic import Knowledge, Report, TopicModel, progress
+from whytopic.classify.examples import with_examples
 from whytopic.errors import InputError
 from whytopic.estimator import fit_quietly
 from whytopic.io.reading import ReadOptions, Table, open_table
 from whytopic.io.writing import open_output
 from whytopic.knowledge.lookup import KnowledgeLike
-from whytopic.learning.sample import SAMPLE_SIZE
+from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.loading import Estimator
 from whytopic.report.axes import Axes
 from whytopic.report.contents import ReportOptions, contents, explained
-from whytopic.report.outline import Json, as_json
+from whytopic.report.outline import as_json
 from whytopic.report.predictions import Predictions
 from whytopic.web import limits
 from whytopic.web.answers import as_why
@@ -58,7 +55,6 @@ class Exploration:
 
     _session: _Session
     _predictions: Predictions
-    _view: Json
 
     def open(self, stored_as: str, parsing: Parsing) -> Preview:
         self._path, self._name = stored_as, parsing.name
@@ -94,30 +90,16 @@ class Exploration:
         return self._commit(session)
 
     def rename(self, topic: int, name: str) -> str:
-        model = self._session.model
-        if isinstance(model, TopicClassifier):
-            return self._relabelled(model, [topic], name.strip())
-        name = model.rename(topic, name).topic(topic).name
-        for shown in self._view["topics"]:  # nothing else in the view has the name
-            shown["name"] = name if shown["id"] == topic else shown["name"]
-        return as_json(self._view)
+        return self._edited(copy(self._session.model).rename(topic, name), [topic], name.strip())
 
     def merge(self, topics: list[int]) -> str:
-        model = self._session.model
-        if isinstance(model, TopicModel):
-            return self._commit(replace(self._session, model=copy(model).merge(topics)))
-        if len(set(topics)) < 2:
-            raise InputError("Give at least two different topics to merge.")
-        return self._relabelled(model, topics, _label_at(model, topics[0]).name)
+        model = copy(self._session.model).merge(topics)
+        return self._edited(model, topics, self._session.model.topic_names[topics[0]])
 
     def refit(self, by_row: dict[int, str]) -> str:
         """Refit with corrected labels. Discovered topics first become a classifier's labels."""
         session = self._session
-        model = (
-            session.model.to_classifier()
-            if isinstance(session.model, TopicModel)
-            else session.model
-        )
+        model = session.model.to_classifier()
         if unknown := set(by_row.values()) - set(model.classes_):
             raise InputError(f"There is no topic {min(unknown)!r}. Use a name from the view.")
         corrections = session.corrections | {self._text(row): name for row, name in by_row.items()}
@@ -143,11 +125,8 @@ class Exploration:
             with open_output(path, session.table) as output:
                 for batch in session.table.batches():
                     texts = session.table.texts(batch)
-                    if isinstance(session.model, TopicModel):
-                        output.write(batch, topic_columns(session.model, texts))
-                    else:
-                        known = session.known(batch, texts)
-                        output.write(batch, label_columns(session.model, texts, known=known))
+                    known = session.known(batch, texts)
+                    output.write(batch, session.model.result_columns(texts, known=known))
 
     def _new_session(self, columns: ColumnFields, model: Estimator) -> _Session:
         progress.report("Reading the file")
@@ -157,25 +136,19 @@ class Exploration:
         model.email |= table.is_email
         return _Session(table, axes.checked(table), model)
 
-    def _relabelled(self, model: TopicClassifier, topics: list[int], name: str) -> str:
-        old = [_label_at(model, topic) for topic in topics]
-        renamed = {label.name: name for label in old}
-        session = replace(
-            self._session,
-            model=clone(model).set_params(labels=_merged_labels(model, old, name)),
-            corrections={t: renamed.get(n, n) for t, n in self._session.corrections.items()},
-        )
-        return self._commit(_fitted(session) if model.model.learned else session)
+    def _edited(self, model: Estimator, topics: list[int], name: str) -> str:
+        """Keep a model in which some topics have become the one of this name."""
+        old = {self._session.model.topic_names[topic] for topic in topics}
+        corrections = {t: name if n in old else n for t, n in self._session.corrections.items()}
+        return self._commit(replace(self._session, model=model, corrections=corrections))
 
     def _commit(self, session: _Session) -> str:
         predictions = Predictions.of(session.model, session.table, session.axes, session.known)
         view = contents(
             predictions, session.axes, ReportOptions(self._name, mask=False, explain=False)
         )
-        if isinstance(model := session.model, TopicModel):  # its fit counted only a sample
-            sizes = {topic["id"]: topic["size"] for topic in view["topics"]}
-            model.topics_ = [replace(topic, size=sizes[topic.id]) for topic in model.topics_]
-        self._session, self._predictions, self._view = session, predictions, view
+        session.model.recount({topic["id"]: topic["size"] for topic in view["topics"]})
+        self._session, self._predictions = session, predictions
         return as_json(view)
 
     def _text(self, row: int) -> str:
@@ -185,26 +158,5 @@ class Exploration:
 
 
 def _fitted(session: _Session) -> _Session:
-    session.model.fit(*beside(session.corrections, session.sample()))
+    session.model.fit(*with_examples(session.corrections, session.sample()))
     return session
-
-
-def _label_at(classifier: TopicClassifier, topic: int) -> Label:
-    labels = as_labels(classifier.labels)
-    if not 0 <= topic < len(labels):
-        raise InputError(f"There is no topic {topic}. Their ids are 0 to {len(labels) - 1}.")
-    return labels[topic]
-
-
-def _merged_labels(classifier: TopicClassifier, old: list[Label], name: str) -> list[Label]:
-    """The labels, with one of this name that means all that the old ones meant."""
-    about = dict.fromkeys(word for label in old if not label.is_catch_all for word in label.wording)
-    without = dict.fromkeys(word for label in old for word in label.without)
-    parent = None if old[0].parent in [label.name for label in old] else old[0].parent
-    new = Label(name, tuple(about), tuple(without), parent)
-    others = [label for label in as_labels(classifier.labels) if label not in old]
-    heirs = {label.name: name for label in old}
-    others = [
-        replace(other, parent=heirs.get(other.parent or "", other.parent)) for other in others
-    ]
-    return [*others, Label(name) if old[0].is_catch_all else new]

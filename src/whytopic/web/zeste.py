@@ -118,7 +118,7 @@ def _predict(text: str, body: ToPredict, knowledge: Knowledge) -> Prediction:
     method = ZeSTE(without=tuple(sorted(without)), normalise="none", negative_weights=False)
     labels = [_label(name, knowledge) for name in dict.fromkeys(body.labels)]
     classifier = TopicClassifier(labels, method=method, knowledge=knowledge)
-    [shares] = classifier.model.confidence(classifier.decision_function([text]))
+    [shares] = classifier.model.calibrator(classifier.decision_function([text]))
     tokens = _tokens(classifier, text) if body.highlights else []
     results = []
     for label, share in zip(classifier.classes_, shares, strict=True):

@@ -12,7 +12,7 @@ import numpy as np
 
 from whytopic import progress
 from whytopic.classify.zeste import ZeSTE
-from whytopic.discover.cstm import CSTM
+from whytopic.discover.cstm.method import CSTM
 from whytopic.discover.estimator import TopicModel
 from whytopic.errors import InputError, require
 from whytopic.estimator import fit_quietly

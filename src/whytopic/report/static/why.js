@@ -14,12 +14,20 @@ function passage({ text, evidence }) {
   const characters = [...text]; // spans count code points, and a string's indexes do not
   const strongest = evidence.reduce((most, item) => Math.max(most, Math.abs(item.contribution)), 0);
   const isNamed = (item, rank) => rank < TERMS_SHOWN && item.contribution > 0;
-  const marked = evidence
+  const spans = evidence
     .filter(
       (item, rank) => isNamed(item, rank) || Math.abs(item.contribution) >= FAINTEST * strongest,
     )
     .flatMap((item) => item.spans.map(([start, end]) => ({ start, end, item })))
-    .sort((a, b) => a.start - b.start);
+    .sort((a, b) => Math.abs(a.item.contribution) - Math.abs(b.item.contribution));
+  // A bigram overlaps its words, so each character is marked for the strongest term that has it.
+  const strongestAt = [];
+  for (const span of spans) for (let at = span.start; at < span.end; at++) strongestAt[at] = span;
+  const marked = [];
+  strongestAt.forEach((span, at) => {
+    if (strongestAt[at - 1] === span) marked.at(-1).end = at + 1;
+    else marked.push({ start: at, end: at + 1, item: span.item });
+  });
   const parts = [];
   let place = 0;
   for (const { start, end, item } of marked) {

@@ -1,0 +1,97 @@
+"""Label embeddings: each label as vectors and graph terms, in the context of the others."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from whytopic.arrays import Array, unit_rows
+from whytopic.classify.labels import Wording, lineage, read_label
+from whytopic.classify.method import Task
+from whytopic.classify.semantic.expansion import Expander, Expansion
+from whytopic.classify.semantic.senses import disambiguate
+from whytopic.classify.semantic.settings import LABELS
+from whytopic.parallel import slices
+
+
+@dataclass(frozen=True, eq=False)
+class LabelEmbedding:
+    """A label in vectors and terms. One that only its examples define has no anchors."""
+
+    concepts: list[int]
+    anchors: Array  # one for each subject
+    expansions: list[Expansion]
+    excluded: list[int]
+    senses: list[str]  # definitions, where the context chose a word's sense
+
+    @cached_property
+    def direction(self) -> Array:
+        widened = [
+            anchor + expansion.direction
+            for anchor, expansion in zip(self.anchors, self.expansions, strict=True)
+        ]
+        return unit_rows(unit_rows(np.reshape(widened, self.anchors.shape)).sum(axis=0))
+
+
+def granularity_of(labels: list[LabelEmbedding]) -> float:
+    """From 0, for labels that are far apart, to 1 for fine-grained ones like support intents."""
+    directions = np.array([label.direction for label in labels])
+    if len(directions) < 2:
+        return 0.0
+    blocks = slices(len(directions), 1000)
+    nearest = [np.partition(directions[block] @ directions.T, -2)[:, -2] for block in blocks]
+    return float(np.interp(np.concatenate(nearest).mean(), LABELS.granularity_range, [0, 1]))
+
+
+def embed_labels(
+    task: Task,
+    without: Collection[str] = (),
+    exemplified: Collection[int] = (),
+    context_of: Callable[[int], Array | None] = lambda concept: None,
+) -> list[LabelEmbedding]:
+    """Embed the labels. `context_of` gives the direction of the texts that have a concept."""
+    knowledge = task.knowledge
+    salience, vectors = knowledge.pack.salience, knowledge.vectors
+
+    def anchors_of(subjects: list[list[int]]) -> Array:
+        sums = [(salience[subject] + 1e-3) @ vectors.of(subject) for subject in subjects]
+        return unit_rows(np.reshape(sums, (len(sums), vectors.dimensions)).astype(np.float32))
+
+    wordings = [
+        Wording([], [])
+        if label.is_catch_all
+        else read_label(label, knowledge, has_examples=topic in exemplified)
+        for topic, label in enumerate(task.labels)
+    ]
+    plain = [anchors_of(wording.subjects) for wording in wordings]
+    centres = unit_rows(np.array([anchors.sum(axis=0) for anchors in plain]))
+    topic_of = {label.name: topic for topic, label in enumerate(task.labels)}
+    by_name = {label.name: label for label in task.labels}
+    expander = Expander(knowledge, sum(map(len, plain)), without)
+
+    labels = []
+    for topic, (wording, anchors) in enumerate(zip(wordings, plain, strict=True)):
+        others, senses = np.delete(centres, topic, axis=0), []
+        for anchor, subject in zip(anchors, wording.subjects, strict=True):
+            if len(wording.concepts) == 1 and (
+                sense := disambiguate(subject[0], knowledge, others, context_of(subject[0]))
+            ):
+                anchor[:] = unit_rows(LABELS.word_weight * anchor + sense.direction)
+                senses.append(sense.definition)
+        ancestors = [topic_of[name] for name in lineage(task.labels[topic].name, by_name)[:-1]]
+        anchors = unit_rows(
+            anchors + LABELS.ancestor_weight * unit_rows(centres[ancestors].sum(axis=0))
+        )
+        for unwanted in anchors_of(wording.without):
+            overlap = np.maximum(anchors @ unwanted, 0)[:, None]
+            anchors = unit_rows(anchors - LABELS.exclusion_weight * overlap * unwanted)
+        expansions = [
+            expander.expand(subject, anchor)
+            for subject, anchor in zip(wording.subjects, anchors, strict=True)
+        ]
+        excluded = [subject[0] for subject in wording.without if len(subject) == 1]
+        labels.append(LabelEmbedding(wording.concepts, anchors, expansions, excluded, senses))
+    if task.catch_all == len(labels):
+        labels.append(LabelEmbedding([], anchors_of([]), [], [], []))
+    return labels

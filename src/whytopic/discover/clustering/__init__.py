@@ -1,0 +1,1 @@
+"""The default discovery method: clusters of the embeddings, as pseudo-labels."""

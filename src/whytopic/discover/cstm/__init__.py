@@ -1,0 +1,1 @@
+"""CSTM, and its enriched bag of words as a vectorizer."""

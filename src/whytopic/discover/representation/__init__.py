@@ -1,0 +1,1 @@
+"""Topic representation: keywords and names, from each topic's term counts."""

@@ -1,0 +1,91 @@
+"""The document-term matrix that a fit learns from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from whytopic.arrays import Array, Sparse
+from whytopic.learning.linalg import product, scaled, unit_sparse_rows
+from whytopic.learning.vocabulary import Vocabulary
+from whytopic.parallel import slices
+from whytopic.scoring.scorer import sublinear
+from whytopic.scoring.table import WeightTable
+from whytopic.text.tokenizer import Counts
+
+_WEIGHTS_AT_ONCE = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """One document for each distinct bag of words: copies would only be each other's neighbours."""
+
+    vocabulary: Vocabulary
+    counts: Sparse  # documents by all the concepts
+    documents: Array  # the document of each text; -1 for a text with no usable word
+    concepts: Array  # those that occur; `tf` and the matrices below have a column for each
+    tf: Sparse  # sublinear term frequencies
+    scales: Array  # each document's length normalisation
+
+    @classmethod
+    def of(cls, counts: Sparse, vocabulary: Vocabulary, *, distinct: bool = True) -> "Corpus":
+        """From a matrix of texts by concepts."""
+        firsts = np.arange(counts.shape[0])
+        if distinct:
+            hashes = np.random.default_rng(0).integers(2**40, size=counts.shape[1])
+            bags = csr_array((counts.data.astype(int), counts.indices, counts.indptr), counts.shape)
+            _, firsts, inverse = np.unique(bags @ hashes, return_index=True, return_inverse=True)
+            firsts = firsts[inverse]
+        is_usable = np.diff(counts.indptr) > 0
+        rows = np.unique(firsts[is_usable])
+        documents, counts = np.where(is_usable, rows.searchsorted(firsts), -1), counts[rows]
+        occurs = np.bincount(counts.indices, minlength=counts.shape[1]) > 0
+        columns = (np.cumsum(occurs, dtype=np.int32) - 1)[counts.indices]
+        tf = csr_array((sublinear(counts.data), columns, counts.indptr), (len(rows), occurs.sum()))
+        by_concept = Counts(tf.indptr.astype(np.int64), counts.indices.astype(np.int32), tf.data)
+        scales = vocabulary.scale(by_concept)[:, 0]
+        return cls(vocabulary, counts, documents, np.flatnonzero(occurs), tf, scales)
+
+    def __len__(self) -> int:
+        return len(self.scales)
+
+    def subset(self, is_kept: Array) -> "Corpus":
+        kept = np.flatnonzero(is_kept)
+        documents = np.append(np.where(is_kept, np.cumsum(is_kept) - 1, -1), -1)[self.documents]
+        rows = {name: getattr(self, name)[kept] for name in ("counts", "tf", "scales")}
+        return replace(self, documents=documents, **rows)
+
+    @cached_property
+    def document_frequency(self) -> Array:
+        return np.bincount(self.tf.indices, minlength=len(self.concepts))
+
+    @cached_property
+    def idf(self) -> Array:
+        idf = np.log((len(self) + 1) / (self.document_frequency + 1)) + 1
+        return np.asarray(idf, np.float32)
+
+    @cached_property
+    def tfidf(self) -> Sparse:
+        """Unit rows, over the concepts that two or more documents share."""
+        return unit_sparse_rows(scaled(self.tf, columns=self.idf)[:, self.document_frequency > 1])
+
+    @cached_property
+    def features(self) -> Sparse:
+        """scale * f(count): what the scorer multiplies the weights by."""
+        return scaled(self.tf, rows=self.scales)
+
+    @cached_property
+    def word_vectors(self) -> Array:
+        """Each concept's unit vector, times its salience."""
+        vectors: Array = self.vocabulary.vectors.of(self.concepts)
+        vectors *= self.vocabulary.salience[self.concepts, None]
+        return vectors
+
+    def scores(self, table: WeightTable) -> Array:
+        """Each column's score, by a table with this scale that may lack the corpus's own words."""
+        known = int(self.concepts.searchsorted(len(table)))
+        scores = np.tile(table.baseline, (len(self), 1))
+        for block in slices(known, _WEIGHTS_AT_ONCE // table.width):
+            scores += product(self.features[:, block], table.rows(self.concepts[block]))
+        return scores

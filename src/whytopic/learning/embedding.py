@@ -1,0 +1,92 @@
+"""Document embeddings: the concatenation of several views of a corpus."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from whytopic import progress
+from whytopic.arrays import Array, Sparse, unit_rows
+from whytopic.learning.corpus import Corpus
+from whytopic.learning.linalg import inner, principal_components, product, randomized_svd, scaled
+from whytopic.learning.propagation import knn_graph
+from whytopic.learning.settings import EMBEDDING
+
+View: TypeAlias = Callable[[Corpus, int], Array]
+"""From a corpus and a seed to a centred row for each document, as long as the view's weight."""
+
+
+def word_vector_view(corpus: Corpus, seed: int) -> Array:
+    """What a document's words mean: the TF-IDF-weighted mean of their vectors."""
+    means = unit_rows(product(scaled(corpus.tf, columns=corpus.idf), corpus.word_vectors))
+    return EMBEDDING.word_vector_weight * unit_rows(means - means.mean(axis=0))
+
+
+def lsa_view(corpus: Corpus, seed: int) -> Array:
+    """What its words go with in this corpus: latent semantic analysis (Deerwester et al. 1990)."""
+    dimensions = min(EMBEDDING.lsa_dimensions, len(corpus) // 3)
+    rows = unit_rows(randomized_svd(corpus.tfidf, dimensions, seed))
+    return np.asarray(EMBEDDING.lsa_weight * reliability(corpus) * (rows - rows.mean(axis=0)))
+
+
+def reliability(corpus: Corpus) -> float:
+    """How far to trust a corpus's co-occurrence statistics, from 0 to 1."""
+    return len(corpus) / (len(corpus) + EMBEDDING.lsa_half_weight_at)
+
+
+DEFAULT_VIEWS = (word_vector_view, lsa_view)
+
+
+@dataclass(frozen=True, eq=False)
+class Embeddings:
+    """A unit vector for each document, and their k-nearest-neighbour graph, computed on use."""
+
+    corpus: Corpus
+    views: Sequence[View] = DEFAULT_VIEWS
+    seed: int = 0
+
+    def __len__(self) -> int:
+        return len(self.corpus)
+
+    def subset(self, is_kept: Array) -> "Embeddings":
+        """Some of the documents, embedded anew so that they are compared only with each other."""
+        return replace(self, corpus=self.corpus.subset(is_kept))
+
+    @cached_property
+    def vectors(self) -> Array:
+        progress.report("Embedding the texts")
+        return unit_rows(np.hstack([view(self.corpus, self.seed) for view in self.views]))
+
+    def reduced(self, dimensions: int) -> Array:
+        """The vectors along their leading principal components."""
+        return product(self.vectors, self._components[0][:, :dimensions])
+
+    @cached_property
+    def graph(self) -> Sparse:
+        vectors = unit_rows(self.reduced(EMBEDDING.search_dimensions))
+        progress.report("Finding similar texts")
+        return knn_graph(vectors, EMBEDDING.neighbours)
+
+    def lda_scores(self, memberships: Array) -> Array:
+        """Each document's log-likelihood in each class, by linear discriminant analysis.
+
+        A document is left out of its own class's mean, so it cannot vouch for itself.
+        """
+        vectors, own = self._whitened
+        sizes, sums = memberships.sum(axis=0) + 1, inner(vectors, memberships)
+        affinity = (product(vectors, sums) - own * memberships) / (sizes - memberships + 1)
+        return np.asarray(affinity - 0.5 * ((sums / sizes) ** 2).sum(axis=0))
+
+    @cached_property
+    def _components(self) -> tuple[Array, Array]:
+        return principal_components(self.vectors, self.vectors.shape[1])
+
+    @cached_property
+    def _whitened(self) -> tuple[Array, Array]:
+        """The vectors under a covariance that is shrunk towards a sphere, and their squares."""
+        (size, width), (axes, squares) = self.vectors.shape, self._components
+        variances = squares / size + EMBEDDING.covariance_shrinkage * (1 / width + 1 / size)
+        vectors = product(self.vectors, axes / np.sqrt(variances))
+        return vectors, np.einsum("ij,ij->i", vectors, vectors)[:, None]

@@ -1,0 +1,38 @@
+"""The one fit pipeline. Fits differ only in how they make pseudo-labels."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from whytopic.knowledge.lookup import Knowledge
+from whytopic.learning.corpus import Corpus
+from whytopic.learning.distillation import PseudoLabels, distil
+from whytopic.learning.embedding import DEFAULT_VIEWS, Embeddings, View
+from whytopic.learning.vocabulary import Vocabulary, learn_vocabulary
+from whytopic.parallel import repeatable_algebra
+from whytopic.scoring.scorer import Scorer
+from whytopic.text.tokenizer import Tokenizer
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Tokenize the texts once, embed them, make pseudo-labels, and distil those into a table."""
+
+    tokenizer: Tokenizer
+    knowledge: Knowledge
+    seed: int = 0
+    views: Sequence[View] = DEFAULT_VIEWS
+    bigrams: bool = False
+    drop_boilerplate: bool = False
+
+    def embed(self, texts: list[str]) -> Embeddings:
+        """The first two steps."""
+        tokenizer, counts = learn_vocabulary(
+            texts, self.tokenizer, self.knowledge, self.bigrams, self.drop_boilerplate
+        )
+        corpus = Corpus.of(counts, Vocabulary.of(tokenizer, self.knowledge))
+        return Embeddings(corpus, self.views, self.seed)
+
+    def run(self, texts: list[str], pseudo_label: Callable[[Embeddings], PseudoLabels]) -> Scorer:
+        with repeatable_algebra():
+            labels = pseudo_label(self.embed(texts))
+            return Scorer(labels.corpus.vocabulary.tokenizer, distil(labels))

@@ -1,0 +1,53 @@
+"""The tuned numbers of the fit pipeline. `python -m benchmarks ablation` switches stages off."""
+
+from dataclasses import dataclass
+
+SAMPLE_SIZE = 20_000  # the most texts that a fit learns from
+
+
+@dataclass(frozen=True)
+class VocabularySettings:
+    max_new_words: int = 100_000
+    max_word_bytes: int = 30  # longer words are codes
+    min_texts_for_spelling: int = 5  # a spelling that so many texts share is no typo
+    short_text_concepts: int = 10  # longer texts gain nothing from bigrams
+    min_bigram_count: int = 5
+    max_bigrams: int = 3000
+    # Of the length normalisation: about a word's worth, and a page's.
+    length_smoothing: float = 1.0
+    length_saturation: float = 200.0
+
+
+@dataclass(frozen=True)
+class BoilerplateSettings:
+    sample_size: int = 1500
+    min_share: float = 0.02  # of the texts that repeat a passage
+    min_texts: int = 5
+    majority: float = 0.6
+    unrelated_cosine: float = 0.05  # the mean, for texts that have no subject in common
+
+
+@dataclass(frozen=True)
+class EmbeddingSettings:
+    word_vector_weight: float = 1.0
+    lsa_weight: float = 1.0
+    lsa_dimensions: int = 112
+    lsa_half_weight_at: int = 350  # texts; which words a few texts share is mostly chance
+    search_dimensions: int = 128
+    neighbours: int = 15
+    covariance_shrinkage: float = 6  # of linear discriminant analysis, in mean variances
+
+
+@dataclass(frozen=True)
+class DistillationSettings:
+    iterations: int = 15  # of conjugate gradients
+    word_weights: bool = True  # a weight for each term, beside the directions
+    # These two bound the memory that many topics take.
+    columns_at_once: int = 64
+    max_word_weights: int = 2_000_000
+
+
+VOCABULARY = VocabularySettings()
+BOILERPLATE = BoilerplateSettings()
+EMBEDDING = EmbeddingSettings()
+DISTILLATION = DistillationSettings()

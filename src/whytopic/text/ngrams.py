@@ -1,0 +1,122 @@
+"""Bigrams, and function words on their own, as features beside a text's concepts.
+
+A fit chooses which of them become terms. They overlap the words that they are made of.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from whytopic.arrays import Array, freeze_array
+from whytopic.compiled import no_refcount
+from whytopic.stored import stored
+from whytopic.text.hashing import MISSING, empty_table, find_many, put
+from whytopic.text.matching import Tokens
+
+# What stands before a token.
+SPACE, PUNCTUATION, SENTENCE_END = 0, 1, 2
+
+_GAPS = np.full(256, SPACE, np.uint8)
+_GAPS[list(b',;"/')] = PUNCTUATION
+_GAPS[list(b"\n.!?:|()[]-")] = SENTENCE_END
+_BITS = 24  # of a concept, in a key
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Occurrences(NamedTuple):
+    """The two n-grams that may end at each token: their keys, or 0, and their first tokens."""
+
+    keys: Array
+    firsts: Array
+
+
+def gaps(tokens: Tokens) -> Array:
+    """For each token, what stands between it and the one before."""
+    words, found = tokens.words, np.full(len(tokens.concepts), SENTENCE_END, np.uint8)
+    _classify_gaps(words.buffer, words.starts, words.ends, found)
+    return found
+
+
+def occurrences(rows: Array, concepts: Array, gaps: Array, is_counted: Array) -> Occurrences:
+    """Every candidate: function words, adjacent pairs, and words with function words between.
+
+    A text with only function words has none, so n-grams alone are never evidence.
+    """
+    found = Occurrences(
+        np.zeros((len(concepts), 2), np.int64), np.empty((len(concepts), 2), np.int32)
+    )
+    _list_ngrams(rows, concepts, gaps, is_counted, found)
+    return found
+
+
+def concepts_of(keys: Array) -> Array:
+    """The two concepts of each key. The first is MISSING for a function word on its own."""
+    return np.stack([keys >> _BITS, keys & (2**_BITS - 1)], axis=1) - 1
+
+
+@stored("ngrams")
+@dataclass(frozen=True, eq=False, repr=False)
+class Ngrams:
+    """The n-grams that a model has weights for, and the concept that each one is."""
+
+    keys: Array
+    concepts: Array
+
+    def __post_init__(self) -> None:
+        freeze_array(self, "keys", np.int64, None)
+        freeze_array(self, "concepts", np.int32, len(self.keys))
+
+    def find(self, keys: Array) -> Array:
+        """The concept of each key, or MISSING."""
+        concepts, scratch = np.empty(keys.size, np.int32), np.empty(keys.size + 1, np.uint32)
+        find_many(self._table, keys.ravel().view(np.uint64) * _SCRAMBLE, concepts, scratch)
+        return concepts.reshape(keys.shape)
+
+    @cached_property
+    def _table(self) -> Array:
+        table = empty_table(len(self.keys))
+        _put_all(table, self.keys.view(np.uint64) * _SCRAMBLE, self.concepts)
+        return table
+
+
+@no_refcount
+def _put_all(table: Array, keys: Array, concepts: Array) -> None:
+    for index in range(len(keys)):
+        put(table, keys[index], concepts[index])
+
+
+@no_refcount
+def _classify_gaps(buffer: Array, starts: Array, ends: Array, found: Array) -> None:
+    for token in range(1, len(found)):
+        start, end, gap = ends[token - 1], starts[token], SPACE
+        for index in range(start, end):
+            gap = max(gap, _GAPS[buffer[index]])
+        joins = end == start + 1 and (buffer[start] == ord("-") or buffer[start] == ord("."))
+        found[token] = SPACE if joins else gap
+
+
+@no_refcount
+def _list_ngrams(
+    rows: Array, concepts: Array, gaps: Array, is_counted: Array, found: Occurrences
+) -> None:
+    keys, firsts = found
+    for row in range(1, len(rows)):
+        last_counted, any_counted = -1, False
+        for token in range(rows[row - 1], rows[row]):
+            concept = concepts[token]
+            if gaps[token] != SPACE or concept == MISSING:
+                last_counted = -1
+            elif concepts[token - 1] != MISSING:
+                keys[token, 0] = (concepts[token - 1] + 1) << _BITS | (concept + 1)
+                firsts[token, 0] = token - 1
+            if not is_counted[concept]:
+                keys[token, 1], firsts[token, 1] = concept + 1, token
+                continue
+            if 0 <= last_counted < token - 1:
+                keys[token, 1] = (concepts[last_counted] + 1) << _BITS | (concept + 1)
+                firsts[token, 1] = last_counted
+            last_counted, any_counted = token, True
+        if not any_counted:
+            keys[rows[row - 1] : rows[row]] = 0
