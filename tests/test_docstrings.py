@@ -14,6 +14,7 @@ MODULES = [
     ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts)
     for path in sorted(SOURCE.rglob("*.py"))
     if ">>> " in path.read_text(encoding="utf-8")
+    and path.parent.name != "distributed"  # its examples need a cluster
 ]
 
 

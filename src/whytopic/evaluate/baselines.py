@@ -24,8 +24,8 @@ from whytopic.errors import InputError
 from whytopic.estimator import TextEstimator
 from whytopic.evaluate.coherence import TOP_WORDS
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
-from whytopic.learning.settings import SAMPLE_SIZE, Vocabulary
-from whytopic.learning.vocabulary import with_new_words
+from whytopic.learning.settings import SAMPLE_SIZE
+from whytopic.learning.vocabulary import Vocabulary, with_new_words
 from whytopic.parallel import repeatable_algebra
 from whytopic.scoring.factors import Factors
 from whytopic.scoring.scales import Unscaled

@@ -60,7 +60,7 @@ def saved_model(models: Served) -> schemas.SavedModel | None:
     if (saved := models.saved) is None:
         return None
     return schemas.SavedModel(
-        kind=type(saved).__name__,
+        kind="TopicModel" if saved.noun == "topic" else "TopicClassifier",
         labels=list(saved.topic_names.values()),
         pack=saved.model.pack.name,
         fitted=saved.model.learned,
