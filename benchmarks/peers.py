@@ -1,6 +1,9 @@
 """Sentence encoders, whose slow results are kept between runs, outside the repository."""
 
 import hashlib
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -19,11 +22,33 @@ def encoder(name: str = MINILM, *, half: bool = False):
     return model.to(torch.bfloat16) if half else model
 
 
+@dataclass(frozen=True)
+class CachedEncoder:
+    """An encoder that works out each text's vector once, for figures of quality."""
+
+    name: str = MINILM
+
+    def encode(self, texts: list[str]) -> np.ndarray:
+        with closing(sqlite3.connect(CACHE / "vectors.sqlite", timeout=60)) as store:
+            store.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+
+            def key(text):
+                return hashlib.sha256(f"{self.name}\0{text}".encode()).digest()
+
+            def stored(text):
+                query = store.execute("SELECT vector FROM vectors WHERE key = ?", [key(text)])
+                return query.fetchone()
+
+            missing = sorted({text for text in texts if not stored(text)}, key=len)
+            for first in range(0, len(missing), 1024):
+                batch = missing[first : first + 1024]
+                vectors = encoder(self.name).encode(batch, normalize_embeddings=True)
+                with store:
+                    rows = zip(map(key, batch), map(bytes, vectors.astype("<f2")), strict=True)
+                    store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+            return np.array([np.frombuffer(stored(text)[0], "<f2") for text in texts], np.float32)
+
+
 def embeddings(texts: list[str], name: str = MINILM) -> np.ndarray:
-    """Unit vectors, for quality only: they are worked out in 16 bits, which is quicker."""
-    key = hashlib.sha256("\0".join([name, *texts]).encode()).hexdigest()[:24]
-    path = CACHE / f"{key}.npy"
-    if not path.exists():
-        vectors = encoder(name, half=True).encode(texts, convert_to_tensor=True).float().numpy()
-        np.save(path, vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
-    return np.load(path)
+    """Unit vectors."""
+    return CachedEncoder(name).encode(texts)
