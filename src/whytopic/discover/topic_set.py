@@ -9,9 +9,9 @@ import numpy as np
 
 from whytopic import progress
 from whytopic.arrays import Array, SparseRows
-from whytopic.discover.term_counts import TopicTermCounts
 from whytopic.discover.topic import NO_TOPIC, Topic
 from whytopic.errors import InputError
+from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.scoring.model import Model
 from whytopic.scoring.scorer import Scorer, Scores
 

@@ -5,8 +5,8 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 from whytopic.arrays import Array, padded, unit_rows
-from whytopic.discover.term_counts import TopicTermCounts
 from whytopic.discover.topic_set import TopicSet
+from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.linalg import scaled
 

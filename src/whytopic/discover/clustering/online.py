@@ -12,9 +12,9 @@ from scipy.sparse import csr_array, vstack
 from whytopic.arrays import Array, Sparse
 from whytopic.discover.method import DiscoveryTask
 from whytopic.discover.settings import ONLINE
-from whytopic.discover.term_counts import TopicTermCounts
 from whytopic.discover.topic_set import TopicSet
 from whytopic.discover.topic_similarity import centroids
+from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.corpus import Corpus
 from whytopic.learning.distillation import PseudoLabels

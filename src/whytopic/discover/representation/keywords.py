@@ -4,7 +4,7 @@ import numpy as np
 
 from whytopic.arrays import Array, largest_positive, padded, unit_rows
 from whytopic.discover.settings import KEYWORDS
-from whytopic.discover.term_counts import TopicTermCounts
+from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.text.lexicon import Lexicon
 
