@@ -96,6 +96,22 @@ class TableEstimator(TextEstimator):
         topics, proba, counts = zip(*self._map(lambda s: rule.decide(s, top), X), strict=True)
         return Decisions(ids[_stacked(topics, -1)], _stacked(proba, np.nan), np.concatenate(counts))
 
+    def skip_reasons(self, X: Texts) -> list[str | None]:
+        """Say why texts are skipped: they get no label or topic, and take no part in a fit.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+
+        Returns:
+            For each text, "blank", "non-answer" or "no usable word"; or None if it is read.
+
+        Examples:
+            >>> texts = ["A late goal", "", "No comment", "the"]
+            >>> TopicClassifier(["space", "sport"]).skip_reasons(texts)
+            [None, 'blank', 'non-answer', 'no usable word']
+        """
+        return self.model.scorer.tokenizer.skip_reasons(as_texts(X))
+
     def recount(self, sizes: Mapping[int, int], texts: Texts = ()) -> Self:
         """Set the topics' sizes, in a model that keeps them."""
         return self

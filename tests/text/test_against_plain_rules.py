@@ -103,7 +103,12 @@ def plain_mentions(text):
             phrase = tuple(map(identity, found[:size]))
             if phrase in PHRASES and all(map(JOINING_GAP.fullmatch, gaps[: size - 1])):
                 concept, length = PHRASES[phrase], size
-        if concept == -1:
+        if concept == -1 and (numbered := re.fullmatch("([^0-9].*?)([0-9]+)", found[0])):
+            name, number = numbered.groups()
+            if len(name.encode()) >= 4 and len(number) <= 2:
+                concept = WORDS.get(key(letters(name)), -1)
+            concept = PHRASES.get((identity(name), identity(number)), concept)
+        elif concept == -1:
             near = [
                 n
                 for n, term in enumerate(TERMS)
@@ -131,7 +136,7 @@ known_words = st.builds(
 gaps = st.sampled_from(
     [" ", " ", " ", "-", "_", "\r\n", ", ", "’", "\0", "\ud800", "東", "😀", "\xa0", "--"]
 )
-DEBRIS_SIGNS = "<&;:@.+#"
+DEBRIS_SIGNS = "<&;:@.+#(＠"
 any_character = st.characters(exclude_characters=DEBRIS_SIGNS, exclude_categories=())
 prose = st.lists(
     st.one_of(known_words, gaps, gaps, st.text(any_character, max_size=3)), max_size=25

@@ -12,6 +12,7 @@ import numpy as np
 
 from whytopic.arrays import Array, largest, largest_positive
 from whytopic.errors import InputError
+from whytopic.knowledge.abbreviations import with_abbreviations
 from whytopic.knowledge.extension import extended
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.home import BUILT_IN, locate
@@ -305,4 +306,4 @@ def _spelling(term: str) -> str:
 @lru_cache(maxsize=8)
 def _open(folder: Path, modified: int) -> Knowledge:
     """Open a pack, cached by its folder and its manifest's modification time."""
-    return Knowledge(read_pack(folder))
+    return Knowledge(with_abbreviations(read_pack(folder)))

@@ -8,6 +8,7 @@ from whytopic import progress
 from whytopic.arrays import Array, Sparse, largest_positive
 from whytopic.learning.settings import VOCABULARY
 from whytopic.text import ngrams
+from whytopic.text.codes import is_word_or_code
 from whytopic.text.hashing import MISSING
 from whytopic.text.matching import Tokens
 from whytopic.text.tokenizer import Tokenizer
@@ -57,7 +58,7 @@ class TokenStream:
             chunk = int(firsts.searchsorted(examples[word], side="right")) - 1
             source, token = chunks[chunk].words, examples[word] - firsts[chunk]
             spelling = source.buffer[source.starts[token] : source.ends[token]].tobytes().decode()
-            if len(spelling) > 1 and spelling[0].isalpha():
+            if is_word_or_code(source, int(token)):
                 concepts[word] = len(self.tokenizer.lexicon) + len(spellings)
                 spellings.append(spelling.lower())
         is_new = concepts[words] != MISSING
@@ -70,5 +71,4 @@ def _unknown_words(tokens: Tokens) -> Array:
     """The tokens that could become terms: unknown words, and those taken for typos."""
     words = tokens.words
     found = np.flatnonzero((tokens.concepts == MISSING) | tokens.guessed)
-    initials, lengths = words.buffer[words.starts[found]], words.ends[found] - words.starts[found]
-    return found[(initials > ord("9")) & (lengths <= VOCABULARY.max_word_bytes)]
+    return found[words.ends[found] - words.starts[found] <= VOCABULARY.max_word_bytes]

@@ -1,127 +1,39 @@
-"""Text cleaning: blank out tags, entities, web and e-mail addresses, and e-mail boilerplate.
+"""Text cleaning: blank out tags, entities, web and e-mail addresses, and @handles.
 
 Bytes are replaced one for one, so every span keeps its offsets. Candidate bytes are first marked
 in a mask by branchless comparisons, which the compiler vectorises.
 """
 
-import re
-
 import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.compiled import kernel, no_refcount
+from whytopic.text.addresses import email_at, handle_end, web_address_at
+from whytopic.text.scanning import (
+    ALPHANUMERIC,
+    IN_WORD,
+    LETTER,
+    MAX_NAME_LENGTH,
+    byte_at,
+    code_of,
+    empty_mask,
+    is_among,
+    mask_positions,
+    name_code,
+    run_end,
+    run_start,
+)
+
+HASHTAG = 1  # the byte that takes the place of a hashtag's "#"
 
 _MAX_TAG_LENGTH = 1000
-_MAX_NAME_LENGTH = 8
 _SPACE = 32
 _BREAK = 124  # "|": unlike a space, it keeps the words on both sides from forming a phrase
 _STRAY_SIGN = 37  # "%": no letter, but still part of an address like "name+tag@host"
 
-_GATHER = np.uint64(0x0102040810204080)  # multiplying by it packs eight flags into the top byte
-_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
-_BIT_POSITIONS = np.argsort(1 - _BITS, kind="stable").astype(np.int32)  # of each pattern's set bits
-_COUNTS = _BITS.sum(axis=1, dtype=np.uint64)
 
-_HEADERS = re.compile(r"\A\s*(?:[A-Za-z][\w-]{0,60}:.*\n(?:[ \t]+\S.*\n)*)+")
-_KNOWN_HEADER = re.compile(r"^(?:from|to|subject|date|message-id):", re.I | re.M)
-_SUBJECT = re.compile(r"^subject:(?:[ \t]*(?:re|fwd?|aw|tr) ?:)*(.*(?:\n[ \t]+\S.*)*)", re.I | re.M)
-_QUOTED = re.compile(
-    r"^[ \t]{0,8}(?:\w{0,3}>|\|).*"  # a quoted line
-    r"|^(?:In article|In <).*"
-    r"|^(?:On .{0,200}\n)?.{0,200}(?:wrote|writes|a écrit ?):[ \t\r]*$"
-    r"|^Sent from my .{0,40}$",
-    re.M,
-)
-_END_OF_BODY = re.compile(
-    r"^(?:-- ?|-{2,20} ?Original Message ?-{2,20}|_{20,}|From: .*\n(?:Sent|Date): .*"
-    r"|(?:(?:Best|Kind|Warm) )?(?:[Rr]egards|[Ww]ishes|Sincerely|Cheers|Cordialement),?)\r?$",
-    re.M,
-)
-
-
-def _byte_set(characters: str) -> Array:
-    return np.isin(np.arange(256), list(characters.encode()))
-
-
-def _code(name: str) -> int:
-    """A short name as one number, as `_name_code` reads it."""
-    return int.from_bytes(name.encode(), "big")
-
-
-_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-_LETTER = _byte_set(_LETTERS)
-_ALPHANUMERIC = _byte_set(_LETTERS + "0123456789")
-_IN_WORD = _ALPHANUMERIC | (np.arange(256) >= 128)
-_IN_HOST = _ALPHANUMERIC | _byte_set(".-_%+")
-_IN_ADDRESS = _IN_HOST | _byte_set("/:?#[]@!$&*=~;,")
-
-_BARE_ENTITIES = np.array([_code(name) for name in ("amp", "apos", "gt", "lt", "nbsp", "quot")])
-_DOMAINS = np.array([_code(name) for name in ("com", "edu", "gov", "io", "org", "net", "uk")])
-_WWW, _LT, _GT = _code("www"), _code("lt"), _code("gt")
-
-
-@kernel
-def empty_mask(size: int) -> Array:
-    """A zero mask of more than `size` bytes, in whole groups of eight."""
-    return np.zeros(size // 8 * 8 + 8, np.uint8)
-
-
-@kernel
-def mask_positions(mask: Array) -> Array:
-    """`np.flatnonzero`, eight bytes at a time; Numba's own branches on each."""
-    positions = np.empty(len(mask) + 8, np.int32)
-    return positions[: _list_positions(mask.view(np.uint64), positions)]
-
-
-@no_refcount
-def _list_positions(groups: Array, positions: Array) -> int:
-    count = np.uint64(0)
-    for group in range(len(groups)):
-        if groups[group]:
-            pattern = groups[group] * _GATHER >> np.uint64(56)
-            for slot in range(4):
-                positions[count + np.uint64(slot)] = 8 * group + _BIT_POSITIONS[pattern, slot]
-            if _COUNTS[pattern] > 4:
-                for slot in range(4, 8):
-                    positions[count + np.uint64(slot)] = 8 * group + _BIT_POSITIONS[pattern, slot]
-            count += _COUNTS[pattern]
-    return int(count)
-
-
-@no_refcount
-def _at(text: Array, index: int) -> int:
-    return int(text[index]) if 0 <= index < len(text) else 0
-
-
-@no_refcount
-def _run_start(text: Array, end: int, allowed: Array) -> int:
-    while end > 0 and allowed[text[end - 1]]:
-        end -= 1
-    return end
-
-
-@no_refcount
-def _run_end(text: Array, start: int, allowed: Array) -> int:
-    while start < len(text) and allowed[text[start]]:
-        start += 1
-    return start
-
-
-@no_refcount
-def _name_code(text: Array, start: int, end: int) -> int:
-    code = 0
-    if end - start < _MAX_NAME_LENGTH:
-        for index in range(start, end):
-            code = code << 8 | text[index] | 32
-    return code
-
-
-@no_refcount
-def _is_among(code: int, codes: Array) -> bool:
-    found = False
-    for other in codes:
-        found |= other == code
-    return found
+_BARE_ENTITIES = np.array([code_of(name) for name in ("amp", "apos", "gt", "lt", "nbsp", "quot")])
+_LT, _GT = code_of("lt"), code_of("gt")
 
 
 @no_refcount
@@ -129,16 +41,16 @@ def _bracket(text: Array, index: int, plain: int, escaped: int) -> int:
     """The length of the angle bracket at this offset, plain or as an entity; 0 for none."""
     if text[index] == plain:
         return 1
-    is_entity = text[index] == ord("&") and _at(text, index + 3) == ord(";")
-    return 4 if is_entity and _name_code(text, index + 1, index + 3) == escaped else 0
+    is_entity = text[index] == ord("&") and byte_at(text, index + 3) == ord(";")
+    return 4 if is_entity and name_code(text, index + 1, index + 3) == escaped else 0
 
 
 @no_refcount
 def _tag_end(text: Array, start: int) -> int:
     """Where the tag ends; 0 for prose in brackets, which has spaces but no attributes."""
     opening = _bracket(text, start, ord("<"), _LT)
-    first = _at(text, start + opening)
-    if not opening or not (_LETTER[first] or first == ord("/") or first == ord("!")):
+    first = byte_at(text, start + opening)
+    if not opening or not (LETTER[first] or first == ord("/") or first == ord("!")):
         return 0
     has_words, is_markup = False, first == ord("!")
     for index in range(start + opening, min(start + _MAX_TAG_LENGTH, len(text))):
@@ -147,7 +59,7 @@ def _tag_end(text: Array, start: int) -> int:
             return index + closing if is_markup or not has_words else 0
         if _bracket(text, index, ord("<"), _LT):
             break
-        has_words |= text[index] <= _SPACE and _IN_WORD[_at(text, index + 1)]
+        has_words |= text[index] <= _SPACE and IN_WORD[byte_at(text, index + 1)]
         is_markup |= text[index] == ord("=")
     return 0
 
@@ -158,54 +70,51 @@ def _is_name_symbol(text: Array, index: int) -> bool:
     if text[index] == ord("#"):
         start, end = index, index + 1
     else:
-        start = index - 1 if _at(text, index - 1) == ord("+") else index
+        start = index - 1 if byte_at(text, index - 1) == ord("+") else index
         end = start + 2
     return bool(
-        _at(text, end - 1) == text[index]
-        and _LETTER[_at(text, start - 1)]
-        and not _IN_WORD[_at(text, start - 2)]
-        and not _ALPHANUMERIC[_at(text, end)]
+        byte_at(text, end - 1) == text[index]
+        and LETTER[byte_at(text, start - 1)]
+        and not IN_WORD[byte_at(text, start - 2)]
+        and not ALPHANUMERIC[byte_at(text, end)]
     )
 
 
 @no_refcount
-def _is_in_address(text: Array, index: int) -> bool:
-    byte = text[index]
-    if byte == ord(":"):
-        return _at(text, index + 1) == ord("/") and _at(text, index + 2) == ord("/")
-    if not (_ALPHANUMERIC[_at(text, index + 1)] and _IN_HOST[_at(text, index - 1)]):
-        return False
-    if byte == ord("@"):
-        return True
-    name_end = _run_end(text, index + 1, _ALPHANUMERIC)
-    return _name_code(text, _run_start(text, index, _ALPHANUMERIC), index) == _WWW or (
-        text[index + 1] >= ord("a")  # "profits fell.Net income rose" has no address
-        and _is_among(_name_code(text, index + 1, name_end), _DOMAINS)
-    )
+def _address_at(text: Array, index: int) -> tuple[int, int]:
+    """The e-mail or web address around a trigger. Its end is 0 if there is none."""
+    if text[index] == ord(".") or text[index] == ord(":"):
+        return web_address_at(text, index)
+    return email_at(text, index)
 
 
 @no_refcount
 def _markup_at(text: Array, index: int) -> tuple[int, int, int]:
     """The start and end of the markup around a trigger, and the byte to blank it with."""
     byte = text[index]
+    start, end = _address_at(text, index)
+    if end:
+        return start, end, _BREAK
     if byte == ord("<") or byte == ord("&"):
         return index, _tag_end(text, index), _SPACE
     if byte == ord(";"):
-        start = _run_start(text, index, _ALPHANUMERIC)
-        if _at(text, start - 1) == ord("&") and index - start <= _MAX_NAME_LENGTH:
+        start = run_start(text, index, ALPHANUMERIC)
+        if byte_at(text, start - 1) == ord("&") and index - start <= MAX_NAME_LENGTH:
             is_name = index - start > 1 and text[index - 1] >= ord("a")  # unlike "AT&T;"
             return start - 1, index + 1 if is_name else 0, _SPACE
-        is_bare = _is_among(_name_code(text, start, index), _BARE_ENTITIES)
+        is_bare = is_among(name_code(text, start, index), _BARE_ENTITIES)
         return start, index + 1 if is_bare else 0, _SPACE
     if byte == ord("#") or byte == ord("+"):
-        end = _run_end(text, index + 1, _ALPHANUMERIC)
-        is_number = ord("0") <= _at(text, index + 1) <= ord("9") or _at(text, index + 1) == ord("x")
-        if byte == ord("#") and is_number and _at(text, end) == ord(";"):
-            return index - (_at(text, index - 1) == ord("&")), end + 1, _SPACE
-        return index, 0 if _is_name_symbol(text, index) else index + 1, _STRAY_SIGN
-    if _is_in_address(text, index):
-        return _run_start(text, index, _IN_HOST), _run_end(text, index, _IN_ADDRESS), _BREAK
-    return index, 0, _SPACE
+        end = run_end(text, index + 1, ALPHANUMERIC)
+        is_number = ord("0") <= byte_at(text, index + 1) <= ord("9") or byte_at(
+            text, index + 1
+        ) == ord("x")
+        if byte == ord("#") and is_number and byte_at(text, end) == ord(";"):
+            return index - (byte_at(text, index - 1) == ord("&")), end + 1, _SPACE
+        is_hashtag = byte == ord("#") and IN_WORD[byte_at(text, index + 1)]
+        blank = HASHTAG if is_hashtag else _STRAY_SIGN
+        return index, 0 if _is_name_symbol(text, index) else index + 1, blank
+    return index, handle_end(text, index) if byte == ord("@") else 0, _BREAK
 
 
 @no_refcount
@@ -215,7 +124,11 @@ def _mark_triggers(buffer: Array, is_trigger: Array) -> None:
         anywhere = (byte == ord(";")) | (byte == ord("+")) | (byte == ord("#"))
         opens = ((byte == ord("<")) | (byte == ord("&"))) & (after > _SPACE)
         joins = ((byte == ord(":")) | (byte == ord("@"))) & (after >= ord("/"))
-        is_trigger[index] = anywhere | opens | joins | ((byte == ord(".")) & (after >= ord("A")))
+        joins |= (byte == ord(".")) & (after >= ord("A"))
+        # The other ways to write "@": "(at)", "[at]", "%40" and the full-width sign.
+        disguises = ((byte == ord("(")) | (byte == ord("["))) & (after | 32 == ord("a"))
+        disguises |= ((byte == ord("%")) & (after == ord("4"))) | ((byte == 0xEF) & (after == 0xBC))
+        is_trigger[index] = anywhere | opens | joins | disguises
 
 
 @no_refcount
@@ -239,15 +152,33 @@ def blank_markup(buffer: Array, offsets: Array, is_trigger: Array) -> None:
     _blank(buffer, offsets, triggers, buffer[triggers])
 
 
-def clean_email(mail: str) -> str:
-    """Blank an e-mail's headers, quotations and signature, but not its subject. Offsets stay."""
-    head = ""
-    headers = _HEADERS.match(mail)
-    if headers and _KNOWN_HEADER.search(headers[0]):
-        if subject := _SUBJECT.search(headers[0]):
-            head = " " * subject.start(1) + subject[1]
-        head = head.ljust(headers.end() - 1) + "|"
-    body = mail[len(head) :]
-    if end := _END_OF_BODY.search(body):
-        body = body[: end.start()]
-    return head + _QUOTED.sub(lambda quoted: "|" * len(quoted[0]), body)
+def address_spans(text: str, *, web: bool = True) -> list[tuple[int, int]]:
+    """The start and end, in characters, of each e-mail and web address, in order.
+
+    The tokenizer blanks the same addresses. Those within tags are found too. Without `web`, only
+    e-mail addresses are given.
+
+    Examples:
+        >>> address_spans("Ask jürgen.müller@example.de, or see www.example.de/hilfe.")
+        [(4, 28), (37, 57)]
+    """
+    buffer = np.frombuffer(bytearray(text.encode("utf-8", "surrogatepass") + b"\n"), np.uint8)
+    spans = np.empty((len(buffer) // 2, 2), np.int64)
+    spans = spans[: _list_addresses(buffer, web, spans)]
+    if not text.isascii():
+        spans = np.searchsorted(np.flatnonzero(buffer & 0xC0 != 0x80), spans)
+    return [(start, end) for start, end in spans.tolist()]
+
+
+@kernel
+def _list_addresses(text: Array, web: bool, spans: Array) -> int:
+    is_trigger = empty_mask(len(text))
+    _mark_triggers(text, is_trigger)
+    count = done = 0
+    for trigger in mask_positions(is_trigger):
+        if trigger >= done:
+            start, end = _address_at(text, int(trigger)) if web else email_at(text, int(trigger))
+            if end:
+                spans[count, 0], spans[count, 1] = max(start, done), end
+                count, done = count + 1, end
+    return count

@@ -1,7 +1,7 @@
 """The lexicon: the terms and word forms that a model knows, and the concept id of each."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -30,11 +30,15 @@ class Lexicon:
     typo_targets: int = 0  # typos are corrected only to this many of the first terms
     use_forms: bool = True
     use_phrases: bool = True
+    # Rows of a word's concept, and the one that it stands for in capitals: "it", and "IT".
+    acronyms: Array = field(default_factory=lambda: np.zeros((0, 2), np.int32))
 
     def __post_init__(self) -> None:
         freeze_array(self, "roles", np.uint8, len(self))
         freeze_array(self, "form_concepts", np.int32, len(self.forms))
         check_indices(self.form_concepts, 0, len(self))
+        freeze_array(self, "acronyms", np.int32, None, 2)
+        check_indices(self.acronyms, 0, len(self))
         if len(self) >= MAX_CONCEPTS:
             raise ValueError(f"it has more than {MAX_CONCEPTS:,} terms")
 
@@ -49,7 +53,8 @@ class Lexicon:
             spellings = self.forms + spellings
             concepts = np.concatenate([self.form_concepts, concepts])
         words = split_buffer(spellings.lines[: spellings.offsets[-1]], spellings.offsets)
-        return build_index(words, concepts, self.use_phrases, self.typo_targets)
+        acronyms = self.acronyms[: None if self.use_forms else 0]
+        return build_index(words, concepts, self.use_phrases, self.typo_targets, acronyms)
 
     @cached_property
     def counted(self) -> Array:
@@ -73,7 +78,11 @@ class Lexicon:
         return int(self.find_all([spelling])[0])
 
     def with_terms(self, terms: Iterable[str], role: int = COUNTS) -> "Lexicon":
-        """This lexicon with more terms at its end, so that no concept changes its id."""
+        """This lexicon with more terms at its end, so that no concept changes its id.
+
+        A phrase may have numbers, single letters and stop words. Spell an acronym in capitals:
+        "IT support" does not match "does it support".
+        """
         added = Strings.of(terms)
         if not len(added):
             return self

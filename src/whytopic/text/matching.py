@@ -10,12 +10,17 @@ import numpy as np
 from whytopic.arrays import Array
 from whytopic.compiled import inlined, no_refcount
 from whytopic.text import hashing, typos
+from whytopic.text.acronyms import read_acronyms
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.hashing import MISSING, empty_table, find, find_many, prefetch, put
-from whytopic.text.words import ONE, ZERO, Words, decode
+from whytopic.text.hashtags import split_hashtags
+from whytopic.text.scanning import decode, hash_span, is_digit
+from whytopic.text.words import ONE, ZERO, Words
 
 _PREFIX = hashing.MAX_CONCEPTS  # the value of words that start a phrase without being one
 CONTINUATION = -2  # a later word of a phrase
+_MIN_NAME_LENGTH = 4  # of the letters in "COVID19"; fewer make a code, like "ERR404"
+_MAX_DIGITS = 2  # and so do more digits, like "error404"
 _SPREAD = np.uint64(0xD1342543DE82EF95)
 _SPACES = np.array([0x85, 0xA0, 0x2009, 0x202F])
 _JOINERS = np.array([ord(character) for character in "-_'.\u2010\u2011\u2018\u2019\u02bc\u00b4`"])
@@ -26,6 +31,7 @@ class MatchIndex(NamedTuple):
     phrases: Array
     prefixes: Array  # a Bloom filter on the keys of `phrases`, which saves most look-ups
     typos: Array
+    acronyms: Array
     joins_hyphens: bool
 
 
@@ -35,7 +41,9 @@ class Tokens(NamedTuple):
     guessed: Array
 
 
-def build_index(spellings: Words, concepts: Array, phrases: bool, typo_targets: int) -> MatchIndex:
+def build_index(
+    spellings: Words, concepts: Array, phrases: bool, typo_targets: int, acronyms: Array
+) -> MatchIndex:
     """Index one spelling a row. Where two rows hash the same, the earlier one wins."""
     lengths = np.diff(spellings.rows) * (concepts != MISSING)
     single, several = np.flatnonzero(lengths == 1), np.flatnonzero((lengths > 1) & phrases)
@@ -47,10 +55,11 @@ def build_index(spellings: Words, concepts: Array, phrases: bool, typo_targets: 
         phrases=empty_table(int((lengths[several] - 1).sum())),
         prefixes=np.zeros(1 << (len(several) // 4).bit_length(), np.uint64),
         typos=empty_table(int(letters[letters >= typos.MIN_LENGTH].sum())),
+        acronyms=acronyms,
         joins_hyphens=phrases,
     )
     _index_words(index.words, spellings.hashes[spellings.rows[single]], concepts[single])
-    _index_phrases(index, spellings, several, concepts)
+    _index_phrases(index, _looked_up(index, spellings), several, concepts)
     steps, scratch = CHARACTERS.steps, typos.scratch_space()
     typos.index_typos(index.typos, spellings, typo_words, concepts[guessed], steps, scratch)
     return index
@@ -58,9 +67,18 @@ def build_index(spellings: Words, concepts: Array, phrases: bool, typo_targets: 
 
 def match(index: MatchIndex, words: Words) -> Tokens:
     """Give each word its concept. A phrase's first word has it, and the rest are CONTINUATION."""
+    tokens = _looked_up(index, split_hashtags(words, index.words))
+    positions = np.empty(len(tokens.concepts) + 1, np.uint32)
+    _match(index, tokens, CHARACTERS.steps, positions, typos.scratch_space())
+    return tokens
+
+
+def _looked_up(index: MatchIndex, words: Words) -> Tokens:
+    """Each word's concept, taken on its own."""
     count = words.rows[-1]
     tokens = Tokens(words, np.empty(count, np.int32), np.zeros(count, np.bool_))
-    _match(index, tokens, CHARACTERS.steps, np.empty(count + 1, np.uint32), typos.scratch_space())
+    find_many(index.words, words.hashes, tokens.concepts, np.empty(count + 1, np.uint32))
+    read_acronyms(index.acronyms, words, tokens.concepts)
     return tokens
 
 
@@ -98,13 +116,13 @@ def _index_words(table: Array, hashes: Array, concepts: Array) -> None:
 
 
 @no_refcount
-def _index_phrases(index: MatchIndex, spellings: Words, rows: Array, concepts: Array) -> None:
+def _index_phrases(index: MatchIndex, tokens: Tokens, rows: Array, concepts: Array) -> None:
+    spellings = tokens.words
     for row in rows:
         first, end = spellings.rows[row], spellings.rows[row + 1]
         key = ZERO
         for word in range(first, end):
-            spelling = spellings.hashes[word]
-            key = _extend(key, _token_key(find(index.words, spelling), spelling))
+            key = _extend(key, _token_key(tokens.concepts[word], spellings.hashes[word]))
             if word == first:
                 continue
             slot, bits = _bloom(index.prefixes, key)
@@ -117,6 +135,10 @@ def _index_phrases(index: MatchIndex, spellings: Words, rows: Array, concepts: A
 @no_refcount
 def _are_joined(buffer: Array, start: int, end: int) -> bool:
     """Whether a gap between words is only white space, or one hyphen, dot or apostrophe."""
+    if buffer[end - 1] == ord("(") and is_digit(buffer[start - 1]):  # "401(k)"
+        end -= 1
+    if start == end:
+        return True
     code_point, after = decode(buffer, start, end)
     for joiner in _JOINERS:
         if code_point == joiner:
@@ -155,21 +177,32 @@ def _longest_phrase(index: MatchIndex, tokens: Tokens, first: int, end: int) -> 
 @no_refcount
 def _dehyphenated(table: Array, words: Words, first: int, steps: Array) -> int:
     """The concept of two words written as one: "anti-virus" as "antivirus"."""
-    word = words.hashes[first]
-    position, end = int(words.starts[first + 1]), int(words.ends[first + 1])
-    while position < end:
-        code_point, position = decode(words.buffer, position, end)
-        word = word * steps[code_point, 0] + steps[code_point, 1]
-    return find(table, word)
+    start, end = int(words.starts[first + 1]), int(words.ends[first + 1])
+    return find(table, hash_span(words.buffer, start, end, steps, words.hashes[first]))
+
+
+@no_refcount
+def _numbered(index: MatchIndex, buffer: Array, start: int, end: int, steps: Array) -> int:
+    """The concept of a word with a number at its end: "Windows10" as "Windows 10" or "Windows"."""
+    cut = end
+    while cut > start and is_digit(buffer[cut - 1]):
+        cut -= 1
+    name = hash_span(buffer, start, cut, steps, ZERO)
+    number = hash_span(buffer, cut, end, steps, ZERO)
+    concept = find(index.words, name)
+    key = _extend(ZERO, _token_key(concept, name))
+    phrase = find(index.phrases, _extend(key, _token_key(find(index.words, number), number)))
+    if phrase != MISSING and phrase != _PREFIX:
+        return phrase
+    return concept if cut - start >= _MIN_NAME_LENGTH and end - cut <= _MAX_DIGITS else MISSING
 
 
 @no_refcount
 def _match(
     index: MatchIndex, tokens: Tokens, steps: Array, positions: Array, scratch: Array
 ) -> None:
-    buffer, rows, hashes, starts, ends = tokens.words
+    buffer, rows, _, starts, ends = tokens.words
     concepts = tokens.concepts
-    find_many(index.words, hashes, concepts, positions)
     candidates = positions[: _list_candidates(index.prefixes, tokens, positions)]
     # The result is stored only so that the compiler keeps the call.
     scratch[0, 0] = _prefetch_phrases(index.phrases, tokens, candidates[:-1])
@@ -190,18 +223,22 @@ def _match(
         ):
             concept, last = _dehyphenated(index.words, tokens.words, word, steps), word + 1
         if concept != MISSING:
-            concepts[word], ends[word] = concept, ends[last]
+            is_bracketed = buffer[starts[last] - 1] == ord("(") and buffer[ends[last]] == ord(")")
+            concepts[word], ends[word] = concept, ends[last] + is_bracketed
             concepts[word + 1 : last + 1] = CONTINUATION
         elif concepts[word] == MISSING:
             start, end = int(starts[word]), int(ends[word])
-            concepts[word] = typos.correct(index.typos, buffer, start, end, steps, scratch)
-            tokens.guessed[word] = concepts[word] != MISSING
+            if end - start >= typos.MIN_LENGTH and not is_digit(buffer[end - 1]):
+                concepts[word] = typos.correct(index.typos, buffer, start, end, steps, scratch)
+                tokens.guessed[word] = concepts[word] != MISSING
+            elif index.joins_hyphens and is_digit(buffer[end - 1]) and not is_digit(buffer[start]):
+                concepts[word] = _numbered(index, buffer, start, end, steps)
 
 
 @no_refcount
 def _list_candidates(prefixes: Array, tokens: Tokens, positions: Array) -> int:
-    """List, without a branch, the few words that may start a phrase or be a typo."""
-    buffer, _, hashes, starts, ends = tokens.words
+    """List, without a branch, the few words that may start a phrase, or are unknown."""
+    buffer, _, hashes, _, ends = tokens.words
     concepts, count = tokens.concepts, ZERO
     if not len(concepts):
         return 0
@@ -214,7 +251,7 @@ def _list_candidates(prefixes: Array, tokens: Tokens, positions: Array) -> int:
         count += np.uint64(
             (prefixes[slot] & bits == bits)
             | (buffer[np.uint32(ends[word])] == ord("-"))
-            | ((concepts[word] == MISSING) & (ends[word] - starts[word] >= typos.MIN_LENGTH))
+            | (concepts[word] == MISSING)
         )
     positions[count] = len(concepts) - 1  # the last word has no pair to be judged by
     return int(count) + 1

@@ -7,19 +7,23 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from whytopic.arrays import Array, Sparse, check_indices
+from whytopic.arrays import Array, Sparse, check_indices, runs
 from whytopic.compiled import kernel
 from whytopic.parallel import in_parallel
 from whytopic.stored import stored
-from whytopic.text.cleaning import clean_email
 from whytopic.text.corpus import chunks
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import Lexicon
-from whytopic.text.matching import Tokens, compacted, match
+from whytopic.text.mail import clean_email
+from whytopic.text.matching import CONTINUATION, Tokens, compacted, match
 from whytopic.text.ngrams import Ngrams, gaps, occurrences
+from whytopic.text.non_answers import non_answer_rows
 from whytopic.text.words import split_texts
 
 R = TypeVar("R")
+
+# Why a text gives no terms.
+BLANK, NON_ANSWER, NO_USABLE_WORD = "blank", "non-answer", "no usable word"
 
 
 class Counts(NamedTuple):
@@ -52,7 +56,10 @@ class Mention(NamedTuple):
 @stored("reader")
 @dataclass(frozen=True, eq=False)
 class Tokenizer:
-    """A lexicon-based tokenizer. With `email`, it skips headers, quotations and signatures."""
+    """A lexicon-based tokenizer. With `email`, it skips headers, quotations and signatures.
+
+    A non-answer, like "No comment", has no tokens.
+    """
 
     lexicon: Lexicon
     email: bool = False
@@ -63,10 +70,10 @@ class Tokenizer:
             check_indices(self.ngrams.concepts, 0, len(self.lexicon))
 
     def tokens(self, texts: list[str]) -> Tokens:
-        return self.lexicon.tokens(self._cleaned(texts))
+        return compacted(self._screened(texts))
 
     def counts(self, texts: list[str]) -> Counts:
-        tokens = match(self.lexicon.index, split_texts(self._cleaned(texts)))
+        tokens = self._screened(texts)
         if not self.ngrams:
             return self.count(tokens.words.rows, tokens.concepts, None)
         tokens = compacted(tokens)
@@ -96,9 +103,9 @@ class Tokenizer:
     def mentions(self, text: str) -> list[Mention]:
         """Every token of a text, stop words and unknown words too, and then its n-grams.
 
-        Spans are in characters.
+        Spans are in characters. A non-answer has its mentions too, since it may be a label.
         """
-        tokens = self.tokens([text])
+        tokens = self.lexicon.tokens(self._cleaned([text]))
         starts, ends = tokens.words.starts, tokens.words.ends
         if not text.isascii():
             [source] = self._cleaned([text])
@@ -120,6 +127,30 @@ class Tokenizer:
         """The distinct concepts that count in a text."""
         concepts: list[int] = self.counts([text]).concepts.tolist()
         return concepts
+
+    def skip_reasons(self, texts: list[str]) -> list[str | None]:
+        """For each text, why it gives no terms, or None if it gives some."""
+
+        def diagnose(chunk: list[str]) -> list[str | None]:
+            reasons = np.where(np.diff(self.counts(chunk).rows), np.array(None), NO_USABLE_WORD)
+            reasons[self._non_answers(self._matched(chunk))] = NON_ANSWER
+            return [
+                why if text.strip() else BLANK for text, why in zip(chunk, reasons, strict=True)
+            ]
+
+        return [reason for chunk in self._by_chunk(diagnose, texts) for reason in chunk]
+
+    def _matched(self, texts: list[str]) -> Tokens:
+        return match(self.lexicon.index, split_texts(self._cleaned(texts)))
+
+    def _screened(self, texts: list[str]) -> Tokens:
+        tokens = self._matched(texts)
+        if len(rows := self._non_answers(tokens)):
+            tokens.concepts[runs(tokens.words.rows, rows)[0]] = CONTINUATION
+        return tokens
+
+    def _non_answers(self, tokens: Tokens) -> Array:
+        return non_answer_rows(tokens, self.lexicon.counted)
 
     @cached_property
     def _counted(self) -> Array:

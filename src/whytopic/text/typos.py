@@ -9,7 +9,8 @@ import numpy as np
 from whytopic.arrays import Array
 from whytopic.compiled import no_refcount
 from whytopic.text.hashing import MISSING, find, find_many, put
-from whytopic.text.words import ONE, ZERO, Words, decode
+from whytopic.text.scanning import decode
+from whytopic.text.words import ONE, ZERO, Words
 
 MIN_LENGTH, MAX_LENGTH = 8, 24  # in letters; shorter words are too close to each other
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.compiled import inlined, kernel, no_refcount
-from whytopic.text.characters import BLOCK, CHARACTERS, CODE_POINTS, ascii_weights
-from whytopic.text.cleaning import blank_markup, empty_mask, mask_positions
+from whytopic.text.characters import BLOCK, CHARACTERS, ascii_weights
+from whytopic.text.cleaning import blank_markup
+from whytopic.text.scanning import decode, empty_mask, mask_positions
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
 
@@ -71,21 +72,6 @@ def _split(
     count = _hash_runs(words, runs, non_ascii, weights, steps, seen)
     words.rows[:] = np.searchsorted(words.starts[:count], offsets)
     return not (seen & unloaded).any()
-
-
-@inlined
-def decode(buffer: Array, index: int, end: int) -> tuple[int, int]:
-    """Decode UTF-8: the code point at `index` (0 if beyond the table), and the next offset."""
-    lead = np.int64(buffer[index])
-    if lead < 0x80:
-        return int(lead), index + 1
-    length = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
-    if index + length > end:
-        return 0, index + 1
-    code_point = lead & (0x7F >> length)
-    for position in range(index + 1, index + length):
-        code_point = code_point << 6 | (buffer[position] & 0x3F)
-    return int(code_point) if code_point < CODE_POINTS else 0, index + length
 
 
 @inlined
