@@ -21,7 +21,7 @@ def test_sizes_are_those_of_the_whole_file(cli, news, tmp_path, monkeypatch):
     run = cli("discover", tmp_path / "in.csv", "--topics", 5, "--save", tmp_path / "model")
     counts = Counter(row["topic"] for row in run.rows)
     assert counts.pop(-1) == 5
-    assert run.err.count("no usable word") == run.err.count("5 texts have no usable word") == 1
+    assert run.err.count("no usable word") == run.err.count("-1 (no usable word: 5)") == 1
     assert {topic.id: topic.size for topic in load(tmp_path / "model").topics_} == counts
 
 

@@ -8,7 +8,7 @@ import pytest
 from whytopic import Knowledge, TopicClassifier
 from whytopic.errors import InputError
 from whytopic.knowledge.graph import Edge
-from whytopic.knowledge.home import locate
+from whytopic.knowledge.home import BUILT_IN, locate
 from whytopic.knowledge.pack import arrays_folder, read_pack, write_pack
 from whytopic.knowledge.relations import RELATIONS, relation_id
 
@@ -19,7 +19,7 @@ def folder(sources, few_words):
 
 
 def test_the_built_in_pack_has_the_checksum_of_its_arrays(english, tmp_path):
-    write_pack(english.pack, tmp_path)
+    write_pack(read_pack(locate(BUILT_IN)), tmp_path)
     copy = read_pack(tmp_path)
     assert copy.info == english.info
     assert np.array_equal(copy.vectors.codes, english.vectors.codes)

@@ -1,5 +1,6 @@
 """What people type: hashtags, codes, acronyms, handles, addresses and non-answers."""
 
+import polars as pl
 import pytest
 
 from whytopic import TopicClassifier, TopicModel
@@ -145,3 +146,11 @@ def test_non_answers_get_no_label_and_no_topic(news):
     assert set(TopicClassifier(news.names).fit(texts).predict(texts[-100:])) == {None}
     with pytest.warns(WhytopicWarning, match="100 of"):
         assert set(TopicModel(3).fit(texts).labels_[-100:]) == {-1}
+
+
+@pytest.mark.parametrize("command", [("classify", "--labels", "sport,space"), ("discover",)])
+def test_the_summary_counts_non_answers_apart_from_blanks(cli, news, tmp_path, command):
+    texts = [*news.texts, "No comment", "nil", "n/a", "", " ", "the"]
+    pl.DataFrame({"text": texts}).write_parquet(tmp_path / "survey.parquet")
+    run = cli(*command, tmp_path / "survey.parquet")
+    assert "(non-answer: 3, blank: 2, no usable word: 1)" in run.err

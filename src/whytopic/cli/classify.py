@@ -78,11 +78,12 @@ def classify(
                 classifier.fit(*with_examples(answers.by_text, table.texts(sample)))
             if detail.review:
                 batches = [_rows_to_review(sample, table, classifier, answers, detail.review)]
-        writer.stream(partial(_results, table, classifier, answers, detail), batches)
+        answer = partial(_results, table, classifier, answers, detail)
+        writer.stream(writer.diagnosing(classifier, answer), batches)
         if destination.save:
             classifier.save(destination.save)
     reporting.write(classifier, table, axes, answers.of)
-    note(_summary(writer.counts))
+    note(_summary(writer.counts) + writer.why_skipped())
 
 
 def _summary(counts: Counter[str | None]) -> str:

@@ -65,7 +65,7 @@ def discover(
             breakdowns.add(batch, results["topic"])
             return results
 
-        writer.stream(answer)
+        writer.stream(writer.diagnosing(found, answer))
         found.recount(earlier + writer.counts, sample)
         if destination.save:
             found.save(destination.save)
@@ -75,7 +75,7 @@ def discover(
     rows_are_piped = destination.output is None and not sys.stdout.isatty()
     views.show(found, breakdowns, stderr=rows_are_piped)
     if writer.counts[-1]:
-        note(f"{writer.counts[-1]:,} texts have no usable word, and get the topic -1.")
+        note(f"{writer.counts[-1]:,} texts get no topic, and the id -1{writer.why_skipped()}.")
 
 
 def _earlier_sizes(found: "TopicModel") -> Counter[int]:

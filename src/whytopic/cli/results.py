@@ -15,6 +15,7 @@ from whytopic.cli.files import OutputOptions
 if TYPE_CHECKING:
     import polars as pl
 
+    from whytopic.estimator import TableEstimator
     from whytopic.io.table import Table
 
 Results: TypeAlias = dict[str, Any]  # columns by name; the first is "topic"
@@ -30,6 +31,7 @@ class ResultWriter:
     ) -> None:
         self.table = table
         self.counts: Counter[Any] = Counter()
+        self.skipped: Counter[str | None] = Counter()  # of the rows with no topic, by reason
         self.shown: list[dict[str, Any]] = []
         self._write = write
 
@@ -46,6 +48,29 @@ class ResultWriter:
                 self._write(batch, results)
             else:
                 self._keep_first_rows(batch, results)
+
+    def diagnosing(
+        self, model: "TableEstimator", answer: "Callable[[pl.DataFrame], Results]"
+    ) -> "Callable[[pl.DataFrame], Results]":
+        """`answer`, which also counts why rows get no topic."""
+        table, skipped = self.table, self.skipped
+
+        def diagnosed(batch: "pl.DataFrame") -> Results:
+            import polars as pl
+
+            results = answer(batch)
+            topics = pl.Series(results["topic"])
+            lacking = topics == -1 if topics.dtype.is_integer() else topics.is_null()
+            if lacking.any():
+                skipped.update(model.skip_reasons(table.texts(batch.filter(lacking))))
+            return results
+
+        return diagnosed
+
+    def why_skipped(self) -> str:
+        """Such as " (blank: 3, non-answer: 12)". A cluster's workers do not report it."""
+        counts = [f"{why}: {count:,}" for why, count in self.skipped.most_common() if why]
+        return f" ({', '.join(counts)})" if counts else ""
 
     def _keep_first_rows(self, batch: "pl.DataFrame", results: Results) -> None:
         texts = self.table.texts(batch.head(_ROWS_SHOWN - len(self.shown)))
