@@ -24,10 +24,10 @@ ZERO_SHOT = {
 PIPELINE = {
     "the word-vector view": (EMBEDDING, {"word_vector_weight": 0}),
     "the LSA view": (EMBEDDING, {"lsa_weight": 0}),
+    "n-grams": (VOCABULARY, {"max_ngrams": 0}),
     "a weight for each term": (DISTILLATION, {"word_weights": False}),
 }
 CLASSIFICATION = {
-    "bigrams": (VOCABULARY, {"max_bigrams": 0}),
     "debiasing": (SELF_TRAINING, {"debiasing": 0}),
     "linear discriminant analysis": (SELF_TRAINING, {"lda_weight": 0}),
     "label propagation": (SELF_TRAINING, {"propagation_alpha": 0}),

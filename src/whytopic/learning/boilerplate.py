@@ -10,7 +10,7 @@ from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.settings import BOILERPLATE
 from whytopic.learning.tokens import TokenStream
 from whytopic.text.corpus import sample_rows
-from whytopic.text.lexicon import SILENT
+from whytopic.text.lexicon import IGNORED
 from whytopic.text.ngrams import SENTENCE_END
 
 
@@ -50,7 +50,7 @@ def without_boilerplate(stream: TokenStream, knowledge: Knowledge) -> TokenStrea
         return np.asarray(np.diff(presence.indptr))
 
     inside, overall = document_frequency(np.isin(passages, stock)), document_frequency(slice(None))
-    roles = np.where(inside > BOILERPLATE.majority * overall, SILENT, lexicon.roles)
+    roles = np.where(inside > BOILERPLATE.majority * overall, IGNORED, lexicon.roles)
     lexicon = replace(lexicon, roles=roles) if stock else lexicon
     return replace(stream, tokenizer=replace(stream.tokenizer, lexicon=lexicon))
 

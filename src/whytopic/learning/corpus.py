@@ -8,10 +8,12 @@ from scipy.sparse import csr_array
 
 from whytopic.arrays import Array, Sparse
 from whytopic.learning.linalg import product, scaled, unit_sparse_rows
+from whytopic.learning.settings import VOCABULARY
 from whytopic.learning.vocabulary import Vocabulary
 from whytopic.parallel import slices
 from whytopic.scoring.scorer import sublinear
 from whytopic.scoring.table import WeightTable
+from whytopic.text.lexicon import UNMATCHED
 from whytopic.text.tokenizer import Counts
 
 _WEIGHTS_AT_ONCE = 4_000_000
@@ -63,7 +65,12 @@ class Corpus:
     @cached_property
     def idf(self) -> Array:
         idf = np.log((len(self) + 1) / (self.document_frequency + 1)) + 1
+        idf[self.is_ngram] *= VOCABULARY.ngram_weight
         return np.asarray(idf, np.float32)
+
+    @cached_property
+    def is_ngram(self) -> Array:
+        return np.asarray(self.vocabulary.tokenizer.lexicon.roles[self.concepts] == UNMATCHED)
 
     @cached_property
     def tfidf(self) -> Sparse:

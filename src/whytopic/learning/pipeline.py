@@ -21,13 +21,13 @@ class Pipeline:
     knowledge: Knowledge
     seed: int = 0
     views: Sequence[View] = DEFAULT_VIEWS
-    bigrams: bool = False
+    always_ngrams: bool = False  # otherwise only short texts get them
     drop_boilerplate: bool = False
 
     def embed(self, texts: list[str]) -> Embeddings:
         """The first two steps."""
         tokenizer, counts = learn_vocabulary(
-            texts, self.tokenizer, self.knowledge, self.bigrams, self.drop_boilerplate
+            texts, self.tokenizer, self.knowledge, self.always_ngrams, self.drop_boilerplate
         )
         corpus = Corpus.of(counts, Vocabulary.of(tokenizer, self.knowledge))
         return Embeddings(corpus, self.views, self.seed)

@@ -10,9 +10,10 @@ class VocabularySettings:
     max_new_words: int = 100_000
     max_word_bytes: int = 30  # longer words are codes
     min_texts_for_spelling: int = 5  # a spelling that so many texts share is no typo
-    short_text_concepts: int = 10  # longer texts gain nothing from bigrams
-    min_bigram_count: int = 5
-    max_bigrams: int = 3000
+    short_text_concepts: int = 10  # longer texts gain nothing from n-grams
+    min_ngram_count: int = 2
+    max_ngrams: int = 40_000
+    ngram_weight: float = 0.5  # beside a word with the same document frequency
     # Of the length normalisation: about a word's worth, and a page's.
     length_smoothing: float = 1.0
     length_saturation: float = 200.0

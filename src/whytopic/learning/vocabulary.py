@@ -1,4 +1,4 @@
-"""A fit's vocabulary: the pack's terms, plus a corpus's own words and bigrams."""
+"""A fit's vocabulary: the pack's terms, plus a corpus's own words and n-grams."""
 
 from dataclasses import dataclass, replace
 
@@ -11,11 +11,9 @@ from whytopic.learning.boilerplate import without_boilerplate
 from whytopic.learning.settings import VOCABULARY
 from whytopic.learning.tokens import TokenStream
 from whytopic.scoring.scales import Length
-from whytopic.text import ngrams
-from whytopic.text.lexicon import UNMATCHED
+from whytopic.text.lexicon import IGNORED
+from whytopic.text.ngrams import occurrences
 from whytopic.text.tokenizer import Tokenizer
-
-_NEGATIONS = "not no never without pas sans jamais nicht kein keine ohne sin non niet geen não sem"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,34 +49,24 @@ def learn_vocabulary(
     texts: list[str],
     tokenizer: Tokenizer,
     knowledge: Knowledge,
-    bigrams: bool,
+    always_ngrams: bool,
     drop_boilerplate: bool,
 ) -> tuple[Tokenizer, Sparse]:
     """A tokenizer that is extended to the corpus, and the document-term matrix that it gives."""
     stream = TokenStream.read(texts, tokenizer)
     if drop_boilerplate:
         stream = without_boilerplate(stream, knowledge)
-    if bigrams:
-        stream = replace(stream, tokenizer=_with_bigrams(stream))
+    counted = stream.tokenizer.lexicon.counted[stream.concepts].sum()
+    if always_ngrams or counted <= VOCABULARY.short_text_concepts * len(stream):
+        stream = replace(stream, tokenizer=stream.tokenizer.with_ngrams(_frequent_ngrams(stream)))
     return stream.tokenizer, stream.matrix()
 
 
-def _with_bigrams(stream: TokenStream) -> Tokenizer:
-    """Frequent bigrams, which in short texts are often all that tells two subjects apart."""
-    tokenizer, lexicon = stream.tokenizer, stream.tokenizer.lexicon
-    is_counted = lexicon.counted
-    if is_counted[stream.concepts].sum() > VOCABULARY.short_text_concepts * len(stream):
-        return tokenizer
-    found = ngrams.occurrences(stream.offsets, stream.concepts, stream.gaps, is_counted)
-    keys, counts = np.unique(found.keys[found.keys > 0], return_counts=True)
-    first, second = ngrams.concepts_of(keys).T
-    is_negation = np.isin(first, lexicon.find_all(_NEGATIONS.split())) & (first >= 0)
-    is_wanted = (is_counted[first] | is_negation) & is_counted[second]
-    counts[counts < VOCABULARY.min_bigram_count] = 0
-    keys = keys[largest_positive(counts * is_wanted, VOCABULARY.max_bigrams)]
-    if not len(keys):
-        return tokenizer
-    pairs = ngrams.concepts_of(keys).tolist()
-    terms = [" ".join(lexicon.terms[word] for word in pair if word >= 0) for pair in pairs]
-    added = ngrams.Ngrams(keys, len(lexicon) + np.arange(len(keys)))
-    return replace(tokenizer, lexicon=lexicon.with_terms(terms, UNMATCHED), ngrams=added)
+def _frequent_ngrams(stream: TokenStream) -> Array:
+    """Bigrams and function words, which in short texts are often all that parts two subjects."""
+    lexicon = stream.tokenizer.lexicon
+    takes_part = np.append(lexicon.roles != IGNORED, False).astype(np.uint8)
+    found = occurrences(stream.offsets, stream.concepts, stream.gaps, lexicon.counted, takes_part)
+    keys, counts = np.unique(found.keys, return_counts=True)
+    counts[counts < VOCABULARY.min_ngram_count] = 0
+    return np.asarray(keys[largest_positive(counts, VOCABULARY.max_ngrams)])

@@ -14,8 +14,9 @@ from whytopic.text.words import split_buffer, split_texts
 
 # A term's role in texts.
 COUNTS = 0
-SILENT = 1  # a stop word, or one that the user ignores
+SILENT = 1  # a stop word, which counts only in n-grams
 UNMATCHED = 2  # a node of the graph that is never matched, like "in the house"
+IGNORED = 3  # a word that the user ignores, or boilerplate: it never counts
 
 
 @stored("lexicon", typo_targets="guessable")
@@ -87,7 +88,10 @@ class Lexicon:
         if not len(added):
             return self
         roles = padded(self.roles, len(self) + len(added), role)
-        return replace(self, terms=self.terms + added, roles=roles)
+        longer = replace(self, terms=self.terms + added, roles=roles)
+        if role == UNMATCHED:  # it matches as before, and an index is slow to build
+            vars(longer)["index"] = self.index
+        return longer
 
     def ignoring(self, spellings: Iterable[str]) -> "Lexicon":
         """This lexicon with words and phrases that never count, in any of their forms."""
@@ -96,9 +100,9 @@ class Lexicon:
             return self
         known = self.find_all(spellings)
         roles = self.roles.copy()
-        roles[known[known != MISSING]] = SILENT
+        roles[known[known != MISSING]] = IGNORED
         unknown = [spellings[row] for row in np.flatnonzero(known == MISSING)]
-        return replace(self, roles=roles).with_terms(unknown, SILENT)
+        return replace(self, roles=roles).with_terms(unknown, IGNORED)
 
     def literal(self, *, forms: bool, phrases: bool) -> "Lexicon":
         """This lexicon without typo correction, and with word forms and phrases only if asked."""

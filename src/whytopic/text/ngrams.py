@@ -26,29 +26,38 @@ _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Occurrences(NamedTuple):
-    """The two n-grams that may end at each token: their keys, or 0, and their first tokens."""
+    """The n-grams of text i are from rows[i] up to rows[i + 1]: keys, first and last tokens."""
 
+    rows: Array
     keys: Array
     firsts: Array
+    lasts: Array
 
 
 def gaps(tokens: Tokens) -> Array:
     """For each token, what stands between it and the one before."""
     words, found = tokens.words, np.full(len(tokens.concepts), SENTENCE_END, np.uint8)
     _classify_gaps(words.buffer, words.starts, words.ends, found)
+    found[words.rows[words.rows < len(found)]] = SENTENCE_END
     return found
 
 
-def occurrences(rows: Array, concepts: Array, gaps: Array, is_counted: Array) -> Occurrences:
-    """Every candidate: function words, adjacent pairs, and words with function words between.
+def occurrences(
+    rows: Array, concepts: Array, gaps: Array, is_counted: Array, takes_part: Array
+) -> Occurrences:
+    """Function words, adjacent pairs, and pairs of words with function words between.
 
-    A text with only function words has none, so n-grams alone are never evidence.
+    A sentence with only function words has none, so n-grams alone are never evidence.
     """
-    found = Occurrences(
-        np.zeros((len(concepts), 2), np.int64), np.empty((len(concepts), 2), np.int32)
-    )
-    _list_ngrams(rows, concepts, gaps, is_counted, found)
-    return found
+    most = 2 * len(concepts)
+    columns = np.empty(most, np.int64), np.empty(most, np.int32), np.empty(most, np.int32)
+    found = Occurrences(np.zeros(len(rows), np.int64), *columns)
+    _list_ngrams(rows, concepts, gaps, is_counted, takes_part, found)
+    return Occurrences(found.rows, *(column[: found.rows[-1]] for column in columns))
+
+
+def key_of(first: int, second: int) -> int:
+    return (first + 1) << _BITS | (second + 1)
 
 
 def concepts_of(keys: Array) -> Array:
@@ -70,9 +79,9 @@ class Ngrams:
 
     def find(self, keys: Array) -> Array:
         """The concept of each key, or MISSING."""
-        concepts, scratch = np.empty(keys.size, np.int32), np.empty(keys.size + 1, np.uint32)
-        find_many(self._table, keys.ravel().view(np.uint64) * _SCRAMBLE, concepts, scratch)
-        return concepts.reshape(keys.shape)
+        concepts, scratch = np.empty(len(keys), np.int32), np.empty(len(keys) + 1, np.uint32)
+        find_many(self._table, keys.view(np.uint64) * _SCRAMBLE, concepts, scratch)
+        return concepts
 
     @cached_property
     def _table(self) -> Array:
@@ -99,24 +108,37 @@ def _classify_gaps(buffer: Array, starts: Array, ends: Array, found: Array) -> N
 
 @no_refcount
 def _list_ngrams(
-    rows: Array, concepts: Array, gaps: Array, is_counted: Array, found: Occurrences
+    rows: Array,
+    concepts: Array,
+    gaps: Array,
+    is_counted: Array,
+    takes_part: Array,
+    found: Occurrences,
 ) -> None:
-    keys, firsts = found
+    offsets, keys, firsts, lasts = found
+    total = 0
     for row in range(1, len(rows)):
         last_counted, any_counted = -1, False
         for token in range(rows[row - 1], rows[row]):
             concept = concepts[token]
             if gaps[token] != SPACE or concept == MISSING:
                 last_counted = -1
-            elif concepts[token - 1] != MISSING:
-                keys[token, 0] = (concepts[token - 1] + 1) << _BITS | (concept + 1)
-                firsts[token, 0] = token - 1
-            if not is_counted[concept]:
-                keys[token, 1], firsts[token, 1] = concept + 1, token
-                continue
-            if 0 <= last_counted < token - 1:
-                keys[token, 1] = (concepts[last_counted] + 1) << _BITS | (concept + 1)
-                firsts[token, 1] = last_counted
-            last_counted, any_counted = token, True
-        if not any_counted:
-            keys[rows[row - 1] : rows[row]] = 0
+                if gaps[token] == SENTENCE_END:
+                    total = total if any_counted else offsets[row]
+                    offsets[row], any_counted = total, False
+            if takes_part[concept]:
+                if gaps[token] == SPACE and takes_part[concepts[token - 1]]:
+                    keys[total] = (concepts[token - 1] + 1) << _BITS | (concept + 1)
+                    firsts[total], lasts[total] = token - 1, token
+                    total += 1
+                if not is_counted[concept]:
+                    keys[total], firsts[total], lasts[total] = concept + 1, token, token
+                    total += 1
+                elif 0 <= last_counted < token - 1 and takes_part[concepts[last_counted]]:
+                    keys[total] = (concepts[last_counted] + 1) << _BITS | (concept + 1)
+                    firsts[total], lasts[total] = last_counted, token
+                    total += 1
+            last_counted = token if is_counted[concept] else last_counted
+            any_counted |= is_counted[concept] != 0
+        total = total if any_counted else offsets[row]
+        offsets[row : row + 2] = total

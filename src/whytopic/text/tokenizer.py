@@ -1,7 +1,7 @@
 """The tokenizer: texts to bag-of-concepts counts, or one text to concepts with their spans."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -13,10 +13,10 @@ from whytopic.parallel import in_parallel
 from whytopic.stored import stored
 from whytopic.text.corpus import chunks
 from whytopic.text.hashing import MISSING
-from whytopic.text.lexicon import Lexicon
+from whytopic.text.lexicon import UNMATCHED, Lexicon
 from whytopic.text.mail import clean_email
 from whytopic.text.matching import CONTINUATION, Tokens, compacted, match
-from whytopic.text.ngrams import Ngrams, gaps, occurrences
+from whytopic.text.ngrams import Ngrams, concepts_of, gaps, occurrences
 from whytopic.text.non_answers import non_answer_rows
 from whytopic.text.words import split_texts
 
@@ -81,13 +81,28 @@ class Tokenizer:
 
     def count(self, rows: Array, concepts: Array, gaps: Array | None) -> Counts:
         """Count the concepts of a stream of tokens, and the n-grams that they make."""
+        ngram_rows, ngrams = np.zeros(len(rows), np.int64), concepts[:0]
         if self.ngrams and gaps is not None:
-            ngrams = self.ngrams.find(occurrences(rows, concepts, gaps, self.lexicon.counted).keys)
-            rows, concepts = 3 * rows, np.column_stack([concepts, ngrams]).ravel()
-        offsets, capacity = np.zeros(len(rows), np.int64), len(concepts)
+            found = occurrences(rows, concepts, gaps, self.lexicon.counted, self._in_ngrams)
+            ngram_rows, ngrams = found.rows, self.ngrams.find(found.keys)
+        offsets, capacity = np.zeros(len(rows), np.int64), len(concepts) + len(ngrams)
         counts = Counts(offsets, np.empty(capacity, np.int32), np.empty(capacity, np.float32))
-        _count(rows, concepts, self._counted, np.zeros(len(self.lexicon), np.int32), counts)
+        positions = np.zeros(len(self.lexicon), np.int32)
+        _count((rows, concepts), (ngram_rows, ngrams), self.lexicon.counted, positions, counts)
         return Counts(offsets, counts.concepts[: offsets[-1]], counts.counts[: offsets[-1]])
+
+    def with_ngrams(self, keys: Array) -> "Tokenizer":
+        """This tokenizer with a term for each of these n-grams that it lacks."""
+        old = self.ngrams or Ngrams(keys[:0], keys[:0])
+        keys, terms = keys[~np.isin(keys, old.keys)], self.lexicon.terms
+        if not len(keys):
+            return self
+        pairs = concepts_of(keys)
+        spelt = {word: terms[word] for word in np.unique(pairs[pairs >= 0]).tolist()}
+        added = (spelt[b] if a < 0 else f"{spelt[a]} {spelt[b]}" for a, b in pairs.tolist())
+        concepts = np.append(old.concepts, len(terms) + np.arange(len(keys)))
+        ngrams = Ngrams(np.append(old.keys, keys), concepts)
+        return replace(self, lexicon=self.lexicon.with_terms(added, UNMATCHED), ngrams=ngrams)
 
     def map(self, work: Callable[[Tokens], R], texts: list[str]) -> list[R]:
         """Tokenise the texts in parallel, and apply `work` to each chunk's tokens."""
@@ -114,12 +129,11 @@ class Tokenizer:
             starts, ends = np.searchsorted(firsts, starts), np.searchsorted(firsts, ends)
         parts = [(tokens.concepts, starts, ends, tokens.guessed)]
         if self.ngrams:
-            found = occurrences(
-                tokens.words.rows, tokens.concepts, gaps(tokens), self.lexicon.counted
-            )
+            stream = tokens.words.rows, tokens.concepts, gaps(tokens)
+            found = occurrences(*stream, self.lexicon.counted, self._in_ngrams)
             ngrams = self.ngrams.find(found.keys)
-            at = np.nonzero(ngrams != MISSING)
-            parts.append((ngrams[at], starts[found.firsts[at]], ends[at[0]], at[0] < 0))
+            at = np.flatnonzero(ngrams != MISSING)
+            parts.append((ngrams[at], starts[found.firsts[at]], ends[found.lasts[at]], at < 0))
         columns = (np.concatenate(column).tolist() for column in zip(*parts, strict=True))
         return [Mention(*row) for row in zip(*columns, strict=True)]
 
@@ -153,10 +167,12 @@ class Tokenizer:
         return non_answer_rows(tokens, self.lexicon.counted)
 
     @cached_property
-    def _counted(self) -> Array:
-        counted = self.lexicon.counted.copy()
-        counted[self.ngrams.concepts if self.ngrams else []] = 1
-        return counted
+    def _in_ngrams(self) -> Array:
+        """1 for each concept that is part of an n-gram, then the 0 that MISSING falls on."""
+        takes_part = np.zeros(len(self.lexicon) + 1, np.uint8)
+        takes_part[concepts_of(self.ngrams.keys) if self.ngrams else []] = 1
+        takes_part[MISSING] = 0
+        return takes_part
 
     def _cleaned(self, texts: list[str]) -> list[str]:
         return [clean_email(text) for text in texts] if self.email else texts
@@ -167,18 +183,27 @@ class Tokenizer:
 
 
 @kernel
-def _count(rows: Array, tokens: Array, counted: Array, positions: Array, out: Counts) -> None:
+def _count(
+    words: tuple[Array, Array],
+    ngrams: tuple[Array, Array],
+    counted: Array,
+    positions: Array,
+    out: Counts,
+) -> None:
     """Count tokens by row. `positions` holds one past each concept's last position in `out`."""
-    offsets, concepts, counts = out
+    (rows, tokens), (ngram_rows, ngram_concepts), (offsets, concepts, counts) = words, ngrams, out
     counts[:] = 0
-    kept = np.empty(len(tokens) + 1, np.uint32)
+    kept = np.empty(len(counts) + 1, np.uint32)
     total = 0
     for row in range(1, len(rows)):
-        # Both loops are branchless, since neither branch could be predicted.
+        # The loops are branchless, since no branch could be predicted.
         size = 0
         for token in range(rows[row - 1], rows[row]):
             kept[size] = tokens[token]
             size += counted[tokens[token]]
+        for ngram in range(ngram_rows[row - 1], ngram_rows[row]):
+            kept[size] = ngram_concepts[ngram]
+            size += ngram_concepts[ngram] != MISSING
         first = total
         for token in range(size):
             concept = kept[token]

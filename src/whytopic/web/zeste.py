@@ -10,7 +10,7 @@ from whytopic import Knowledge, Label, TopicClassifier, ZeSTE
 from whytopic.errors import InputError
 from whytopic.explanation.explanation import Evidence
 from whytopic.text.hashing import MISSING
-from whytopic.text.lexicon import SILENT
+from whytopic.text.lexicon import IGNORED, SILENT
 from whytopic.web import limits
 from whytopic.web.models import Served
 from whytopic.web.schemas import EXAMPLE_LABELS, EXAMPLE_TEXT, LabelList, Name, Names, Text, example
@@ -146,7 +146,7 @@ def _tokens(classifier: TopicClassifier, text: str) -> list[str]:
     return [
         text[start:end].lower() if concept == MISSING else tokenizer.lexicon.terms[concept]
         for concept, start, end, _ in tokenizer.mentions(text)
-        if concept == MISSING or tokenizer.lexicon.roles[concept] != SILENT
+        if concept == MISSING or tokenizer.lexicon.roles[concept] not in (SILENT, IGNORED)
     ]
 
 

@@ -47,7 +47,7 @@ class Semantic:
         return _zero_shot(task, embed_labels(task, self.without))
 
     def fit(self, task: Task, texts: list[str], known: Array, seed: int) -> Model:
-        pipeline = Pipeline(task.tokenizer, task.knowledge, seed, bigrams=True)
+        pipeline = Pipeline(task.tokenizer, task.knowledge, seed)
         labeller = _Labeller(self, task, known)
         scorer = pipeline.run(texts, labeller)
         return replace(labeller.model, scorer=scorer)

@@ -45,6 +45,8 @@ def describe_topics(
     namer = GraphNamer(knowledge, lexicon, whole_corpus)
     for index in sorted(indices, key=lambda index: -term_counts.texts[index]):
         concepts, scores = salient_terms(term_counts, index, knowledge)
+        is_word = lexicon.counted[concepts] > 0
+        concepts, scores = concepts[is_word], scores[is_word]
         used, counts = term_counts.of_topic(index)
         uses = counts[np.searchsorted(used, concepts)]
         top = words[index] if words else top_words(concepts, scores, uses, lexicon, knowledge)
