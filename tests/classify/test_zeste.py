@@ -8,7 +8,7 @@ import pytest
 
 from whytopic import CSTM, Knowledge, Semantic, TopicClassifier, TopicModel, ZeSTE
 from whytopic.arrays import Strings
-from whytopic.errors import InputError
+from whytopic.errors import InputError, WhytopicWarning
 from whytopic.knowledge.graph import Graph
 from whytopic.knowledge.pack import Pack, PackInfo
 from whytopic.knowledge.relations import RELATION_IDS
@@ -25,6 +25,8 @@ EDGES = {
     for start, end in RANDOM.integers(len(TERMS), size=(30, 2))
     if start != end
 } | {("the", "RelatedTo", "space"), ("middle east", "IsA", "space")}
+TERMS += ["quasar"]  # it has no vector of its own
+EDGES |= {("quasar", "IsA", "space"), ("quasar", "RelatedTo", "team")}
 LABELS = {"space": ["space"], "middle_east": ["middle east"], "sport;fish": ["sport", "fish"]}
 TEXTS = [" ".join(RANDOM.choice([*TERMS, "moons", "unknown"], 8)) for _ in range(12)]
 
@@ -39,7 +41,7 @@ def tiny():
             PackInfo("tiny", "en", ()),
             Lexicon(Strings.of(TERMS), roles, Strings.of(["moons"]), np.array([number("moon")])),
             Graph.of(size, *map(np.array, zip(*columns, strict=True))),
-            Vectors(CODES, np.zeros((0, 4))),
+            Vectors(CODES, np.array([[number("space"), -1, -1, -1]])),
             frequency=np.full(size, 1e-4),
             salience=np.ones(size),
             offensive=np.zeros(size),
@@ -50,6 +52,8 @@ def tiny():
 
 
 def cosine(left, right):
+    if "quasar" in (left, right):
+        return 0
     left, right = (CODES[TERMS.index(term)].astype(float) for term in (left, right))
     return left @ right / math.sqrt((left @ left) * (right @ right))
 
@@ -57,7 +61,8 @@ def cosine(left, right):
 def paths(method, path):
     yield path
     label, node = path[0], path[-1]
-    if len(path) > method.depth or node == "the" or cosine(label, node) <= 0:
+    is_dead_end = not method.expand_all and (node == "the" or cosine(label, node) <= 0)
+    if len(path) > method.depth or is_dead_end:
         return
     for start, relation, end in EDGES:
         if relation in (method.relations or RELATIONS) and relation not in method.without:
@@ -75,9 +80,10 @@ def weight(method, path):
         "simple": cosine(label, node),
         "depth": cosine(label, node) / hops,
         "compound": first * second,
-        "harmonized": 2 * first * second / (first + second),
+        "harmonized": 2 * first * second / (first + second or 1),
     }
-    return max(by_weighting[method.weighting], 0)
+    is_neighbour = any(first_hop[1:] == [node] for first_hop in paths(method, [label]))
+    return max(by_weighting[method.weighting], -1 if is_neighbour else 0)
 
 
 def neighbourhood(method, terms):
@@ -120,6 +126,7 @@ METHODS = [
     ZeSTE(normalise="matches"),
     ZeSTE(depth=1, negative_weights=False),
     ZeSTE(phrases=True),
+    ZeSTE(normalise="none", negative_weights=False, expand_all=True),
 ]
 
 
@@ -153,6 +160,12 @@ def test_the_path_shown_is_the_one_that_gave_the_weight(tiny, weighting):
 def test_bad_settings_are_refused(settings):
     with pytest.raises(InputError):
         ZeSTE(**settings)
+
+
+def test_a_label_without_a_vector_matches_only_itself(tiny):
+    classifier = TopicClassifier(["quasar", "sea", "net"], method="zeste", knowledge=tiny)
+    with pytest.warns(WhytopicWarning, match="no vector for 'quasar'"):
+        assert classifier.decision_function(["quasar", "space team"])[:, 1].tolist() == [1, 0]
 
 
 def test_one_relation_may_be_named_without_a_list():

@@ -2,6 +2,7 @@
 Common-Sense Knowledge Graph", LDK 2021.
 """
 
+import warnings
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
@@ -11,7 +12,7 @@ import numpy as np
 from whytopic.arrays import Array, SparseRows, largest
 from whytopic.classify.labels import read_label
 from whytopic.classify.method import UNKNOWN, Task
-from whytopic.errors import InputError
+from whytopic.errors import InputError, WhytopicWarning
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.relations import relation_mask, relation_names
@@ -32,6 +33,8 @@ Normalisation = Literal["neighbourhood", "matches", "none"]
 class ZeSTE:
     """A text's score is the sum of its tokens' weights in the label's neighbourhood.
 
+    A node without a vector of its own has the weight 0.
+
     Args:
         depth: How many hops the neighbourhood reaches, along edges in either direction.
         weighting: With s the cosine of label and node, and p the node before it on the best path:
@@ -46,6 +49,8 @@ class ZeSTE:
             script), by the number of matches, or by nothing (their poster and server).
         negative_weights: Keep negative weights at the first hop, as the script does.
         phrases: Also match terms of several words.
+        expand_all: Go on from every node, as the server does. The script stops at stop words and
+            at nodes whose cosine with the label is not above 0.
     """
 
     depth: int = 2
@@ -58,6 +63,7 @@ class ZeSTE:
     normalise: Normalisation = "neighbourhood"
     negative_weights: bool = True
     phrases: bool = False
+    expand_all: bool = False
 
     def __post_init__(self) -> None:
         for value, choices in (self.weighting, Weighting), (self.normalise, Normalisation):
@@ -80,6 +86,14 @@ class ZeSTE:
             )
         knowledge = task.knowledge
         targets = [read_label(label, knowledge).concepts for label in task.labels]
+        for label, terms in zip(task.labels, targets, strict=True):
+            if min(terms, default=0) >= len(knowledge.vectors.codes):
+                warnings.warn(
+                    f"The pack has no vector for {label.name!r}, so ZeSTE finds only that term "
+                    "itself. Describe the label with commoner words.",
+                    WhytopicWarning,
+                    stacklevel=2,
+                )
         columns = [self._column(knowledge, terms) for terms in targets]
         lexicon = task.tokenizer.lexicon.literal(forms=True, phrases=self.phrases)
         weights = SparseRows.by_column(len(lexicon), columns)
@@ -119,10 +133,7 @@ class ZeSTE:
             kept = kept[weights[kept] > self.threshold]
         if not self.negative_weights:
             kept = kept[weights[kept] >= 0]
-        # A vector borrowed from a neighbour resembles it by construction, and would swell the
-        # total. In the paper, a node with no vector has no weight.
-        own = kept[nodes[kept] < len(knowledge.vectors.codes)]
-        total = weights[own if len(own) else kept].sum() if self.normalise == "neighbourhood" else 1
+        total = weights[kept].sum() if self.normalise == "neighbourhood" else 1
         return nodes[kept], weights[kept] / (total if total > 0 else 1)
 
 
@@ -160,30 +171,39 @@ def _best_for_each(nodes: Array, *keys: Array) -> Array:
 
 @lru_cache(maxsize=64)
 def _walk(method: ZeSTE, knowledge: Knowledge, label: int) -> _Walk:
-    graph, vectors = knowledge.graph, knowledge.vectors
+    graph = knowledge.graph
     allowed = relation_mask(method.relations, method.without)
-    passable = (knowledge.lexicon.roles != SILENT) & ~knowledge.pack.offensive
     nodes, similarities, nowhere = np.array([label]), np.ones(1), np.zeros(1, int)
     hops = [_Hop(nodes, similarities, nowhere, nowhere)]
     for depth in range(1, method.depth + 1):
-        frontier = np.flatnonzero((passable[nodes] | (depth == 1)) & (similarities > 0))
+        is_related = (knowledge.lexicon.roles[nodes] != SILENT) & (similarities > 0)
+        is_passable = (is_related | method.expand_all) & ~knowledge.pack.offensive[nodes]
+        frontier = np.flatnonzero(is_passable | (depth == 1))
         links, sources = graph.links.around(nodes[frontier])
         followed = allowed[graph.relations[graph.links.edges[links]]]
         followed &= graph.links.neighbours[links] != label
         links, parents = links[followed], frontier[sources[followed]]
         reached = graph.links.neighbours[links]
-        to_label = vectors.cosines(np.full(len(reached), label), reached)
-        weights = to_label
+        weights = to_label = _cosines(knowledge, np.full(len(reached), label), reached)
         if depth > 1:
-            before = similarities[parents]
             if method.weighting == "depth":
                 weights = to_label / depth
             elif method.weighting != "simple":
-                step = np.maximum(vectors.cosines(nodes[parents], reached), 0)
+                before = np.maximum(similarities[parents], 0)
+                step = np.maximum(_cosines(knowledge, nodes[parents], reached), 0)
                 weights = before * step
-                weights *= 2 / (before + step) if method.weighting == "harmonized" else 1
-            weights = np.maximum(weights, 0)
+                if method.weighting == "harmonized":
+                    weights *= 2 / np.maximum(before + step, 1e-12)
+            weights = np.where(np.isin(reached, hops[1].nodes), weights, np.maximum(weights, 0))
         best = _best_for_each(reached, weights, similarities[parents])
         nodes, similarities = reached[best], to_label[best]
         hops.append(_Hop(nodes, weights[best], links[best], parents[best]))
     return _Walk(hops)
+
+
+def _cosines(knowledge: Knowledge, left: Array, right: Array) -> Array:
+    """Zero where either has no vector of its own. An imputed one would resemble its neighbours."""
+    cosines = np.zeros(len(left), np.float32)
+    own = np.maximum(left, right) < len(knowledge.vectors.codes)
+    cosines[own] = knowledge.vectors.cosines(left[own], right[own])
+    return cosines

@@ -115,7 +115,9 @@ def _predict(text: str, body: ToPredict, knowledge: Knowledge) -> Prediction:
     if is_detailed and len(text) * len(body.labels) > limits.ZESTE_CHARACTERS:
         raise InputError("That is too much to explain. Send a shorter text or fewer labels.")
     without = {_REVERSED.get(name, name) for name in body.disallowed_rels if name}
-    method = ZeSTE(without=tuple(sorted(without)), normalise="none", negative_weights=False)
+    method = ZeSTE(
+        without=tuple(sorted(without)), normalise="none", negative_weights=False, expand_all=True
+    )
     labels = [_label(name, knowledge) for name in dict.fromkeys(body.labels)]
     classifier = TopicClassifier(labels, method=method, knowledge=knowledge)
     [shares] = classifier.model.calibrator(classifier.decision_function([text]))
