@@ -42,3 +42,14 @@ def test_an_older_releases_cache_is_not_read(tmp_path):
         (tmp_path / "kernels.py").write_text(PROGRAM.format(version=version, name=name))
         command = [sys.executable, "-B", "-c", "import kernels"]
         assert subprocess.check_output(command, cwd=tmp_path, env=environment) == b"42\n"
+
+
+def test_a_damaged_cache_is_rebuilt(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    (tmp_path / "kernels.py").write_text(PROGRAM.format(version="1.0", name="Pair"))
+    command = [sys.executable, "-B", "-c", "import kernels"]
+    for damaged in "*.nbi", "*.nbc", None:
+        assert subprocess.check_output(command, cwd=tmp_path, env=environment) == b"42\n"
+        assert [path.stat().st_size > 100 for path in tmp_path.rglob("*.nb?")] == [True, True]
+        if damaged:
+            next(tmp_path.rglob(damaged)).write_bytes(b"")

@@ -3,6 +3,11 @@
 import importlib
 import os
 import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
 
 import pytest
 
@@ -56,3 +61,36 @@ def test_a_local_cluster_stays_on_loopback_and_leaves_nothing(
     assert started
     _, left = psutil.wait_procs(started, timeout=10)
     assert [process for process in left if process.status() != psutil.STATUS_ZOMBIE] == []
+
+
+JOIN = """
+import sys, ray
+from whytopic import distributed
+ray.__version__ = sys.argv[2] or ray.__version__
+with distributed.connect(sys.argv[1]):
+    print(ray.get(ray.remote(lambda: 42).remote()))
+"""
+
+
+def test_a_head_started_as_the_manual_says_is_joined_on_loopback(tmp_path, unrouted_packets):
+    (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
+    settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    start = [Path(sys.executable).with_name("ray"), "start", "--head", "--include-dashboard=false"]
+    before = unrouted_packets()
+    with tempfile.TemporaryDirectory() as scratch:  # short enough for the names of sockets
+        own = os.environ | {"HOME": str(tmp_path), "RAY_TMPDIR": scratch}
+
+        def join(address, version=""):
+            command = [sys.executable, "-c", JOIN, address, version]
+            return subprocess.run(command, env=own, capture_output=True, text=True, timeout=200)
+
+        head = subprocess.Popen([*start, "--num-cpus=1", "--block"], env=own | settings)
+        try:
+            while head.poll() is None and not Path(scratch, "ray/ray_current_cluster").exists():
+                time.sleep(0.1)
+            assert join("127.0.0.1:6379").stdout == join("auto").stdout == "42\n"
+            assert "Install the cluster's versions" in join("localhost:6379", "2.0.0").stderr
+        finally:
+            head.terminate()
+            head.wait()
+    assert unrouted_packets() == before

@@ -1,10 +1,17 @@
 import gzip
+from contextlib import suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, WhytopicWarning
+from whytopic.io import limits
+from whytopic.io.files import File
+from whytopic.io.readers.csv_rows import Body, Dialect, NotStrictError
 from whytopic.io.reading import open_table
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*(Windows-1252|taken as the header)")
 TEXTS = ["The café’s card reader broke, twice", "No refund yet; it cost €20"]
 CLEAN = f'id,text\n007,"{TEXTS[0]}"\n008,{TEXTS[1]}\n'
 SEMICOLONS = f'id;text\n007;{TEXTS[0]}\n008;"{TEXTS[1]}"\n'
@@ -49,6 +56,11 @@ def test_a_file_as_saved_gives_the_clean_rows(save, how):
         ("text\nSlow, rude, cold\nFine\n", ["Slow, rude, cold", "Fine"]),
         ('text\nfirst\n""\nthird\n', ["first", None, "third"]),
         ("id,text,n\n1\n2,NA\n3,#1 pick,4\n", [None, "NA", "#1 pick"]),
+        ("id,text,n\n1,late\n2,cold\n3,fine,4\n", ["late", "cold", "fine"]),
+        ('id,text\n1,"Hello\nThanks, Ann"\n', ["Hello\nThanks, Ann"]),
+        ('id,text\n1,"See\n1,2"\n2,"Hi\nthere"\n', ["See\n1,2", "Hi\nthere"]),
+        ('id\ttext\n1\t"Best\n2\tOrbit\n3\t6 ft 2"\n', ['"Best', "Orbit", '6 ft 2"']),
+        ("text,n\nx^2 looks like zlib,1", ["x^2 looks like zlib"]),
         (',text\n0,a 5" screen\n', ['a 5" screen']),
         ('id\ttext\n1\t"Great" he said\n2\t"Never closed\n', ['"Great" he said', '"Never closed']),
         ("id,type,note\n1,comment,It came a week late\n", ["It came a week late"]),
@@ -79,6 +91,16 @@ def test_texts(save, texts, content, expected):
         ("pros,cons\nIt is very fast,It is far too loud\n", "--text-column.*'pros', 'cons'"),
         ("text,text\nIt is very fast,It is far too loud\n", "'text', 'text_2'"),
         ("id,text\n", "no rows"),
+        ('id,text\n1,ok\n2,"Best game, he said\n3,In orbit\n4,He is 6 ft 2"\n', "Line 3 .* quote"),
+        ('text,team\n"Best game,red\nHe is 6 ft 2",blue\n', "Line 2 .* quote"),
+        (
+            "id,text,team\n1,He scored\nand then fell,red\n2,In orbit,blue\n",
+            "Line 3 .* line breaks",
+        ),
+        ("id,text,team\n1,Hi\n\nHe scored\nThanks,red\n", "Line 5 .* line breaks"),
+        ("id,text\n1,He scored\nand then fell\n2,In orbit\n", "Line 3 .* line breaks"),
+        ("text,team\nHe scored\nand then fell,red\n", "Line 3 .* line breaks"),
+        ("Goal kick,red\nThe rocket reached orbit,blue\n", "--header-row 0"),
         ("id,status\n1,open\n2,closed\n", "--text-column"),
         ("Parcel late\nStaff were rude\n", "--header-row 0"),
         (("id,text\n" + "1,Посылка пришла на неделю позже\n" * 3).encode("cp1251"), "--encoding"),
@@ -91,6 +113,48 @@ def test_texts(save, texts, content, expected):
 def test_what_is_ambiguous_or_broken_is_named(save, texts, content, message):
     with pytest.raises(InputError, match=message):
         texts(save("a.csv", content))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("name,text\nŁukasz,He scored\n".encode("cp1250"), "Windows-1252.*'£ukasz'.*--encoding"),
+        ("name,text\nИван,He scored twice\n".encode("cp1251"), "Windows-1252.*--encoding"),
+        ("Great,red\nThe rocket reached orbit,blue\n", "Row 1 .*'Great'.* header"),
+        ("id,text\n1,He scored\nExported today\n", "Line 3 .* footer"),
+    ],
+)
+def test_a_guess_is_named(save, content, message):
+    with pytest.warns(WhytopicWarning, match=message):
+        open_table(save("a.csv", content))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_both_parsers_give_the_same_rows(save, monkeypatch, encoding):
+    monkeypatch.setattr(limits, "BATCH_BYTES", 7)
+    cell = st.sampled_from(
+        ["", " ", "é", "a b", '""', '" "', '"a,""b"""', '"\r\n"', '"a\r"', 'a"', "\t", "```"]
+    )
+    line = st.tuples(st.lists(cell, max_size=3).map(",".join), st.sampled_from(["\n", "\r\n"]))
+    compared = []
+
+    @settings(max_examples=300, derandomize=True, deadline=None, database=None)
+    @given(st.lists(line.map("".join), min_size=1, max_size=3), st.integers(1, 3), st.booleans())
+    def check(lines, width, is_ended):
+        content = "head\n" + ("".join(lines) if is_ended else "".join(lines).rstrip("\r\n"))
+        file = File(save("a.csv", content.encode(encoding)), "a.csv")
+        body = Body(file, Dialect(","), 1, width)
+
+        def rows(frames):
+            return [row for frame in frames for row in frame.fill_null("").rows()]
+
+        with suppress(NotStrictError):
+            strict = rows(body.strict_frames())
+            assert strict == rows(body.strict_frames()) == rows(body.lenient_frames())
+            compared.extend(strict)
+
+    check()
+    assert len(compared) > 30
 
 
 def test_flags_settle_it(save, texts):

@@ -1,9 +1,12 @@
 import gzip
 import io
 import json
+import re
 import zipfile
 from datetime import date, datetime
+from email.message import EmailMessage
 
+import docx
 import polars as pl
 import pytest
 
@@ -21,6 +24,14 @@ MAIL = (
     b"Content-Transfer-Encoding: quoted-printable\r\n\r\nIt is ferm=E9 to=\r\nday.\r\n"
 )
 MAIL_TEXT = "Café closed\n\nIt is fermé today."
+
+
+def zip_of(members):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
 
 
 def parquet_of(rows):
@@ -126,8 +137,10 @@ def test_a_folder_of_documents(save, tmp_path):
     save("in/web/a.HTML", "<style>p{}</style><p>Fish &amp;\n<b>ch</b>ips<p>Peas<script>x</script>")
     save("in/.DS_Store", b"\0")
     save("in/logo.png", b"\x89PNG\0")
-    with pytest.warns(WhytopicWarning, match="logo.png"):
+    with pytest.warns(WhytopicWarning) as caught:
         table = open_table(tmp_path / "in")
+    assert "logo.png" in str(caught[0].message)
+    assert "10.txt is not UTF-8" in str(caught[1].message)
     assert not table.is_email
     assert table.read().rows() == [
         ("2.md", "# Title"),
@@ -145,13 +158,75 @@ def test_mail_gives_its_subject_and_decoded_body(save, texts, tmp_path):
     assert all(open_table(path).is_email for path in (box, tmp_path / "in", tmp_path / "in/1.eml"))
 
 
+def test_mail_is_what_a_client_shows(save, texts):
+    message = EmailMessage()
+    message["Subject"] = "Photo"
+    message.set_content("Before")
+    message.add_attachment(b"GIF89a", "image", "gif", disposition="inline")
+    message.add_attachment("After", disposition="inline")
+    message.add_attachment("Attached", filename="log.txt")
+    assert texts(save("a.eml", bytes(message))) == ["Photo\n\nBefore\n\nAfter"]
+
+    mislabelled = MAIL.replace(b"ferm=E9", b"=93shut=94").replace(
+        b"utf-8?q?Caf=C3=A9", b"ISO-8859-1?q?=805"
+    )
+    assert texts(save("b.eml", mislabelled)) == ["€5 closed\n\nIt is “shut” today."]
+    flowed = b"Content-Type: text/plain; format=flowed\n\nOne \nline\n-- \nAnn"
+    assert texts(save("c.eml", flowed)) == ["One line\n-- \nAnn"]
+    box = b"From a Tue Mar  5 10:00:00 2024\nFrom: a\nDate: b\n\n>From here\n>>From there\n"
+    assert texts(save("d.mbox", box)) == ["From here\n>From there"]
+
+
+def test_word_and_pdf_files(save, texts, tmp_path):
+    from matplotlib.figure import Figure
+
+    document = docx.Document()
+    paragraph = document.add_paragraph("The parcel ")
+    for change, word in ("del", "early"), ("ins", "came late"):
+        run = paragraph.add_run(word)._r
+        paragraph._p.append(mark := docx.oxml.OxmlElement(f"w:{change}"))
+        mark.append(run)
+    document.add_table(1, 1).cell(0, 0).text = "très"
+    document.save(save("in/a.docx", ""))
+    save("in/~$a.docx", b"\0lock")
+    page = Figure()
+    page.savefig(tmp_path / "in/scan.pdf")
+    page.text(0, 0.5, "The rocket reached orbit")
+    page.savefig(tmp_path / "in/b.pdf")
+    with pytest.warns(WhytopicWarning, match="no text in 'scan.pdf'"):
+        assert texts(tmp_path / "in") == [
+            "The parcel came late\ntrès",
+            "The rocket reached orbit",
+            None,
+        ]
+    assert texts(tmp_path / "in/a.docx") == texts(as_strict(tmp_path / "in/a.docx"))
+    with pytest.raises(InputError, match="OCR"):
+        open_table(tmp_path / "in/scan.pdf")
+
+
+def as_strict(path):
+    usual = rb"http://schemas.openxmlformats.org/(\w+ml|officeDocument)/2006/"
+    with zipfile.ZipFile(path) as package:
+        members = {name: package.read(name) for name in package.namelist()}
+    strict = {n: re.sub(usual, rb"http://purl.oclc.org/ooxml/\1/", c) for n, c in members.items()}
+    assert strict != members
+    path.write_bytes(zip_of(strict))
+    return path
+
+
+def test_a_strict_workbook(save, texts):
+    assert texts(as_strict(save("a.xlsx", {"Data": SHEET}))) == TEXTS
+
+
 def test_a_folder_of_parquet_files_with_partitions_and_a_new_column(save, tmp_path):
     save("in[1]/shop=007/part-2.parquet", parquet_of(ROWS[:1]))
     save("in[1]/shop=007/part-10.parquet", parquet_of([{"stars": 5, **ROWS[1]}]))
+    save("in[1]/shop=__HIVE_DEFAULT_PARTITION__/part-1.parquet", parquet_of(ROWS[:1]))
     save("in[1]/_SUCCESS", "")
     assert open_table(tmp_path / "in[1]").read().rows() == [
         (0, TEXTS[0], "007", None),
         (1, TEXTS[1], "007", 5),
+        (0, TEXTS[0], None, None),
     ]
 
 
@@ -175,7 +250,7 @@ def test_a_sample_is_even_and_the_same_in_any_format_and_batch_size(save, monkey
 def test_long_texts_make_short_batches(save, monkeypatch):
     monkeypatch.setattr(limits, "BATCH_BYTES", 10_000)
     table = open_table(save("a.csv", "text\n" + ("word " * 1000 + "\n") * 10))
-    assert [batch.height for batch in table.batches()] == [2] * 5
+    assert [batch.height for batch in table.batches()] == [1, 2, 2, 2, 2, 1]
 
 
 @pytest.mark.parametrize(
@@ -189,9 +264,12 @@ def test_long_texts_make_short_batches(save, monkeypatch):
         ("a.parquet", parquet_of(ROWS)[:-20], "damaged"),
         ("a.xlsx", b"PK\x03\x04 cut short", "damaged"),
         ("a.xyz", "some words", "--format"),
-        ("a.pdf", "%PDF-1.7", "PDF"),
+        ("a.pdf", "%PDF-1.7", "damaged"),
+        ("a.docx", "some words", "damaged"),
+        ("a.zip", zip_of({"a.csv": "text"}), "zip archive. Unpack it"),
+        ("a.whytopic", zip_of({"model.json": "{}"}), "saved model.* --model"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_refusals(save, name, content, message):
     with pytest.raises(InputError, match=message):

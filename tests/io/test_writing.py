@@ -8,15 +8,17 @@ from decimal import Decimal
 import numpy as np
 import openpyxl
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, WhytopicWarning
 from whytopic.io.atomic import replace_when_done
 from whytopic.io.reading import open_table
 from whytopic.io.table import Source, Table
-from whytopic.io.writing import open_output
+from whytopic.io.writing import open_output, result_names
 
 FORMATS = ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"]
 pytestmark = pytest.mark.usefixtures("tiny_batches")
@@ -139,6 +141,65 @@ def test_parquet_types_reach_every_format(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("value", "kind", "options", "expected"),
+    [
+        (
+            datetime(9999, 12, 31, 23),
+            pa.timestamp("us"),
+            {"use_deprecated_int96_timestamps": True, "store_schema": False},
+            "9999-12-31 23:00:00",
+        ),
+        ([(1, "a")], pa.map_(pa.int32(), pa.string()), {}, '{"1":"a"}'),
+        (
+            [[(date(2024, 1, 2), 1)]],
+            pa.list_(pa.map_(pa.date32(), pa.int8())),
+            {},
+            '[{"2024-01-02":1}]',
+        ),
+        ('{"a":1}', pa.json_(), {}, '{"a":1}'),
+        ('{"a":1}', pa.json_(), {"store_schema": False}, '{"a":1}'),
+        (Decimal("1" * 48 + ".25"), pa.decimal256(50, 2), {}, "1" * 48 + ".25"),
+        (Decimal("1.25"), pa.decimal256(50, 2), {"store_schema": False}, "1.25"),
+    ],
+)
+def test_the_types_of_other_parquet_writers(tmp_path, value, kind, options, expected):
+    columns = {"text": ["a", "b"], "v": pa.array([value, None], kind)}
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet", **options)
+    for suffix in FORMATS:
+        table = open_table(convert(tmp_path / "a.parquet", tmp_path / f"b.{suffix}"))
+        assert table.strings(table.read(), "v") == [expected, None], suffix
+        assert table.sample(1).height == 1
+
+
+def test_excels_escapes_and_its_limit(save, tmp_path):
+    source = save("a.csv", "text,Due_x0020_Date\n_x000D_ _x005F_,b\n")
+    table = open_table(convert(convert(source, tmp_path / "b.xlsx"), tmp_path / "c.xlsx"))
+    assert table.read()[:, :2].equals(open_table(source).read())
+    with pytest.raises(InputError, match="32,767"):
+        write_frame(pl.DataFrame({"text": ["😀" * 20_000]}), tmp_path / "d.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("names", "taken", "expected"),
+    [
+        ("topic score", "topic", "topic_2 score"),
+        ("topic score", "topic topic_2", "new_topic new_score"),
+        ("topic topic_2 answer", "Topic answer", "new_topic new_topic_2 answer_2"),
+        ("topic topic_2", "topic_2 new_topic", "new2_topic new2_topic_2"),
+    ],
+)
+def test_no_result_is_named_like_another_rank(names, taken, expected):
+    assert list(result_names(names.split(), taken.split()).values()) == expected.split()
+
+
+def test_an_input_is_not_replaced_after_a_guess(save):
+    source = save("a.csv", content := "text\nŁukasz scored twice\n".encode("cp1250"))
+    with pytest.warns(WhytopicWarning), pytest.raises(InputError, match="--encoding"):
+        convert(source, source, overwrite_input=True)
+    assert source.read_bytes() == content
+
+
 def test_lists_among_the_results_may_start_empty(save, tmp_path):
     table = open_table(save("a.txt", "a\nb\nc"))
     with open_output(tmp_path / "b.parquet", table) as output:
@@ -158,6 +219,7 @@ def test_a_workbook_keeps_its_dates_and_number_formats(save, tmp_path):
     assert first[2].number_format == "00000"
 
 
+@pytest.mark.filterwarnings("ignore:.*Windows-1252")
 def test_a_csv_is_written_for_the_excel_that_it_came_from(save, tmp_path):
     source = save("a.csv", "text;prix\r\ncafé;1,5\r\n".encode("cp1252"))
     written = convert(source, tmp_path / "b.csv").read_bytes()

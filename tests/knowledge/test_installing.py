@@ -77,6 +77,14 @@ def test_a_part_that_cannot_be_continued_starts_again(sources, server, tmp_path,
     assert download.fetch().read_bytes() == server.files[sources.assertions.name]
 
 
+def test_a_complete_part_is_not_fetched_again(sources, server, tmp_path):
+    download = Download(server.serve(sources.assertions), tmp_path / "downloads")
+    path, content = download.fetch(), sources.assertions.read_bytes()
+    path.rename(f"{path}.part")
+    assert download.fetch().read_bytes() == content
+    assert [start for _, start in server.requests] == [0, len(content)]
+
+
 def test_a_server_that_always_drops_at_the_same_place_is_given_up(sources, server, tmp_path):
     server.most_bytes, server.resumes = 100, False
     with pytest.raises(InputError, match="failed"):

@@ -21,7 +21,7 @@ from whytopic.cli import (
     raters,
     serve,
 )
-from whytopic.cli.console import note, stopping_cleanly
+from whytopic.cli.console import discard, note, stopping_cleanly
 from whytopic.cli.settings import with_groups
 from whytopic.errors import WhytopicError, WhytopicWarning
 
@@ -74,7 +74,20 @@ def main(arguments: list[str] | None = None) -> None:
     with stopping_cleanly(), warnings.catch_warnings(action="always", category=WhytopicWarning):
         warnings.showwarning = lambda message, *_, **__: note_once(f"Warning: {message}")
         try:
-            app(arguments, prog_name="whytopic")
+            try:
+                app(arguments, prog_name="whytopic")
+            finally:
+                print(end="", flush=True)
         except WhytopicError as error:
             note(f"Error: {error}")
+            sys.exit(1)
+        except OSError as error:
+            if not error.errno:
+                raise
+            if not isinstance(error, BrokenPipeError):
+                note(f"Error: Cannot use {error.filename or 'the output'}: {error.strerror}.")
+            discard(sys.stdout)
+            sys.exit(1)
+        except MemoryError:
+            note("Error: There is not enough memory. Close other programs, or raise the limit.")
             sys.exit(1)

@@ -11,7 +11,7 @@ from typer import Option
 import whytopic
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note, showing_progress
-from whytopic.cli.examples import ANSWER, Examples, KnownLabels, refuse_to_replace_answers
+from whytopic.cli.examples import ANSWER, Examples, KnownLabels
 from whytopic.cli.files import InputOptions, OutputOptions
 from whytopic.cli.reporting import ChartOptions, ReportFlags
 from whytopic.cli.results import Results
@@ -61,7 +61,7 @@ def classify(
 
     cluster.refuse(review=detail.review, report=reporting.report, charts=reporting.charts)
     table = cluster.open(source, destination)
-    inputs = model, labelling.labels_file, *(examples.examples_from or ())
+    inputs = model, labelling.labels_file, *(examples.examples_from or ()), *(reading.extend or ())
     destination.check(table, reporting.report, inputs=inputs)
     is_learning = fit and not model
     _check(table, destination.output, detail, examples, is_learning)
@@ -70,7 +70,7 @@ def classify(
     axes = reporting.planned(table, columns)
     classifier = labelling.classifier(reading, model, is_email=table.is_email)
     answers = examples.read(table, classifier)
-    with cluster.writing_results(table, destination) as writer:
+    with cluster.writing_results(table, destination, saves=reporting.is_wanted) as writer:
         batches = None
         if is_learning or detail.review:
             sample = reading.sample(table)
@@ -99,10 +99,8 @@ def _summary(counts: Counter[str | None]) -> str:
 def _check(
     table: "Table", output: Path | None, detail: Detail, examples: Examples, is_learning: bool
 ) -> None:
-    if detail.review and output and str(output) != "-":
-        if table.is_read_from(output):
-            raise InputError("--review writes only some rows. Give --output a new name.")
-        refuse_to_replace_answers(output, table)
+    if detail.review and output and table.is_read_from(output):
+        raise InputError("--review writes only some rows. Give --output a new name.")
     if (examples.examples or examples.examples_from) and not is_learning:
         raise InputError("--examples needs a fit. Leave out --no-fit and --model.")
 

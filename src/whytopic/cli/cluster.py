@@ -52,10 +52,10 @@ class Cluster(OptionGroup):
         return table
 
     def writing_results(
-        self, table: "Table", destination: OutputOptions, *, shows_rows: bool = True
+        self, table: "Table", destination: OutputOptions, **options: bool
     ) -> AbstractContextManager[ResultWriter]:
         if self.ray is None:
-            return writing_results(table, destination, shows_rows=shows_rows)
+            return writing_results(table, destination, **options)
         return _writing_on(self.ray, cast("ClusterTable", table), _folder(destination))
 
 

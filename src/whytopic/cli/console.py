@@ -1,5 +1,6 @@
 """Terminal handling: notes and progress on standard error, tables, and stop signals."""
 
+import os
 import signal
 import sys
 import threading
@@ -7,7 +8,7 @@ import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from types import FrameType
-from typing import Annotated
+from typing import Annotated, TextIO
 
 from typer import Option
 
@@ -21,7 +22,15 @@ _CALLBACKS = ("llvmlite.", "numba.core.serialize")
 
 
 def note(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    try:
+        print(printable(message), file=sys.stderr)
+    except OSError:  # nobody reads it, which is no reason to stop
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Send what is still written to a broken stream nowhere, also when Python exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def printable(text: str) -> str:
@@ -74,8 +83,9 @@ def _cell(value: object) -> str:
 
 @contextmanager
 def stopping_cleanly() -> Iterator[None]:
-    """Turn Ctrl-C and `kill` into exceptions, so that unfinished files are removed."""
-    handled = [n for n in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(n) != signal.SIG_IGN]
+    """Turn Ctrl-C, `kill` and a closed terminal into exceptions, so that no partial file stays."""
+    stops = (n for n in signal.Signals if n.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"))
+    handled = [number for number in stops if signal.getsignal(number) != signal.SIG_IGN]
     earlier = {number: signal.signal(number, _stop) for number in handled}
     try:
         yield

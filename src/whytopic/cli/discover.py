@@ -49,11 +49,13 @@ def discover(
         group_column=views.group_column,
     )
     table = cluster.open(source, destination)
-    destination.check(table, reporting.report, save_classifier, inputs=(model, wanted.labels_file))
+    inputs = model, wanted.labels_file, *(reading.extend or ())
+    destination.check(table, reporting.report, save_classifier, inputs=inputs)
     axes = reporting.planned(table, views)
     breakdowns = Breakdowns(table, views)
     found = wanted.topic_model(reading, model, is_email=table.is_email)
-    with cluster.writing_results(table, destination, shows_rows=False) as writer:
+    saves = reporting.is_wanted or bool(save_classifier)
+    with cluster.writing_results(table, destination, shows_rows=False, saves=saves) as writer:
         sample = table.texts(reading.sample(table))
         if not model:
             fit_quietly(found, sample)

@@ -1,5 +1,6 @@
 """Labelled examples, from the input itself or from a file that `--review` wrote."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,15 +88,19 @@ class Examples(OptionGroup):
 
 def refuse_to_replace_answers(review: Path, table: "Table") -> None:
     """Refuse to overwrite a --review file that has been filled in."""
-    from whytopic.io.reading import open_table
+    from whytopic.io.reading import may_have_column, open_table
 
+    column = _answer_column(table)
     try:
-        is_filled_in = _has_answers(open_table(review, ReadOptions()), _answer_column(table))
-    except InputError:  # there is no such file, or it is not one from --review
+        with warnings.catch_warnings(action="ignore"):
+            is_filled_in = may_have_column(review, column) and _has_answers(
+                open_table(review), column
+            )
+    except InputError:  # it is not a file from --review
         return
     if is_filled_in:
         raise InputError(
-            f"{review} holds your answers. Give --output a new name, "
+            f"{review} holds your answers. Choose a new name, "
             f"and learn from them with --examples-from {review}."
         )
 

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from whytopic.cli.examples import refuse_to_replace_answers
 from whytopic.cli.settings import OptionGroup
 from whytopic.errors import InputError
-from whytopic.io.atomic import check_writable
+from whytopic.io.atomic import check_writable, real_path
 from whytopic.io.options import FORMATS, ReadOptions
 
 if TYPE_CHECKING:
@@ -60,9 +61,19 @@ class OutputOptions(OptionGroup):
         self, table: "Table", *others: Path | None, inputs: tuple[Path | None, ...] = ()
     ) -> None:
         """Refuse, before the long work, files that cannot be written or would replace another."""
-        taken = [path.resolve() for path in inputs if path]
+        taken = [real_path(path) for path in inputs if path]
         for path in filter(None, (self.output, self.save, *others)):
-            if path.resolve() in taken or (path is not self.output and table.is_read_from(path)):
+            if str(path) == "-":
+                continue
+            is_input = table.is_read_from(path)
+            if real_path(path) in taken or (is_input and path is not self.output):
                 raise InputError(f"This run already uses {path}. Choose another name.")
+            if table.would_read(path):
+                raise InputError(
+                    f"{path} is inside the input folder, and would be read as input next time. "
+                    "Choose a place outside it."
+                )
             check_writable(path)
-            taken.append(path.resolve())
+            if not is_input:
+                refuse_to_replace_answers(path, table)
+            taken.append(real_path(path))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from whytopic import progress
-from whytopic.cli.console import note, print_table, showing_progress
+from whytopic.cli.console import discard, note, print_table, showing_progress
 from whytopic.cli.files import OutputOptions
 
 if TYPE_CHECKING:
@@ -82,9 +82,12 @@ class ResultWriter:
 
 @contextmanager
 def writing_results(
-    table: "Table", destination: OutputOptions, *, shows_rows: bool = True
+    table: "Table", destination: OutputOptions, *, shows_rows: bool = True, saves: bool = False
 ) -> Iterator[ResultWriter]:
-    """Opens the output and shows progress. The file appears when the block succeeds."""
+    """Opens the output and shows progress. The file appears when the block succeeds.
+
+    A run that `saves` other files goes on when a pipe's reader, such as `head`, has left.
+    """
     from whytopic.io.writing import open_output
 
     if destination.output is None and sys.stdout.isatty():
@@ -105,7 +108,16 @@ def writing_results(
         open_output(destination.output, table, overwrite_input=overwrite) as output,
         showing_progress(),
     ):
-        writer = ResultWriter(table, output.write)
+
+        def write(batch: "pl.DataFrame", results: Results) -> None:
+            try:
+                output.write(batch, results)
+            except BrokenPipeError:
+                if not (saves or destination.save):
+                    raise
+                discard(sys.stdout)
+
+        writer = ResultWriter(table, write)
         yield writer
     note_written(writer.counts.total(), destination.output, output.names)
 

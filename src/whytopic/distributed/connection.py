@@ -1,5 +1,6 @@
 """Join a Ray cluster, or start one that stays on this machine."""
 
+import ipaddress
 import logging
 import os
 import secrets
@@ -7,7 +8,7 @@ import site
 import socket
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -35,9 +36,7 @@ def connect(address: str) -> Iterator[None]:
         InputError: No cluster answers at that address.
     """
     with ExitStack() as stack:
-        stack.enter_context(
-            _environment(_NO_REPORTS | (_ONLY_LOOPBACK if address == "local" else {}))
-        )
+        stack.enter_context(_environment(_NO_REPORTS))
         ray = require("ray", "ray")
         if not ray.is_initialized():
             progress.report("Connecting to Ray")
@@ -54,7 +53,10 @@ def _start() -> Iterator[None]:
         home = stack.enter_context(tempfile.TemporaryDirectory(prefix="whytopic-"))
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         stack.enter_context(_environment({"RAY_AUTH_TOKEN": secrets.token_hex(32)}))
-        stack.enter_context(_settings_read_anew())
+        stack.enter_context(_on_loopback())
+        tokens = ray._raylet.AuthenticationTokenLoader.instance()
+        tokens.reset_cache()
+        stack.callback(tokens.reset_cache)
         stack.callback(ray.shutdown)
         with _environment(_user_folders() | {"HOME": home, "USERPROFILE": home}):
             ray.init("local", num_cpus=thread_count(), include_dashboard=False, **_QUIET)
@@ -62,21 +64,21 @@ def _start() -> Iterator[None]:
 
 
 @contextmanager
-def _settings_read_anew() -> Iterator[None]:
-    """Make Ray reread its token and _ONLY_LOOPBACK, which it caches for the process.
+def _on_loopback() -> Iterator[None]:
+    """Keep Ray from looking for this machine's outside address.
 
-    Ray has no public way to reset them, so pyproject.toml bounds its version.
+    It reads that setting once, as it does its token, and has no public way to reset either. So
+    pyproject.toml bounds its version.
     """
     import ray
 
-    constants, tokens = ray._private.ray_constants, ray._raylet.AuthenticationTokenLoader.instance()
+    constants = ray._private.ray_constants
     before, constants.ENABLE_RAY_CLUSTER = constants.ENABLE_RAY_CLUSTER, False
-    tokens.reset_cache()
     try:
-        yield
+        with _environment(_ONLY_LOOPBACK):
+            yield
     finally:
         constants.ENABLE_RAY_CLUSTER = before
-        tokens.reset_cache()
 
 
 @contextmanager
@@ -85,16 +87,32 @@ def _join(address: str) -> Iterator[None]:
 
     if address != "auto":
         _check_listens(address)
-    try:
-        ray.init(address, **_QUIET)
-    except ConnectionError as error:
-        raise InputError(
-            f"Cannot join the Ray cluster at {address}: {' '.join(str(error).split())}"
-        ) from error
-    try:
+    with ExitStack() as stack:
+        if _is_loopback(_last_started() if address == "auto" else address):
+            stack.enter_context(_on_loopback())
+        stack.callback(ray.shutdown)
+        try:
+            ray.init(address, **_QUIET)
+        except (ConnectionError, RuntimeError) as error:
+            cause = " ".join(str(error).split())
+            if "Version mismatch" in cause:
+                cause += ". Install the cluster's versions of Ray and Python here."
+            raise InputError(f"Cannot join the Ray cluster at {address}: {cause}") from error
         yield
-    finally:
-        ray.shutdown()
+
+
+def _last_started() -> str:
+    """The address that "auto" stands for, where it is known without a search."""
+    import ray
+
+    return os.environ.get("RAY_ADDRESS") or ray._private.utils.read_ray_address() or ""
+
+
+def _is_loopback(address: str) -> bool:
+    host = address.rpartition(":")[0].strip("[]").lower()
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
 
 
 def _check_listens(address: str) -> None:

@@ -12,9 +12,10 @@ from whytopic.classify.estimator import TopicClassifier
 from whytopic.discover.estimator import TopicModel
 from whytopic.distributed.table import ClusterTable, Written, refuse_url
 from whytopic.distributed.workers import ONE_THREAD, Broadcast, check_connected
-from whytopic.io.columns import find_column, free_names
+from whytopic.io.columns import find_column
 from whytopic.io.reading import ReadOptions, open_table
 from whytopic.io.table import Source, Table
+from whytopic.io.writing import result_names
 from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.loading import Estimator
 
@@ -107,8 +108,9 @@ def _with_results(
     rows = pl.DataFrame(batch.select(names))
     table = Table("The dataset", Source(names, rows.height, lambda: iter([rows])), names)
     results = columns.get()(table.texts(rows))
-    for name, values in zip(free_names(results, batch.column_names), results.values(), strict=True):
-        batch = batch.append_column(name, values.to_arrow(compat_level=pl.CompatLevel.oldest()))
+    for name, column in result_names(list(results), batch.column_names).items():
+        values = results[name].to_arrow(compat_level=pl.CompatLevel.oldest())
+        batch = batch.append_column(column, values)
     return batch
 
 

@@ -15,7 +15,7 @@ from whytopic import progress
 from whytopic.arrays import Array
 from whytopic.distributed.workers import on_workers
 from whytopic.errors import InputError
-from whytopic.io.atomic import cannot_write, check_new_folder, new_folder, real_path
+from whytopic.io.atomic import cannot_write, check_new_folder, new_folder
 from whytopic.io.options import TABLE_FORMATS, extension_of
 from whytopic.io.readers.parquet import FileSlice, ParquetSource
 from whytopic.io.table import Table, take_rows
@@ -102,7 +102,7 @@ class ClusterTable(Table):
     def check_output(self, folder: Path) -> None:
         """Refuse, before the long work, a folder that the results cannot go to."""
         refuse_url(folder)
-        if real_path(folder).is_relative_to(real_path(self.name)):
+        if self.would_read(folder) or self.is_read_from(folder):
             raise InputError(
                 f"{folder} is the input, or inside it. Choose a new folder somewhere else."
             )

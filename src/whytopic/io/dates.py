@@ -48,6 +48,8 @@ _CLOCK = (
     r"(?:\s*(?:z\b|(?:utc|[a-z]{1,3}t)?\s*(?<sign>[+-])(?<hours>\d\d?):?(?<minutes>\d\d)?\b)"
     r"(?:\s*\(.*\))?)?"
 )
+# A whole date and an hour. Only after those are 11.15 and 11h15 a time of day.
+_BEFORE_CLOCK = r"^([^:]*(?:\d{4}|\d[-./]\d\d?[-./]\d)[^:]*?[\st]\d\d?)"
 _EXCEL_ZERO = datetime(1899, 12, 30)
 
 
@@ -68,6 +70,8 @@ def parse_dates(series: pl.Series, day_first: bool | None = None) -> pl.Series:
     cells = written.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
     cells = cells.set(cells.is_in(_MISSING).fill_null(False), None)
     cells = cells.str.replace(r"^(\d{8})t?(\d\d)(\d\d)(\d\d)(z|[+-]\d+)?$", "$1 $2:$3:$4$5")
+    cells = cells.str.replace(_BEFORE_CLOCK + r"[.h](\d\d)\.(\d\d)\b", "$1:$2:$3")
+    cells = cells.str.replace(_BEFORE_CLOCK + r"[.h](\d\d)(\s|[ap]m|z|[+-]|$)", "$1:$2$3")
     # Far fewer days than times occur, so only the days are parsed one by one. "@" marks the time.
     days = cells.str.replace(_CLOCK, "@${sign} ")
     is_unix = days.str.contains(r"^(\d{9,10}|\d{12,13}|\d{15,16}|\d{18,19})(\.\d+)?$")

@@ -3,16 +3,18 @@
 import codecs
 import gzip
 import io
+import re
 import shutil
 import tempfile
 import weakref
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from charset_normalizer import from_bytes
 
@@ -21,6 +23,17 @@ from whytopic.io import limits
 
 _BLOCK = 1 << 16
 _GIBBERISH = 0.95  # Russian or Chinese scores above this when it is read as Windows-1252
+# What mail clients and browsers take these labels to mean (the WHATWG Encoding Standard).
+_SUPERSETS = {
+    "iso8859-1": "cp1252",
+    "iso8859-9": "cp1254",
+    "iso8859-11": "cp874",
+    "tis-620": "cp874",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "euc_kr": "cp949",
+    "shift_jis": "cp932",
+}
 
 
 class File:
@@ -50,6 +63,23 @@ class File:
         with self.open() as stream:
             return self._spool(stream)
 
+    def members(self) -> list[str]:
+        """The names in a zip archive, such as an Office file, whose size is safe to unpack."""
+        try:
+            with zipfile.ZipFile(self.unpacked_path) as archive:
+                members = archive.infolist()
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            raise InputError(
+                f"{self.name} is damaged, or is not an Office file. Copy or save it again."
+            ) from error
+        unpacked = sum(member.file_size for member in members)
+        limits.check_unpacked_size(self.name, self.unpacked_path.stat().st_size, unpacked)
+        if unpacked > limits.MAX_ARCHIVE_BYTES:
+            raise InputError(
+                f"{self.name} unpacks to over {limits.MAX_ARCHIVE_BYTES:,} bytes. Save it as CSV."
+            )
+        return [member.filename for member in members]
+
     @cached_property
     def encoding(self) -> str:
         if self._stated_encoding:
@@ -59,13 +89,36 @@ class File:
         raise self._undecodable("UTF-8, UTF-16 or Windows-1252")
 
     @property
+    def encoding_doubt(self) -> str | None:
+        """A message, if the file was read as Windows-1252. Other code pages look the same."""
+        if self._stated_encoding or vars(self).get("encoding") != "cp1252":
+            return None
+        words = re.findall(r"\w*[^\0-\x7f]\w*", self._telling_block().decode("cp1252", "replace"))
+        shown = ", ".join(repr(word[:30]) for word in list(dict.fromkeys(words))[:3])
+        return (
+            f"{self.name} is not UTF-8, and was read as Windows-1252, which gives {shown}. Pass "
+            "--encoding cp1252 if that is right, or else its own, such as cp1250 or cp1251."
+        )
+
+    @property
     def is_from_windows(self) -> bool:
         """Whether it was saved by a program that needs a byte-order mark to recognise UTF-8."""
         return self.encoding != "utf-8" or self.start(3) == codecs.BOM_UTF8
 
-    def open_text(self) -> io.TextIOWrapper:
+    def open_text(self, stream: BinaryIO | None = None) -> io.TextIOWrapper:
         encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
-        return io.TextIOWrapper(self.open(), encoding, newline="")
+        return io.TextIOWrapper(stream or self.open(), encoding, newline="")
+
+    def open_utf8(self, skip_lines: int) -> BinaryIO:
+        """The content in UTF-8, from the start of a line."""
+        skipped = "".join(islice(self.lines(), skip_lines)).encode()
+        stream = self.open()
+        if self.encoding != "utf-8":
+            stream = cast(BinaryIO, io.BufferedReader(_Recoded(self.open_text(stream))))
+        elif self.start(3) == codecs.BOM_UTF8:
+            stream.read(3)
+        stream.read(len(skipped))
+        return stream
 
     def lines(self) -> Iterator[str]:
         """Every line, with its ending."""
@@ -130,10 +183,30 @@ class File:
         return path
 
 
+class _Recoded(io.RawIOBase):
+    """A text stream as UTF-8. Unlike `codecs.EncodedFile`, it gives no more than is asked for."""
+
+    def __init__(self, text: io.TextIOWrapper) -> None:
+        self._text, self._rest = text, b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        content = self._rest or self._text.read(len(buffer)).encode()
+        size = min(len(buffer), len(content))
+        buffer[:size], self._rest = content[:size], content[size:]
+        return size
+
+    def close(self) -> None:
+        self._text.close()
+
+
 def decode(content: bytes, declared: str | None = None) -> str:
     """Decode one text, such as part of an e-mail, replacing any bad bytes."""
     with suppress(LookupError, ValueError):
-        return content.decode(declared or "utf-8")
+        label = codecs.lookup(declared or "utf-8").name
+        return content.decode(_SUPERSETS.get(label, label))
     return content.decode(_encoding_of(content) or "utf-8", errors="replace")
 
 

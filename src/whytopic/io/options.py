@@ -18,7 +18,16 @@ TABLE_FORMATS = {
     ".xlsx": "xlsx",
 }
 HTML_EXTENSIONS = (".html", ".htm", ".xhtml")
-DOCUMENT_EXTENSIONS = (".txt", ".text", ".md", ".markdown", ".rst", *HTML_EXTENSIONS)
+DOCUMENT_EXTENSIONS = (
+    ".txt",
+    ".text",
+    ".md",
+    ".markdown",
+    ".rst",
+    ".docx",
+    ".pdf",
+    *HTML_EXTENSIONS,
+)
 
 
 @dataclass(frozen=True)

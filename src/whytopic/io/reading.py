@@ -3,12 +3,14 @@
 import os
 import re
 import sys
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, WhytopicWarning
 from whytopic.io.files import File
 from whytopic.io.options import (
     FORMATS,
@@ -17,27 +19,33 @@ from whytopic.io.options import (
     ReadOptions,
     extension_of,
 )
-from whytopic.io.readers import delimited, documents, folders, json_rows, parquet
+from whytopic.io.readers import delimited, documents, folders, json_rows, mail, parquet
 from whytopic.io.table import Source, Table
 
 __all__ = ["ReadOptions", "Table", "open_table"]
 
 _FORMAT_BY_EXTENSION = {
-    **dict.fromkeys((".md", ".markdown", ".rst", *HTML_EXTENSIONS), "document"),
+    **dict.fromkeys((".md", ".markdown", ".rst", ".docx", ".pdf", *HTML_EXTENSIONS), "document"),
     **TABLE_FORMATS,
     ".eml": "email",
     ".mbox": "mbox",
 }
-_FORMAT_BY_SIGNATURE = {b"PAR1\x15": "parquet", b"PK\x03\x04": "xlsx"}
+_FORMAT_BY_SIGNATURE = {b"PAR1\x15": "parquet", b"%PDF-": "document"}
 _UNSUPPORTED = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as plain .xlsx or .csv",
-    b"%PDF-": "a PDF file. Export its text first",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or .docx",
     b"{\\rtf": "a rich text file. Save it as plain text",
     b"\x28\xb5\x2f\xfd": "packed with zstd. Unpack it first",
     b"\xfd7zXZ": "packed with xz. Unpack it first",
     b"BZh91AY": "packed with bzip2. Unpack it first",
     b"SQLite format 3\0": "a database. Export the table as CSV",
     b"ARROW1\0": "an Arrow file. Save it as Parquet",
+}
+_FORMAT_BY_MEMBER = {"word/document": "document", "xl/workbook.xml": "xlsx"}
+_UNSUPPORTED_BY_MEMBER = {
+    "model.json": "a saved model. Give it with --model, beside a file of texts",
+    "content.xml": "an OpenDocument file. Save it as .xlsx, .docx or .csv",
+    "xl/workbook.bin": "a binary workbook. Save it as .xlsx or .csv",
+    "ppt/presentation.xml": "a presentation. Save it as PDF",
 }
 _JSON_START = re.compile(r'\s*(\[\s*)*(\{\s*["}]|\[\s*["\]])')
 
@@ -68,7 +76,20 @@ def open_table(source: Path | str, options: ReadOptions = ReadOptions()) -> Tabl
         ) from error
     if not rows.count or not rows.columns:
         raise InputError(f"{name} has no rows. Check that it was exported in full.")
+    if rows.encoding_doubt:
+        warnings.warn(rows.encoding_doubt, WhytopicWarning, stacklevel=2)
     return Table(name, rows, options.text_columns, files)
+
+
+def may_have_column(path: Path, column: str) -> bool:
+    """A quick test, which spares the opening of most large files that lack the column."""
+    path = path.expanduser()
+    if not path.is_file() or (found := TABLE_FORMATS.get(extension_of(path))) is None:
+        return False
+    if found in ("parquet", "xlsx"):
+        return True
+    lines = islice(File(path, str(path)).lines(), 30)
+    return any(re.search(rf'(?i)(^|[,;|\t"]){re.escape(column)}\b', line) for line in lines)
 
 
 def _standard_input(options: ReadOptions) -> File:
@@ -94,15 +115,27 @@ def _read_file(file: File, extension: str, options: ReadOptions) -> Source:
         "text": lambda: documents.read_lines(file),
         "document": lambda: documents.read([file], file.name),
         "email": lambda: documents.read([file], file.name, all_mail=True),
-        "mbox": lambda: documents.read_mbox(file),
+        "mbox": lambda: mail.read_mbox(file),
     }
-    return readers[options.format or _format_of(file, extension, options)]()
+    source = readers[options.format or _format_of(file, extension, options)]()
+    return replace(source, encoding_doubt=source.encoding_doubt or file.encoding_doubt)
 
 
 def _read_workbook(file: File, options: ReadOptions) -> Source:
     from whytopic.io.readers import workbook  # openpyxl is slow to import
 
     return workbook.read(file, options)
+
+
+def _format_of_archive(file: File) -> str:
+    members = file.members()
+    for member, found in _FORMAT_BY_MEMBER.items():
+        if any(name.startswith(member) for name in members):
+            return found
+    problem = next(filter(None, map(_UNSUPPORTED_BY_MEMBER.get, members)), None)
+    raise InputError(
+        f"{file.name} is {problem or 'a zip archive. Unpack it, and give its folder'}."
+    )
 
 
 def _format_of(file: File, extension: str, options: ReadOptions) -> str:
@@ -112,6 +145,8 @@ def _format_of(file: File, extension: str, options: ReadOptions) -> str:
     for signature, found in _FORMAT_BY_SIGNATURE.items():
         if start.startswith(signature):
             return found
+    if start.startswith(b"PK\x03\x04"):
+        return _format_of_archive(file)
     for signature, problem in _UNSUPPORTED.items():
         if start.startswith(signature):
             raise InputError(f"{file.name} is {problem}.")
@@ -128,7 +163,7 @@ def _format_of(file: File, extension: str, options: ReadOptions) -> str:
         return by_extension
     if _JSON_START.match(text):
         return "json"
-    if documents.looks_like_mail(start):
+    if mail.looks_like_mail(start):
         return "mbox" if start.startswith(b"From ") else "email"
     if delimited.looks_like_table(file, options):
         return "csv"

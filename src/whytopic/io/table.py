@@ -13,6 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from whytopic.io import limits
+from whytopic.io.atomic import real_path
 from whytopic.io.columns import choose_text_column, find_column, texts_in
 from whytopic.io.values import map_columns
 
@@ -40,6 +41,7 @@ class Source:
     batches: Callable[[], Iterator[pl.DataFrame]]
     style: FileStyle = field(default_factory=FileStyle)
     is_email: bool = False
+    encoding_doubt: str | None = None  # a message, if the encoding was a guess
 
 
 def in_batches(rows: Iterable[Row], size_of: Callable[[Row], int]) -> Iterator[list[Row]]:
@@ -115,6 +117,11 @@ class Table:
         if len(columns) == 1:
             return [text or None for text in columns[0]]
         return ["\n".join(filter(None, parts)) or None for parts in zip(*columns, strict=True)]
+
+    def would_read(self, path: Path) -> bool:
+        """Whether `path` is inside this table's folder, and so would be input next time."""
+        folder = real_path(self.name)
+        return folder.is_dir() and real_path(path).is_relative_to(folder)
 
     def is_read_from(self, path: Path) -> bool:
         """Whether `path` is one of this table's files, under any name."""

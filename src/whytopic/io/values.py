@@ -6,8 +6,10 @@ among words, integers beyond 64 bits) is an `Object` column, which holds the val
 
 import base64
 import json
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
@@ -71,12 +73,22 @@ def to_json(value: Any) -> str:
     """Strict JSON, in which NaN and infinity are null."""
     try:
         spelt = json.dumps(
-            value, ensure_ascii=False, separators=(",", ":"), allow_nan=False, default=_simplified
+            value, ensure_ascii=False, separators=(",", ":"), allow_nan=False, default=simplified
         )
-    except ValueError:
-        lenient = json.dumps(value, default=_simplified)
-        return to_json(json.loads(lenient, parse_constant=lambda _: None))
+    except (ValueError, TypeError):
+        return to_json(_strict(value))
     return without_surrogates(spelt)
+
+
+def _strict(value: Any) -> Any:
+    """A value with strings for keys, and None for NaN and infinity."""
+    if isinstance(value, dict):
+        return {str(_strict(key)): _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_strict, value))
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if isinstance(value, str | int | None) else _strict(simplified(value))
 
 
 def to_text(value: Any) -> str | None:
@@ -88,8 +100,12 @@ def to_text(value: Any) -> str | None:
     return without_surrogates(str(value))
 
 
-def _simplified(value: Any) -> Any:
+def simplified(value: Any) -> Any:
+    """A value that JSON has no type for, as one that it has."""
     if isinstance(value, bytes):
+        with suppress(ValueError, RecursionError):  # Polars reads Parquet's JSON type as bytes
+            if value.startswith((b"{", b"[")) and json.loads(text := value.decode()) is not None:
+                return text
         return base64.b64encode(value).decode()
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
@@ -101,12 +117,17 @@ def escape_formulas(cells: pl.Series) -> pl.Series:
     """
     if cells.dtype != pl.String:
         return cells
-    return ("'" + cells).zip_with(_is_formula(cells), cells)
+    is_formula = _is_formula(cells)
+    return ("'" + cells).zip_with(is_formula, cells) if is_formula.any() else cells
 
 
 def unescape_formulas(cells: pl.Series) -> pl.Series:
-    return cells.str.slice(1).zip_with(cells.str.starts_with("'") & _is_formula(cells), cells)
+    is_marked = cells.str.starts_with("'")
+    if not is_marked.any() or not _is_formula(cells.filter(is_marked)).any():
+        return cells
+    return cells.str.slice(1).zip_with(is_marked & _is_formula(cells), cells)
 
 
 def _is_formula(cells: pl.Series) -> pl.Series:
-    return cells.str.contains(_FORMULA) & ~cells.str.contains(_SIGNED_NUMBER)
+    is_like = cells.str.contains(_FORMULA)
+    return is_like & ~cells.str.contains(_SIGNED_NUMBER) if is_like.any() else is_like

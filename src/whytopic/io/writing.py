@@ -1,10 +1,12 @@
 """Write results beside the rows that they belong to."""
 
 import gzip
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -33,12 +35,25 @@ class Output:
     def write(self, batch: pl.DataFrame, results: Mapping[str, Column]) -> dict[str, str]:
         """Write the rows with a column for each result, and return `names`.
 
-        Where the input has a column "topic", the result "topic" goes to "topic_2".
+        `result_names` says where a result goes if the input has a column of its name.
         """
-        self.names = dict(zip(results, free_names(results, batch.columns), strict=True))
+        self.names = result_names(list(results), batch.columns)
         added = [_series(values).alias(self.names[name]) for name, values in results.items()]
         self._write(batch.hstack(added))
         return self.names
+
+
+def result_names(names: Sequence[str], taken: Sequence[str]) -> dict[str, str]:
+    """A free column for each result: topic_2 for topic, or new_topic where that reads as a rank."""
+    free = dict(zip(names, free_names(names, taken), strict=True))
+    ranked = [name for name in names if re.fullmatch(r"(topic|score)(_\d+)?", name)]
+    has_ranks = any(name[-1].isdigit() for name in ranked)
+    if all(free[name] == name or (free[name] == f"{name}_2" and not has_ranks) for name in ranked):
+        return free
+    prefixes = chain(["new_"], (f"new{number}_" for number in count(2)))
+    used = {name.casefold() for name in taken}
+    prefix = next(p for p in prefixes if used.isdisjoint(p + name for name in ranked))
+    return free | {name: prefix + name for name in ranked}
 
 
 @contextmanager
@@ -50,7 +65,7 @@ def open_output(
     What would stop the writing is reported here. The file appears when the block succeeds.
     """
     if path is not None and table.is_read_from(path):
-        _check_replaceable(path, overwrite_input)
+        _check_replaceable(path, table, overwrite_input)
     with _open_writer(path, table.style) as write:
         if path is not None and extension_of(path) == ".xlsx":
             _check_fits_a_sheet(table)
@@ -102,7 +117,7 @@ def _writer(
     return workbook.workbook(stream, style.number_formats)
 
 
-def _check_replaceable(path: Path, is_wanted: bool) -> None:
+def _check_replaceable(path: Path, table: Table, is_wanted: bool) -> None:
     if extension_of(path) == ".xlsx":
         raise InputError(
             f"{path} is the input, and would lose its formulas and other sheets. Use a new name."
@@ -110,6 +125,11 @@ def _check_replaceable(path: Path, is_wanted: bool) -> None:
     if not is_wanted:
         raise InputError(
             f"{path} is the input. Choose another name, or pass --overwrite-input to replace it."
+        )
+    if table.source.encoding_doubt:
+        raise InputError(
+            f"{path} is the input, and its encoding was a guess. Confirm it with --encoding, "
+            "or choose another name."
         )
 
 

@@ -78,6 +78,8 @@ class Download:
             "GET", self._url, headers=headers, follow_redirects=True, timeout=_TIMEOUT
         ) as response:
             if response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE and self._size:
+                if response.headers.get("Content-Range") == f"bytes */{self._size}":
+                    return None  # the part is the whole file
                 self.discard()
                 return self._resume()
             self._receive(response.raise_for_status())

@@ -14,7 +14,7 @@ from whytopic.io.options import (
     ReadOptions,
     extension_of,
 )
-from whytopic.io.readers import documents, parquet
+from whytopic.io.readers import documents, mail, parquet
 from whytopic.io.table import Source
 
 
@@ -37,12 +37,12 @@ def read(folder: Path, options: ReadOptions) -> tuple[Source, list[Path]]:
     texts = list(filter(_is_document, paths))
     if not texts:
         raise InputError(
-            f"{folder} has no text, Markdown, HTML, e-mail or Parquet files. "
+            f"{folder} has no text, Markdown, HTML, Word, PDF, e-mail or Parquet files. "
             "If the texts are in a table there, give that file's name."
         )
     if skipped := sorted({path.name for path in set(paths) - set(texts)}):
         warnings.warn(
-            f"Left out the files in {folder} that are not text, Markdown, HTML or e-mail: "
+            f"Left out the files in {folder} that are not documents or e-mail: "
             f"{listed(skipped, most=3)}.",
             WhytopicWarning,
             stacklevel=2,
@@ -52,7 +52,7 @@ def read(folder: Path, options: ReadOptions) -> tuple[Source, list[Path]]:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """All but hidden files, at any depth, with 2.txt before 10.txt."""
+    """All but hidden files and Word's locks, at any depth, with 2.txt before 10.txt."""
 
     def refuse(error: OSError) -> None:
         raise error
@@ -60,7 +60,7 @@ def _files_in(folder: Path) -> list[Path]:
     paths = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        paths += [Path(parent, name) for name in names if not name.startswith(".")]
+        paths += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
     return sorted(filter(Path.is_file, paths), key=_natural_order)
 
 
@@ -74,4 +74,4 @@ def _is_document(path: Path) -> bool:
         return True
     start = File(path, path.name).start(4096)
     is_plain = not extension[1:].strip("0123456789") and b"\0" not in start
-    return is_plain or (documents.looks_like_mail(start) and not start.startswith(b"From "))
+    return is_plain or (mail.looks_like_mail(start) and not start.startswith(b"From "))

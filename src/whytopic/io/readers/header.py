@@ -1,16 +1,22 @@
 """Find the row of column names in a CSV file or a sheet, below any titles and notes."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 
-from whytopic.errors import InputError
-from whytopic.io.columns import TEXT_NAMES, free_names, name_key
+from whytopic.errors import InputError, WhytopicWarning
+from whytopic.io.columns import TEXT_NAMES, free_names, listed, name_key
 from whytopic.io.options import ReadOptions
 
 ROWS_TO_JUDGE = 200
 _MOST_TITLE_ROWS = 30
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
+_OTHER_NAMES = """
+    id name title subject summary headline note notes details label category class type topic tag
+    date time status user author source score rating complaint question reason issue query
+"""
+_USUAL_WORDS = TEXT_NAMES | set(_OTHER_NAMES.split())
 _YEAR = re.compile(r"(19|20)\d\d")
 
 Cells = Sequence[str]
@@ -36,6 +42,18 @@ def find_header(rows: Sequence[Cells], options: ReadOptions, table_name: str) ->
             "if there is none."
         )
     return index + 1
+
+
+def warn_if_unsure(rows: Sequence[Cells], number: int, options: ReadOptions, name: str) -> None:
+    """Say so where nothing but its place shows that a row is the header."""
+    is_named = options.header_row is not None or row_naming_texts(rows, options) is not None
+    if number and not is_named and not _is_plainly_header(rows[number - 1], rows[number:]):
+        warnings.warn(
+            f"Row {number} of {name} ({listed(_filled(rows[number - 1]), most=3)}) was taken as "
+            f"the header. Pass --header-row 0 if it is data, or --header-row {number} if not.",
+            WhytopicWarning,
+            stacklevel=2,
+        )
 
 
 def row_naming_texts(rows: Sequence[Cells], options: ReadOptions) -> int | None:
@@ -114,6 +132,14 @@ def _groups_columns(row: Cells, below: Cells) -> bool:
     return len(_filled(row)) < len(_filled(below)) and are_names(below) and "" in row[1:]
 
 
+def _is_plainly_header(row: Cells, below: Sequence[Cells]) -> bool:
+    """Whether a row heads numbers, or has short names in the usual words, or a question."""
+    names = [cell for cell in _filled(row) if are_names([cell], 3)]
+    words = re.findall(r"[a-z]+", " ".join(names).lower())
+    is_asking = any("?" in cell or cell.endswith(":") or "_" in cell for cell in _filled(row))
+    return is_asking or not _USUAL_WORDS.isdisjoint(words) or _heads_numbers(row, below)
+
+
 def _value_in(row: Cells, below: Sequence[Cells]) -> str | None:
     """A cell that is unlikely to be a column's name, if there is one."""
     if _filled(row) == [str(n) for n in range(len(_filled(row)))]:  # pandas numbers its columns
@@ -122,13 +148,11 @@ def _value_in(row: Cells, below: Sequence[Cells]) -> str | None:
         return None
     # A lone column has no neighbours to show that its first cell is a name.
     is_lone = extent(row) == 1 and TEXT_NAMES.isdisjoint(row[0].lower().split())
+    is_plain = _is_plainly_header(row, below)
     for position, cell in enumerate(row):
         cell = cell.strip()
-        is_statement = (
-            not are_names([cell], 1 if is_lone else 4)
-            and "?" not in cell
-            and not cell.endswith(":")
-        )
+        most_words = 1 if is_lone or not (is_plain or cell.istitle()) else 4
+        is_statement = not (are_names([cell], most_words) or "?" in cell or cell.endswith(":"))
         recurs = cell and any(other[position : position + 1] == [cell] for other in below)
         if is_statement or recurs:
             return cell

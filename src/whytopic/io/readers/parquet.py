@@ -1,20 +1,23 @@
 """A Parquet file, or a folder of them such as Spark and Ray write."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 import polars as pl
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, require
 from whytopic.io import limits
 from whytopic.io.files import File
 from whytopic.io.table import Source
 
-_FIRST_READ_ROWS = 1000
+_FIRST_READ_ROWS = 100
 _READ_BYTES = 32_000_000
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 @dataclass(frozen=True)
@@ -23,14 +26,20 @@ class FileSlice:
 
     name: str
     path: Path
-    partitions: dict[str, str]  # the columns that the names of its folders add
+    partitions: dict[str, str | None]  # the columns that the names of its folders add
     rows: range
     layout: pl.DataFrame  # no rows, but the whole table's columns
+    schema: pl.Schema | None  # to read the file with; None if only PyArrow can read it
 
     def batches(self) -> Iterator[pl.DataFrame]:
+        added = [pl.lit(value, pl.String).alias(key) for key, value in self.partitions.items()]
         with _reporting_damage(self.name):
-            for batch in _slices(_scan(self.path, self.partitions), self.rows):
-                yield pl.concat([self.layout, batch], how="diagonal_relaxed")
+            if self.schema is None:
+                parts = _arrow_slices(self.path, self.rows)
+            else:
+                parts = _slices(_scan(self.path, self.schema), self.rows)
+            for batch in parts:
+                yield pl.concat([self.layout, batch.with_columns(added)], how="diagonal_relaxed")
 
 
 @dataclass(frozen=True)
@@ -56,21 +65,63 @@ def read_folder(folder: Path, paths: Sequence[Path]) -> Source:
 
 def _whole(name: str, path: Path, folders: Sequence[str] = ()) -> FileSlice:
     with _reporting_damage(name):
-        scan = _scan(path, {})
-        stored, count = scan.collect_schema(), scan.select(pl.len()).collect().item()
+        if (schema := _schema(path)) is not None:
+            stored, count = schema, _scan(path).select(pl.len()).collect().item()
+        else:
+            file = _open_in_arrow(path)
+            stored, count = (
+                _from_arrow(file.schema_arrow.empty_table()).schema,
+                file.metadata.num_rows,
+            )
     # Folders named like year=2024 hold a column that is not in the files.
     partitions = {
-        key: unquote(value)
+        key: None if value == _NULL_PARTITION else unquote(value)
         for key, equals, value in (folder.partition("=") for folder in folders)
         if equals and key not in stored
     }
     layout = pl.DataFrame(schema={**stored, **dict.fromkeys(partitions, pl.String())})
-    return FileSlice(name, path.absolute(), partitions, range(count), layout)
+    return FileSlice(name, path.absolute(), partitions, range(count), layout, schema)
 
 
-def _scan(path: Path, partitions: dict[str, str]) -> pl.LazyFrame:
-    scan = pl.scan_parquet(path, glob=False, hive_partitioning=False)
-    return scan.with_columns(pl.lit(value).alias(key) for key, value in partitions.items())
+def _schema(path: Path) -> pl.Schema | None:
+    """The types to read a file with, or None if it has decimals that are too wide for Polars."""
+    try:
+        schema = _scan(path).collect_schema()
+        for position, (name, dtype) in enumerate(schema.items()):
+            cells = _scan(path).select(pl.nth(position).alias("cells"))
+            # INT96 is read as nanoseconds, whose last value stands for dates such as 9999-12-31.
+            overflows = cells.select((pl.all().to_physical() == 2**63 - 1).any())
+            if "Decimal" in str(dtype):
+                cells.head(1).collect()
+            elif dtype == pl.Datetime("ns") and overflows.collect().item():
+                schema[name] = pl.Datetime("us")
+    except pl.exceptions.PolarsError as error:
+        if re.search("precision must be|decode Decimal", str(error)):
+            return None
+        raise
+    return schema
+
+
+def _scan(path: Path, schema: pl.Schema | None = None) -> pl.LazyFrame:
+    return pl.scan_parquet(path, schema=schema, glob=False, hive_partitioning=False)
+
+
+def _open_in_arrow(path: Path) -> Any:
+    return require("pyarrow.parquet", "arrow").ParquetFile(path, coerce_int96_timestamp_unit="us")
+
+
+def _arrow_slices(path: Path, wanted: range) -> Iterator[pl.DataFrame]:
+    start = 0
+    for batch in _open_in_arrow(path).iter_batches(1000):
+        if part := batch[max(wanted.start - start, 0) : max(wanted.stop - start, 0)]:
+            yield _from_arrow(part)
+        start += len(batch)
+
+
+def _from_arrow(rows: Any) -> pl.DataFrame:
+    """Arrow's rows, with the widest decimals as text."""
+    fields = ((f.name, "string" if "decimal256" in str(f.type) else f.type) for f in rows.schema)
+    return pl.DataFrame(rows.cast(require("pyarrow", "arrow").schema(fields)))
 
 
 def _joined(files: list[FileSlice], name: str) -> Source:

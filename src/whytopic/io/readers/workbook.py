@@ -2,55 +2,36 @@
 
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, time
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import Any
 
 import openpyxl
-from openpyxl.utils.escape import unescape
 
 from whytopic.errors import InputError
 from whytopic.io import limits
 from whytopic.io.columns import listed, name_key
 from whytopic.io.files import File
 from whytopic.io.options import ReadOptions
-from whytopic.io.readers import header, records
+from whytopic.io.readers import header, office, records
 from whytopic.io.readers.records import Record
 from whytopic.io.table import FileStyle, Source
 
 _LAST_ROW = 1_048_576
+_ESCAPE = re.compile("_x(00[01][0-9A-Fa-f]|005F|FFF[EF])_")  # what XML cannot hold, and "_" itself
 
 
 def read(file: File, options: ReadOptions) -> Source:
-    with file.unpacked_path.open("rb") as stream, warnings.catch_warnings():
+    with (
+        office.reporting_damage(file, "an xlsx workbook"),
+        office.open_package(file) as stream,
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles and charts
-        try:
-            _check_size(stream, file.name)
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-            sheet = _choose_sheet(book.worksheets, options, file.name)
-            return _read_sheet(sheet, options, file.name)
-        except InputError:
-            raise
-        except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
-            if isinstance(error, OSError) and error.errno:
-                raise
-            raise InputError(
-                f"{file.name} is damaged or is not an xlsx workbook. Save it again as .xlsx or "
-                ".csv, or unpack it if it is a zip archive."
-            ) from error
-
-
-def _check_size(stream: BinaryIO, name: str) -> None:
-    members = zipfile.ZipFile(stream).infolist()
-    unpacked = sum(member.file_size for member in members)
-    limits.check_unpacked_size(name, sum(member.compress_size for member in members), unpacked)
-    if unpacked > limits.MAX_WORKBOOK_BYTES:
-        raise InputError(
-            f"{name} unpacks to over {limits.MAX_WORKBOOK_BYTES:,} bytes. Save it as CSV."
-        )
+        book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        return _read_sheet(_choose_sheet(book.worksheets, options, file.name), options, file.name)
 
 
 def _choose_sheet(sheets: list[Any], options: ReadOptions, name: str) -> Any:
@@ -96,6 +77,7 @@ def _preview(sheet: Any, options: ReadOptions) -> list[list[str]]:
 def _read_sheet(sheet: Any, options: ReadOptions, name: str) -> Source:
     preview = _preview(sheet, options)
     header_row = header.find_header(preview, options, name)
+    header.warn_if_unsure(preview, header_row if preview[header_row:] else 0, options, name)
     titles = preview[header_row - 1] if 0 < header_row <= len(preview) else []
     names = header.column_names(titles, limits.MAX_COLUMNS)
     used = {n for n, title in enumerate(titles) if title.strip()}
@@ -118,7 +100,7 @@ def _read_sheet(sheet: Any, options: ReadOptions, name: str) -> Source:
 
 def _value(value: Any) -> Any:
     if isinstance(value, str):
-        return unescape(value) if re.search("_x00[01]", value) else value  # control characters
+        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), value)
     if isinstance(value, datetime) and value.time() == time():
         return value.date()
     return value

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ import polars as pl
 
 from whytopic.errors import InputError
 from whytopic.io.table import FileStyle
-from whytopic.io.values import escape_formulas, map_columns, to_json, to_text
+from whytopic.io.values import escape_formulas, map_columns, simplified, to_json, to_text
 
 Write = Callable[[pl.DataFrame], None]
 
@@ -125,18 +126,20 @@ def without_objects(column: pl.Series) -> pl.Series:
 
 def flat(column: pl.Series) -> pl.Series:
     """A column for a grid of cells."""
-    if column.dtype.is_nested():
+    if column.dtype.is_nested() or column.dtype == pl.Map:
         return as_json(column).set(column.is_null(), None)
     if column.dtype in (pl.Categorical, pl.Enum, pl.Null):
         return column.cast(pl.String)
     if column.dtype == pl.Binary:
-        return column.bin.encode("base64")
+        return pl.Series([v if v is None else simplified(v) for v in column], dtype=pl.String)
+    if isinstance(column.dtype, pl.BaseExtension):
+        return flat(column.ext.storage())
     return column
 
 
 def as_json(column: pl.Series) -> pl.Series:
     """Each value's JSON spelling."""
-    if column.dtype == pl.Object or "Binary" in str(column.dtype):
+    if column.dtype == pl.Object or re.search(r"Binary|Map\(|Extension\(", str(column.dtype)):
         return pl.Series([to_json(value) for value in column.to_list()], dtype=pl.String)
     objects = column.to_frame("v").to_struct().struct.json_encode()
     return objects.str.strip_prefix('{"v":').str.strip_suffix("}")

@@ -41,11 +41,14 @@ def check_size(rows: int, columns: int) -> None:
 def check_cells(frame: pl.DataFrame, rows_above: int) -> None:
     for column in map_columns(frame, lambda column: flat(without_objects(column))):
         if column.dtype == pl.String:
-            too_long = (column.alias("cells").str.len_chars() > MAX_CELL_CHARACTERS).arg_true()
+            cells = column.alias("cells").str  # Excel counts in UTF-16, where an emoji is two
+            lengths = cells.len_chars() + cells.count_matches("[\U00010000-\U0010ffff]")
+            too_long = (lengths > MAX_CELL_CHARACTERS).arg_true()
             if len(too_long):
                 raise InputError(
                     f"{column.name!r} in row {rows_above + too_long[0] + 1} has more than the "
-                    f"{MAX_CELL_CHARACTERS:,} characters that an xlsx cell holds. {_REMEDY}"
+                    f"{MAX_CELL_CHARACTERS:,} characters that an xlsx cell holds (an emoji "
+                    f"counts as two). {_REMEDY}"
                 )
 
 
