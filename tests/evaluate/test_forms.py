@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 from whytopic import TopicModel
-from whytopic.errors import InputError
+from whytopic.errors import InputError, WhytopicWarning
 from whytopic.evaluate import TopicBaseline, score_forms, write_forms
 
 
@@ -118,10 +118,8 @@ def test_a_question_left_half_open_is_skipped(study):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"study": "other"}, "another set of forms"),
         ({"rater": 9}, "not from 1 to 4"),
         ({"answers": {"choice-0": -1}}, "not from 0 to 5"),
-        ({"answers": {"choice-0": 0}}, "second, different"),
         ({"answers": None}, "Save my answers"),
     ],
 )
@@ -130,6 +128,45 @@ def test_a_wrong_file_is_named(study, change, message):
     (study / "answers" / "odd.json").write_text(json.dumps(saved | change))
     with pytest.raises(InputError, match=rf"odd\.json.*{message}"):
         score_forms(study)
+
+
+def test_two_files_of_one_rater_must_agree(study):
+    saved = json.loads(answer(study, 1).read_text())
+    whole, first = score_forms(study), saved["answers"]["choice-0"]
+    (study / "answers" / "2.json").write_text(json.dumps(saved | {"answers": {"choice-0": first}}))
+    assert score_forms(study) == whole
+    other = {"answers": {"choice-0": (first + 1) % 6}}
+    (study / "answers" / "2.json").write_text(json.dumps(saved | other))
+    with pytest.raises(InputError, match=r"2\.json is a second, different"):
+        score_forms(study)
+
+
+def test_stray_files_are_named_and_left_out(study):
+    saved = answer(study, 1).read_text()
+    whole = score_forms(study)
+    strays = {
+        "Thumbs.db": b"\xd0\xcf\x11\xe0\0\0\xff",
+        "notes.txt": b"Rater 2 is away",
+        "empty.json": b"",
+        "list.json": b"[1]",
+        "rater-01.html": (study / "forms" / "rater-01.html").read_bytes(),
+        "last-year.json": json.dumps(json.loads(saved) | {"study": "other"}).encode(),
+    }
+    for name, content in strays.items():
+        (study / "answers" / name).write_bytes(content)
+    with pytest.warns(WhytopicWarning, match="left out") as caught:
+        assert score_forms(study) == whole
+    assert len(caught) == len(strays)
+    (study / "answers" / "0-cut.json").write_text(saved[:60])
+    with pytest.raises(InputError, match=r"cut\.json"):
+        score_forms(study)
+
+
+def test_a_snippet_is_masked_before_it_is_cut(models, news, tmp_path):
+    texts = [" ".join([*(text.split() * 9)[:48], "415 555 0132"]) for text in news.texts]
+    [path] = write_forms(models, texts, tmp_path / "cut", raters=1)
+    assert "••• •••" in path.read_text("utf-8")
+    assert "415 555" not in path.read_text("utf-8")
 
 
 def test_a_key_is_never_replaced(study, models, news):

@@ -26,10 +26,36 @@ PRIVATE = [
     "3782\xa0822463\xa010005",
     "４１１１１１１１１１１１１１１１",
     "2024-03-25 415 555 0132",
+    "555—010—4479",
+    "555--010--4479",
+    "555 − 010 − 4479",
+    "555     010\t\t4479",
+    "[555] 010 4479",
+    "555_010_4479",
+    "555·010·4479",
+    "55\u200b50\u200d10\u20604\xad479",
+    "555&nbsp;010&nbsp;4478",
+    "555&amp;nbsp;010&#x2011;4478",
+    "&#53;&#53;&#53;0104478",
+    "555&ZeroWidthSpace;010&hairsp;4478",
+    "555<br>010</b> 4478",
+    "555%20010%204478",
+    "4111, 1111, 1111, 1111",
+    "$4111111111111111",
+    "٠٥٥ ٥٠١ ٠٤٤٧٨",
+    "bob&#64;example.org",
+    "bob&commat;example&#46;org",
+    "siobhan.o’rourke@example.ie",
+    "jürgen.mül\u200bler@example.de",
 ]
 HARMLESS = [
     "On 2024-03-25 14:30, or 25/03/2024.",
     "In 1999-2004 it cost $1,250,000, or 12 000 000 francs.",
+    "It was $10000.00, then £2500000, 1234567,89 € and USD 1 234 567.",
+    "A fee of 10000.00 on 1000000 shares, or $1500-2500.",
+    "It cost $10000.00 (12 March), from 2024-03-25 - 2024-04-02.",
+    "In 2001, 2002, 2003, 2004.",
+    "Rooms 10, 20, 30, 40 and AT&T; <b>R&D</b>",
     "She won 6-4 3-6 7-5 6-2.",
     "Pi is 3.14159265, and room 101 is @ the back.",
 ]
@@ -47,6 +73,13 @@ def test_dates_amounts_and_scores_stay(text):
     assert masked(text) == text
 
 
-@given(st.text("ab1 2-.@(+\n🚀"))
+@pytest.mark.parametrize(
+    "text", ["call 555 0132 $20 fee", "paid 20 € 5550132", "$19.99 555 0132", "$5 555 0132"]
+)
+def test_an_amount_shields_no_number_beside_it(text):
+    assert "555" not in masked(text)
+
+
+@given(st.lists(st.sampled_from([*"ab1 2-.@(+$\n🚀\u200b", "&#64;", "&nbsp;", "<b>"])).map("".join))
 def test_every_character_keeps_its_place(text):
     assert all(new in (old, "•") for old, new in zip(text, masked(text), strict=True))

@@ -1,13 +1,15 @@
 import json
 import re
 from collections import Counter
+from copy import copy
+from dataclasses import replace
 
 import polars as pl
 import pytest
 
 from whytopic import Label, Report, TopicClassifier, TopicModel
 from whytopic.errors import InputError, WhytopicWarning
-from whytopic.report import contents, predictions
+from whytopic.report import contents, entries, predictions
 
 SECRET = "Write to jo.hara@example.org or ring 415-555-0132 about the rocket launch."
 
@@ -80,9 +82,11 @@ def test_a_text_with_several_labels_counts_for_each():
 
 def test_labels_with_parents_keep_their_own_hierarchy(news):
     labels = [Label("sport"), Label("tennis", parent="sport"), Label("Other")]
-    assert Report(TopicClassifier(labels), news.texts).contents["tree"] == [
+    found = Report(TopicClassifier(labels), news.texts).contents
+    size = sizes(found)["sport"] + sizes(found)["tennis"]
+    assert found["tree"] == [
         {"topic": 0, "children": []},
-        {"topic": 1, "children": [{"topic": 2, "children": []}]},
+        {"topic": 1, "children": [{"topic": 2, "children": []}], "size": size},
     ]
 
 
@@ -104,7 +108,7 @@ def test_a_large_corpus_is_counted_whole_and_sampled_to_fit(classifier, news, mo
 
 
 def test_private_details_are_masked_everywhere_unless_wanted(classifier, news):
-    at_the_cut = " " * (contents.LONGEST_TEXT - 16) + SECRET
+    at_the_cut = " " * (entries.LONGEST_TEXT - 16) + SECRET
     texts = [*news.texts, *[SECRET] * 9, at_the_cut]
     settings = {"groups": ["jo.hara@example.org"] * len(texts), "title": SECRET}
     html = Report(classifier, texts, **settings).to_html()
@@ -120,6 +124,50 @@ def test_without_texts_none_is_in_the_file(model, news):
     assert stored(html)["texts"][0].keys() == {"row", "topics", "score", "place"}
 
 
+@pytest.mark.parametrize("labels", [None, ["space", "health"]])
+def test_without_texts_no_rare_word_is_shown(labels):
+    texts = [f"The rocket reached orbit on day {day}" for day in range(5)]
+    texts += ["Patient Quillfeather has cancer; password hunterzwei9"] * 9
+    texts += ["Quillfeather needs chemotherapy; password hunterzwei9"]
+    model = (TopicClassifier(labels) if labels else TopicModel(2)).fit(texts)
+    found = json.dumps(Report(model, texts, show_texts=False).contents).lower()
+    assert not re.search("quillfeather|hunterzwei|cancer|chemotherapy|password|patient", found)
+    assert "rocket" in found
+
+
+def test_pieces_of_addresses_and_numbers_are_no_topic_words(model, news):
+    texts = [f"{text} Ask siobhan.o'rourke@example.ie or 555-010-4478" for text in news.texts]
+    leaky = copy(model)
+    leaky.topics_ = [replace(t, words=["rourke", "4478", "rocket"]) for t in model.topics_]
+    leaky.topics_[0] = replace(leaky.topics_[0], name="siobhan")
+    found = Report(leaky, texts).contents
+    assert not re.search("siobhan|rourke|4478", json.dumps(found))
+    assert next(t["name"] for t in found["topics"] if t["id"] == 0).startswith("rocket")
+
+
+def test_a_users_own_names_are_not_masked(news):
+    classifier = TopicClassifier({"Cost centre 4100200": "space", "help@example.org": "sport"})
+    for show_texts in True, False:
+        found = Report(classifier, news.texts, show_texts=show_texts).contents
+        assert sizes(found).keys() == set(classifier.classes_)
+        assert "•" not in json.dumps(found, ensure_ascii=False)
+
+
+def test_ids_are_shown_unless_they_are_private(classifier):
+    ids = ["R_17", 10002345, "TKT-2026-000123", "jo@example.org", "+44 20 7946 0958", None]
+    found = Report(classifier, ["a rocket"] * 6, ids=ids).contents
+    assert [text.get("id") for text in found["texts"]] == [*map(str, ids[:3]), None, None, None]
+
+
+def test_groups_and_periods_count_texts_not_labels():
+    texts = ["Astronauts in orbit played football and tennis on the space station.", "", "rocket"]
+    classifier = TopicClassifier(["space", "sport"], multi_label=True)
+    times = ["2026-01-01", "2026-01-01", None]
+    found = Report(classifier, texts, groups=["chat"] * 3, times=times).contents
+    assert (found["groups"]["totals"], found["groups"]["counts"]) == ([3], {0: [2], 1: [1]})
+    assert (found["time"]["totals"], found["time"]["undated"]) == ([2], 1)
+
+
 def test_many_groups_are_lumped(model, news):
     chart = Report(model, groups=range(len(news.texts)), show_texts=False).contents["groups"]
     assert chart["names"][30:] == [f"({len(news.texts) - 30} more)"]
@@ -128,7 +176,7 @@ def test_many_groups_are_lumped(model, news):
 def test_groups_of_any_kind_come_in_natural_order(model, news):
     groups = [10.0, 9.0, None, "half \ud83d"] * (len(news.texts) // 4)
     chart = Report(model, groups=groups, show_texts=False).contents["groups"]
-    assert chart["names"] == ["(empty)", "9", "10", "half ?"]
+    assert chart["names"] == ["9", "10", "half ?", "(empty)"]
 
 
 def test_bad_input_names_its_cause(model, classifier, news):
@@ -156,7 +204,7 @@ def test_both_commands_write_a_report_and_find_its_columns(cli, news_file, news,
     path = tmp_path / "report.html"
     run = cli("discover", news_file, "--topics", 3, "--report", path, "--no-texts")
     found = stored(path.read_text("utf-8"))
-    assert sizes(found) == Counter(row["topic_name"] for row in run.rows)
+    assert {t["id"]: t["size"] for t in found["topics"]} == Counter(r["topic"] for r in run.rows)
     assert (found["time"]["column"], found["groups"]["column"]) == ("date", "label")
     assert not found["hasTexts"]
     cli(

@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from whytopic import TopicModel
 from whytopic.evaluate import score_forms, write_forms
@@ -34,3 +35,25 @@ def test_a_rater_fills_in_a_form_offline(page, fits_a_phone, form, tmp_path):
     saving.value.save_as(tmp_path / "answers" / saving.value.suggested_filename)
     result = score_forms(tmp_path)
     assert (result.skipped, result.scores["ours"]["labelling"].share) == (0, 1)
+
+
+def test_a_rating_counts_where_there_is_nothing_to_choose(page, form, tmp_path):
+    page.goto(form.as_uri())
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.locator(".classification").get_by_label("Rating").get_by_role("radio").last.check()
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Save my answers").click()
+    saving.value.save_as(tmp_path / "answers" / saving.value.suggested_filename)
+    assert score_forms(tmp_path).scores["ours"]["classification"].share == 1
+
+
+def test_two_tabs_add_to_one_draft(page, form):
+    page.context.route("**/*", lambda route: route.fulfill(path=form))
+    other = page.context.new_page()
+    for tab in page, other:
+        tab.goto("http://127.0.0.1:8000/form.html")
+    page.locator(".intrusion").get_by_role("radio").last.check()
+    other.locator(".classification").get_by_role("radio").last.check()
+    expect(page.get_by_role("status")).to_have_text("2 of 3 answered.")
+    other.reload()
+    expect(other.get_by_role("status")).to_have_text("2 of 3 answered.")

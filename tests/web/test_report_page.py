@@ -1,3 +1,6 @@
+import re
+from datetime import date, timedelta
+
 import polars as pl
 import pytest
 from playwright.sync_api import expect
@@ -28,7 +31,7 @@ def test_choosing_a_topic_narrows_every_view(page, show, report, fits_a_phone):
     topic = report.contents["topics"][0]
     page.locator(".topics button", has_text=topic["name"]).first.press("Enter")
     expect(page.get_by_role("status")).to_have_text(f"{topic['size']} texts")
-    expect(page.locator(".periods li")).to_have_text([topic["name"]], use_inner_text=True)
+    expect(page.locator(".periods .named")).to_have_text([topic["name"]])
     expect(page.locator(".map .names span")).to_have_text([topic["name"]])
     expect(page.locator(".tree [aria-pressed=true]")).to_contain_text(topic["name"])
     assert fits_a_phone()
@@ -78,3 +81,107 @@ def test_a_sample_is_announced_and_texts_can_be_left_out(page, show, news, monke
 def test_it_draws_itself_in_a_notebooks_frame(page, report):
     page.set_content(report._repr_html_())
     expect(page.frame_locator("iframe").locator(".topics li").first).to_be_visible()
+
+
+def test_the_search_matches_whole_words_and_phrases(page, show):
+    texts = [
+        "The war ended.",
+        "Software won an award, towards the end.",
+        "The war’s cost: we can’t pay the CAFÉ bill",
+        "We can't say when the bill ended the war",
+        "火箭发射成功 on time",
+    ]
+    show(Report(TopicClassifier(["war", "business"]), texts, ids=list("ABCDE")))
+    for query, ids in {
+        "war": "ACD",
+        "can't": "CD",
+        "can’t": "CD",
+        "war ended": "AD",
+        '"war ended"': "A",
+        "“cafe bill”": "C",
+        "soft*": "B",
+        "发射": "E",
+        "( [": "",
+        "B": "B",
+    }.items():
+        page.get_by_label("Search the texts").fill(query)
+        expect(page.locator(".verdict")).to_contain_text([f"id {id_}" for id_ in ids])
+        expect(page.locator(".verdict")).to_have_count(len(ids))
+    page.get_by_label("Search the texts").fill("cafe")
+    expect(page.locator(".excerpt b")).to_have_text("CAFÉ")
+
+
+def test_the_time_chart_can_be_read(page, show):
+    days = [date(2026, 1, 1) + timedelta(days=day) for day in range(100)]
+    texts = ["a rocket in orbit"] * 50 + ["a football match"] * 53
+    times = [*days, None, None, None]
+    show(Report(TopicClassifier(["space", "sport"]), texts, times=times, every="month"))
+    view = page.get_by_role("region", name="Over time")
+    expect(view).to_contain_text("only part of the month for Apr 2026")
+    expect(view).to_contain_text("3 texts with no date")
+    expect(view.locator(".findings")).to_contain_text("sport is rising: 15% of texts before Mar")
+    expect(view.locator(".axis span")).to_have_text([f"{d:%b} 2026" for d in days[::31]])
+    row = view.locator(".periods li", has_text="space")
+    expect(row.locator(".scale span")).to_have_text(["40", "0"])
+    row.locator("svg").click(position={"x": 5, "y": 5})
+    expect(row.locator("output")).to_have_text("Jan 2026: 31 of 31 texts, 100%")
+    row.locator("svg").press("ArrowRight")
+    expect(row.locator("output")).to_have_text("Feb 2026: 19 of 28 texts, 68%")
+
+
+def test_groups_have_a_legend_and_no_name_is_cut(page, show, news, fits_a_phone):
+    long = "Questions and complaints that customers of the northern region sent about "
+    labels = {long + name: name for name in news.names}
+    groups, times = [long + label for label in news.labels], ["2025", "2026"] * 30
+    show(Report(TopicClassifier(labels), news.texts, groups=groups, times=times))
+    assert sorted(page.locator(".legend li").all_inner_texts()) == list(labels)
+    assert fits_a_phone()
+    cut = """(elements) => elements.filter((e) => e.children.length === 0 && e.scrollWidth >
+        e.clientWidth + 1 || e.textContent.endsWith("…")).map((e) => e.textContent)"""
+    assert page.locator(".views span").evaluate_all(cut) == []
+
+
+def test_the_chosen_label_gives_the_order_the_score_and_the_explanation(page, show):
+    texts = [
+        "Astronauts in orbit played football and tennis on the space station.",
+        "The striker scored a goal in the football match. A rocket flew into orbit.",
+        "The rocket, the satellite and the spacecraft are in orbit. We played tennis.",
+    ]
+    report = Report(TopicClassifier(["space", "sport"], multi_label=True), texts)
+    for entry, scores in zip(report.contents["texts"], [(9, 7), (8, 9), (7, 8)], strict=True):
+        for topic, decision in zip(entry["topics"], [entry, *entry["others"]], strict=True):
+            decision["score"] = scores[topic] / 10
+    show(report)
+    page.get_by_label("Order").select_option("Most sure first")
+    for label, rows, term in ("space", "123", "orbit"), ("sport", "231", "football"):
+        page.get_by_label("Show one label").select_option(label=label)
+        lines = [
+            re.compile(f"^{label}{n}0% sure.*row {row}$")
+            for n, row in zip("987", rows, strict=True)
+        ]
+        expect(page.locator(".verdict")).to_have_text(lines)
+        page.locator(".texts button").first.click()
+        expect(page.locator(".graph .goal")).to_have_text(label)
+        expect(page.locator(f".reasons [data-term={term}]")).to_be_visible()
+        page.keyboard.press("Escape")
+    page.locator(".texts button").first.click()
+    page.get_by_role("dialog").get_by_role("button", name="space").click()
+    expect(page.locator(".graph .goal")).to_have_text("space")
+
+
+def test_hundreds_of_topics_stay_usable(page, show, english, fits_a_phone):
+    salient = (english.pack.salience[3000:6000].argsort()[::-1] + 3000).tolist()
+    words = [word for concept in salient if (word := english.lexicon.terms[concept]).isalpha()][
+        :300
+    ]
+    classifier = TopicClassifier({f"about {word}": word for word in words})
+    show(Report(classifier, words * 2, groups=["a", "b", "c"] * 200))
+    expect(page.locator(".legend li")).to_have_count(13)
+    expect(page.locator(".tree > li")).to_have_count(20)
+    page.get_by_label("Find a label").fill(f"about {words[-1]},")
+    page.locator(".topics button").click()
+    expect(page.locator(".legend li")).to_have_text([f"about {words[-1]}"])
+    page.locator(".topics button").click()
+    page.get_by_label("Find a label").fill("")
+    assert fits_a_phone()
+    assert page.evaluate("document.body.scrollHeight") < 6 * 740

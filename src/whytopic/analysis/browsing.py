@@ -1,17 +1,15 @@
-"""Browse a model: an overview, a topic's texts, search, and a classifier's labels as topics."""
+"""Browse a model: an overview, a topic's texts, and search."""
 
 import numpy as np
 import polars as pl
 
+from whytopic.analysis.counting import label_sets
+from whytopic.analysis.label_view import typical
 from whytopic.arrays import largest
-from whytopic.classify.estimator import TopicClassifier
-from whytopic.classify.labels import Label
-from whytopic.discover.editing import fit_sample
 from whytopic.discover.estimator import TopicModel
-from whytopic.discover.representation.describe import describe_topics
-from whytopic.discover.topic_set import TopicSet, exemplars
+from whytopic.discover.topic_set import exemplars
 from whytopic.errors import InputError
-from whytopic.text.corpus import Texts, as_texts
+from whytopic.text.corpus import Texts
 
 
 def overview(model: TopicModel) -> pl.DataFrame:
@@ -24,7 +22,8 @@ def overview(model: TopicModel) -> pl.DataFrame:
         A row for each topic: topic, name, size, share, words, added and example.
     """
     topics = model.findings.topics
-    total = max(sum(topic.size for topic in topics), 1)
+    sets = label_sets(model)
+    total = max(sum(topic.size for topic in topics) if sets is None else len(sets), 1)
     return pl.DataFrame(
         {
             "topic": [topic.id for topic in topics],
@@ -53,6 +52,8 @@ def examples(
         Different texts, the most typical first.
     """
     index, corpus = model.findings.index(topic), model.own_texts(texts)
+    if texts is None and (sets := label_sets(model)) is not None:
+        return typical(corpus, model.model.scorer.scores(corpus), sets, index, n)
     members = np.flatnonzero(model.model.scorer.best(corpus) == index)
     corpus = [corpus[row] for row in members]
     return exemplars(corpus, model.model.scorer.scores(corpus), index, n)
@@ -76,23 +77,3 @@ def search(model: TopicModel, words: str, n: int = 5) -> pl.DataFrame:
     found = [(topics[p].id, topics[p].name, scores[p]) for p in largest(scores, n) if scores[p]]
     schema = {"topic": pl.Int64, "name": pl.String, "score": pl.Float64}
     return pl.DataFrame(found, schema, orient="row")
-
-
-def as_topics(classifier: TopicClassifier | TopicModel, texts: Texts) -> TopicModel:
-    """View a classifier as a topic model, so that every analysis serves it too.
-
-    Args:
-        classifier: The classifier. A topic model is returned as it is.
-        texts: Those that give the topics their sizes and words; each goes to its nearest label.
-
-    Returns:
-        A model with a topic for each label, whose id is the label's index in `classes_`.
-    """
-    if isinstance(classifier, TopicModel):
-        return classifier
-    names, knowledge, strings = classifier.classes_, classifier.own_knowledge(), as_texts(texts)
-    topics = np.arange(classifier.model.scorer.table.topic_count)  # `allow_other` adds one
-    model = classifier.model.renumbered(np.where(topics < len(names), topics, -1))
-    topic_set, ids = TopicSet.of(model, list(names)).with_texts(strings, fit_sample(strings, 0))
-    view = TopicModel(labels=[Label(name, (name,)) for name in names], knowledge=knowledge)
-    return view._keep(describe_topics(topic_set, range(len(names)), knowledge), ids, strings)

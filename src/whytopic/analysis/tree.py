@@ -54,12 +54,8 @@ def hierarchy(model: TopicModel) -> Branch:
         The root, which prints as a tree.
     """
     topic_set, knowledge = model.findings, model.own_knowledge()
-    topics, steps = topic_set.topics, ward_merges(topic_set, knowledge)
-    branches = {
-        index: Branch(topic.name, [topic.id], topic.size, topic.words, [])
-        for index, topic in enumerate(topics)
-    }
-    taken = {topic.name for topic in topics}
+    steps, branches = ward_merges(topic_set, knowledge), _leaves(topic_set)
+    taken = set(model.topic_names.values())
     for step, (left, right, _) in enumerate(steps, 1):
         group = sorted(left + right)
         children = sorted((branches.pop(left[0]), branches.pop(right[0])), key=lambda b: -b.size)
@@ -67,10 +63,39 @@ def hierarchy(model: TopicModel) -> Branch:
         if step < len(steps):
             joined = _joined(topic_set, group, children, taken, knowledge)
         taken.add(joined.name)
-        ids = [topics[index].id for index in group]
-        size = sum(child.size for child in children)
-        branches[group[0]] = Branch(joined.name, ids, size, joined.words, children)
+        branches[group[0]] = _branch(joined, children)
     return branches[0]
+
+
+def families(model: TopicModel, count: int) -> list[Branch]:
+    """The `count` highest branches of the hierarchy, each with its topics directly under it."""
+    topic_set, knowledge = model.findings, model.own_knowledge()
+    leaves, taken = _leaves(topic_set), set(model.topic_names.values())
+    groups = {index: [index] for index in leaves}
+    for left, right, _ in ward_merges(topic_set, knowledge)[: max(len(leaves) - count, 0)]:
+        group = sorted(groups.pop(left[0]) + groups.pop(right[0]))
+        groups[group[0]] = group
+    found = []
+    for group in groups.values():
+        children = sorted((leaves[index] for index in group), key=lambda leaf: -leaf.size)
+        if len(group) > 1:
+            joined = _joined(topic_set, group, children[:2], taken, knowledge)
+            taken.add(joined.name)
+            children = [_branch(joined, children)]
+        found += children
+    return sorted(found, key=lambda branch: -branch.size)
+
+
+def _leaves(topic_set: TopicSet) -> dict[int, Branch]:
+    return {
+        index: Branch(topic.name, [topic.id], topic.size, topic.words, [])
+        for index, topic in enumerate(topic_set.topics)
+    }
+
+
+def _branch(joined: Topic, children: list[Branch]) -> Branch:
+    ids = sorted(id_ for child in children for id_ in child.topics)
+    return Branch(joined.name, ids, sum(child.size for child in children), joined.words, children)
 
 
 def _joined(

@@ -1,118 +1,170 @@
-"""Topics over time and by group."""
+"""Topics over time, and those that are rising or falling."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 import polars as pl
 
-from whytopic.discover.estimator import TopicModel
+from whytopic.analysis.contrasts import contrasts, worded
+from whytopic.analysis.counting import Crosstab, as_column, id_lists
 from whytopic.errors import InputError
+from whytopic.estimator import TableEstimator
 from whytopic.io.dates import parse_dates
-from whytopic.text.corpus import as_list, is_missing
 
 Period = Literal["hour", "day", "week", "month", "quarter", "year"]
 
-_PERIODS: dict[str, tuple[str, timedelta]] = {
-    "hour": ("1h", timedelta(hours=1)),
-    "day": ("1d", timedelta(days=1)),
-    "week": ("1w", timedelta(days=7)),
-    "month": ("1mo", timedelta(days=30.4)),
-    "quarter": ("1q", timedelta(days=91.3)),
-    "year": ("1y", timedelta(days=365.2)),
+_PERIODS: dict[Period, tuple[str, timedelta, str]] = {
+    "hour": ("1h", timedelta(hours=1), "%-d %b %Y, %H:00"),
+    "day": ("1d", timedelta(days=1), "%-d %b %Y"),
+    "week": ("1w", timedelta(days=7), "%-d %b %Y"),
+    "month": ("1mo", timedelta(days=30.4), "%b %Y"),
+    "quarter": ("1q", timedelta(days=91.3), "Q%q %Y"),
+    "year": ("1y", timedelta(days=365.2), "%Y"),
 }
 _MOST_PERIODS = 40
 _TEXTS_A_PERIOD = 8
-_MOST_CELLS = 5_000_000
+_NEGLIGIBLE = 0.05  # of a period
 
 
 def over_time(
-    model: TopicModel,
+    model: TableEstimator,
     times: Iterable[Any],
     every: Period | None = None,
     *,
-    topics: Iterable[int] | None = None,
+    topics: Iterable[Any] | None = None,
     day_first: bool | None = None,
 ) -> pl.DataFrame:
-    """Each topic's texts in each period: period, topic, name, count and share of the period.
+    """Count each topic's texts in each period.
 
     Args:
-        model: A fitted model.
-        times: A date for each fitted text, as a date or in any usual spelling.
+        model: A classifier, or a fitted topic model.
+        times: A date for each text, as a date or in any usual spelling. Texts without one are
+            left out.
         every: The period. By default, the shortest that gives a readable number of them.
-        topics: For other texts than the fitted ones, their topic ids from `predict`.
+        topics: What `model.predict` gave for the texts; by default, a topic model's `labels_`.
         day_first: How to read 03/04/2025, where the other dates do not settle it.
 
     Returns:
-        A row for each period and topic.
+        A row for each period and topic: period, topic, name, count, and share of the period's
+        texts.
+
+    Examples:
+        >>> clf, dates = TopicClassifier(["space"]), ["2025-03-01", "2026-03-01"]
+        >>> over_time(clf, dates, "year", topics=["space", None])["count"].to_list()
+        [1, 0]
     """
-    if every is not None and every not in _PERIODS:
-        raise InputError(f"There is no period {every!r}. Use one of: {', '.join(_PERIODS)}.")
-    rows = _rows(model, parse_dates(_column(times, "times"), day_first).alias("period"), topics)
-    first, last = rows.select(first=pl.min("period"), last=pl.max("period")).row(0)
-    if first is None:
-        raise InputError("None of the texts that have a topic has a date. Check the time column.")
-    wanted = min(_MOST_PERIODS, max(len(rows) / _TEXTS_A_PERIOD, 6))
-    fitting = (name for name, (_, span) in _PERIODS.items() if (last - first) / span <= wanted)
-    suitable = next(fitting, "year")
-    step = _PERIODS[every or suitable][0]
-    rows = rows.drop_nulls("period").with_columns(pl.col("period").dt.truncate(step))
-    periods = pl.datetime_range(pl.min("period"), pl.max("period"), step).alias("period")
-    return _counted(model, rows, rows.select(periods))
+    return Timeline.of(model, times, id_lists(model, topics), every, day_first).table.long()
 
 
-def by_group(
-    model: TopicModel, groups: Iterable[Any], *, topics: Iterable[int] | None = None
+def trending(
+    model: TableEstimator,
+    times: Iterable[Any],
+    every: Period | None = None,
+    *,
+    topics: Iterable[Any] | None = None,
+    day_first: bool | None = None,
+    confidence: float = 0.95,
 ) -> pl.DataFrame:
-    """Each topic's texts in each group: group, topic, name, count and share of the group.
+    """Rank the topics whose share of the later half of the texts differs from the earlier half's.
 
     Args:
-        model: A fitted model.
-        groups: A value for each fitted text, or for each of the ids in `topics`.
-        topics: For other texts than the fitted ones, their topic ids from `predict`.
+        model: A classifier, or a fitted topic model.
+        times: As for `over_time`.
+        every: As for `over_time`. The halves are made of whole periods.
+        topics: As for `over_time`.
+        day_first: As for `over_time`.
+        confidence: The chance that all the intervals hold at once.
 
     Returns:
-        A row for each group and topic.
+        A row for each topic, the surest changes first: topic, name, since (the later half's first
+        period), the shares before and after, change with its interval from low to high, and
+        direction: "rising", "falling", or null where the change may be noise. With only one
+        period, there are no rows.
+
+    Examples:
+        >>> clf, topics = TopicClassifier(["space"]), [None] * 70 + ["space"] * 30
+        >>> table = trending(clf, ["2025-03-01"] * 50 + ["2026-03-01"] * 50, topics=topics)
+        >>> table.select("before", "after", "direction").row(0)
+        (0.0, 0.6, 'rising')
     """
-    column = _column(groups, "groups")
-    if column.dtype == pl.String:
-        column = column.str.strip_chars().replace("", None)
-    rows = _rows(model, column.alias("group"), topics)
-    return _counted(model, rows, rows.select(pl.col("group").unique().sort(nulls_last=True)))
+    return Timeline.of(model, times, id_lists(model, topics), every, day_first).trends(confidence)
 
 
-def _column(values: Iterable[Any], name: str) -> pl.Series:
-    if isinstance(values, pl.Series) and values.dtype != pl.Object:
-        return values
-    if isinstance(values, np.ndarray) and values.dtype.kind == "M":
-        return pl.Series(name, values.astype("datetime64[us]"))
-    cells = [None if is_missing(value) else value for value in as_list(values, name)]
-    kinds = set(map(type, cells)) - {type(None)}
-    if len(kinds) > 1 or kinds & {list, dict, tuple}:
-        cells = [None if cell is None else str(cell) for cell in cells]
-    return pl.Series(name, cells)
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """Topics by period, with what a reader must know of the dates."""
+
+    table: Crosstab
+    every: Period
+    partial: list[int]  # the periods, at either end, that the dates cover only in part
+    undated: int
+
+    @classmethod
+    def of(
+        cls,
+        model: TableEstimator,
+        times: Iterable[Any],
+        ids: pl.Series,
+        every: Period | None,
+        day_first: bool | None,
+    ) -> Self:
+        if every is not None and every not in _PERIODS:
+            raise InputError(f"There is no period {every!r}. Use one of: {', '.join(_PERIODS)}.")
+        dates = parse_dates(as_column(times, "times"), day_first).alias("period")
+        moments = dates.drop_nulls().unique().sort()
+        if moments.is_empty():
+            raise InputError("None of the texts has a date. Check the time column.")
+        every = every or _suitable_period(moments, dates.count())
+        step = _PERIODS[every][0]
+        first, last = moments.dt.truncate(step).gather([0, -1])
+        periods = pl.datetime_range(first, last, step, eager=True).alias("period")
+        table = Crosstab.of(model, dates.dt.truncate(step), ids, periods)
+        return cls(table, every, _partial(moments, periods, every), dates.null_count())
+
+    def named(self, periods: pl.Series) -> list[str]:
+        """Periods as people write them."""
+        return periods.dt.to_string(_PERIODS[self.every][2]).to_list()
+
+    def trends(self, confidence: float = 0.95) -> pl.DataFrame:
+        table, running = self.table, np.cumsum(self.table.totals)
+        cut = int(np.abs(running[:-1] - running[-1] / 2).argmin()) + 1 if len(running) > 1 else 0
+        halves = replace(
+            table,
+            keys=table.keys.gather([0, cut]),
+            counts=np.add.reduceat(table.counts, [0, cut]),
+            totals=np.add.reduceat(table.totals, [0, cut]),
+        )
+        later = contrasts(halves, confidence).filter(pl.col("period") > table.keys[0])
+        names = {"period": "since", "others": "before", "share": "after", "difference": "change"}
+        direction = worded("rising", "falling")
+        return later.rename(names).select(
+            "topic", "name", *names.values(), "low", "high", direction=direction
+        )
 
 
-def _rows(model: TopicModel, column: pl.Series, topics: Iterable[int] | None) -> pl.DataFrame:
-    known = model.findings.ids[:-1].tolist()
-    ids = model.labels_ if topics is None else _column(topics, "topics")
-    if len(ids) != len(column):
-        raise InputError(f"There are {len(ids):,} texts but {len(column):,} values. Give one each.")
-    rows = pl.DataFrame([column, pl.Series("topic", ids).cast(pl.Int64)])
-    return rows.filter(pl.col("topic").is_in(known))
+def _suitable_period(moments: pl.Series, texts: int) -> Period:
+    wanted = min(_MOST_PERIODS, max(texts / _TEXTS_A_PERIOD, 6))
+    length = moments[-1] - moments[0]
+    fitting = [name for name, (_, span, _) in _PERIODS.items() if length / span <= wanted]
+    # Dates such as "March 2026" fall on the first of a month, and say nothing of its weeks.
+    exact = [name for name in fitting if name != "week" and _are_starts(moments, name)]
+    return exact[-1] if exact and len(moments) > 1 else next(iter(fitting), "year")
 
 
-def _counted(model: TopicModel, rows: pl.DataFrame, keys: pl.DataFrame) -> pl.DataFrame:
-    """A row for every key and topic, so that a topic that is absent shows as 0."""
-    key, topics = keys.columns[0], model.topics_
-    if len(keys) * len(topics) > _MOST_CELLS:
-        raise InputError(f"There are {len(keys):,} {key}s, too many to compare. Use broader ones.")
-    named = pl.DataFrame({"topic": [t.id for t in topics], "name": [t.name for t in topics]})
-    counts = rows.group_by(key, "topic").agg(count=pl.len().cast(pl.Int64))
-    return (
-        keys.join(named, how="cross", maintain_order="left_right")
-        .join(counts, [key, "topic"], "left", nulls_equal=True, maintain_order="left")
-        .with_columns(pl.col("count").fill_null(0))
-        .with_columns(share=(pl.col("count") / pl.sum("count").over(key)).fill_nan(0))
-    )
+def _are_starts(moments: pl.Series, every: Period) -> bool:
+    return moments.equals(moments.dt.truncate(_PERIODS[every][0]))
+
+
+def _partial(moments: pl.Series, periods: pl.Series, every: Period) -> list[int]:
+    """The end periods that lack more time than usually passes between two dates."""
+    step, span, _ = _PERIODS[every]
+    if len(moments) < 2 or _are_starts(moments, every):
+        return []
+    gaps = moments.diff().drop_nulls().sort()
+    allowed = max(gaps[int(0.9 * len(gaps))], _NEGLIGIBLE * span)
+    starts_late = moments[0] - periods[0] >= allowed
+    ends_early = periods.dt.offset_by(step)[-1] - moments[-1] > allowed
+    return sorted({*[0] * starts_late, *[len(periods) - 1] * ends_early})

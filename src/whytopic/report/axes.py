@@ -1,4 +1,4 @@
-"""The columns of a table that the time and group charts are drawn from."""
+"""The columns of a table that a report draws on, beside its texts."""
 
 import re
 from contextlib import suppress
@@ -8,7 +8,7 @@ import polars as pl
 
 from whytopic.analysis.trends import Period
 from whytopic.errors import InputError
-from whytopic.io.columns import name_key
+from whytopic.io.columns import name_key, texts_in
 from whytopic.io.dates import parse_dates
 from whytopic.io.table import Table
 
@@ -21,25 +21,31 @@ _GROUP_NAMES = re.compile(
     "label|category|group|class|type|section|source|channel|platform|product|department|team"
     "|segment|region|country|language|priority|rating|stars|sentiment"
 )
+# These number a row, where a "customer id" would point to a person.
+_ID_NAMES = re.compile(
+    "id|uuid|key|ref|reference|(answer|article|case|comment|doc|document|feedback|issue|message"
+    r"|post|record|respondent|response|review|row|submission|survey|text|ticket)(id|no\.?|number|#)"
+)
 _MOST_GROUPS = 30
 _ROWS_TO_JUDGE = 20_000
 
 
 @dataclass(frozen=True)
 class Axes:
-    """The time and group columns of a report, and how to read the dates."""
+    """The time, group and id columns of a report, and how to read the dates."""
 
     time_column: str | None = None
     group_column: str | None = None
     every: Period | None = None
     day_first: bool | None = None
+    id_column: str | None = None
 
     def checked(self, table: Table) -> "Axes":
         """A copy with the columns' real names. A time column without dates is refused."""
-        time, group = (n and table.column(n) for n in (self.time_column, self.group_column))
+        time, group, id_ = (name and table.column(name) for name in self._names().values())
         if time:
             parse_dates(table.sample(_ROWS_TO_JUDGE)[time], self.day_first)
-        return replace(self, time_column=time, group_column=group)
+        return replace(self, time_column=time, group_column=group, id_column=id_)
 
     def completed(self, table: Table) -> "Axes":
         """A copy with detected time and group columns, where none was named."""
@@ -52,15 +58,29 @@ class Axes:
             group_column=self.group_column or next(groups, None),
         )
 
-    def cells(self, batch: pl.DataFrame) -> tuple[pl.Series | None, pl.Series | None]:
-        time, group = (batch[n] if n else None for n in (self.time_column, self.group_column))
-        return time, group
+    def with_ids(self, rows: pl.DataFrame) -> "Axes":
+        """A copy with a detected id column, where none was named."""
+        ids = (column.name for column in rows if _is_id(column))
+        return replace(self, id_column=self.id_column or next(ids, None))
+
+    def cells(self, batch: pl.DataFrame) -> dict[str, pl.Series]:
+        return {role: batch[name] for role, name in self._names().items() if name}
+
+    def _names(self) -> dict[str, str | None]:
+        return {"time": self.time_column, "group": self.group_column, "id": self.id_column}
 
     def _is_time(self, column: pl.Series) -> bool:
         if _TIME_NAMES.fullmatch(name_key(column.name)):
             with suppress(InputError):
                 return parse_dates(column, self.day_first).drop_nulls().n_unique() > 1
         return False
+
+
+def _is_id(column: pl.Series) -> bool:
+    cells = (
+        list(filter(None, texts_in(column))) if _ID_NAMES.fullmatch(name_key(column.name)) else []
+    )
+    return len(set(cells)) > len(column) / 2
 
 
 def _is_group(name: str, cells: list[str | None]) -> bool:

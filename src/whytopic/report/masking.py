@@ -1,35 +1,94 @@
 """Masking of e-mail addresses and phone and card numbers. Character offsets are kept."""
 
+import html
 import re
+from collections.abc import Iterator
 
-_EMAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]+(?:[@＠]|%40| ?[\[(]at[\])] ?)[\w-]+(?:\.[\w-]+)*")
-_GAP = r"(?:\s{0,2}[-‐‑–./]\s{0,2}|\s{1,2})"
-_NUMBER = re.compile(rf"[+(]{{0,2}}\d(?:\)?{_GAP}?\(?\d){{6,}}")
+from whytopic.text.cleaning import address_spans
+
+HIDDEN = "•"
+
+_INVISIBLE = r"\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
+_MARKUP = re.compile(
+    rf"&(?:amp;)*(?:#[xX]?[\da-fA-F]{{1,7}};?|[a-zA-Z]{{2,16}};|nbsp)|%20|</?[a-zA-Z][^<>\d@]{{0,60}}>"
+    rf"|[{_INVISIBLE}]"
+)
+_MARKUP_SIGNS = re.compile(rf"[&<%{_INVISIBLE}]")
+_SIGN = r"[-‐-―−⁃⸺⸻﹘﹣－ー゠~～_./\\·•∙・．*|()\[\]{}（）［］]"
+_GAP = rf"\s*+(?:{_SIGN}\s*+){{0,4}}+"
+# A comma parts the items of a list, and only in a card's number the digits of one.
+_NUMBER = re.compile(rf"\d(?:(?:{_GAP}\d){{6,}}|\d{{3}}(?:,\s?\d{{4}}){{3}})")
+
 _YEAR, _DAY = r"(?:1[5-9]|20)\d\d", r"(?:[0-2]?\d|3[01])"
+_DATE = rf"(?:{_YEAR}[-/.]{_DAY}[-/.]{_DAY}|{_DAY}[-/.]{_DAY}[-/.]{_YEAR})"
 _HARMLESS = re.compile(
-    rf"""\(?(?:
-        (?:{_YEAR}[-/.]{_DAY}[-/.]{_DAY} | {_DAY}[-/.]{_DAY}[-/.]{_YEAR}) (?:\s\d\d?)?
-      | {_YEAR} (?:{_GAP}{_YEAR})+
+    rf"""{_DATE} (?:{_GAP}{_DATE})? (?:\s\d\d?)?
+      | {_YEAR} (?:,?{_GAP}{_YEAR})+
       | \d{{1,3}} (?:[\s.]\d{{3}})* (?:[\s.]000){{2}}
       | (?:0|[1-9]\d?)\.\d{{5,}}
+      | (?:[1-9]\d{{4,5}}\.\d\d | [1-9]\d{{0,2}}0{{6}}) (?:\.00)?
       | \d-\d (?:\s\(?\d-\d\)?)+
-    )""",
+    """,
     re.VERBOSE,
 )
-_LETTER = re.compile(r"\w")
-_DIGIT = re.compile(r"\d")
-HIDDEN = "•"
+_CURRENCY = r"(?:[$£¥₠-₿]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|Rs\.?))"
+_AMOUNT = r"(?:[1-9]\d{0,8}|[1-9]\d{0,2}(?:[\s.,']\d{3}){1,2})(?:[.,]\d\d)?"
+_PRICE_BEFORE = re.compile(rf"(?<!\d)(?<!\d\s){_CURRENCY}\s?$")
+_PRICE_AFTER = re.compile(
+    r"(?:,\d\d)?\s?(?:[$£¥₠-₿]|(?i:usd|eur|gbp|chf|euros?|dollars?)\b)(?!\s?\d)"
+)
+_WHOLE_AMOUNT = re.compile(rf"{_AMOUNT}(?:\s?[-–—]\s?{_AMOUNT})?")
+_LEADING_AMOUNT = re.compile(r"[1-9]\d{0,8}(?:\.\d\d)?(?=\.?\s)")
+_ALPHANUMERIC = re.compile(r"\w")
 
 
 def masked(text: str) -> str:
     """Mask addresses, and any seven digits in a row that are not a date, an amount or a score.
 
-    Spaces, dashes, dots and brackets may stand between them, so no country's format is missed.
+    Spaces, punctuation and markup may stand between the digits. A library that knows each
+    country's numbers would pass those that are foreign, mistyped or not phones.
     """
-    if any(sign in text for sign in ("@", "＠", "%40", "at]", "at)")):
-        text = _EMAIL.sub(lambda found: _LETTER.sub(HIDDEN, found[0]), text)
-    return _NUMBER.sub(_hidden_number, text)
+    parts, done = [], 0
+    for start, end in private_spans(text):
+        start = max(start, done)
+        parts += text[done:start], _ALPHANUMERIC.sub(HIDDEN, text[start:end])
+        done = max(end, done)
+    return "".join([*parts, text[done:]])
 
 
-def _hidden_number(found: re.Match[str]) -> str:
-    return found[0] if _HARMLESS.fullmatch(found[0]) else _DIGIT.sub(HIDDEN, found[0])
+def private_spans(text: str) -> list[tuple[int, int]]:
+    """Where the addresses and numbers are, in order. They may overlap."""
+    plain, offsets = _as_rendered(text) if _MARKUP_SIGNS.search(text) else (text, None)
+    spans = [*_numbers(plain), *address_spans(plain, web=False)]
+    if offsets:  # a tag may hold an address too
+        spans = [(offsets[a], offsets[b]) for a, b in spans] + address_spans(text, web=False)
+    return sorted(spans)
+
+
+def _as_rendered(text: str) -> tuple[str, list[int] | None]:
+    """The text as a browser would show it, and where each of its characters came from."""
+    parts, offsets, done = [], [], 0
+    for found in _MARKUP.finditer(text):
+        shown = " " if found[0][0] in "<%" else html.unescape(re.sub("(amp;)+(?=.)", "", found[0]))
+        shown = "" if _MARKUP.fullmatch(shown) else shown[:1]
+        parts += text[done : found.start()], shown
+        offsets += range(done, found.start() + len(shown))
+        done = found.end()
+    if not parts:
+        return text, None
+    return "".join([*parts, text[done:]]), [*offsets, *range(done, len(text) + 1)]
+
+
+def _numbers(text: str) -> Iterator[tuple[int, int]]:
+    for found in _NUMBER.finditer(text):
+        start, end = found.span()
+        is_price = _PRICE_BEFORE.search(text, max(start - 5, 0), start)
+        if _HARMLESS.fullmatch(found[0]):
+            continue
+        if (is_price or _PRICE_AFTER.match(text, end)) and _WHOLE_AMOUNT.fullmatch(found[0]):
+            continue
+        price = is_price and _LEADING_AMOUNT.match(found[0])
+        if price and "." in price[0]:  # other digits follow it, as in "$250.00 (12 March)"
+            yield from (rest.span() for rest in _NUMBER.finditer(text, start + price.end(), end))
+        else:
+            yield start, end

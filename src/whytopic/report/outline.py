@@ -1,33 +1,34 @@
 """A report's aggregates: the topic list, the hierarchy, and counts by time and group."""
 
 import json
-import re
-from collections.abc import Callable
-from datetime import datetime
 from typing import Any
 
 import polars as pl
 
-from whytopic import analysis
+from whytopic.analysis.counting import Crosstab
+from whytopic.analysis.groups import differences_in, group_table
+from whytopic.analysis.summary import NO_GROUP
+from whytopic.analysis.tree import Branch, families, hierarchy
+from whytopic.analysis.trends import Timeline
 from whytopic.classify.estimator import TopicClassifier
 from whytopic.classify.labels import as_labels
 from whytopic.discover.estimator import TopicModel
 from whytopic.loading import Estimator
 from whytopic.report.axes import Axes
+from whytopic.report.privacy import Redactor
 
 Json = dict[str, Any]
-Redactor = Callable[[str], str]
-"""Turns a user's text into what the report may show of it."""
 
 # Each is legible on a light page and on a dark one.
 _COLOURS = """
     #3f7fdb #e8833a #2fa37c #d9548b #8e6bd8 #c9a227 #2aa7c4 #d6504a #7aa83b #a9744f
     #5c6fb1 #f0a3a0 #1f7f78 #b04bb5 #8fb8ee #8c8a2b #6fcfb0 #a83e5c #c3a1e6 #7d8b99
 """.split()  # noqa: SIM905
-_MOST_LEAVES = 150
+_MOST_IN_A_FULL_TREE = 20
+_MOST_FAMILIES = 20
 _MOST_PERIODS = 400
 _MOST_GROUPS = 30
-_GROUP_CHARACTERS = 80
+_GROUP_CHARACTERS = 200
 
 
 def as_json(value: Any) -> str:
@@ -40,82 +41,114 @@ def colour(topic: int) -> str:
     return _COLOURS[topic % len(_COLOURS)]
 
 
-def topic_list(topics: TopicModel, members: pl.DataFrame, shown: Redactor) -> list[Json]:
+def topic_list(topics: TopicModel, counts: pl.DataFrame, shown: Redactor) -> list[Json]:
     """The topics with their sizes, largest first."""
-    sizes = dict(members["topic"].value_counts().rows())
+    names, words = shown.names(topics.topics_), {t.id: t.words for t in topics.topics_}
+    # Where colours must repeat, the largest topics, which the legends name, still differ.
+    by_rank = len(names) > len(_COLOURS)
     return [
         {
-            "id": topic.id,
-            "name": shown(topic.name),
-            "words": [shown(word) for word in topic.words] if topic.id in sizes else [],
-            "size": sizes.get(topic.id, 0),
-            "colour": colour(topic.id),
+            "id": row["topic"],
+            "name": names[row["topic"]],
+            "words": shown.words(words[row["topic"]]) if row["count"] else [],
+            "size": row["count"],
+            "colour": colour(rank if by_rank else row["topic"]),
         }
-        for topic in sorted(topics.topics_, key=lambda topic: -sizes.get(topic.id, 0))
+        | ({"corrected": _rounded(row, "estimate", "low", "high")} if "estimate" in row else {})
+        for rank, row in enumerate(counts.iter_rows(named=True))
     ]
 
 
-def tree(model: Estimator, topics: TopicModel, shown: Redactor) -> list[Json]:
+def tree(model: Estimator, topics: TopicModel, ids: pl.Series, shown: Redactor) -> list[Json]:
     """The labels under their own parents, or else the topics by similarity."""
     labels = as_labels(model.labels) if isinstance(model, TopicClassifier) else ()
+    members = ids.to_frame().with_row_index("row").explode("topics")
+
+    def node(own: Json, children: list[Json]) -> Json:
+        """A branch counts a text once, however many of its topics the text has."""
+        found = own | {"children": children}
+        if children:
+            found["size"] = members.filter(pl.col("topics").is_in(_ids_under(found)))[
+                "row"
+            ].n_unique()
+        return found
+
     if any(label.parent for label in labels):
         indices = {name: index for index, name in enumerate(model.classes_)}
-        families: dict[str | None, list[str]] = {}
+        children_of: dict[str | None, list[str]] = {}
         for label in labels:
-            families.setdefault(label.parent, []).append(label.name)
+            children_of.setdefault(label.parent, []).append(label.name)
 
         def under(parent: str | None) -> list[Json]:
-            names = families.get(parent, [])
-            return [{"topic": indices[name], "children": under(name)} for name in names]
+            return [node({"topic": indices[n]}, under(n)) for n in children_of.get(parent, [])]
 
         return under(None)
 
-    def node(branch: analysis.Branch) -> Json:
-        own = {"name": shown(branch.name)} if branch.children else {"topic": branch.topics[0]}
-        return own | {"children": [node(child) for child in branch.children]}
+    def of_branch(branch: Branch) -> Json:
+        if not branch.children:
+            return node({"topic": branch.topics[0]}, [])
+        name = shown.name(branch.name, branch.words, f"{len(branch.topics)} {model.noun}s")
+        return node({"name": name}, list(map(of_branch, branch.children)))
 
-    has_a_shape = 2 < len(topics.topics_) <= _MOST_LEAVES
-    return node(analysis.hierarchy(topics))["children"] if has_a_shape else []
+    count = len(topics.topics_)
+    if count > _MOST_IN_A_FULL_TREE:
+        return list(map(of_branch, families(topics, min(count // 4, _MOST_FAMILIES))))
+    return list(map(of_branch, hierarchy(topics).children)) if count > 2 else []
 
 
-def time_chart(topics: TopicModel, members: pl.DataFrame, axes: Axes) -> Json:
-    times, ids = members["time"].alias(axes.time_column or "times"), members["topic"]
+def _ids_under(node: Json) -> list[int]:
+    own = [node["topic"]] if "topic" in node else []
+    return own + [id_ for child in node["children"] for id_ in _ids_under(child)]
+
+
+def time_chart(model: Estimator, rows: pl.DataFrame, axes: Axes) -> Json:
+    times = rows["time"].alias(axes.time_column or "times")
     for every in axes.every, None:
-        table = analysis.over_time(topics, times, every, topics=ids, day_first=axes.day_first)
-        periods = table["period"].unique(maintain_order=True).to_list()
-        if len(periods) <= _MOST_PERIODS:
+        timeline = Timeline.of(model, times, rows["topics"], every, axes.day_first)
+        if len(timeline.table.keys) <= _MOST_PERIODS:
             break
-    form = _period_form(periods)
-    return {"names": [format(period, form) for period in periods], "counts": _counts(table)}
+    trends = timeline.trends()
+    changes = trends.drop_nulls("direction").iter_rows(named=True)
+    return _chart(timeline.table, timeline.named(timeline.table.keys)) | {
+        "every": timeline.every,
+        "partial": timeline.partial,
+        "undated": timeline.undated,
+        "since": next(iter(timeline.named(trends["since"])), None),
+        "changes": [
+            {"topic": row["topic"]} | _rounded(row, "before", "after", "low", "high")
+            for row in changes
+        ],
+    }
 
 
-def group_chart(topics: TopicModel, members: pl.DataFrame, shown: Redactor) -> Json:
+def group_chart(model: Estimator, rows: pl.DataFrame, shown: Redactor) -> Json:
     """The largest groups, and the rest as one."""
-    groups = members["group"].str.strip_chars().replace("", None).fill_null("(empty)")
-    largest = groups.value_counts().sort(["count", "group"], descending=[True, False])["group"]
-    names = sorted(largest.head(_MOST_GROUPS), key=_natural)
-    codes = groups.replace_strict(names, list(range(len(names))), default=len(names))
-    table = analysis.by_group(topics, codes, topics=members["topic"])
-    names = [shown(name)[:_GROUP_CHARACTERS] for name in names]
-    if others := len(largest) - len(names):
-        names.append(f"({others:,} more)")
-    return {"names": names, "counts": _counts(table)}
+    groups = rows["group"].str.strip_chars().replace("", None)
+    sizes = groups.drop_nulls().value_counts().sort("count", "group", descending=[True, False])
+    is_kept = groups.is_in(sizes["group"].head(_MOST_GROUPS).to_list()) | groups.is_null()
+    last = chr(0x10FFFF)  # sorts after any name
+    table = group_table(model, groups.set(~is_kept, last), rows["topics"])
+    special = {None: NO_GROUP, last: f"({len(sizes) - _MOST_GROUPS:,} more)"}
+    keys = table.keys.to_list()
+    names = [special.get(key) or shown.text(key)[:_GROUP_CHARACTERS] for key in keys]
+    differences = differences_in(table).drop_nulls("direction")
+    if table.keys.count() == 2:  # each difference is there twice, mirrored
+        differences = differences.filter(direction="higher")
+    return _chart(table, names) | {
+        "differences": [
+            {"topic": row["topic"], "group": keys.index(row["group"])}
+            | _rounded(row, "share", "others", "low", "high")
+            for row in differences.iter_rows(named=True)
+        ]
+    }
 
 
-def _natural(name: str) -> str:
-    """A key that puts 9 before 10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(20), name.casefold())
+def _chart(table: Crosstab, names: list[str]) -> Json:
+    """For each period or group its texts, and how many of them have each topic that occurs."""
+    counts = zip(table.names, table.counts.T.tolist(), strict=True)
+    present = {topic: row for topic, row in counts if any(row)}
+    return {"names": names, "totals": table.totals.tolist(), "counts": present}
 
 
-def _counts(table: pl.DataFrame) -> dict[int, list[int]]:
-    """For each topic that has texts, how many are in each period or group."""
-    rows = table.group_by("topic", maintain_order=True).agg("count").rows()
-    return {topic: counts for topic, counts in rows if any(counts)}
-
-
-def _period_form(periods: list[datetime]) -> str:
-    if any(period.hour for period in periods):
-        return "%d %b %Y, %H:00"
-    if any(period.day > 1 for period in periods):
-        return "%d %b %Y"
-    return "%b %Y" if any(period.month > 1 for period in periods) else "%Y"
+def _rounded(row: dict[str, float], *names: str) -> dict[str, float]:
+    return {name: round(row[name], 4) for name in names}

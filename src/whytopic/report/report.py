@@ -40,10 +40,12 @@ class Report:
         texts: The texts; by default, those that a `TopicModel` was fitted on.
         times: A date for each text, for the time chart.
         groups: A value for each text, for the group chart.
+        ids: An id for each text, to show beside it in place of its row.
+        checked: As for `analysis.corrected_shares`, whose estimates the page then shows.
         every: As for `analysis.over_time`.
         day_first: As for `analysis.over_time`.
         title: The heading.
-        show_texts: False leaves out the texts and their explanations.
+        show_texts: False leaves out the texts, their explanations, and words that few texts have.
         mask: Hide e-mail addresses, and phone and card numbers.
 
     Attributes:
@@ -63,6 +65,8 @@ class Report:
         *,
         times: Iterable[Any] | None = None,
         groups: Iterable[Any] | None = None,
+        ids: Iterable[Any] | None = None,
+        checked: Iterable[Any] | None = None,
         every: Period | None = None,
         day_first: bool | None = None,
         title: str = "Topics",
@@ -74,7 +78,7 @@ class Report:
                 raise InputError("A classifier's report needs texts: Report(classifier, texts).")
             texts = model.own_texts()
         predictions = Predictions(model)
-        predictions.add(texts, times, groups)
+        predictions.add(texts, time=times, group=groups, id=ids, checked=checked)
         axes = Axes(_name(times), _name(groups), every, day_first)
         self.contents = contents(predictions, axes, ReportOptions(title, show_texts, mask))
 

@@ -99,14 +99,15 @@ def _question(number: int, question: Question) -> str:
         parts.append(f'<blockquote dir="auto">{escape(question.prompt)}</blockquote>')
     parts.append(_choices(f"choice-{number}", question.options, "Your choice"))
     if question.is_rated:
-        ratings = map(str, range(BEST_RATING + 1))
+        ratings = list(map(str, range(BEST_RATING + 1)))
         parts += ["<p>How well does it match?</p>", _choices(f"rating-{number}", ratings, "Rating")]
     return f'<fieldset class="{question.task}">{"".join(parts)}</fieldset>'
 
 
-def _choices(name: str, options: Iterable[str], title: str) -> str:
+def _choices(name: str, options: list[str], title: str) -> str:
+    chosen = " checked" * (len(options) == 1)
     buttons = (
-        f'<label><input type="radio" name="{name}" value="{index}"> {escape(option)}</label>'
-        for index, option in enumerate(options)
+        f'<label><input type="radio" name="{name}" value="{index}"{chosen}> {escape(text)}</label>'
+        for index, text in enumerate(options)
     )
     return f'<div role="radiogroup" aria-label="{title}">{"".join(buttons)}</div>'

@@ -10,6 +10,7 @@ from whytopic.errors import InputError
 from whytopic.evaluate.coherence import SHOWN, intruders
 from whytopic.evaluate.topics import coherence_pack, topic_words
 from whytopic.report.masking import masked
+from whytopic.report.privacy import outside_the_mask
 from whytopic.text.corpus import sample_rows
 
 TASKS = ("intrusion", "labelling", "classification")
@@ -40,7 +41,14 @@ class QuestionPool:
         self, models: Mapping[str, Any], texts: list[str], labels: list[str], seed: int
     ) -> None:
         self._random, self._labels = random.Random(seed), labels
-        self._words = {name: topic_words(model) for name, model in models.items()}
+        rows = sample_rows(len(texts), _TEXTS_TO_DRAW_FROM, seed)
+        texts = list(dict.fromkeys(texts[row] for row in rows))
+        visible = list(map(masked, texts))
+        may_show = outside_the_mask(texts, visible)
+        self._words = {
+            name: {id_: list(filter(may_show, words)) for id_, words in topic_words(model).items()}
+            for name, model in models.items()
+        }
         self._intrusions = {
             name: self._deck(_intrusions(name, list(words.values()), models[name]))
             for name, words in self._words.items()
@@ -49,7 +57,7 @@ class QuestionPool:
             name: self._deck([its for its in words.values() if its])
             for name, words in self._words.items()
         }
-        self._snippets = self._deck(self._assigned(models, texts, seed))
+        self._snippets = self._deck(self._assigned(models, texts, visible))
 
     def draw(self, count: int) -> list[Question]:
         """A form: `count` questions a model for the first two tasks, and `count` texts."""
@@ -74,20 +82,18 @@ class QuestionPool:
         return Question(TASKS[2], snippet, options, [*self._words], [by_words[o] for o in options])
 
     def _assigned(
-        self, models: Mapping[str, Any], texts: list[str], seed: int
+        self, models: Mapping[str, Any], texts: list[str], visible: list[str]
     ) -> list[tuple[str, dict[str, list[str]]]]:
         """Snippets that get a topic from every model. The same words are only one option."""
-        rows = sample_rows(len(texts), _TEXTS_TO_DRAW_FROM, seed)
-        texts = list(dict.fromkeys(texts[row] for row in rows))
         topics = {name: list(model.predict(texts)) for name, model in models.items()}
         assigned = []
-        for row, text in enumerate(texts):
+        for row, text in enumerate(visible):
             by_words = defaultdict(list)
             for name, words in self._words.items():
                 by_words[", ".join(words.get(topics[name][row], []))].append(name)
             if "" not in by_words:
                 snippet = " ".join(text.split(maxsplit=_SNIPPET_WORDS)[:_SNIPPET_WORDS])
-                assigned.append((masked(snippet)[:_SNIPPET_CHARACTERS], dict(by_words)))
+                assigned.append((snippet[:_SNIPPET_CHARACTERS], dict(by_words)))
         if not assigned:
             raise InputError("No text gets a topic from every model. Check the text column.")
         return assigned

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, WhytopicWarning
 from whytopic.evaluate.human.forms import KEY
 from whytopic.evaluate.human.questions import BEST_RATING, TASKS, Question
 from whytopic.evaluate.tables import ResultTable, Tabulated, cell
@@ -18,7 +20,7 @@ from whytopic.evaluate.tables import ResultTable, Tabulated, cell
 
 class RaterAnswer(NamedTuple):
     task: str
-    choice: int
+    choice: int | None  # None where there was only one option
     points: dict[str, float]  # from 0 to 1, for each model that the question judges
 
 
@@ -104,7 +106,8 @@ def _agreement(pairs: list[tuple[Sheet, Sheet]]) -> tuple[float | None, dict[str
     for first, second in pairs:
         both = [(first[number], second[number]) for number in first if number in second]
         for a, b in both:
-            same[a.task].append(a.choice == b.choice)
+            if a.choice is not None:
+                same[a.task].append(a.choice == b.choice)
         points = np.array([(a.points[m], b.points[m]) for a, b in both for m in a.points])
         if len(points) and np.ptp(points, axis=0).all():
             correlations.append(np.corrcoef(points.T)[0, 1])
@@ -124,13 +127,16 @@ def _read_key(path: Path) -> tuple[dict[str, Any], list[list[Question]]]:
 
 
 def _returned(folder: Path, key: dict[str, Any], forms: list[list[Question]]) -> dict[int, Sheet]:
-    """Each rater's sheet. The same answers sent twice count once."""
+    """Each rater's sheet. Two that agree are joined. Other files are passed over."""
     sheets: dict[int, Sheet] = {}
     for path in sorted(path for path in folder.rglob("[!.]*") if path.is_file()):
         try:
-            saved = json.loads(path.read_bytes())
-            if saved["study"] != key["study"]:
-                raise ValueError("it answers another set of forms")
+            content = path.read_bytes()
+            if not _is_for_study(content, key["study"]):
+                message = f"{path} has no answers to these forms, and is left out."
+                warnings.warn(message, WhytopicWarning, stacklevel=3)
+                continue
+            saved = json.loads(content)
             rater = _within(saved["rater"], range(1, key["raters"] + 1))
             sheet = dict(_answers(forms[(rater - 1) // 2], saved["answers"]))
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
@@ -138,22 +144,31 @@ def _returned(folder: Path, key: dict[str, Any], forms: list[list[Question]]) ->
                 f"Cannot score {path} ({error}). Take it out, and ask the rater for the file "
                 'that "Save my answers" gives.'
             ) from error
-        if sheets.setdefault(rater, sheet) != sheet:
+        earlier = sheets.get(rater, {})
+        if any(earlier.get(number, answer) != answer for number, answer in sheet.items()):
             raise InputError(f"{path} is a second, different answer of rater {rater}. Keep one.")
+        sheets[rater] = earlier | sheet
     if not sheets:
         raise InputError(f"{folder} has no answers. Put the files that raters send back there.")
     return sheets
 
 
+def _is_for_study(content: bytes, study: str) -> bool:
+    """Whether a file is JSON that names the study, however damaged it may be otherwise."""
+    text = content.decode(json.detect_encoding(content), "replace")
+    return bool(re.match(rf'\s*{{.*"study"\s*:\s*"{study}"', text, re.DOTALL))
+
+
 def _answers(form: list[Question], saved: dict[str, int]) -> Iterator[tuple[int, RaterAnswer]]:
     for number, question in enumerate(form):
-        choice = saved.get(f"choice-{number}")
+        has_choice = len(question.options) > 1
+        choice = saved.get(f"choice-{number}", None if has_choice else 0)
         rating = saved.get(f"rating-{number}") if question.is_rated else BEST_RATING
         if choice is not None and rating is not None:
             gainers = question.credits[_within(choice, range(len(question.options)))]
             gain = _within(rating, range(BEST_RATING + 1)) / BEST_RATING
             points = {model: gain * (model in gainers) for model in question.models}
-            yield number, RaterAnswer(question.task, choice, points)
+            yield number, RaterAnswer(question.task, choice if has_choice else None, points)
 
 
 def _within(value: int, allowed: range) -> int:

@@ -1,19 +1,24 @@
 // All the views of a result. The report and the app's Explore page both show this.
 
 import { count, counted, html } from "./dom.js";
+import { groupsView } from "./groups.js";
 import { mapView } from "./map.js";
 import { Scope } from "./scope.js";
 import { textDialog, textsView } from "./texts.js";
 import { topicsView, treeView } from "./topics.js";
-import { groupsView, timeView } from "./trends.js";
+import { timeView } from "./trends.js";
 
-export function summaryOf({ total, topics, noun, withoutTopic }) {
+export function summaryOf({ total, topics, noun, withoutTopic, withSeveral }) {
   const how = noun === "topic" ? "in" : "sorted under";
   const rest = withoutTopic ? `; ${count(withoutTopic)} with no ${noun}` : "";
-  return `${counted(total, "text")} ${how} ${counted(topics.length, noun)}${rest}.`;
+  const several = withSeveral ? `; ${count(withSeveral)} with several` : "";
+  return `${counted(total, "text")} ${how} ${counted(topics.length, noun)}${several}${rest}.`;
 }
 
-/** `explain(entry)` gives a text's explanation. The tools add controls to a topic and to a text. */
+/**
+ * `explain(entry, topicId)` says why a text has a topic, or none. The tools add controls to a
+ * topic and to a text.
+ */
 export function dashboard(contents, { explain, topicTools, textTools }) {
   const { texts, total, hasTexts, tree, time, groups } = contents;
   const scope = new Scope(contents);

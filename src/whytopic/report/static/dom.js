@@ -47,6 +47,12 @@ export const count = (number) => number.toLocaleString("en");
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share) =>
   share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
+/** An interval for a difference of shares, in percentage points. */
+export function inPoints({ low, high }) {
+  const [least, most] = [Math.abs(low), Math.abs(high)].sort((a, b) => a - b);
+  const figure = (share) => (100 * share).toFixed(share < 0.01 ? 1 : 0);
+  return `${figure(least)} to ${figure(most)} points`;
+}
 export const shortened = (text, most) =>
   text.length > most ? `${text.slice(0, most - 1)}…` : text;
 
@@ -54,7 +60,7 @@ const dot = (topic) => html("span", { class: "dot", "--tone": topic.colour });
 
 /** A topic's colour and name. */
 export const named = (topic) =>
-  html("span", { class: "named" }, dot(topic), html("span", { class: "clipped" }, topic.name));
+  html("span", { class: "named" }, dot(topic), html("span", { dir: "auto" }, topic.name));
 
 export function card(title, remark, ...content) {
   const heading = html(

@@ -27,15 +27,17 @@ function placeNames(layer, names) {
     const left = Math.max(0, Math.min(room - width, x - width / 2));
     const isFree = (top) =>
       top >= 0 &&
+      top + height <= layer.clientHeight &&
       taken.every(
         (box) =>
           left > box.left + box.width ||
           box.left > left + width ||
-          Math.abs(box.top - top) >= height,
+          top >= box.top + box.height ||
+          box.top >= top + height,
       );
     const top = [-1.2, -0.5, 0.3, -2].map((shift) => y + shift * height).find(isFree);
     if (top === undefined) return element.remove();
-    taken.push({ left, top, width });
+    taken.push({ left, top, width, height });
     element.style.translate = `${left}px ${top}px`;
   });
 }
@@ -76,15 +78,15 @@ export function mapView(scope, open) {
     };
     lit = points.filter(({ entry }) => scope.hasText(entry));
     if (lit.length < points.length) for (const point of points) draw(point, "#8888882a");
-    for (const point of lit) draw(point, `${scope.topic(point.entry.topics[0]).colour}c8`);
+    for (const point of lit) draw(point, `${scope.topicOf(point.entry).colour}c8`);
     const names = topics
       .filter((topic) => scope.hasTopic(topic.id))
       .slice(0, MOST_NAMES)
-      .map((topic) => [topic, lit.filter(({ entry }) => entry.topics[0] === topic.id)])
+      .map((topic) => [topic, lit.filter(({ entry }) => scope.topicOf(entry) === topic)])
       .filter(([, own]) => own.length)
       .map(([topic, own]) => ({
         ...thickest(own),
-        element: html("span", {}, shortened(topic.name, 26)),
+        element: html("span", {}, topic.name),
       }));
     placeNames(layer, names);
   }
@@ -104,7 +106,7 @@ export function mapView(scope, open) {
     const { entry, x, y } = point;
     fill(
       tip,
-      named(scope.topic(entry.topics[0])),
+      named(scope.topicOf(entry)),
       hasTexts && html("p", {}, shortened(entry.text, 140)),
     );
     const left = Math.max(

@@ -2,10 +2,12 @@
 
 import { dashboard, summaryOf } from "./dashboard.js";
 import { fill } from "./dom.js";
+import { decisionOn } from "./scope.js";
 
 const stored = JSON.parse(document.getElementById("contents").textContent);
 
-function storedWhy({ why }) {
+function storedWhy(entry, topic) {
+  const { why } = decisionOn(entry, topic);
   const evidence = why.evidence.map(([place, contribution, spans]) => {
     const reason = stored.reasons[place];
     const path = reason.path.map(([origin, phrase, destination]) => ({

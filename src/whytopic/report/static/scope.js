@@ -1,12 +1,12 @@
 // The contents, and the part of them that the reader has narrowed down to. Every view follows it.
 
-export const NO_TOPIC = -1;
+import { Query } from "./search.js";
 
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+export const NO_TOPIC = -1;
 
 export class Scope {
   chosen = []; // topic ids; none means all
-  words = [];
+  query = new Query();
   #listeners = [];
   #topics;
 
@@ -40,8 +40,8 @@ export class Scope {
     this.choose(this.isChosen(ids) ? [] : ids);
   }
 
-  search(query) {
-    this.words = folded(query).split(/\s+/).filter(Boolean);
+  search(typed) {
+    this.query.type(typed);
     this.choose(this.chosen);
   }
 
@@ -55,14 +55,12 @@ export class Scope {
 
   hasText(entry) {
     const ids = entry.topics.length ? entry.topics : [NO_TOPIC];
-    return (
-      ids.some((id) => this.hasTopic(id)) && this.words.every((word) => this.find(entry, word) >= 0)
-    );
+    return ids.some((id) => this.hasTopic(id)) && this.query.matches(entry);
   }
 
-  /** About where a word is in a text, whatever its case and accents; -1 if it is not there. */
-  find(entry, word) {
-    return (entry.folded ??= folded(entry.text)).indexOf(word);
+  /** The topic that a text is shown for: its first among the chosen ones. */
+  topicOf(entry) {
+    return this.topic(entry.topics.find((id) => this.hasTopic(id)) ?? entry.topics[0]);
   }
 
   /** Make a button choose some topics, and show whether they are chosen. */
@@ -72,3 +70,6 @@ export class Scope {
     return button;
   }
 }
+
+/** A text's score for one of its topics, and the explanation where the page holds it. */
+export const decisionOn = (entry, id) => entry.others?.[entry.topics.indexOf(id) - 1] ?? entry;

@@ -1,44 +1,48 @@
 // The searchable list of texts, and the dialog that explains one.
 
 import { card, count, counted, fill, html, named, pagedList, percent } from "./dom.js";
-import { NO_TOPIC } from "./scope.js";
+import { NO_TOPIC, decisionOn } from "./scope.js";
 import { whyView } from "./why.js";
 
+const EXCERPT = 400;
 const ORDERS = {
-  "In file order": (a, b) => a.row - b.row,
-  "Most sure first": (a, b) => (b.score ?? -1) - (a.score ?? -1),
-  "Least sure first": (a, b) => (a.score ?? 2) - (b.score ?? 2),
+  "In file order": () => 0,
+  "Most sure first": (score) => -(score ?? -1),
+  "Least sure first": (score) => score ?? 2,
 };
 
-function verdictOn(scope, entry) {
-  const topics = entry.topics.length ? entry.topics : [NO_TOPIC];
+/** A text's topics, with `shown` first and how sure the model is of that one, then its id. */
+function verdictOn(scope, entry, shown, draw = named) {
+  const others = entry.topics.filter((id) => id !== shown.id).map((id) => scope.topic(id));
   const sureness = entry.known
     ? "your answer"
-    : entry.topics.length > 0 && `${percent(entry.score)} sure`;
-  const remark = [sureness, `row ${count(entry.row + 1)}`].filter(Boolean).join(" · ");
-  return [
-    topics.map((id) => named(scope.topic(id))),
-    html("span", { class: "quiet small number" }, remark),
-  ];
+    : entry.topics.length > 0 && `${percent(decisionOn(entry, shown.id).score)} sure`;
+  const place = entry.id ? `id ${entry.id}` : `row ${count(entry.fileRow ?? entry.row + 1)}`;
+  const remark = (text) => html("span", { class: "quiet small" }, text);
+  return others.length
+    ? [named(shown), sureness && remark(`${sureness} · also`), others.map(draw), remark(place)]
+    : [named(shown), remark([sureness, place].filter(Boolean).join(" · "))];
 }
 
 /** The start of a text, or the part where the search found it. */
-function excerpt(scope, entry) {
-  const at = scope.words.length ? scope.find(entry, scope.words[0]) : 0;
-  const start = at > 60 ? entry.text.lastIndexOf(" ", at - 30) + 1 : 0;
-  const text = (start ? "…" : "") + entry.text.slice(start, start + 400);
-  if (!scope.words.length) return text.trim() || "(empty)";
-  const pattern = scope.words.map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("|");
-  return text
-    .split(new RegExp(`(${pattern})`, "i"))
-    .map((part, place) => (place % 2 ? html("b", {}, part) : part));
+function excerpt(scope, { text }) {
+  const spans = scope.query.spans(text);
+  const first = spans[0]?.[0] ?? 0;
+  let at = first > 60 ? Math.max(first - 60, text.lastIndexOf(" ", first - 30) + 1) : 0;
+  const [parts, end] = [[at > 0 && "…"], at + EXCERPT];
+  for (const [from, to] of spans) {
+    if (from < at || from >= end) continue;
+    parts.push(text.slice(at, from), html("b", {}, text.slice(from, to)));
+    at = to;
+  }
+  return text.trim() ? [...parts, text.slice(at, end)] : "(empty)";
 }
 
 export function textsView(scope, open, remark) {
   const { texts, topics, noun, withoutTopic } = scope.contents;
   const search = html("input", {
     type: "search",
-    placeholder: "Search",
+    placeholder: 'Search: word, "a phrase", start*',
     "aria-label": "Search the texts",
     oninput: () => scope.search(search.value),
   });
@@ -63,7 +67,8 @@ export function textsView(scope, open, remark) {
 
   function draw() {
     filter.value = scope.chosen.length > 1 ? "some" : (scope.chosen[0] ?? "all");
-    const found = texts.filter((entry) => scope.hasText(entry)).sort(ORDERS[order.value]);
+    const key = (entry) => ORDERS[order.value](decisionOn(entry, scope.topicOf(entry).id).score);
+    const found = texts.filter((entry) => scope.hasText(entry)).sort((a, b) => key(a) - key(b));
     const item = (entry) =>
       html(
         "li",
@@ -71,7 +76,7 @@ export function textsView(scope, open, remark) {
         html(
           "button",
           { class: "bare", onclick: () => open(entry, found) },
-          html("span", { class: "verdict" }, verdictOn(scope, entry)),
+          html("span", { class: "verdict" }, verdictOn(scope, entry, scope.topicOf(entry))),
           html("span", { class: "excerpt", dir: "auto" }, excerpt(scope, entry)),
         ),
       );
@@ -111,13 +116,14 @@ export function textDialog(scope, explain, tools) {
     html("div", { class: "stack" }, top, body),
   );
   let current, list;
+  let turns = 0;
 
-  async function show(entry) {
+  async function show(entry, topic = scope.topicOf(entry)) {
     current = entry;
-    const topic = scope.topic(entry.topics[0]);
+    const turn = ++turns;
     let view;
     try {
-      const why = await explain(entry);
+      const why = await explain(entry, topic.id);
       view = whyView({
         text: entry.text,
         ...why,
@@ -134,9 +140,17 @@ export function textDialog(scope, explain, tools) {
     } catch (error) {
       view = html("p", { class: "notice problem", role: "alert" }, error.message);
     }
-    if (entry !== current) return;
+    if (turn !== turns) return;
     dialog.style.setProperty("--tone", topic.colour);
-    fill(heading, verdictOn(scope, entry));
+    const offer = (other) =>
+      html(
+        "button",
+        { class: "slim", title: "Explain this one", onclick: () => show(entry, other) },
+        named(other),
+      );
+    const hadFocus = heading.contains(document.activeElement);
+    fill(heading, verdictOn(scope, entry, topic, offer));
+    if (hadFocus) heading.querySelector("button")?.focus();
     fill(body, tools?.(entry), view);
     if (dialog.open) return;
     dialog.showModal();

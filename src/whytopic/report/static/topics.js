@@ -1,13 +1,24 @@
 // The topics as a list with sizes and words, and as a tree.
 
-import { card, count, html, meter, named, pagedList, percent } from "./dom.js";
+import { card, count, fill, html, meter, named, pagedList, percent } from "./dom.js";
 import { NO_TOPIC } from "./scope.js";
+
+const MANY = 20; // topics, beyond which the list can be searched and the tree starts folded
+
+/** A share that a sample of checked rows has corrected. */
+const correctedShare = ({ estimate, low, high }) =>
+  html(
+    "span",
+    { class: "words small" },
+    `Corrected: ${percent(estimate)} (${percent(low)} to ${percent(high)})`,
+  );
 
 /** `tools(topic)` gives controls to show below the topic that is chosen. */
 export function topicsView(scope, tools) {
-  const { topics, total, noun, withoutTopic } = scope.contents;
+  const { topics, total, noun, withoutTopic, withSeveral, checked } = scope.contents;
   const listed = withoutTopic ? [...topics, scope.topic(NO_TOPIC)] : topics;
   const largest = Math.max(1, topics[0].size, withoutTopic);
+  const items = new Map();
   const item = (topic) => {
     const button = html(
       "button",
@@ -16,26 +27,38 @@ export function topicsView(scope, tools) {
       meter(topic.size / largest),
       html("span", { class: "number" }, count(topic.size)),
       html("span", { class: "number quiet" }, percent(topic.size / total)),
+      topic.corrected && correctedShare(topic.corrected),
       html("span", { class: "words quiet small" }, topic.words?.join(", ")),
     );
     const controls =
       tools && topic.id !== NO_TOPIC && html("div", { class: "tools row" }, tools(topic));
     if (controls) scope.follow(() => (controls.hidden = !scope.isChosen([topic.id])));
-    return html("li", {}, scope.bind(button, [topic.id]), controls);
+    items.set(topic, html("li", {}, scope.bind(button, [topic.id]), controls));
+    return items.get(topic);
   };
+  const body = html("div", { class: `scrolling topic-list ${topics.length > MANY ? "long" : ""}` });
+  function draw(typed) {
+    const has = (topic) => `${topic.name}, ${topic.words}`.toLowerCase().includes(typed);
+    const found = listed.filter(has);
+    const list = pagedList({ class: "topics" }, found, 100, (t) => items.get(t) ?? item(t));
+    fill(body, found.length ? list : html("p", { class: "notice" }, `No ${noun} has that word.`));
+  }
+  draw("");
+  const finder =
+    topics.length > MANY &&
+    html("input", {
+      type: "search",
+      placeholder: `Find a ${noun}`,
+      "aria-label": `Find a ${noun}`,
+      oninput: ({ target }) => draw(target.value.trim().toLowerCase()),
+    });
+  const remark = [
+    tools ? "Choose one to see it alone, rename it or merge it." : "Choose one to see it alone.",
+    withSeveral && "Shares are of all texts, and a text counts for each of its labels.",
+    checked && `Corrected shares rest on ${count(checked)} checked rows, with 95% intervals.`,
+  ];
   const title = noun === "topic" ? "Topics" : "Labels";
-  const remark = tools
-    ? "Choose one to see it alone, rename it or merge it."
-    : "Choose one to see it alone.";
-  return card(
-    title,
-    remark,
-    html(
-      "div",
-      { class: "scrolling topic-list" },
-      pagedList({ class: "topics" }, listed, 100, item),
-    ),
-  );
+  return card(title, remark.filter(Boolean).join(" "), finder, body);
 }
 
 export function treeView(scope) {
@@ -43,22 +66,21 @@ export function treeView(scope) {
     ...("topic" in node ? [node.topic] : []),
     ...node.children.flatMap(idsUnder),
   ];
+  const folds = scope.contents.topics.length > MANY;
   const branch = (node) => {
-    const ids = idsUnder(node);
-    const size = ids.reduce((sum, id) => sum + scope.topic(id).size, 0);
-    const name =
-      "topic" in node
-        ? named(scope.topic(node.topic))
-        : html("span", { class: "clipped quiet" }, node.name);
+    const topic = "topic" in node && scope.topic(node.topic);
     const button = html(
       "button",
       { class: "bare" },
-      name,
-      html("span", { class: "number quiet small" }, count(size)),
+      topic ? named(topic) : html("span", { class: "quiet" }, node.name),
+      html("span", { class: "number quiet small" }, count(node.size ?? topic.size)),
     );
-    const children = node.children.length > 0 && html("ul", {}, node.children.map(branch));
-    return html("li", {}, scope.bind(button, ids), children);
+    scope.bind(button, idsUnder(node));
+    if (!node.children.length) return html("li", {}, button);
+    const children = html("ul", {}, node.children.map(branch));
+    const summary = html("summary", { class: "quiet small" }, `${node.children.length} under it`);
+    return html("li", {}, button, folds ? html("details", {}, summary, children) : children);
   };
-  const tree = html("ul", { class: "tree" }, scope.contents.tree.map(branch));
+  const tree = html("ul", { class: "tree scrolling" }, scope.contents.tree.map(branch));
   return card("Hierarchy", "Broader subjects, and what falls under them.", tree);
 }

@@ -1,98 +1,122 @@
-// Topics over time, and by group.
+// Topics over time: a row of bars for each, all on one scale.
 
-import { card, counted, fill, html, named, pagedList, percent, svg } from "./dom.js";
+import { card, count, counted, fill, html, inPoints, named, onWidth, pagedList, percent, svg } from "./dom.js";
+import { findingsList } from "./findings.js";
 
-const ROWS = 20;
+const ROWS = 8;
+const TICK_WIDTH = 9; // pixels for each character of a period's name
 
-const totalsOf = ({ names, counts }) =>
-  names.map((_, at) => Object.values(counts).reduce((sum, row) => sum + row[at], 0));
-const topicsIn = (scope, chart) =>
-  scope.contents.topics.filter((topic) => topic.id in chart.counts);
+/** A round number that the highest value fits under. */
+function roundAbove(highest) {
+  const unit = 10 ** Math.floor(Math.log10(highest));
+  return unit * [1, 2, 3, 4, 5, 6, 8, 10].find((step) => step * unit >= highest * 0.999999);
+}
 
-const caveat = ({ withoutTopic, noun }) =>
-  withoutTopic ? ` Texts with no ${noun} are left out.` : "";
+/** As many of the periods' names as there is room for, each at the middle of its bar. */
+function timeAxis({ names }) {
+  const axis = html("div", { class: "axis quiet" });
+  onWidth(axis, (width) => {
+    const longest = Math.max(...names.map((name) => name.length));
+    const step = Math.ceil(names.length / Math.max(1, Math.floor(width / TICK_WIDTH / longest)));
+    const tick = (name, at) => html("span", { "--at": (at + 0.5) / names.length }, name);
+    fill(axis, names.map((name, at) => at % step === 0 && tick(name, at)));
+  });
+  return axis;
+}
 
-/** A row of bars for each topic, all on one scale. */
+/** One topic's bars. A pointer, a finger or the arrow keys pick the period to read off. */
+function barsOf(chart, topic, values, top, scale) {
+  const { names, totals, partial } = chart;
+  const gap = names.length < 10 ? 0.4 : 0.15;
+  const bar = (value, at) =>
+    svg("rect", {
+      class: partial.includes(at) && "partial",
+      x: at + gap / 2,
+      width: 1 - gap,
+      y: 1 - value / top,
+      height: value / top,
+    });
+  const cursor = svg("rect", { class: "cursor", y: 0, width: 0, height: 1 });
+  const reading = html("output", { class: "quiet small", role: "note", "aria-live": "polite" });
+  let read = -1;
+  function readOff(at) {
+    read = Math.max(0, Math.min(names.length - 1, at));
+    const n = chart.counts[topic.id][read];
+    const period = names[read] + (partial.includes(read) ? " (partial)" : "");
+    const share = percent(n / (totals[read] || 1));
+    fill(reading, `${period}: ${count(n)} of ${counted(totals[read], "text")}, ${share}`);
+    cursor.setAttribute("x", read);
+    cursor.setAttribute("width", 1);
+  }
+  function point({ clientX }) {
+    const { left, width } = plot.getBoundingClientRect();
+    readOff(Math.floor(((clientX - left) / width) * names.length));
+  }
+  const steps = { ArrowLeft: -1, ArrowRight: 1 };
+  const plot = svg(
+    "svg",
+    {
+      viewBox: `0 0 ${names.length} 1`,
+      preserveAspectRatio: "none",
+      role: "img",
+      tabindex: 0,
+      "aria-label": `${topic.name}: highest in ${names[values.indexOf(Math.max(...values))]}`,
+      onpointerdown: point,
+      onpointermove: point,
+      onkeydown: ({ key }) => key in steps && readOff(read + steps[key]),
+    },
+    cursor,
+    values.map(bar),
+  );
+  return html(
+    "li",
+    { "--tone": topic.colour },
+    html("div", { class: "row spread" }, named(topic), reading),
+    html("div", { class: "scale quiet number" }, [top, 0].map((n) => html("span", {}, scale(n)))),
+    plot,
+  );
+}
+
+function remarkOn({ names, every, column, partial, undated }) {
+  const periods = partial.map((at) => names[at]).join(" and ");
+  return [
+    `By ${every} of “${column}”. Point at a bar, or touch it, for its figures.`,
+    periods && `The dates cover only part of the ${every} for ${periods} (pale bars).`,
+    undated && `${counted(undated, "text")} with no date ${undated === 1 ? "is" : "are"} left out.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 export function timeView(scope) {
   const chart = scope.contents.time;
-  const totals = totalsOf(chart);
-  const gap = chart.names.length < 10 ? 0.5 : 0.15;
   const asShares = html("input", { type: "checkbox", onchange: draw });
-  const body = html("div", { class: "stack tight" });
+  const body = html("div", { class: "timeline" });
+  const findings = html("div");
+  const axis = timeAxis(chart);
+  const say = (change) =>
+    `is ${change.low > 0 ? "rising" : "falling"}: ${percent(change.before)} of texts before ` +
+    `${chart.since}, and ${percent(change.after)} since (by ${inPoints(change)}).`;
+  let drawn;
 
   function draw() {
-    const topics = topicsIn(scope, chart).filter((topic) => scope.hasTopic(topic.id));
-    const valuesOf = (topic) =>
-      chart.counts[topic.id].map((n, at) => (asShares.checked ? n / (totals[at] || 1) : n));
-    const highest = Math.max(0, ...topics.map((topic) => Math.max(...valuesOf(topic))));
-    const row = (topic) => {
-      const bars = valuesOf(topic).map((value, at) => {
-        const n = chart.counts[topic.id][at];
-        const title = svg(
-          "title",
-          {},
-          `${chart.names[at]}: ${counted(n, "text")}, ${percent(n / (totals[at] || 1))}`,
-        );
-        return svg(
-          "rect",
-          { x: at + gap / 2, width: 1 - gap, y: 1 - value / highest, height: value / highest },
-          title,
-        );
-      });
-      const peak = chart.names[valuesOf(topic).indexOf(Math.max(...valuesOf(topic)))];
-      const settings = {
-        viewBox: `0 0 ${chart.names.length} 1`,
-        preserveAspectRatio: "none",
-        role: "img",
-        "aria-label": `Highest in ${peak}`,
-      };
-      return html("li", { "--tone": topic.colour }, named(topic), svg("svg", settings, bars));
-    };
-    const height = `${Math.max(26, Math.min(120, 220 / topics.length))}px`;
+    const inShares = asShares.checked;
+    if (drawn === (drawn = `${inShares} ${scope.chosen}`)) return;
+    const topics = scope.contents.topics.filter(({ id }) => id in chart.counts && scope.hasTopic(id));
+    const valuesOf = ({ id }) =>
+      chart.counts[id].map((n, at) => (inShares ? n / (chart.totals[at] || 1) : n));
+    const highest = Math.max(0.01, ...topics.map((topic) => Math.max(...valuesOf(topic))));
+    const row = (topic) =>
+      barsOf(chart, topic, valuesOf(topic), roundAbove(highest), inShares ? percent : count);
+    const height = `${Math.max(36, Math.min(140, 240 / topics.length))}px`;
     const [list, more] = pagedList({ class: "periods", "--height": height }, topics, ROWS, row);
-    const ends = [...new Set([chart.names[0], chart.names.at(-1)])].map((name) =>
-      html("span", {}, name),
-    );
-    const tallest = `The tallest bar is ${asShares.checked ? percent(highest) : counted(highest, "text")}.`;
-    fill(
-      body,
-      list,
-      html("div", { class: "axis quiet small" }, ends),
-      more,
-      html("p", { class: "quiet small" }, tallest),
-    );
+    const title = html("h3", {}, `${inShares ? "Share of the texts" : "Texts"} in each ${chart.every}`);
+    fill(body, title, list, axis, more);
+    const none = `No ${scope.contents.noun}${scope.chosen.length ? " chosen" : ""} rises or falls by more than chance.`;
+    fill(findings, chart.since && findingsList(scope, chart.changes, say, none));
   }
 
   scope.follow(draw);
   const choice = html("label", { class: "choice" }, asShares, "As shares of each period");
-  return card("Over time", `Texts by “${chart.column}”.${caveat(scope.contents)}`, body, choice);
-}
-
-/** A bar for each group, divided among the topics. */
-export function groupsView(scope) {
-  const chart = scope.contents.groups;
-  const totals = totalsOf(chart);
-  const list = html("ol", { class: "groups" });
-  scope.follow(() => {
-    const topics = topicsIn(scope, chart).filter((topic) => scope.hasTopic(topic.id));
-    const row = (name, at) => {
-      const parts = topics
-        .map((topic) => ({ topic, share: chart.counts[topic.id][at] / totals[at] }))
-        .filter(({ share }) => share)
-        .map((part) => ({ ...part, text: `${part.topic.name} ${percent(part.share)}` }));
-      const piece = ({ topic, share, text }) =>
-        html("span", { title: text, "--tone": topic.colour, "--share": share });
-      const leaders = parts.toSorted((a, b) => b.share - a.share).slice(0, 3);
-      return html(
-        "li",
-        {},
-        html("span", { class: "clipped", title: name }, name),
-        html("span", { class: "pieces" }, parts.map(piece)),
-        html("span", { class: "number quiet small" }, counted(totals[at], "text")),
-        html("span", { class: "clipped quiet small" }, leaders.map(({ text }) => text).join(", ")),
-      );
-    };
-    fill(list, chart.names.map(row));
-  });
-  return card(`By ${chart.column}`, `How each group is divided.${caveat(scope.contents)}`, list);
+  return card("Over time", remarkOn(chart), findings, body, choice);
 }

@@ -1,0 +1,93 @@
+"""Which of a model's words may be shown beside texts that are masked or left out."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from whytopic.discover.estimator import TopicModel
+from whytopic.discover.topic import Topic
+from whytopic.report.masking import masked, private_spans
+
+LEAST_TEXTS = 5  # that must have a word, for a report without texts to show it
+
+WordTest = Callable[[str], bool]
+"""Whether a word, a phrase or a name may be shown."""
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+@dataclass(frozen=True)
+class Redactor:
+    """Turns a user's text, and a model's words, into what may be shown of them."""
+
+    mask: bool
+    tests: tuple[WordTest, ...] = ()
+
+    def text(self, text: str) -> str:
+        return masked(text) if self.mask else text
+
+    def words(self, words: Iterable[str]) -> list[str]:
+        return [word for word in words if all(test(word) for test in self.tests)]
+
+    def name(self, name: str, words: list[str], fallback: str) -> str:
+        """A model's name for some texts, or else the first of their words that may be shown."""
+        return " and ".join(self.words([name]) or self.words(words)[:2]) or fallback
+
+    def names(self, topics: list[Topic]) -> dict[int, str]:
+        """Each topic's name by its id. Those that the user gave stay as they are."""
+        names = {t.id: t.name for t in topics if t.named_by_user or self.words([t.name])}
+        for topic in topics:
+            if topic.id not in names:
+                plain = f"topic {topic.id}"
+                name = self.name(topic.name, topic.words + topic.added, plain)
+                names[topic.id] = plain if name in names.values() else name
+        return names
+
+
+def outside_the_mask(texts: list[str], visible: list[str]) -> WordTest:
+    """A test that fails the pieces of addresses and numbers. `visible` has the masked texts."""
+    changed = (text for text, shown in zip(texts, visible, strict=True) if text != shown)
+    pieces = " ".join(text[start:end] for text in changed for start, end in private_spans(text))
+    hidden = set(_WORD.findall(pieces.casefold()))
+
+    def test(term: str) -> bool:
+        # Digits may come from a text that is not among these.
+        suspects = (w for w in _WORD.findall(term.casefold()) if w in hidden or w.isdecimal())
+        return masked(term) == term and all(_have(word, visible, 1) for word in suspects)
+
+    return test
+
+
+def widespread(model: TopicModel, texts: list[str]) -> WordTest:
+    """A test that fails the words that only a few different texts have."""
+    distinct = list({" ".join(text.casefold().split()): text for text in texts}.values())
+    tokenizer, fitted = model.model.scorer.tokenizer, model.findings.term_counts.totals
+    frequency = np.bincount(tokenizer.matrix(distinct).indices, minlength=len(tokenizer.lexicon))
+    pack_size = len(model.own_knowledge().lexicon)
+
+    def test(term: str) -> bool:
+        for concept, start, end, _ in tokenizer.mentions(term):
+            is_stop_word = concept >= 0 and not tokenizer.lexicon.counted[concept]
+            if concept >= 0 and frequency[concept] >= LEAST_TEXTS:
+                continue
+            word = term[start:end]
+            is_unused = 0 <= concept < pack_size and not (frequency[concept] or fitted[concept])
+            # A name may come from the graph, and then it tells of no one text.
+            is_from_pack = (is_unused or is_stop_word) and not _have(word, distinct, 1)
+            if not (word == "and" or is_from_pack or _have(word, distinct, LEAST_TEXTS)):
+                return False
+        return True
+
+    return test
+
+
+def _have(word: str, texts: list[str], least: int) -> bool:
+    """Whether at least so many of the texts have a word."""
+    pattern, found = re.compile(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", re.IGNORECASE), 0
+    for text in texts:
+        found += word.lower() in text.lower() and bool(pattern.search(text))
+        if found >= least:
+            return True
+    return False
