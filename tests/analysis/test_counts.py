@@ -144,7 +144,7 @@ def test_the_tables_are_laid_out_for_a_spreadsheet():
         *["Codebook", "Counts", "By group", "Group differences", "Over time", "Trends"]
     ]
     assert tables["Codebook"].rows() == [("sky", "rocket", "kite"), ("sport", "sport", None)]
-    assert tables["By group"].columns[:4] == ["label", "9: texts", "9: share", "10: texts"]
+    assert tables["By group"].columns[:4] == ["label", "9: count", "9: share", "10: count"]
     assert tables["By group"].rows() == [
         ("sport", 2, 1, 0, 0, 0, 0),
         ("sky", 0, 0, 1, 1, 0, 0),

@@ -6,7 +6,7 @@ from whytopic.analysis.counting import counts, label_columns
 from whytopic.analysis.groups import by_group, group_differences
 from whytopic.analysis.label_view import as_topics
 from whytopic.analysis.layout import text_map
-from whytopic.analysis.summary import tables
+from whytopic.analysis.summary import save_tables, tables
 from whytopic.analysis.tree import Branch, hierarchy
 from whytopic.analysis.trends import over_time, trending
 
@@ -22,6 +22,7 @@ __all__ = [
     "label_columns",
     "over_time",
     "overview",
+    "save_tables",
     "search",
     "tables",
     "text_map",

@@ -78,3 +78,9 @@ def differences_in(table: Crosstab, confidence: float = 0.95) -> pl.DataFrame:
     kept = {part: getattr(table, part)[:named] for part in ("keys", "counts", "totals")}
     rows = contrasts(replace(table, **kept), confidence)
     return rows.with_columns(direction=worded("higher", "lower")).drop("sign")
+
+
+def notable_differences(table: Crosstab) -> pl.DataFrame:
+    """The differences that are not noise. Two groups mirror each other, so only one side stays."""
+    found = differences_in(table).drop_nulls("direction")
+    return found.filter(direction="higher") if table.keys.count() == 2 else found

@@ -1,7 +1,9 @@
 """The tables that sum up a coded corpus, laid out for a spreadsheet."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +17,7 @@ from whytopic.classify.estimator import TopicClassifier
 from whytopic.classify.labels import as_labels
 from whytopic.errors import InputError
 from whytopic.estimator import TableEstimator
+from whytopic.io.atomic import replace_when_done
 from whytopic.io.columns import free_names
 from whytopic.text.corpus import Texts, as_list, as_texts
 
@@ -62,6 +65,24 @@ def tables(
     return Summary.of(model, pl.DataFrame(columns), every, day_first).tables()
 
 
+def save_tables(tables: Mapping[str, pl.DataFrame], path: str | os.PathLike[str]) -> None:
+    """Write a workbook with a sheet for each table, in which text stays text.
+
+    Args:
+        tables: The tables by title, such as those from `tables`, and your own rows.
+        path: The .xlsx file. It appears whole or not at all.
+
+    Examples:
+        >>> save_tables(tables(TopicClassifier(["space"]), ["A rocket"]), "counts.xlsx")
+    """
+    from whytopic.io.writers.workbook import write_tables
+
+    if Path(path).suffix.lower() != ".xlsx":
+        raise InputError(f"The tables go into a workbook. End {path} in .xlsx.")
+    with replace_when_done(Path(path)) as temporary, temporary.open("wb") as stream:
+        write_tables(stream, tables)
+
+
 def label_counts(model: TableEstimator, rows: pl.DataFrame) -> pl.DataFrame:
     """Each topic's count and share, with corrected shares where some rows are checked."""
     if "checked" not in rows.columns:
@@ -96,26 +117,21 @@ class Summary:
         )
 
     def tables(self) -> dict[str, pl.DataFrame]:
-        """Every column of floats in them holds shares."""
-        found = {"Codebook": _codebook(self.model), "Counts": self._counts()}
+        found = {"Codebook": _codebook(self.model), "Counts": self.counts_with_totals()}
         if groups := self.groups:
             names = groups.keys.cast(pl.String).fill_null(NO_GROUP).to_list()
             found["By group"] = self._wide(groups, names)
             found["Group differences"] = differences_in(groups)
         if timeline := self.timeline:
-            names = timeline.named(timeline.table.keys)
-            for period in timeline.partial:
-                names[period] += " (partial)"
             trends = timeline.trends()
-            found["Over time"] = self._wide(timeline.table, names)
+            found["Over time"] = self._wide(timeline.table, timeline.marked_names())
             found["Trends"] = trends.with_columns(since=pl.Series(timeline.named(trends["since"])))
-        headings = {"name": self.model.noun, "count": "texts"}
         return {
-            title: table.drop("topic", strict=False).rename(headings, strict=False)
+            title: table.drop("topic", strict=False).rename({"name": self.model.noun})
             for title, table in found.items()
         }
 
-    def _counts(self) -> pl.DataFrame:
+    def counts_with_totals(self) -> pl.DataFrame:
         names, sizes = [f"(no {self.model.noun})", ALL_TEXTS], [self.without_topic, self.total]
         rest = pl.DataFrame({"name": names, "count": sizes})
         rest = rest.with_columns(share=pl.col("count") / max(self.total, 1))
@@ -126,7 +142,7 @@ class Summary:
         order = np.searchsorted(list(table.names), self.counts["topic"].to_numpy())
         sizes = np.column_stack([table.counts[:, order], table.totals])
         shares = sizes / np.maximum(table.totals, 1)[:, None]
-        titles = [f"{key}: {figure}" for key in keys for figure in ("texts", "share")]
+        titles = [f"{key}: {figure}" for key in keys for figure in ("count", "share")]
         cells = [column for both in zip(sizes, shares, strict=True) for column in both]
         columns = dict(zip(free_names(titles), cells, strict=True))
         return pl.DataFrame({"name": [*self.counts["name"], ALL_TEXTS]} | columns)

@@ -128,6 +128,11 @@ class Timeline:
         """Periods as people write them."""
         return periods.dt.to_string(_PERIODS[self.every][2]).to_list()
 
+    def marked_names(self) -> list[str]:
+        """Every period's name, which says so if it is partial."""
+        names = enumerate(self.named(self.table.keys))
+        return [name + " (partial)" * (period in self.partial) for period, name in names]
+
     def trends(self, confidence: float = 0.95) -> pl.DataFrame:
         table, running = self.table, np.cumsum(self.table.totals)
         cut = int(np.abs(running[:-1] - running[-1] / 2).argmin()) + 1 if len(running) > 1 else 0

@@ -1,6 +1,6 @@
 """`whytopic classify` and `whytopic bootstrap`."""
 
-from collections import Counter
+import random
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import whytopic
+from whytopic.cli.checking import Checks
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note, showing_progress
-from whytopic.cli.examples import ANSWER, Examples, KnownLabels
+from whytopic.cli.examples import ANSWER, CHECKED, Examples, KnownLabels
 from whytopic.cli.files import InputOptions, OutputOptions
-from whytopic.cli.reporting import ChartOptions, ReportFlags
+from whytopic.cli.reporting import ReportFlags
 from whytopic.cli.results import Results
-from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, OptionGroup
+from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, OptionGroup, refuse
+from whytopic.cli.summaries import Breakdowns, Tally, summary_line
 from whytopic.errors import InputError
 from whytopic.pretrained import SMALL_ENCODER
 
@@ -24,8 +26,6 @@ if TYPE_CHECKING:
 
     from whytopic import TopicClassifier
     from whytopic.io.table import Table
-
-_LABELS_SUMMARISED = 12
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,10 @@ class Detail(OptionGroup):
             help="Write only this many rows, those most worth checking, with a column to fill in.",
         ),
     ] = None
+    spot_check: Annotated[
+        int | None,
+        Option(min=1, help="Write only this many rows, drawn at random, for --checked-from."),
+    ] = None
 
 
 def classify(
@@ -48,9 +52,10 @@ def classify(
     labelling: LabelOptions,
     destination: OutputOptions,
     reporting: ReportFlags,
-    columns: ChartOptions,
+    breakdowns: Breakdowns,
     detail: Detail,
     examples: Examples,
+    checks: Checks,
     reading: ModelOptions,
     cluster: Cluster,
     fit: Fit = True,
@@ -59,61 +64,62 @@ def classify(
     """Sort texts under label names."""
     from whytopic.classify.examples import with_examples
 
-    cluster.refuse(review=detail.review, report=reporting.report, charts=reporting.charts)
+    few = {"review": detail.review, "spot_check": detail.spot_check}
+    counted = breakdowns.wanted | vars(checks)
+    cluster.refuse(report=reporting.report, charts=reporting.charts, **few, **counted)
     table = cluster.open(source, destination)
     inputs = model, labelling.labels_file, *(examples.examples_from or ()), *(reading.extend or ())
-    destination.check(table, reporting.report, inputs=inputs)
+    destination.check(table, reporting.report, inputs=(*inputs, checks.checked_from))
     is_learning = fit and not model
-    _check(table, destination.output, detail, examples, is_learning)
-    if (columns.time_column or columns.group_column) and not reporting.is_wanted:
-        raise InputError("--time-column and --group-column chart a report. Add --report FILE.")
-    axes = reporting.planned(table, columns)
+    _check(table, destination.output, few, examples, is_learning)
+    axes = reporting.planned(table, breakdowns, counts=any(counted.values()))
     classifier = labelling.classifier(reading, model, is_email=table.is_email)
-    answers = examples.read(table, classifier)
+    answers, checked = examples.read(table, classifier), checks.read(table, classifier)
     with cluster.writing_results(table, destination, saves=reporting.is_wanted) as writer:
         batches = None
-        if is_learning or detail.review:
+        if is_learning or any(few.values()):
             sample = reading.sample(table)
             if is_learning:
                 classifier.fit(*with_examples(answers.by_text, table.texts(sample)))
-            if detail.review:
-                batches = [_rows_to_review(sample, table, classifier, answers, detail.review)]
+            if any(few.values()):
+                texts = [None if text in answers.by_text else text for text in table.texts(sample)]
+                batches = [sample[_rows_to_check(classifier, texts, detail, reading.seed)]]
         answer = partial(_results, table, classifier, answers, detail)
-        writer.stream(writer.diagnosing(classifier, answer), batches)
+        answer_in_full = breakdowns.with_label_columns(classifier, answer)
+        writer.stream(writer.diagnosing(classifier, answer_in_full), batches)
+        if tally := axes and Tally(classifier, table, axes, breakdowns, answers.of, checked):
+            writer.sheets.update(tally.sheets())
         if destination.save:
             classifier.save(destination.save)
-    reporting.write(classifier, table, axes, answers.of)
-    note(_summary(writer.counts) + writer.why_skipped())
-
-
-def _summary(counts: Counter[str | None]) -> str:
-    labelled = [f"{name}: {count:,}" for name, count in counts.most_common() if name is not None]
-    parts = labelled[:_LABELS_SUMMARISED]
-    if len(labelled) > len(parts):
-        parts.append("…")
-    if counts[None]:
-        parts.append(f"no label: {counts[None]:,}")
-    return ", ".join(parts)
+    note(summary_line(classifier, writer.counts) + writer.why_skipped())
+    if tally:
+        tally.show(with_counts=True, stderr=destination.is_piped)
+        reporting.write(tally)
 
 
 def _check(
-    table: "Table", output: Path | None, detail: Detail, examples: Examples, is_learning: bool
+    table: "Table",
+    output: Path | None,
+    few: dict[str, int | None],
+    examples: Examples,
+    is_learning: bool,
 ) -> None:
-    if detail.review and output and table.is_read_from(output):
-        raise InputError("--review writes only some rows. Give --output a new name.")
+    if all(few.values()):
+        raise InputError("--review and --spot-check each write a file of their own. Give one.")
+    if output and table.is_read_from(output):
+        refuse("{flag} writes only some rows. Give --output a new name.", **few)
     if (examples.examples or examples.examples_from) and not is_learning:
         raise InputError("--examples needs a fit. Leave out --no-fit and --model.")
 
 
-def _rows_to_review(
-    sample: "pl.DataFrame",
-    table: "Table",
-    classifier: "TopicClassifier",
-    answers: "KnownLabels",
-    count: int,
-) -> "pl.DataFrame":
-    open_texts = [None if text in answers.by_text else text for text in table.texts(sample)]
-    return sample[whytopic.worth_checking(classifier, open_texts, count)]
+def _rows_to_check(
+    classifier: "TopicClassifier", texts: list[str | None], detail: Detail, seed: int
+) -> list[int]:
+    """A spot check's rows are in random order, so that any first part is a fair sample too."""
+    if detail.review:
+        return whytopic.worth_checking(classifier, texts, detail.review)
+    rows = [row for row, text in enumerate(texts) if text and text.strip()]
+    return random.Random(seed).sample(rows, min(detail.spot_check or 0, len(rows)))
 
 
 def _results(
@@ -128,8 +134,10 @@ def _results(
     texts = table.texts(batch)
     known = answers.of(batch, texts)
     results = classifier.result_columns(texts, top=detail.top, why=detail.why, known=known)
-    if detail.review:
-        results[ANSWER] = pl.Series([None] * len(texts), dtype=pl.String)
+    if detail.review or detail.spot_check:
+        results[ANSWER if detail.review else CHECKED] = pl.Series(
+            [None] * len(texts), dtype=pl.String
+        )
     return results
 
 

@@ -1,6 +1,5 @@
 """`whytopic discover`."""
 
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,8 +12,9 @@ from whytopic.cli.files import InputOptions, OutputOptions
 from whytopic.cli.reporting import ReportFlags
 from whytopic.cli.results import Results
 from whytopic.cli.settings import ModelFile, ModelOptions
+from whytopic.cli.summaries import Breakdowns, Tally
 from whytopic.cli.topic_options import Edits, TopicOptions
-from whytopic.cli.topic_views import Breakdowns, Views
+from whytopic.cli.topic_views import Views
 from whytopic.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def discover(
     wanted: TopicOptions,
     destination: OutputOptions,
     reporting: ReportFlags,
+    breakdowns: Breakdowns,
     views: Views,
     edits: Edits,
     reading: ModelOptions,
@@ -42,17 +43,11 @@ def discover(
 
     if edits.update and not model:
         raise InputError("--update adds the texts to a saved model. Give it with --model.")
-    cluster.refuse(
-        report=reporting.report,
-        charts=reporting.charts,
-        time_column=views.time_column,
-        group_column=views.group_column,
-    )
+    cluster.refuse(report=reporting.report, charts=reporting.charts, **breakdowns.wanted)
     table = cluster.open(source, destination)
     inputs = model, wanted.labels_file, *(reading.extend or ())
     destination.check(table, reporting.report, save_classifier, inputs=inputs)
-    axes = reporting.planned(table, views)
-    breakdowns = Breakdowns(table, views)
+    axes = reporting.planned(table, breakdowns)
     found = wanted.topic_model(reading, model, is_email=table.is_email)
     saves = reporting.is_wanted or bool(save_classifier)
     with cluster.writing_results(table, destination, shows_rows=False, saves=saves) as writer:
@@ -63,19 +58,20 @@ def discover(
         earlier = _earlier_sizes(found) if edits.update else Counter()
 
         def answer(batch: "pl.DataFrame") -> Results:
-            results = found.result_columns(table.texts(batch))
-            breakdowns.add(batch, results["topic"])
-            return results
+            return found.result_columns(table.texts(batch))
 
-        writer.stream(writer.diagnosing(found, answer))
+        writer.stream(writer.diagnosing(found, breakdowns.with_label_columns(found, answer)))
         found.recount(earlier + writer.counts, sample)
+        if tally := axes and Tally(found, table, axes, breakdowns):
+            writer.sheets.update(tally.sheets())
         if destination.save:
             found.save(destination.save)
         if save_classifier:
             found.to_classifier().save(save_classifier)
-    reporting.write(found, table, axes)
-    rows_are_piped = destination.output is None and not sys.stdout.isatty()
-    views.show(found, breakdowns, stderr=rows_are_piped)
+    views.show(found, stderr=destination.is_piped)
+    if tally:
+        tally.show(with_counts=False, stderr=destination.is_piped)
+        reporting.write(tally)
     if writer.counts[-1]:
         note(f"{writer.counts[-1]:,} texts get no topic, and the id -1{writer.why_skipped()}.")
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 ANSWER = "answer"  # the column that --review leaves empty
+CHECKED = "checked"  # and the one that --spot-check does
 
 
 class KnownLabels:
@@ -75,7 +76,7 @@ class Examples(OptionGroup):
         answers = KnownLabels(table, None if self.examples_from else self.examples, classifier)
         if not (self.examples or self.examples_from):
             return answers
-        column = self.examples or _answer_column(table)
+        column = self.examples or added_column(ANSWER, table)
         options = ReadOptions(tuple(table.text_columns))
         for source in [open_table(path, options) for path in self.examples_from or ()] or [table]:
             if not _has_answers(source, column):
@@ -86,30 +87,50 @@ class Examples(OptionGroup):
         return answers
 
 
-def refuse_to_replace_answers(review: Path, table: "Table") -> None:
-    """Refuse to overwrite a --review file that has been filled in."""
+def answers_in(
+    table: "Table", column: str, classifier: "TopicClassifier"
+) -> Iterator[tuple[int, str | None, list[str]]]:
+    """Each row whose cell is filled in: its index, its text and its labels."""
+    from whytopic.analysis.counting import id_lists
+
+    start, names = 0, classifier.topic_names
+    for batch in table.batches():
+        cells = zip(table.texts(batch), table.strings(batch, column), strict=True)
+        for row, (text, cell) in enumerate(cells, start):
+            if cell and cell.strip():
+                try:
+                    [ids] = id_lists(classifier, [cell]).to_list()
+                except InputError as error:
+                    where = f"Row {row + 1} below the header of {table.name}"
+                    raise InputError(f"{where}: {error}") from None
+                yield row, text, [names[id_] for id_ in ids]
+        start += batch.height
+
+
+def refuse_to_replace_answers(path: Path, table: "Table") -> None:
+    """Refuse to overwrite a file from --review or --spot-check that has been filled in."""
     from whytopic.io.reading import may_have_column, open_table
 
-    column = _answer_column(table)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            is_filled_in = may_have_column(review, column) and _has_answers(
-                open_table(review), column
+    for name, flag in (ANSWER, "--examples-from"), (CHECKED, "--checked-from"):
+        column = added_column(name, table)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                is_filled_in = may_have_column(path, column) and _has_answers(
+                    open_table(path), column
+                )
+        except InputError:  # it is no such file
+            continue
+        if is_filled_in:
+            raise InputError(
+                f"{path} holds your answers. Choose a new name, and use them with {flag} {path}."
             )
-    except InputError:  # it is not a file from --review
-        return
-    if is_filled_in:
-        raise InputError(
-            f"{review} holds your answers. Choose a new name, "
-            f"and learn from them with --examples-from {review}."
-        )
 
 
-def _answer_column(table: "Table") -> str:
-    """What --review calls its column beside this table's own: a survey may have an `answer`."""
+def added_column(name: str, table: "Table") -> str:
+    """What our column is called beside this table's own: a survey may have an `answer`."""
     from whytopic.io.columns import free_names
 
-    return free_names([ANSWER], table.columns)[0]
+    return free_names([name], table.columns)[0]
 
 
 def _has_answers(table: "Table", column: str) -> bool:

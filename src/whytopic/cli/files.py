@@ -1,5 +1,6 @@
 """The options for the file that is read and the files that are written."""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -56,6 +57,11 @@ class OutputOptions(OptionGroup):
         bool, Option("--overwrite-input", help="Let --output replace the input file.")
     ] = False
     save: Annotated[Path | None, Option(help="Save the model, for --model.")] = None
+
+    @property
+    def is_piped(self) -> bool:
+        """Whether standard output carries the rows, and so has no room for tables."""
+        return str(self.output) == "-" or (self.output is None and not sys.stdout.isatty())
 
     def check(
         self, table: "Table", *others: Path | None, inputs: tuple[Path | None, ...] = ()

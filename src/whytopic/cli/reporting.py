@@ -2,38 +2,19 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from whytopic.cli.console import note, showing_progress
-from whytopic.cli.settings import OptionGroup
+from whytopic.cli.settings import OptionGroup, refuse
+from whytopic.cli.summaries import Breakdowns, Tally
 from whytopic.errors import InputError, require
 from whytopic.io.atomic import check_writable
 
 if TYPE_CHECKING:
     from whytopic.io.table import Table
-    from whytopic.loading import Estimator
     from whytopic.report.axes import Axes
-    from whytopic.report.predictions import Known
-
-
-@dataclass(frozen=True)
-class ChartOptions(OptionGroup):
-    time_column: Annotated[
-        str | None, Option(help="Show the topics over time, by this column of dates.")
-    ] = None
-    every: Annotated[
-        Literal["hour", "day", "week", "month", "quarter", "year"] | None,
-        Option(help="The period for --time-column.  [default: one that suits the dates]"),
-    ] = None
-    day_first: Annotated[
-        bool | None,
-        Option("--day-first/--month-first", help="How to read 03/04/2025, where it is not plain."),
-    ] = None
-    group_column: Annotated[
-        str | None, Option(help="Show the topics for each value of this column.")
-    ] = None
 
 
 @dataclass(frozen=True)
@@ -41,7 +22,12 @@ class ReportFlags(OptionGroup):
     report: Annotated[
         Path | None, Option(help="Write one HTML page of the result, which works offline.")
     ] = None
-    no_texts: Annotated[bool, Option("--no-texts", help="Show no texts in the report.")] = False
+    id_column: Annotated[
+        str | None, Option(help="Show each text in the report with its id from this column.")
+    ] = None
+    no_texts: Annotated[
+        bool, Option("--no-texts", help="Show no texts in the report, and no word that few have.")
+    ] = False
     no_mask: Annotated[
         bool, Option("--no-mask", help="Let the report show addresses, phone and card numbers.")
     ] = False
@@ -53,10 +39,16 @@ class ReportFlags(OptionGroup):
     def is_wanted(self) -> bool:
         return bool(self.report or self.charts)
 
-    def planned(self, table: "Table", columns: ChartOptions) -> "Axes | None":
-        """The report's columns. What would stop it is refused now, before the long work."""
-        if (self.no_texts or self.no_mask) and not self.is_wanted:
-            raise InputError("--no-texts and --no-mask apply to a report. Add --report FILE.")
+    def planned(
+        self, table: "Table", columns: Breakdowns, *, counts: bool = False
+    ) -> "Axes | None":
+        """The columns for a `Tally`, if anything needs one, as `counts` says that the caller does.
+
+        What would stop it is refused now, before the long work.
+        """
+        if not self.is_wanted:
+            given = {name: getattr(self, name) for name in ("no_texts", "no_mask", "id_column")}
+            refuse("{flag} applies to a report. Add --report FILE.", **given)
         if self.report and self.report.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"The report is a web page. End {self.report} in .html.")
         if self.charts:
@@ -65,28 +57,29 @@ class ReportFlags(OptionGroup):
             if self.charts.expanduser().exists() and not is_there:
                 raise InputError(f"{self.charts} is a file. Give --charts a folder.")
             check_writable(self.charts / "sizes.png" if is_there else self.charts)
-        if not self.is_wanted:
+        if not (self.is_wanted or counts or any(columns.wanted.values())):
             return None
         from whytopic.report.axes import Axes
 
-        axes = Axes(columns.time_column, columns.group_column, columns.every, columns.day_first)
-        return axes.checked(table).completed(table)
+        dates = columns.every, columns.day_first
+        axes = Axes(columns.time_column, columns.group_column, *dates, self.id_column).checked(
+            table
+        )
+        return axes.completed(table) if self.is_wanted else axes
 
-    def write(
-        self, model: "Estimator", table: "Table", axes: "Axes | None", known: "Known | None" = None
-    ) -> None:
-        if axes is None:
+    def write(self, tally: Tally) -> None:
+        if not self.is_wanted:
             return
         from whytopic.report.contents import ReportOptions
-        from whytopic.report.predictions import Predictions
         from whytopic.report.report import Report
 
+        table, axes = tally.table, tally.axes
         show_texts = bool(self.report) and not self.no_texts
         options = ReportOptions(
             f"Topics in {Path(table.name).name}", show_texts, mask=not self.no_mask
         )
         with showing_progress():
-            report = Report.of(Predictions.of(model, table, axes, known), axes, options)
+            report = Report.of(tally.predictions, axes, options)
         if self.report:
             report.save(self.report)
         if self.charts:

@@ -33,6 +33,7 @@ class ResultWriter:
         self.counts: Counter[Any] = Counter()
         self.skipped: Counter[str | None] = Counter()  # of the rows with no topic, by reason
         self.shown: list[dict[str, Any]] = []
+        self.sheets: dict[str, pl.DataFrame] = {}  # for a workbook, after its rows
         self._write = write
 
     def stream(
@@ -119,6 +120,7 @@ def writing_results(
 
         writer = ResultWriter(table, write)
         yield writer
+        output.sheets.update(writer.sheets)
     note_written(writer.counts.total(), destination.output, output.names)
 
 

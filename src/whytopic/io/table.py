@@ -42,6 +42,7 @@ class Source:
     style: FileStyle = field(default_factory=FileStyle)
     is_email: bool = False
     encoding_doubt: str | None = None  # a message, if the encoding was a guess
+    file_rows: Callable[[], Sequence[int]] | None = None
 
 
 def in_batches(rows: Iterable[Row], size_of: Callable[[Row], int]) -> Iterator[list[Row]]:
@@ -97,6 +98,10 @@ class Table:
     def batches(self) -> Iterator[pl.DataFrame]:
         """Every row, in order, in bounded memory. Each call starts again."""
         return self.source.batches()
+
+    def file_rows(self) -> Sequence[int]:
+        """Each row's number as a spreadsheet counts it, with the header and any blank rows."""
+        return self.source.file_rows() if self.source.file_rows else range(1, self.count() + 1)
 
     def read(self) -> pl.DataFrame:
         return pl.concat(self.batches())

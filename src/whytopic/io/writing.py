@@ -23,13 +23,15 @@ from whytopic.io.writers import formats
 from whytopic.io.writers.formats import Write
 
 Column = Sequence[Any] | np.ndarray[Any, Any] | pl.Series
+Sheets = dict[str, pl.DataFrame]
 
 
 class Output:
     """A writer that takes a table's batches, in order, each with its results."""
 
-    def __init__(self, write: Write) -> None:
+    def __init__(self, write: Write, sheets: Sheets) -> None:
         self._write = write
+        self.sheets = sheets  # a workbook gets these after the rows; other formats ignore them
         self.names: dict[str, str] = {}  # each result's name, and the column that it went to
 
     def write(self, batch: pl.DataFrame, results: Mapping[str, Column]) -> dict[str, str]:
@@ -66,10 +68,11 @@ def open_output(
     """
     if path is not None and table.is_read_from(path):
         _check_replaceable(path, table, overwrite_input)
-    with _open_writer(path, table.style) as write:
+    sheets: Sheets = {}
+    with _open_writer(path, table.style, sheets) as write:
         if path is not None and extension_of(path) == ".xlsx":
             _check_fits_a_sheet(table)
-        yield Output(write)
+        yield Output(write, sheets)
 
 
 def output_format(path: Path) -> str:
@@ -83,7 +86,7 @@ def output_format(path: Path) -> str:
 
 
 @contextmanager
-def _open_writer(path: Path | None, style: FileStyle) -> Iterator[Write]:
+def _open_writer(path: Path | None, style: FileStyle, sheets: Sheets) -> Iterator[Write]:
     with ExitStack() as stack:
         if path is None or str(path) == "-":
             sys.stdout.flush()
@@ -95,11 +98,11 @@ def _open_writer(path: Path | None, style: FileStyle) -> Iterator[Write]:
         if path.suffix.lower() == ".gz":
             packed = gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0)
             stream = cast(BinaryIO, stack.enter_context(packed))
-        yield stack.enter_context(_writer(found, stream, style, temporary.parent))
+        yield stack.enter_context(_writer(found, stream, style, temporary.parent, sheets))
 
 
 def _writer(
-    found: str, stream: BinaryIO, style: FileStyle, scratch: Path
+    found: str, stream: BinaryIO, style: FileStyle, scratch: Path, sheets: Sheets
 ) -> AbstractContextManager[Write]:
     match found:
         case "csv":
@@ -114,7 +117,7 @@ def _writer(
             return formats.parquet(stream, scratch)
     from whytopic.io.writers import workbook
 
-    return workbook.workbook(stream, style.number_formats)
+    return workbook.workbook(stream, style.number_formats, sheets)
 
 
 def _check_replaceable(path: Path, table: Table, is_wanted: bool) -> None:

@@ -8,7 +8,7 @@ import polars as pl
 
 from whytopic.analysis.trends import Period
 from whytopic.errors import InputError
-from whytopic.io.columns import name_key, texts_in
+from whytopic.io.columns import name_key
 from whytopic.io.dates import parse_dates
 from whytopic.io.table import Table
 
@@ -41,10 +41,14 @@ class Axes:
     id_column: str | None = None
 
     def checked(self, table: Table) -> "Axes":
-        """A copy with the columns' real names. A time column without dates is refused."""
+        """A copy with the columns' real names, and a detected id column where none was named.
+
+        A time column without dates is refused.
+        """
         time, group, id_ = (name and table.column(name) for name in self._names().values())
         if time:
             parse_dates(table.sample(_ROWS_TO_JUDGE)[time], self.day_first)
+        id_ = id_ or next((name for name in table.columns if _is_id(name, table)), None)
         return replace(self, time_column=time, group_column=group, id_column=id_)
 
     def completed(self, table: Table) -> "Axes":
@@ -57,11 +61,6 @@ class Axes:
             time_column=self.time_column or next(times, None),
             group_column=self.group_column or next(groups, None),
         )
-
-    def with_ids(self, rows: pl.DataFrame) -> "Axes":
-        """A copy with a detected id column, where none was named."""
-        ids = (column.name for column in rows if _is_id(column))
-        return replace(self, id_column=self.id_column or next(ids, None))
 
     def cells(self, batch: pl.DataFrame) -> dict[str, pl.Series]:
         return {role: batch[name] for role, name in self._names().items() if name}
@@ -76,11 +75,11 @@ class Axes:
         return False
 
 
-def _is_id(column: pl.Series) -> bool:
-    cells = (
-        list(filter(None, texts_in(column))) if _ID_NAMES.fullmatch(name_key(column.name)) else []
-    )
-    return len(set(cells)) > len(column) / 2
+def _is_id(name: str, table: Table) -> bool:
+    if not _ID_NAMES.fullmatch(name_key(name)):
+        return False
+    cells = table.strings(next(table.batches()), name)
+    return len(set(filter(None, cells))) > len(cells) / 2
 
 
 def _is_group(name: str, cells: list[str | None]) -> bool:

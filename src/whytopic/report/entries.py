@@ -1,7 +1,9 @@
 """The texts that a report lists, with their explanations and their places on the map."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from whytopic import analysis, progress
 from whytopic.discover.estimator import TopicModel
@@ -67,6 +69,10 @@ class Entries:
         for at, x, y in coordinates.select("row", "x", "y").iter_rows():
             self.texts[at]["place"] = round(x, 4), round(y, 4)
 
+    @cached_property
+    def _file_rows(self) -> Sequence[int]:
+        return self.predictions.file_rows() if self.predictions.file_rows else ()
+
     def _text(self, row: Json, text: str, visible: str) -> Json:
         id_ = (row.get("id") or "").strip()
         is_readable = self.shown.text(id_) == id_ or _SERIAL_NUMBER.fullmatch(id_)
@@ -75,8 +81,8 @@ class Entries:
             "known": row["known"],
             "id": is_readable and id_[:_LONGEST_ID],
         }
-        if not marks["id"]:
-            marks["fileRow"] = self.predictions.file_row(row["row"])
+        if not marks["id"] and self._file_rows:
+            marks["fileRow"] = self._file_rows[row["row"]]
         return {"text": visible[:LONGEST_TEXT]} | {name: v for name, v in marks.items() if v}
 
     def _why(self, why: Explanation, topics: list[int], visible: str) -> Json:

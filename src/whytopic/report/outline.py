@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from whytopic.analysis.counting import Crosstab
-from whytopic.analysis.groups import differences_in, group_table
+from whytopic.analysis.groups import group_table, notable_differences
 from whytopic.analysis.summary import NO_GROUP
 from whytopic.analysis.tree import Branch, families, hierarchy
 from whytopic.analysis.trends import Timeline
@@ -131,14 +131,11 @@ def group_chart(model: Estimator, rows: pl.DataFrame, shown: Redactor) -> Json:
     special = {None: NO_GROUP, last: f"({len(sizes) - _MOST_GROUPS:,} more)"}
     keys = table.keys.to_list()
     names = [special.get(key) or shown.text(key)[:_GROUP_CHARACTERS] for key in keys]
-    differences = differences_in(table).drop_nulls("direction")
-    if table.keys.count() == 2:  # each difference is there twice, mirrored
-        differences = differences.filter(direction="higher")
     return _chart(table, names) | {
         "differences": [
             {"topic": row["topic"], "group": keys.index(row["group"])}
             | _rounded(row, "share", "others", "low", "high")
-            for row in differences.iter_rows(named=True)
+            for row in notable_differences(table).iter_rows(named=True)
         ]
     }
 

@@ -1,6 +1,6 @@
 """A model's predictions for a stream of texts, as much of them as a report needs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -35,7 +35,7 @@ class Predictions:
         self.total = 0
         self.texts: dict[int, str] = {}  # the sample's, by row
         self.sample = pl.DataFrame()  # any number of its first rows is a fair sample too
-        self.file_row: Callable[[int], int | None] = lambda row: None  # as a spreadsheet counts
+        self.file_rows: Callable[[], Sequence[int]] | None = None  # `Table.file_rows`
         self._parts: list[pl.DataFrame] = []
         self._random = np.random.default_rng(0)
 
@@ -46,20 +46,19 @@ class Predictions:
         table: Table,
         axes: Axes,
         known: Known | None = None,
-        checked: Known | None = None,
+        checked: Mapping[int, Answer] | None = None,
     ) -> Self:
-        """Count a table. `checked` gives the true labels of a random sample of its rows."""
+        """Count a table. `checked` has the true labels of a random sample of it, by row."""
         predictions = cls(model)
+        predictions.file_rows = table.file_rows
         for batch in table.batches():
-            if not predictions.total:
-                axes = axes.with_ids(batch)
             progress.report("Counting the texts", predictions.total, table.count())
             texts = table.texts(batch)
-            truth = None if checked is None else dict(checked(batch, texts))
+            rows = range(predictions.total, predictions.total + len(texts))
             predictions.add(
                 texts,
                 known=known(batch, texts) if known else (),
-                checked=None if truth is None else map(truth.get, range(len(texts))),
+                checked=None if checked is None else map(checked.get, rows),
                 **axes.cells(batch),
             )
         return predictions

@@ -7,7 +7,8 @@ silence, so those go through Python's `csv`, which is slower but can name the li
 import csv
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from string import punctuation
@@ -81,6 +82,10 @@ class Body:
             columns = enumerate(zip(*batch, strict=True))
             yield pl.DataFrame({str(n): pl.Series(cells, dtype=pl.String) for n, cells in columns})
 
+    def row_numbers(self) -> Sequence[int]:
+        """Each record's number among all those of the file, from 1."""
+        return array("q", (number + 1 for number, _, _ in self._records()))
+
     def looks_merged(self, row: Iterable[str | None]) -> bool:
         """Whether each line of a record would be a whole row, were its quotes only text."""
         delimiter = self.dialect.delimiter
@@ -91,7 +96,7 @@ class Body:
         return len(counts) > 1 and set(counts) == {self.width - 1} != {0}
 
     def stray_quote(self) -> BrokenQuotesError:
-        line = next(line for line, row in self._records() if "\n" in "".join(row))
+        line = next(line for _, line, row in self._records() if "\n" in "".join(row))
         return self._broken_quote(line, "it takes in the rows below")
 
     def _blocks(self, names: bytes) -> Iterator[bytes]:
@@ -119,8 +124,8 @@ class Body:
             raise NotStrictError from error
         return int(reader.line_num)
 
-    def _records(self) -> Iterator[tuple[int, list[str]]]:
-        """The records that hold something, each with the number of its first line."""
+    def _records(self) -> Iterator[tuple[int, int, list[str]]]:
+        """The records that hold something, each with its index and the number of its first line."""
         reader, line = self.dialect.parse(self.file.lines()), 1
         try:
             for number, row in enumerate(reader):
@@ -128,7 +133,7 @@ class Body:
                 is_filled = row and (row[0].strip() or extent(row))
                 is_fence = len(row) == 1 and row[0].strip() == "```"
                 if number >= self.header_row and (is_filled or is_missing_text) and not is_fence:
-                    yield line, row
+                    yield number, line, row
                 line = reader.line_num + 1
         except csv.Error as error:
             raise self._broken_quote(line, str(error)) from error
@@ -137,7 +142,7 @@ class Body:
         width, delimiter = self.width, self.dialect.delimiter
         above: list[str] = []
         lone_line = 0  # the first line of one cell that no row has followed, as in a footer
-        for line, row in self._records():
+        for _, line, row in self._records():
             if lone_line and len(row) > 1:
                 raise self._broken_line(lone_line)
             if above and len(above) + len(row) < 2 * width and _could_continue(above, row):

@@ -82,7 +82,8 @@ def _read(file: File, lines: list[str], dialect: Dialect, options: ReadOptions) 
         for frame in frames():
             yield pl.DataFrame({names[n]: _cells(frame.to_series(n)) for n in kept})
 
-    return Source([names[n] for n in kept], count, batches, _style(file, lines, dialect))
+    style = _style(file, lines, dialect)
+    return Source([names[n] for n in kept], count, batches, style, file_rows=body.row_numbers)
 
 
 def _survey(body: Body, frames: Iterable[pl.DataFrame]) -> tuple[int, list[bool]]:

@@ -82,20 +82,23 @@ def _read_sheet(sheet: Any, options: ReadOptions, name: str) -> Source:
     names = header.column_names(titles, limits.MAX_COLUMNS)
     used = {n for n, title in enumerate(titles) if title.strip()}
     number_formats: dict[str, str] = {}
+    numbers: list[int] = []
 
     def rows() -> Iterator[Record]:
-        for cells in islice(sheet.iter_rows(), header_row, _LAST_ROW):
+        for number, cells in islice(enumerate(sheet.iter_rows(), 1), header_row, _LAST_ROW):
             filled = {n: cell for n, cell in enumerate(cells) if cell.value not in (None, "")}
             for n, cell in filled.items():
                 if cell.data_type in "nd" and names[n] not in number_formats:
                     number_formats[names[n]] = cell.number_format
             if any(str(cell.value).strip() for cell in filled.values()):
                 used.update(filled)
+                numbers.append(number)
                 yield {names[n]: _value(cell.value) for n, cell in filled.items()}
 
     spool = records.Spool(rows())
     source = records.read(spool, name, [names[n] for n in sorted(used)])
-    return replace(source, style=FileStyle(byte_order_mark=True, number_formats=number_formats))
+    style = FileStyle(byte_order_mark=True, number_formats=number_formats)
+    return replace(source, style=style, file_rows=numbers.copy)
 
 
 def _value(value: Any) -> Any:

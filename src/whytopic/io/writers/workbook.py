@@ -1,10 +1,11 @@
-"""An xlsx workbook of one sheet. Strings are stored as strings, so none is run as a formula."""
+"""An xlsx workbook. Strings are stored as strings, so none is run as a formula."""
 
 import io
 import math
+import re
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cache
@@ -12,7 +13,7 @@ from typing import Any, BinaryIO
 
 import polars as pl
 import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.exceptions import DuplicateWorksheetName, FileCreateError, InvalidWorksheetName
 
 from whytopic.errors import InputError
 from whytopic.io.values import map_columns, to_text
@@ -28,6 +29,9 @@ _TIME_FORMATS = {
     time: "hh:mm:ss",
     timedelta: "[h]:mm:ss",
 }
+_SHARE_COLUMN = re.compile(
+    r"(?s:.*: )?share|estimate|others|before|after|change|difference|low|high"
+)
 _REMEDY = "Write .csv, .jsonl or .parquet instead."
 
 
@@ -53,25 +57,53 @@ def check_cells(frame: pl.DataFrame, rows_above: int) -> None:
 
 
 @contextmanager
-def workbook(stream: BinaryIO, number_formats: Mapping[str, str]) -> Iterator[Write]:
-    with tempfile.TemporaryDirectory(prefix="whytopic-") as folder:
+def workbook(
+    stream: BinaryIO, number_formats: Mapping[str, str], tables: Mapping[str, pl.DataFrame]
+) -> Iterator[Write]:
+    """A sheet of rows, then one for each of the `tables` that are there when the block ends."""
+    with _book(stream) as add_sheet:
+        yield add_sheet(None, number_formats).write
+        _add_tables(add_sheet, tables)
+
+
+def write_tables(stream: BinaryIO, tables: Mapping[str, pl.DataFrame]) -> None:
+    with _book(stream) as add_sheet:
+        _add_tables(add_sheet, tables)
+
+
+def _add_tables(add_sheet: "Callable[..., _Sheet]", tables: Mapping[str, pl.DataFrame]) -> None:
+    for title, table in tables.items():
+        shares = [name for name in table.columns if _SHARE_COLUMN.fullmatch(name)]
+        sheet = add_sheet(title, dict.fromkeys(shares, "0.0%"))
+        sheet.write(table)
+        sheet.fit(table)
+
+
+@contextmanager
+def _book(stream: BinaryIO) -> "Iterator[Callable[..., _Sheet]]":
+    with tempfile.TemporaryDirectory(prefix="whytopic-") as folder, ExitStack() as stack:
         settings = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         packed = io.BytesIO()  # zipfile seeks, which a gzip stream cannot
         book = xlsxwriter.Workbook(packed, settings)
-        sheet = _Sheet(book, number_formats)
+
+        def add_sheet(title: str | None, number_formats: Mapping[str, str]) -> _Sheet:
+            sheet = _Sheet(book, title, number_formats)
+            stack.callback(sheet.release)
+            return sheet
+
         try:
-            yield sheet.write
+            yield add_sheet
             book.close()
             stream.write(packed.getbuffer())
         except FileCreateError as error:
             raise error.args[0] from None  # the OSError inside it
-        finally:
-            sheet.release()
+        except (DuplicateWorksheetName, InvalidWorksheetName) as error:
+            raise InputError(f"{error} Give the table another title.") from error
 
 
 class _Sheet:
-    def __init__(self, book: Any, number_formats: Mapping[str, str]) -> None:
-        self._sheet = book.add_worksheet()
+    def __init__(self, book: Any, title: str | None, number_formats: Mapping[str, str]) -> None:
+        self._sheet = book.add_worksheet(title)
         self._sheet.freeze_panes(1, 0)
         self._bold = book.add_format({"bold": True})
         self._format = cache(lambda code: code and book.add_format({"num_format": code}))
@@ -92,6 +124,13 @@ class _Sheet:
             for position, value in enumerate(row):
                 if value is not None:
                     self._write_cell(position, value, codes[position])
+
+    def fit(self, frame: pl.DataFrame) -> None:
+        """Make each column as wide as its texts."""
+        for position, column in enumerate(frame):
+            texts = column.drop_nulls().head(1000) if column.dtype == pl.String else ()
+            widest = max(map(len, [column.name, *texts]))
+            self._sheet.set_column(position, position, min(max(widest + 2, 12), 60))
 
     def release(self) -> None:
         self._sheet.row_data_fh.close()

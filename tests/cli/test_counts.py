@@ -1,0 +1,124 @@
+import json
+import re
+
+import openpyxl
+import polars as pl
+import pytest
+
+BOTH = "Astronauts in orbit played football and tennis on the space station."
+LABELS = "--labels", "space,sport", "--multi-label", "--no-fit"
+
+
+@pytest.fixture
+def survey(tmp_path):
+    """In the north and in 2025 it is all rockets; 20 texts have both labels, and 10 are empty."""
+    texts = ["a rocket in orbit"] * 40 + ["a football match"] * 30 + [BOTH] * 20 + [None] * 10
+    early = [row < 40 for row in range(100)]
+    columns = {
+        "date": ["2025-06-01" if is_early else "2026-06-01" for is_early in early],
+        "area": ["=north" if is_early else "south" for is_early in early],
+        "text": texts,
+    }
+    pl.DataFrame(columns).write_csv(tmp_path / "survey.csv")
+    return tmp_path / "survey.csv"
+
+
+def test_the_summary_counts_each_labels_texts(cli, survey):
+    assert "space: 60, sport: 50, no label: 10" in cli("classify", survey, *LABELS).err
+
+
+def test_groups_and_periods_need_no_report(cli, survey):
+    run = cli("classify", survey, *LABELS, "--group-column", "AREA", "--time-column", "date")
+    shown = " ".join(run.err.split())
+    assert len(run.rows) == 100
+    assert "space 60 60.0% sport 50 50.0% (no label) 10 10.0%" in shown
+    assert "south 60 sport 83%, space 33%" in shown
+    assert "sport rising 0% 83%" in shown
+    assert "space higher =north 100% 33%" in shown
+
+
+def test_a_workbook_for_an_analyst(cli, survey, tmp_path):
+    path, options = tmp_path / "coded.xlsx", ("--group-column", "area", "--tables")
+    assert cli("classify", survey, *LABELS, *options, "--label-columns", "-o", path).code == 0
+    book = openpyxl.load_workbook(path)
+    assert book.sheetnames[1:] == ["Codebook", "Counts", "By group", "Group differences"]
+    header, *rows = book.worksheets[0].values
+    assert header[-2:] == ("space", "sport")
+    assert [sum(row[at] for row in rows) for at in (-2, -1)] == [60, 50]
+    assert list(book["Counts"].values)[1:3] == [("space", 60, 0.6), ("sport", 50, 0.5)]
+    assert book["Counts"]["C2"].number_format == book["By group"]["C2"].number_format == "0.0%"
+    assert (book["By group"]["B1"].value, book["By group"]["B1"].data_type) == (
+        "=north: count",
+        "s",
+    )
+    assert len(cli("classify", path, *LABELS).rows) == 100
+
+
+def test_discovered_topics_get_columns_and_sheets_too(cli, news_file, tmp_path):
+    path = tmp_path / "topics.xlsx"
+    cli("discover", news_file, "--topics", 3, "--label-columns", "--tables", "-o", path)
+    book = openpyxl.load_workbook(path)
+    header, *rows = book.worksheets[0].values
+    assert [row[1] for row in book["Codebook"].values][1:] == list(header[-3:])
+    assert all(row[-3:].index(1) == row[header.index("topic")] for row in rows)
+
+
+@pytest.fixture
+def spot_check(cli, survey, tmp_path):
+    """Draws 50 rows, and gives a function that fills them in and counts with them."""
+    path = tmp_path / "check.csv"
+    cli("classify", survey, *LABELS, "--spot-check", 50, "-o", path)
+    rows = pl.read_csv(path)
+
+    def count(**columns):
+        rows.with_columns(**columns).write_csv(path)
+        return cli("classify", survey, *LABELS, "--checked-from", path)
+
+    return count
+
+
+def test_a_spot_check_corrects_the_shares(cli, spot_check, survey, tmp_path):
+    truth = {"a rocket in orbit": "none", "a football match": "Sport", BOTH: "space; sport"}
+    shown = " ".join(spot_check(checked=pl.col("text").replace(truth)).err.split())
+    figures = re.search(r"space 60 60.0% (\S+)% (\S+)% to (\S+)%", shown).groups()
+    _, low, high = map(float, figures)
+    assert low < 20 < high < 40
+    again = cli("classify", survey, *LABELS, "--spot-check", 5, "-o", tmp_path / "check.csv")
+    assert "holds your answers" in again.err
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ({"checked": pl.when(pl.row_index() % 2 == 0).then(pl.lit("none"))}, "Row 2 .* is blank"),
+        ({"checked": pl.lit("spice")}, "Row 1 .* 'spice'"),
+        ({"checked": pl.lit("none"), "text": pl.lit("another text")}, "row 1 .* is not in"),
+        ({}, "is empty"),
+    ],
+)
+def test_a_skewed_or_mistaken_check_is_refused(spot_check, columns, cause):
+    run = spot_check(**columns)
+    assert (run.code, run.out) == (1, "")
+    assert re.search(cause, run.err)
+
+
+def test_a_review_is_no_random_sample(cli, survey, tmp_path):
+    cli("classify", survey, *LABELS, "--review", 3, "-o", tmp_path / "review.csv")
+    run = cli("classify", survey, *LABELS, "--checked-from", tmp_path / "review.csv")
+    assert "--spot-check" in run.err
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
+def test_a_report_gives_ids_or_else_a_spreadsheets_rows(cli, tmp_path, extension):
+    rows = [["A survey"], [], ["Ticket ID", "text"], ["T1", "a rocket"], ["T2", "in\norbit"], []]
+    rows.append([None, "football"])
+    path, book = tmp_path / f"in.{extension}", openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+    if extension == "csv":
+        path.write_text('A survey\n\nTicket ID,text\nT1,a rocket\nT2,"in\norbit"\n\n,football\n')
+    cli("classify", path, *LABELS, "--report", tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    texts = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])["texts"]
+    assert [text.get("id") or text["fileRow"] for text in texts] == ["T1", "T2", 7]
