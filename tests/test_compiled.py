@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numba.core.errors import NumbaError
 
-from whytopic.compiled import kernel, no_refcount
+from whytopic.compiled import inlined, kernel, no_refcount
 
 PROGRAM = """
 import collections, whytopic
@@ -53,3 +53,15 @@ def test_a_damaged_cache_is_rebuilt(tmp_path):
         assert [path.stat().st_size > 100 for path in tmp_path.rglob("*.nb?")] == [True, True]
         if damaged:
             next(tmp_path.rglob(damaged)).write_bytes(b"")
+
+
+def test_a_kernel_serves_python_and_other_kernels_with_any_types():
+    @inlined
+    def twice(value):
+        return value + value
+
+    @kernel
+    def total(values):
+        return twice(values[0]) + twice(0.25) + twice(1)
+
+    assert (twice(4), total(np.array([3]))) == (8, 8.5)

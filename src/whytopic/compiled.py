@@ -1,16 +1,34 @@
-"""Numba decorators for the hot loops (kernels)."""
+"""Numba decorators for the hot loops (kernels).
+
+Left to itself, Numba optimises each function again with every caller, and gives each its own
+machine code and wrappers. Here only a kernel that Python calls gets those, once, for all that it
+calls. That needs private parts of Numba, which is why pyproject.toml caps its version.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
+from numba.core import compiler, types
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.imputils import lower_builtin
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+from numba.core.typing.templates import AbstractTemplate, infer_global
 
 from whytopic import __version__
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+_OPTIONS = {
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "nsz"},
+    "no_cfunc_wrapper": True,
+}
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -18,41 +36,90 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
     Kernels run on our own threads, because Numba's `parallel=True` does not survive a fork.
     One that Python calls fills arrays that it is given: Numba crashes on a Ctrl-C that comes while
-    it hands back an array of its own.
+    it hands back an array of its own. Array expressions and NumPy's functions are slow to compile,
+    so leave them to the Python caller. Arguments are positional.
     """
-    return _compiled(function)
+    return _compiled(function, _OPTIONS)
 
 
 def no_refcount(function: Callable[P, R]) -> Callable[P, R]:
     """Compile a kernel that allocates no arrays, without reference counting.
 
     Counting is atomic: it would cost more than the work on a word, and more again on two threads.
-    `_nrt` is a private option of Numba, which is why pyproject.toml caps its version.
     """
-    return _compiled(function, _nrt=False)
+    return _compiled(function, _OPTIONS | {"_nrt": False})
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
-    """Compile a small function that is inlined into the kernels that call it."""
-    return cast(Callable[P, R], numba.njit(inline="always")(function))
+    """Like `no_refcount`, for a small function that is always inlined into its callers."""
+    return _compiled(function, _OPTIONS | {"_nrt": False, "forceinline": True})
 
 
-def _compiled(function: Callable[P, R], **options: Any) -> Callable[P, R]:
-    options |= {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+def _compiled(function: Callable[P, R], options: dict[str, Any]) -> Callable[P, R]:
     # Numba names its cache files by this, and fails on an older release's if a class was renamed.
     function.__qualname__ += "_" + __version__.replace(".", "_")
-    compiled = numba.njit(**options)(function)
-    with suppress(RuntimeError):  # neither the install folder nor the user's cache is writable
-        compiled._cache = _Cache(function)
-    return cast(Callable[P, R], compiled)
+
+    @cache
+    def dispatcher() -> Any:
+        made = numba.njit(nogil=True, **options)(function)
+        with suppress(RuntimeError):  # neither the install folder nor the user's cache is writable
+            made._cache = _Cache(function)
+        return made
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        return dispatcher()(*arguments)
+
+    _link_into_callers(call, function, options)
+    return cast(Callable[P, R], call)
+
+
+def _link_into_callers(name: Any, function: Callable[..., Any], options: dict[str, Any]) -> None:
+    """Teach Numba that a kernel which calls `name` gets the code of `function`."""
+
+    @cache
+    def lowered(arguments: tuple[Any, ...]) -> Any:
+        flags, context = compiler.Flags(), cpu_target.target_context
+        cpu_target.options.parse_as_flags(flags, options | {"nopython": True})
+        flags.no_compile = flags.no_cpython_wrapper = True
+        library = _Unoptimised(context.codegen(), function.__name__)
+        return compiler.compile_extra(
+            context.typing_context, context, function, arguments, None, flags, {}, library
+        )
+
+    class Call(AbstractTemplate):  # type: ignore[misc]
+        key = staticmethod(name)
+
+        def generic(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+            return None if keywords else lowered(tuple(map(types.unliteral, arguments))).signature
+
+    infer_global(name, types.Function(Call))
+
+    @lower_builtin(name, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result = lowered(signature.args)
+        context.add_linking_libs([result.library])
+        return context.call_internal(builder, result.fndesc, signature, values)
+
+
+class _Unoptimised(JITCodeLibrary):  # type: ignore[misc]
+    """LLVM code that only ever runs as part of its callers."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
     """Numba's cache, except that a damaged file or a full disk costs only the time to compile."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # Numba would import its whole compiler here
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling can raise anything
             with suppress(OSError):
                 self.flush()

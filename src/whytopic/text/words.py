@@ -43,10 +43,12 @@ def split_buffer(buffer: Array, offsets: Array) -> Words:
     starts, ends = np.empty(capacity, np.int32), np.empty(capacity, np.int32)
     words = Words(np.empty(len(buffer), np.uint8), rows, hashes, starts, ends)
     seen = np.zeros(len(CHARACTERS.loaded), np.bool_)
-    while not _split(buffer, offsets, words, _WEIGHTS, CHARACTERS.steps, CHARACTERS.loaded, seen):
+    while True:
+        unloaded = ~CHARACTERS.loaded  # noted first, since other threads load blocks too
+        if _split(buffer, offsets, words, _WEIGHTS, CHARACTERS.steps, unloaded, seen):
+            return words
         for block in np.flatnonzero(seen & ~CHARACTERS.loaded).tolist():
             CHARACTERS.load_block(block)
-    return words
 
 
 @kernel
@@ -56,11 +58,11 @@ def _split(
     words: Words,
     weights: Array,
     steps: Array,
-    loaded: Array,
+    unloaded: Array,
     seen: Array,
 ) -> bool:
     """Clean, split and hash in one GIL-free call. False if a Unicode block was not yet loaded."""
-    buffer, unloaded = words.buffer, ~loaded  # noted first, since other threads load blocks too
+    buffer = words.buffer
     for index in range(len(source)):
         buffer[index] = source[index]
     mask = empty_mask(len(buffer))  # one array for all three uses stays in the cache
@@ -70,8 +72,15 @@ def _split(
     _mark_non_ascii(buffer, mask)
     non_ascii = mask_positions(mask)
     count = _hash_runs(words, runs, non_ascii, weights, steps, seen)
-    words.rows[:] = np.searchsorted(words.starts[:count], offsets)
-    return not (seen & unloaded).any()
+    word = 0
+    for row in range(len(offsets)):
+        while word < count and words.starts[word] < offsets[row]:
+            word += 1
+        words.rows[row] = word
+    is_whole = True
+    for block in range(len(seen)):
+        is_whole &= not (seen[block] & unloaded[block])
+    return is_whole
 
 
 @inlined
