@@ -21,7 +21,7 @@ from whytopic.scoring.model import DecisionRule, Decisions, Model
 from whytopic.scoring.scorer import Scores
 from whytopic.stored import flatten
 from whytopic.text.corpus import Texts, as_list, as_texts
-from whytopic.text.language import foreign_language
+from whytopic.text.languages import unread_message
 from whytopic.text.tokenizer import Tokenizer
 
 M = TypeVar("M")
@@ -51,9 +51,13 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
         return Tokenizer(knowledge.lexicon.ignoring(self._ignored()), self.email)
 
     @staticmethod
-    def _texts(texts: Texts, language: str) -> list[str]:
+    def _texts(texts: Texts, tokenizer: Tokenizer, *, fitting: bool = True) -> list[str]:
+        """The texts as strings. Those in another language warn, or if most are, stop a fit."""
         strings = as_texts(texts)
-        if message := foreign_language(strings, language):
+        unread = tokenizer.unread(strings)
+        if message := unread_message(unread, tokenizer.lexicon.languages):
+            if fitting and 2 * unread.total() > sum(bool(text.strip()) for text in strings):
+                raise InputError(message)
             warnings.warn(message, WhytopicWarning, stacklevel=3)
         return strings
 
@@ -103,7 +107,8 @@ class TableEstimator(TextEstimator):
             X: The texts, of shape (n_texts,).
 
         Returns:
-            For each text, "blank", "non-answer" or "no usable word"; or None if it is read.
+            For each text, "blank", "non-answer", "no usable word", or a language that the pack
+            cannot read, as in "in French"; or None if it is read.
 
         Examples:
             >>> texts = ["A late goal", "", "No comment", "the"]
@@ -111,6 +116,21 @@ class TableEstimator(TextEstimator):
             [None, 'blank', 'non-answer', 'no usable word']
         """
         return self.model.scorer.tokenizer.skip_reasons(as_texts(X))
+
+    def languages(self, X: Texts) -> list[str | None]:
+        """Identify each text's language. A text too short to tell is taken to be in the pack's.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+
+        Returns:
+            Codes such as "fr"; "und" for an unidentified language, and None for no word at all.
+
+        Examples:
+            >>> TopicClassifier(["card", "loan"]).languages(["My card", "Ma carte ne marche pas"])
+            ['en', 'fr']
+        """
+        return self.model.scorer.tokenizer.languages(as_texts(X))
 
     def recount(self, sizes: Mapping[int, int], texts: Texts = ()) -> Self:
         """Set the topics' sizes, in a model that keeps them."""
@@ -186,8 +206,12 @@ class TableEstimator(TextEstimator):
 
     def _map(self, finish: Callable[[Scores], M], X: Texts) -> list[M]:
         """What `finish` makes of the scores of each chunk of the texts."""
-        model = self.model
-        return model.scorer.map(finish, self._texts(X, model.pack.language))
+        scorer, texts = self.model.scorer, as_texts(X)
+        chunks = scorer.map(lambda scores: (finish(scores), scores.has_evidence), texts)
+        skipped = np.flatnonzero(~np.concatenate([has_evidence for _, has_evidence in chunks]))
+        if len(skipped):
+            self._texts([texts[row] for row in skipped.tolist()], scorer.tokenizer, fitting=False)
+        return [finished for finished, _ in chunks]
 
     def _settings(self) -> dict[str, Any]:
         """The parameters, in a form that can be stored."""

@@ -135,7 +135,7 @@ def test_min_score_withholds_close_calls():
 
 
 def test_french_texts_get_a_message():
-    with pytest.warns(WhytopicWarning, match="conceptnet --language fr"):
+    with pytest.warns(WhytopicWarning, match="multilingual --language fr"):
         TopicClassifier(["sport"]).predict(
             ["Le match est dans les arrêts de jeu et une équipe mène."]
         )

@@ -207,9 +207,9 @@ def test_kernels_work_where_no_cache_can_be_written(tmp_path):
 
 def test_a_warning_is_given_once(cli, tmp_path):
     french = "Les joueurs sont dans le stade avec une balle pour les matchs qui sont des fêtes"
-    (tmp_path / "in.txt").write_text("".join(f"{french} {n}\n" for n in range(40)), "utf-8")
+    (tmp_path / "in.txt").write_text(f"{french}\nA late goal\nA rocket in orbit\n" * 20, "utf-8")
     for command in ["classify", "--labels", LABELS], ["discover"]:
-        assert cli(*command, tmp_path / "in.txt").err.count("seem to be in French") == 1
+        assert cli(*command, tmp_path / "in.txt").err.count("in French. To read them") == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])

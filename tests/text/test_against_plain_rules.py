@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from whytopic.arrays import Strings
 from whytopic.text.characters import INVISIBLE, fold, is_mark, is_word_character
 from whytopic.text.lexicon import COUNTS, SILENT, Lexicon
+from whytopic.text.scanning import is_unspaced
 from whytopic.text.tokenizer import Tokenizer
 
 TERMS = [
@@ -38,11 +39,13 @@ def is_accent(character):
 
 
 def words(text):
-    """Runs of letters, digits and accents, which do not start with an accent."""
-    spans = []
+    """Runs of letters, digits and accents, which do not start with an accent or mix in Chinese."""
+    spans, unspaced = [], False
     for offset, character in enumerate(text):
         if is_word_character(character) or character in INVISIBLE:
-            if spans and spans[-1][1] == offset:
+            is_other_script = not is_accent(character) and is_unspaced(ord(character)) != unspaced
+            unspaced ^= is_other_script
+            if spans and spans[-1][1] == offset and not is_other_script:
                 spans[-1][1] += 1
             elif not is_accent(character):
                 spans.append([offset, offset + 1])

@@ -10,7 +10,6 @@ from whytopic.errors import InputError
 from whytopic.learning.vocabulary import with_new_words
 from whytopic.text import corpus
 from whytopic.text.corpus import as_texts
-from whytopic.text.language import foreign_language
 from whytopic.text.tokenizer import Tokenizer
 
 
@@ -160,18 +159,3 @@ def test_any_column_is_a_corpus(container):
 def test_what_is_no_corpus_is_named(texts, message):
     with pytest.raises(InputError, match=message):
         as_texts(texts)
-
-
-def test_another_language_is_noticed(news):
-    french = [
-        "Le gouvernement et les syndicats sont dans une impasse sur la réforme des retraites."
-    ]
-    assert "--language fr" in foreign_language(french * 9 + news.texts[:2], "en")
-    assert foreign_language(french, "fr") is None
-    assert foreign_language(news.texts, "en") is None
-
-
-def test_no_real_english_corpus_is_taken_for_foreign(corpus):
-    for name in ("agnews", "dbpedia", "searchsnippets", "20ng"):
-        texts = corpus(name).texts
-        assert not any(foreign_language(texts[start::50], "en") for start in range(50))

@@ -138,7 +138,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             ['Tier 2', 'sport']
         """
         task, seed = self._task(), self._seed()
-        texts = self._texts(X, task.knowledge.info.language)
+        texts = self._texts(X, task.tokenizer)
         if not texts:
             raise InputError("There are no texts to learn from.")
         known = known_labels(y, [label.name for label in task.labels], len(texts), self.unknown)
@@ -279,7 +279,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             'spacecraft'
         """
         text, model, names = one_text(text), self.model, self.classes_.tolist()
-        self._texts([text], model.pack.language)
+        self._texts([text], model.scorer.tokenizer, fitting=False)
         knowledge, method = self._knowledge_if_here(), self._method(METHODS, "trace")
         explainer = Explainer(model, [*names, None], knowledge, method.trace)
         why, _ = explainer.explain(text, None if label is None else self._topic(label), terms)

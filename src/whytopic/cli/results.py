@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from whytopic import progress
 from whytopic.cli.console import discard, note, print_table, showing_progress
 from whytopic.cli.files import OutputOptions
+from whytopic.errors import InputError, WhytopicWarning
+from whytopic.text.languages import UNREAD, unread_counts, unread_message
 
 if TYPE_CHECKING:
     import polars as pl
@@ -35,6 +38,7 @@ class ResultWriter:
         self.shown: list[dict[str, Any]] = []
         self.sheets: dict[str, pl.DataFrame] = {}  # for a workbook, after its rows
         self._write = write
+        self._languages: tuple[str, ...] = ()
 
     def stream(
         self,
@@ -53,8 +57,9 @@ class ResultWriter:
     def diagnosing(
         self, model: "TableEstimator", answer: "Callable[[pl.DataFrame], Results]"
     ) -> "Callable[[pl.DataFrame], Results]":
-        """`answer`, which also counts why rows get no topic."""
+        """`answer`, which also counts why rows get no topic, and stops if most cannot be read."""
         table, skipped = self.table, self.skipped
+        self._languages = languages = model.model.scorer.tokenizer.lexicon.languages
 
         def diagnosed(batch: "pl.DataFrame") -> Results:
             import polars as pl
@@ -64,6 +69,9 @@ class ResultWriter:
             lacking = topics == -1 if topics.dtype.is_integer() else topics.is_null()
             if lacking.any():
                 skipped.update(model.skip_reasons(table.texts(batch.filter(lacking))))
+                unread = unread_counts(skipped).total()
+                if unread and 2 * unread > table.count() - skipped["blank"]:
+                    raise InputError(unread_message(skipped, languages))
             return results
 
         return diagnosed
@@ -72,6 +80,15 @@ class ResultWriter:
         """Such as " (blank: 3, non-answer: 12)". A cluster's workers do not report it."""
         counts = [f"{why}: {count:,}" for why, count in self.skipped.most_common() if why]
         return f" ({', '.join(counts)})" if counts else ""
+
+    @contextmanager
+    def noting_languages(self) -> Iterator[None]:
+        """One note of the rows in other languages, in place of a warning for each batch."""
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", f".* {UNREAD}", WhytopicWarning)
+            yield
+        if message := unread_message(self.skipped, self._languages):
+            note(f"Warning: {message}")
 
     def _keep_first_rows(self, batch: "pl.DataFrame", results: Results) -> None:
         texts = self.table.texts(batch.head(_ROWS_SHOWN - len(self.shown)))
@@ -93,7 +110,7 @@ def writing_results(
 
     if destination.output is None and sys.stdout.isatty():
         writer = ResultWriter(table, None)
-        with showing_progress():
+        with writer.noting_languages(), showing_progress():
             yield writer
         if not shows_rows:
             return
@@ -119,7 +136,8 @@ def writing_results(
                 discard(sys.stdout)
 
         writer = ResultWriter(table, write)
-        yield writer
+        with writer.noting_languages():
+            yield writer
         output.sheets.update(writer.sheets)
     note_written(writer.counts.total(), destination.output, output.names)
 

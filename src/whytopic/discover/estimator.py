@@ -126,7 +126,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
             InputError: No text has a usable word, or the settings contradict each other.
         """
         task = self._task(Knowledge.load(self.knowledge))
-        texts = self._texts(X, task.knowledge.info.language)
+        texts = self._texts(X, task.tokenizer)
         with repeatable_algebra():
             result = self._method(METHODS, "find").find(editing.fit_sample(texts, task.seed), task)
             self._keep(*editing.create(result, texts, task), texts)
@@ -154,7 +154,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         if not hasattr(self, "model_"):
             return self.fit(X)
         method, task = self._incremental(self._wanted())
-        texts = self._texts(X, task.knowledge.info.language)
+        texts = self._texts(X, task.tokenizer, fitting=False)
         with repeatable_algebra():
             return self._keep(*editing.update(self.findings, texts, method, task), texts)
 

@@ -58,6 +58,7 @@ class Pack:
 
     def __post_init__(self) -> None:
         size = len(self.lexicon)
+        object.__setattr__(self, "lexicon", self.lexicon.reading(self.info.language))
         freeze_array(self, "frequency", np.float32, size)
         freeze_array(self, "salience", np.float32, size)
         freeze_array(self, "offensive", np.bool_, size)

@@ -23,6 +23,12 @@ class Model:
     learned: bool  # whether it was fitted to a corpus
     senses: list[list[str]] = field(default_factory=list)  # of each label's ambiguous words
 
+    def __post_init__(self) -> None:
+        tokenizer = self.scorer.tokenizer
+        if not tokenizer.lexicon.languages:
+            tokenizer = replace(tokenizer, lexicon=tokenizer.lexicon.reading(self.pack.language))
+            object.__setattr__(self, "scorer", replace(self.scorer, tokenizer=tokenizer))
+
     def with_table(self, table: WeightTable) -> "Model":
         return replace(self, scorer=replace(self.scorer, table=table))
 

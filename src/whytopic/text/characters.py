@@ -26,16 +26,6 @@ _ALL_BITS = 2**64 - 1
 INVISIBLE = frozenset("\u00ad\u200c\u200d\u2060\ufeff") | frozenset(map(chr, range(0xFE00, 0xFE10)))
 SIGNS = "+#"  # letters in "C++" and "C#"; cleaning blanks them everywhere else
 _APOSTROPHE = "\u02bc"  # a letter to Unicode
-_UNSPACED_SCRIPTS = (
-    range(0x0E00, 0x1000),  # Thai, Lao, Tibetan
-    range(0x1000, 0x10A0),  # Myanmar
-    range(0x1780, 0x1800),  # Khmer
-    range(0x2E80, 0x3130),  # kana
-    range(0x3190, 0xA000),  # ideographs
-    range(0xF900, 0xFB00),
-    range(0xFF66, 0xFFA0),
-    range(CODE_POINTS, 0x110000),
-)
 
 
 def fold(text: str) -> str:
@@ -53,7 +43,7 @@ def is_word_character(character: str) -> bool:
     return (
         unicodedata.category(character) in {"Ll", "Lu", "Lt", "Lm", "Lo", "Mn", "Mc", "Nd"}
         and character != _APOSTROPHE
-        and not any(ord(character) in script for script in _UNSPACED_SCRIPTS)
+        and ord(character) < CODE_POINTS
     )
 
 

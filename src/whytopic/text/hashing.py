@@ -69,3 +69,17 @@ def prefetch(table: Array, key: np.uint64) -> np.uint64:
 @inlined
 def put(table: Array, key: np.uint64, value: int) -> None:
     table[_slot(table, key)] = (key & ~_VALUE) | np.uint64(value + 1)
+
+
+def table_of(keys: Array, values: Array) -> Array:
+    """A table of these entries. Of equal keys, the first wins."""
+    table = empty_table(len(keys))
+    _put_new(table, np.array(keys, np.uint64), np.array(values, np.int32))
+    return table
+
+
+@no_refcount
+def _put_new(table: Array, keys: Array, values: Array) -> None:
+    for index in range(len(keys)):
+        if find(table, keys[index]) == MISSING:
+            put(table, keys[index], values[index])

@@ -9,6 +9,7 @@ import numpy as np
 from whytopic.arrays import Array, Strings, check_indices, freeze_array, padded
 from whytopic.stored import stored
 from whytopic.text.hashing import MAX_CONCEPTS, MISSING
+from whytopic.text.languages import LANGUAGE_IDS
 from whytopic.text.matching import MatchIndex, Tokens, build_index, compacted, match
 from whytopic.text.words import split_buffer, split_texts
 
@@ -33,6 +34,7 @@ class Lexicon:
     use_phrases: bool = True
     # Rows of a word's concept, and the one that it stands for in capitals: "it", and "IT".
     acronyms: Array = field(default_factory=lambda: np.zeros((0, 2), np.int32))
+    languages: tuple[str, ...] = ()  # those that it reads; with none, no text is screened
 
     def __post_init__(self) -> None:
         freeze_array(self, "roles", np.uint8, len(self))
@@ -40,6 +42,8 @@ class Lexicon:
         check_indices(self.form_concepts, 0, len(self))
         freeze_array(self, "acronyms", np.int32, None, 2)
         check_indices(self.acronyms, 0, len(self))
+        if not set(self.languages) <= LANGUAGE_IDS.keys():
+            raise ValueError("it has an unknown language")
         if len(self) >= MAX_CONCEPTS:
             raise ValueError(f"it has more than {MAX_CONCEPTS:,} terms")
 
@@ -103,6 +107,11 @@ class Lexicon:
         roles[known[known != MISSING]] = IGNORED
         unknown = [spellings[row] for row in np.flatnonzero(known == MISSING)]
         return replace(self, roles=roles).with_terms(unknown, IGNORED)
+
+    def reading(self, language: str) -> "Lexicon":
+        """This lexicon with its pack's language, if it names none: those of format 1 do not."""
+        is_named = self.languages or language not in LANGUAGE_IDS
+        return self if is_named else replace(self, languages=(language,))
 
     def literal(self, *, forms: bool, phrases: bool) -> "Lexicon":
         """This lexicon without typo correction, and with word forms and phrases only if asked."""

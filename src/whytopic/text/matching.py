@@ -12,7 +12,7 @@ from whytopic.compiled import inlined, no_refcount
 from whytopic.text import hashing, typos
 from whytopic.text.acronyms import read_acronyms
 from whytopic.text.characters import CHARACTERS
-from whytopic.text.hashing import MISSING, empty_table, find, find_many, prefetch, put
+from whytopic.text.hashing import MISSING, empty_table, find, find_many, prefetch, put, table_of
 from whytopic.text.hashtags import split_hashtags
 from whytopic.text.scanning import decode, hash_span, is_digit
 from whytopic.text.words import ONE, ZERO, Words
@@ -51,14 +51,13 @@ def build_index(
     typo_words = spellings.rows[guessed]
     letters = spellings.ends[typo_words] - spellings.starts[typo_words]
     index = MatchIndex(
-        words=empty_table(len(single)),
+        words=table_of(spellings.hashes[spellings.rows[single]], concepts[single]),
         phrases=empty_table(int((lengths[several] - 1).sum())),
         prefixes=np.zeros(1 << (len(several) // 4).bit_length(), np.uint64),
         typos=empty_table(int(letters[letters >= typos.MIN_LENGTH].sum())),
         acronyms=acronyms,
         joins_hyphens=phrases,
     )
-    _index_words(index.words, spellings.hashes[spellings.rows[single]], concepts[single])
     _index_phrases(index, _looked_up(index, spellings), several, concepts)
     steps, scratch = CHARACTERS.steps, typos.scratch_space()
     typos.index_typos(index.typos, spellings, typo_words, concepts[guessed], steps, scratch)
@@ -106,13 +105,6 @@ def _bloom(prefixes: Array, key: np.uint64) -> tuple[np.uint64, np.uint64]:
     """The slot and the two bits of a key in a Bloom filter."""
     bits = ONE << (key >> np.uint64(58)) | ONE << (key >> np.uint64(52) & np.uint64(63))
     return (key >> np.uint64(34)) & np.uint64(len(prefixes) - 1), bits
-
-
-@no_refcount
-def _index_words(table: Array, hashes: Array, concepts: Array) -> None:
-    for row in range(len(hashes)):
-        if find(table, hashes[row]) == MISSING:
-            put(table, hashes[row], concepts[row])
 
 
 @no_refcount

@@ -12,7 +12,7 @@ import numpy as np
 from whytopic.arrays import Array, freeze_array
 from whytopic.compiled import no_refcount
 from whytopic.stored import stored
-from whytopic.text.hashing import MISSING, empty_table, find_many, put
+from whytopic.text.hashing import MISSING, find_many, table_of
 from whytopic.text.matching import Tokens
 
 # What stands before a token.
@@ -85,15 +85,7 @@ class Ngrams:
 
     @cached_property
     def _table(self) -> Array:
-        table = empty_table(len(self.keys))
-        _put_all(table, self.keys.view(np.uint64) * _SCRAMBLE, self.concepts)
-        return table
-
-
-@no_refcount
-def _put_all(table: Array, keys: Array, concepts: Array) -> None:
-    for index in range(len(keys)):
-        put(table, keys[index], concepts[index])
+        return table_of(self.keys.view(np.uint64) * _SCRAMBLE, self.concepts)
 
 
 @no_refcount

@@ -11,9 +11,9 @@ import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.compiled import no_refcount
-from whytopic.text.hashing import MISSING, empty_table, find, put
+from whytopic.text.hashing import MISSING, find, table_of
 from whytopic.text.matching import CONTINUATION, Tokens
-from whytopic.text.words import Words, split_texts
+from whytopic.text.words import split_texts
 
 _MAX_WORDS = 20
 
@@ -118,15 +118,7 @@ def _is_non_answer(text: bytes) -> bool:
 @cache
 def _vocabulary() -> Array:
     words = split_texts([" ".join(set(_WORD.findall(_GRAMMAR)))])
-    table = empty_table(int(words.rows[-1]))
-    _put_all(table, words)
-    return table
-
-
-@no_refcount
-def _put_all(table: Array, words: Words) -> None:
-    for word in range(words.rows[-1]):
-        put(table, words.hashes[word], 0)
+    return table_of(words.hashes[: words.rows[-1]], np.arange(words.rows[-1]))
 
 
 @no_refcount

@@ -130,3 +130,10 @@ def hash_span(buffer: Array, start: int, end: int, steps: Array, word: np.uint64
         code_point, start = decode(buffer, start, end)
         word = word * steps[code_point, 0] + steps[code_point, 1]
     return word
+
+
+@inlined
+def is_unspaced(code_point: int) -> bool:
+    """Whether it is Chinese or Japanese, which put no space before a word in another script."""
+    is_common = 0x3000 <= code_point < 0x3130 or 0x3190 <= code_point < 0xA000
+    return is_common or 0xF900 <= code_point < 0xFB00 or 0xFF66 <= code_point < 0xFFA0

@@ -1,5 +1,6 @@
 """The tokenizer: texts to bag-of-concepts counts, or one text to concepts with their spans."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,6 +14,8 @@ from whytopic.parallel import in_parallel
 from whytopic.stored import stored
 from whytopic.text.corpus import chunks
 from whytopic.text.hashing import MISSING
+from whytopic.text.identification import identify
+from whytopic.text.languages import LANGUAGES, skip_reason, unread_counts
 from whytopic.text.lexicon import UNMATCHED, Lexicon
 from whytopic.text.mail import clean_email
 from whytopic.text.matching import CONTINUATION, Tokens, compacted, match
@@ -58,7 +61,8 @@ class Mention(NamedTuple):
 class Tokenizer:
     """A lexicon-based tokenizer. With `email`, it skips headers, quotations and signatures.
 
-    A non-answer, like "No comment", has no tokens.
+    A non-answer, like "No comment", has no tokens; nor has a text in a language that the
+    lexicon lacks.
     """
 
     lexicon: Lexicon
@@ -118,7 +122,7 @@ class Tokenizer:
     def mentions(self, text: str) -> list[Mention]:
         """Every token of a text, stop words and unknown words too, and then its n-grams.
 
-        Spans are in characters. A non-answer has its mentions too, since it may be a label.
+        Spans are in characters. A skipped text has its mentions too, since it may be a label.
         """
         tokens = self.lexicon.tokens(self._cleaned([text]))
         starts, ends = tokens.words.starts, tokens.words.ends
@@ -147,24 +151,49 @@ class Tokenizer:
 
         def diagnose(chunk: list[str]) -> list[str | None]:
             reasons = np.where(np.diff(self.counts(chunk).rows), np.array(None), NO_USABLE_WORD)
-            reasons[self._non_answers(self._matched(chunk))] = NON_ANSWER
+            tokens = self._matched(chunk)
+            languages, unread = self._unread(tokens)
+            reasons[unread] = [skip_reason(language) for language in languages[unread]]
+            reasons[non_answer_rows(tokens, self.lexicon.counted)] = NON_ANSWER
             return [
                 why if text.strip() else BLANK for text, why in zip(chunk, reasons, strict=True)
             ]
 
         return [reason for chunk in self._by_chunk(diagnose, texts) for reason in chunk]
 
+    def languages(self, texts: list[str]) -> list[str | None]:
+        """The code of each text's language, or None for a text with no word."""
+
+        def codes(chunk: list[str]) -> list[str | None]:
+            words = split_texts(self._cleaned(chunk))
+            found = identify(words, self.lexicon.languages or ("en",)).tolist()
+            rows = zip(found, np.diff(words.rows).tolist(), strict=True)
+            return [LANGUAGES[language].code if size else None for language, size in rows]
+
+        return [code for chunk in self._by_chunk(codes, texts) for code in chunk]
+
+    def unread(self, texts: list[str]) -> Counter[str | None]:
+        """How many texts are skipped for their language, by skip reason."""
+        codes = zip(texts, self.languages(texts), strict=True)
+        suspects = [text for text, code in codes if code and code not in self.lexicon.languages]
+        return unread_counts(Counter(self.skip_reasons(suspects) if suspects else ()))
+
     def _matched(self, texts: list[str]) -> Tokens:
         return match(self.lexicon.index, split_texts(self._cleaned(texts)))
 
     def _screened(self, texts: list[str]) -> Tokens:
         tokens = self._matched(texts)
-        if len(rows := self._non_answers(tokens)):
+        rows = np.append(non_answer_rows(tokens, self.lexicon.counted), self._unread(tokens)[1])
+        if len(rows):
             tokens.concepts[runs(tokens.words.rows, rows)[0]] = CONTINUATION
         return tokens
 
-    def _non_answers(self, tokens: Tokens) -> Array:
-        return non_answer_rows(tokens, self.lexicon.counted)
+    def _unread(self, tokens: Tokens) -> tuple[Array, Array]:
+        """Each text's language, and the rows of those in one that the lexicon lacks."""
+        read = self.lexicon.languages
+        languages = identify(tokens.words, read or ("en",))
+        is_unread = np.array([bool(read) and known.code not in read for known in LANGUAGES])
+        return languages, np.flatnonzero(is_unread[languages])
 
     @cached_property
     def _in_ngrams(self) -> Array:

@@ -9,7 +9,7 @@ from whytopic.arrays import Array
 from whytopic.compiled import inlined, kernel, no_refcount
 from whytopic.text.characters import BLOCK, CHARACTERS, ascii_weights
 from whytopic.text.cleaning import blank_markup
-from whytopic.text.scanning import decode, empty_mask, mask_positions
+from whytopic.text.scanning import decode, empty_mask, is_unspaced, mask_positions
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
 
@@ -137,18 +137,21 @@ def _hash_characters(
     words: Words, count: np.uint64, index: int, end: int, steps: Array, seen: Array
 ) -> np.uint64:
     """Add the words of a run that may have accents, or word separators."""
-    start, word = index, ZERO
+    start, word, was_unspaced = index, ZERO, False
     while index <= end:
         code_point, after = decode(words.buffer, index, end)
         seen[code_point // BLOCK] = True
         multiplier = steps[code_point, 0]
         is_lone_accent = multiplier == ONE and word == ZERO
-        if multiplier == ZERO or is_lone_accent:
+        ends_word = multiplier == ZERO or is_lone_accent
+        changes_script = multiplier > ONE and is_unspaced(code_point) != was_unspaced
+        was_unspaced ^= changes_script
+        if ends_word or changes_script:
             if word != ZERO:
                 words.hashes[count], words.starts[count], words.ends[count] = word, start, index
                 count += ONE
-            start, word = after, ZERO
-        else:
+            start, word = after if ends_word else index, ZERO
+        if not ends_word:
             word = word * multiplier + steps[code_point, 1]
         index = after
     return count

@@ -6,7 +6,7 @@ from starlette.concurrency import run_in_threadpool
 from whytopic import __version__
 from whytopic.classify.description import Description
 from whytopic.loading import Estimator
-from whytopic.text.language import foreign_language
+from whytopic.text.languages import unread_message
 from whytopic.web import schemas
 from whytopic.web.answers import answers, as_why
 from whytopic.web.models import Models, Served, summary
@@ -80,4 +80,5 @@ async def health() -> schemas.Health:
 
 
 def _warning(model: Estimator, texts: list[str]) -> str | None:
-    return foreign_language(texts, model.model.pack.language)
+    tokenizer = model.model.scorer.tokenizer
+    return unread_message(tokenizer.unread(texts), tokenizer.lexicon.languages)

@@ -75,7 +75,8 @@ class ConceptVectorizer(TransformerMixin, TextEstimator):  # type: ignore[misc]
     def fit_transform(self, X: Texts, y: object = None) -> Sparse:
         """`fit` and `transform`, reading the texts once."""
         knowledge = Knowledge.load(self.knowledge)
-        texts, tokenizer = self._texts(X, knowledge.info.language), self._tokenizer(knowledge)
+        tokenizer = self._tokenizer(knowledge)
+        texts = self._texts(X, tokenizer)
         lexicon = tokenizer.lexicon.literal(forms=self.forms, phrases=self.phrases)
         tokenizer = replace(tokenizer, lexicon=lexicon)
         self.enrichment_, bags = enrich(
