@@ -31,6 +31,7 @@ nav:
   - Topics and reasons:
       - Sort texts: classify.md
       - Choose labels: labels.md
+      - Code a survey: survey.md
       - Discover topics: discover.md
       - Explain an answer: explain.md
       - Evaluate: evaluate.md
@@ -51,6 +52,7 @@ nav:
       - Summary: benchmarks/index.md
       - Classification: benchmarks/classification.md
       - Discovery: benchmarks/discovery.md
+      - Counts: benchmarks/counts.md
       - Speed: benchmarks/speed.md
       - Packs: benchmarks/packs.md
       - The papers' experiments: benchmarks/papers.md

@@ -6,6 +6,7 @@ import importlib
 SECTIONS = (
     "classification",
     "discovery",
+    "counts",
     "robustness",
     "graph",
     "ablation",

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whytopic.report.masking import masked
+from whytopic.report.masking import all_masked, masked
 
 PRIVATE = [
     "jo.o'hara+news@mail.example.org",
@@ -83,3 +83,8 @@ def test_an_amount_shields_no_number_beside_it(text):
 @given(st.lists(st.sampled_from([*"ab1 2-.@(+$\n🚀\u200b", "&#64;", "&nbsp;", "<b>"])).map("".join))
 def test_every_character_keeps_its_place(text):
     assert all(new in (old, "•") for old, new in zip(text, masked(text), strict=True))
+
+
+def test_texts_are_masked_together_as_they_are_alone():
+    texts = [*PRIVATE, "555 01", "32 <b", "i> jo", "@example.org", "", "a\0b $", *HARMLESS]
+    assert all_masked(texts) == list(map(masked, texts))

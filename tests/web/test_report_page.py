@@ -185,3 +185,13 @@ def test_hundreds_of_topics_stay_usable(page, show, english, fits_a_phone):
     page.get_by_label("Find a label").fill("")
     assert fits_a_phone()
     assert page.evaluate("document.body.scrollHeight") < 6 * 740
+
+
+def test_a_touch_shows_a_bars_figures(browser, report, tmp_path):
+    report.save(tmp_path / "report.html")
+    with browser.new_context(has_touch=True, viewport={"width": 360, "height": 740}) as phone:
+        page = phone.new_page()
+        page.goto((tmp_path / "report.html").as_uri())
+        page.locator(".periods svg").first.tap()
+        expect(page.locator(".periods output").first).to_be_visible()
+        expect(page.locator(".periods output").first).to_contain_text("texts")

@@ -86,4 +86,6 @@ class ReportFlags(OptionGroup):
             report.save_charts(self.charts)
         written = " and ".join(map(str, filter(None, (self.report, self.charts))))
         charted = " and ".join(map(repr, filter(None, (axes.time_column, axes.group_column))))
-        note(f"Wrote {written}, with charts by {charted}." if charted else f"Wrote {written}.")
+        taken = [f"charts by {charted}"] * bool(charted)
+        taken += [f"ids from {axes.id_column!r}"] * bool(axes.id_column and show_texts)
+        note(f"Wrote {written}, with {' and '.join(taken)}." if taken else f"Wrote {written}.")

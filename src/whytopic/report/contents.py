@@ -35,7 +35,7 @@ def contents(predictions: Predictions, axes: Axes, options: ReportOptions) -> Js
     with progress.listening(lambda *_: None):
         topics = analysis.as_topics(predictions.model, texts, topics=predictions.sample["topics"])
     starts = list(map(shown_part, texts))
-    visible = list(map(Redactor(options.mask).text, starts))
+    visible = Redactor(options.mask).texts(starts)
     tests = [outside_the_mask(starts, visible)] if options.mask else []
     tests += [] if options.show_texts else [widespread(topics, texts)]
     shown = Redactor(options.mask, tuple(tests))

@@ -70,16 +70,26 @@ class Entries:
             self.texts[at]["place"] = round(x, 4), round(y, 4)
 
     @cached_property
+    def _ids(self) -> dict[int, str]:
+        """The ids that may be shown, by row."""
+        if "id" not in (sample := self.predictions.sample).columns:
+            return {}
+        ids = sample["id"].fill_null("").str.strip_chars().to_list()
+        return {
+            row: id_[:_LONGEST_ID]
+            for row, id_, shown in zip(sample["row"], ids, self.shown.texts(ids), strict=True)
+            if shown == id_ or _SERIAL_NUMBER.fullmatch(id_)
+        }
+
+    @cached_property
     def _file_rows(self) -> Sequence[int]:
         return self.predictions.file_rows() if self.predictions.file_rows else ()
 
     def _text(self, row: Json, text: str, visible: str) -> Json:
-        id_ = (row.get("id") or "").strip()
-        is_readable = self.shown.text(id_) == id_ or _SERIAL_NUMBER.fullmatch(id_)
         marks = {
             "cut": len(text) > LONGEST_TEXT,
             "known": row["known"],
-            "id": is_readable and id_[:_LONGEST_ID],
+            "id": self._ids.get(row["row"]),
         }
         if not marks["id"] and self._file_rows:
             marks["fileRow"] = self._file_rows[row["row"]]

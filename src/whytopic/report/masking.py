@@ -2,18 +2,25 @@
 
 import html
 import re
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Callable, Iterator
+from itertools import accumulate, pairwise
 
 from whytopic.text.cleaning import address_spans
+from whytopic.text.corpus import chunks
 
 HIDDEN = "•"
 
 _INVISIBLE = r"\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
 _MARKUP = re.compile(
-    rf"&(?:amp;)*(?:#[xX]?[\da-fA-F]{{1,7}};?|[a-zA-Z]{{2,16}};|nbsp)|%20|</?[a-zA-Z][^<>\d@]{{0,60}}>"
-    rf"|[{_INVISIBLE}]"
+    rf"""[&%<{_INVISIBLE}] (?:
+        (?<=&) (?:amp;)* (?:\#[xX]?[\da-fA-F]{{1,7}};? | [a-zA-Z]{{2,16}}; | nbsp)
+      | (?<=%) 20
+      | (?<=<) /?[a-zA-Z][^<>\d@\0]{{0,60}}>
+      | (?<![&%<])
+    )""",
+    re.VERBOSE,
 )
-_MARKUP_SIGNS = re.compile(rf"[&<%{_INVISIBLE}]")
 _SIGN = r"[-‐-―−⁃⸺⸻﹘﹣－ー゠~～_./\\·•∙・．*|()\[\]{}（）［］]"
 _GAP = rf"\s*+(?:{_SIGN}\s*+){{0,4}}+"
 # A comma parts the items of a list, and only in a card's number the digits of one.
@@ -49,34 +56,44 @@ def masked(text: str) -> str:
     country's numbers would pass those that are foreign, mistyped or not phones.
     """
     parts, done = [], 0
-    for start, end in private_spans(text):
+    for start, end in _private_spans(text):
         start = max(start, done)
         parts += text[done:start], _ALPHANUMERIC.sub(HIDDEN, text[start:end])
         done = max(end, done)
     return "".join([*parts, text[done:]])
 
 
-def private_spans(text: str) -> list[tuple[int, int]]:
+def all_masked(texts: list[str]) -> list[str]:
+    """Each text masked. Many are searched at once, which is quicker."""
+    found = []
+    for chunk in chunks(texts):
+        whole = masked("\0".join(texts[chunk]))
+        starts = accumulate((len(text) + 1 for text in texts[chunk]), initial=0)
+        found += [whole[start : end - 1] for start, end in pairwise(starts)]
+    return found
+
+
+def _private_spans(text: str) -> list[tuple[int, int]]:
     """Where the addresses and numbers are, in order. They may overlap."""
-    plain, offsets = _as_rendered(text) if _MARKUP_SIGNS.search(text) else (text, None)
-    spans = [*_numbers(plain), *address_spans(plain, web=False)]
-    if offsets:  # a tag may hold an address too
-        spans = [(offsets[a], offsets[b]) for a, b in spans] + address_spans(text, web=False)
-    return sorted(spans)
+    plain, origin = _as_rendered(text)
+    spans = [
+        (origin(a), origin(b)) for a, b in (*_numbers(plain), *address_spans(plain, web=False))
+    ]
+    return sorted(spans + address_spans(text, web=False) if plain != text else spans)
 
 
-def _as_rendered(text: str) -> tuple[str, list[int] | None]:
-    """The text as a browser would show it, and where each of its characters came from."""
-    parts, offsets, done = [], [], 0
-    for found in _MARKUP.finditer(text):
+def _as_rendered(text: str) -> tuple[str, Callable[[int], int]]:
+    """The text as a browser would show it, and a function from its offsets to the text's."""
+    ends, shifts = [0], [0]
+
+    def render(found: re.Match[str]) -> str:
         shown = " " if found[0][0] in "<%" else html.unescape(re.sub("(amp;)+(?=.)", "", found[0]))
         shown = "" if _MARKUP.fullmatch(shown) else shown[:1]
-        parts += text[done : found.start()], shown
-        offsets += range(done, found.start() + len(shown))
-        done = found.end()
-    if not parts:
-        return text, None
-    return "".join([*parts, text[done:]]), [*offsets, *range(done, len(text) + 1)]
+        shifts.append(shifts[-1] + len(found[0]) - len(shown))
+        ends.append(found.end() - shifts[-1])
+        return shown
+
+    return _MARKUP.sub(render, text), lambda offset: offset + shifts[bisect(ends, offset) - 1]
 
 
 def _numbers(text: str) -> Iterator[tuple[int, int]]:

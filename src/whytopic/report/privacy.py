@@ -8,7 +8,7 @@ import numpy as np
 
 from whytopic.discover.estimator import TopicModel
 from whytopic.discover.topic import Topic
-from whytopic.report.masking import masked, private_spans
+from whytopic.report.masking import all_masked, masked
 
 LEAST_TEXTS = 5  # that must have a word, for a report without texts to show it
 
@@ -27,6 +27,9 @@ class Redactor:
 
     def text(self, text: str) -> str:
         return masked(text) if self.mask else text
+
+    def texts(self, texts: list[str]) -> list[str]:
+        return all_masked(texts) if self.mask else texts
 
     def words(self, words: Iterable[str]) -> list[str]:
         return [word for word in words if all(test(word) for test in self.tests)]
@@ -48,9 +51,10 @@ class Redactor:
 
 def outside_the_mask(texts: list[str], visible: list[str]) -> WordTest:
     """A test that fails the pieces of addresses and numbers. `visible` has the masked texts."""
-    changed = (text for text, shown in zip(texts, visible, strict=True) if text != shown)
-    pieces = " ".join(text[start:end] for text in changed for start, end in private_spans(text))
-    hidden = set(_WORD.findall(pieces.casefold()))
+    hidden: set[str] = set()
+    for text, shown in zip(texts, visible, strict=True):
+        if text != shown:
+            hidden |= set(_WORD.findall(text.casefold())) - set(_WORD.findall(shown.casefold()))
 
     def test(term: str) -> bool:
         # Digits may come from a text that is not among these.

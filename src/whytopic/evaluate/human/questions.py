@@ -9,7 +9,7 @@ from typing import Any
 from whytopic.errors import InputError
 from whytopic.evaluate.coherence import SHOWN, intruders
 from whytopic.evaluate.topics import coherence_pack, topic_words
-from whytopic.report.masking import masked
+from whytopic.report.masking import all_masked
 from whytopic.report.privacy import outside_the_mask
 from whytopic.text.corpus import sample_rows
 
@@ -43,7 +43,7 @@ class QuestionPool:
         self._random, self._labels = random.Random(seed), labels
         rows = sample_rows(len(texts), _TEXTS_TO_DRAW_FROM, seed)
         texts = list(dict.fromkeys(texts[row] for row in rows))
-        visible = list(map(masked, texts))
+        visible = all_masked(texts)
         may_show = outside_the_mask(texts, visible)
         self._words = {
             name: {id_: list(filter(may_show, words)) for id_, words in topic_words(model).items()}

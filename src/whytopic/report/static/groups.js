@@ -46,7 +46,11 @@ export function groupsView(scope) {
           html("span", { dir: "auto" }, name),
           html("span", { class: "number quiet small" }, counted(chart.totals[at], "text")),
         ),
-        html("span", { class: withSeveral ? "pieces apart" : "pieces" }, parts.filter(Boolean).map(piece)),
+        html(
+          "span",
+          { class: withSeveral ? "pieces apart" : "pieces" },
+          parts.filter(Boolean).map(piece),
+        ),
         html("span", { class: "quiet small" }, texts.map(({ text }) => text).join(", ")),
       );
     };
@@ -57,7 +61,8 @@ export function groupsView(scope) {
     const none = "No group differs from the others by more than chance.";
     fill(findings, chart.names.length > 1 && findingsList(scope, chart.differences, say, none));
   });
-  const some = withSeveral && present.length > MOST_COLOURS ? ` The ${MOST_COLOURS} largest have bars.` : "";
+  const some =
+    withSeveral && present.length > MOST_COLOURS ? ` The ${MOST_COLOURS} largest have bars.` : "";
   const remark = `Shares of each group's texts.${some} Choose a ${noun} to see its figures.`;
   return card(`By ${chart.column}`, remark, findings, legend, list);
 }

@@ -104,11 +104,7 @@ export function mapView(scope, open) {
     canvas.style.cursor = point && hasTexts ? "pointer" : "";
     if (!point) return;
     const { entry, x, y } = point;
-    fill(
-      tip,
-      named(scope.topicOf(entry)),
-      hasTexts && html("p", {}, shortened(entry.text, 140)),
-    );
+    fill(tip, named(scope.topicOf(entry)), hasTexts && html("p", {}, shortened(entry.text, 140)));
     const left = Math.max(
       0,
       Math.min(frame.clientWidth - tip.offsetWidth, x - tip.offsetWidth / 2),

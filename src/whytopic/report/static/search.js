@@ -16,7 +16,10 @@ const folded = (text) =>
 function patternFor(term) {
   const stem = term.replace(/\*$/, "");
   const escaped = (word) => word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-  const body = stem.split(/[\s-]+/).map(escaped).join("[\\s\\p{Pd}]+");
+  const body = stem
+    .split(/[\s-]+/)
+    .map(escaped)
+    .join("[\\s\\p{Pd}]+");
   const characters = [...stem];
   const start = IS_IN_A_WORD.test(characters[0]) ? `(?<!${IN_A_WORD})` : "";
   const end = IS_IN_A_WORD.test(characters.at(-1)) ? `(?!${IN_A_WORD})` : "";

@@ -1,6 +1,18 @@
 // Topics over time: a row of bars for each, all on one scale.
 
-import { card, count, counted, fill, html, inPoints, named, onWidth, pagedList, percent, svg } from "./dom.js";
+import {
+  card,
+  count,
+  counted,
+  fill,
+  html,
+  inPoints,
+  named,
+  onWidth,
+  pagedList,
+  percent,
+  svg,
+} from "./dom.js";
 import { findingsList } from "./findings.js";
 
 const ROWS = 8;
@@ -19,7 +31,12 @@ function timeAxis({ names }) {
     const longest = Math.max(...names.map((name) => name.length));
     const step = Math.ceil(names.length / Math.max(1, Math.floor(width / TICK_WIDTH / longest)));
     const tick = (name, at) => html("span", { "--at": (at + 0.5) / names.length }, name);
-    fill(axis, names.map((name, at) => at % step === 0 && tick(name, at)));
+    const fits = (at) =>
+      !at || (1 - (at + 0.5) / names.length) * width > 0.3 * TICK_WIDTH * longest;
+    fill(
+      axis,
+      names.map((name, at) => at % step === 0 && fits(at) && tick(name, at)),
+    );
   });
   return axis;
 }
@@ -37,7 +54,7 @@ function barsOf(chart, topic, values, top, scale) {
       height: value / top,
     });
   const cursor = svg("rect", { class: "cursor", y: 0, width: 0, height: 1 });
-  const reading = html("output", { class: "quiet small", role: "note", "aria-live": "polite" });
+  const reading = html("output", { class: "small", role: "note", "aria-live": "polite" });
   let read = -1;
   function readOff(at) {
     read = Math.max(0, Math.min(names.length - 1, at));
@@ -61,7 +78,7 @@ function barsOf(chart, topic, values, top, scale) {
       role: "img",
       tabindex: 0,
       "aria-label": `${topic.name}: highest in ${names[values.indexOf(Math.max(...values))]}`,
-      onpointerdown: point,
+      onpointerdown: (event) => (point(event), plot.focus({ preventScroll: true })),
       onpointermove: point,
       onkeydown: ({ key }) => key in steps && readOff(read + steps[key]),
     },
@@ -71,9 +88,14 @@ function barsOf(chart, topic, values, top, scale) {
   return html(
     "li",
     { "--tone": topic.colour },
-    html("div", { class: "row spread" }, named(topic), reading),
-    html("div", { class: "scale quiet number" }, [top, 0].map((n) => html("span", {}, scale(n)))),
+    named(topic),
+    html(
+      "div",
+      { class: "scale quiet number" },
+      [top, 0].map((n) => html("span", {}, scale(n))),
+    ),
     plot,
+    reading,
   );
 }
 
@@ -102,7 +124,9 @@ export function timeView(scope) {
   function draw() {
     const inShares = asShares.checked;
     if (drawn === (drawn = `${inShares} ${scope.chosen}`)) return;
-    const topics = scope.contents.topics.filter(({ id }) => id in chart.counts && scope.hasTopic(id));
+    const topics = scope.contents.topics.filter(
+      ({ id }) => id in chart.counts && scope.hasTopic(id),
+    );
     const valuesOf = ({ id }) =>
       chart.counts[id].map((n, at) => (inShares ? n / (chart.totals[at] || 1) : n));
     const highest = Math.max(0.01, ...topics.map((topic) => Math.max(...valuesOf(topic))));
@@ -110,7 +134,11 @@ export function timeView(scope) {
       barsOf(chart, topic, valuesOf(topic), roundAbove(highest), inShares ? percent : count);
     const height = `${Math.max(36, Math.min(140, 240 / topics.length))}px`;
     const [list, more] = pagedList({ class: "periods", "--height": height }, topics, ROWS, row);
-    const title = html("h3", {}, `${inShares ? "Share of the texts" : "Texts"} in each ${chart.every}`);
+    const title = html(
+      "h3",
+      {},
+      `${inShares ? "Share of the texts" : "Texts"} in each ${chart.every}`,
+    );
     fill(body, title, list, axis, more);
     const none = `No ${scope.contents.noun}${scope.chosen.length ? " chosen" : ""} rises or falls by more than chance.`;
     fill(findings, chart.since && findingsList(scope, chart.changes, say, none));
