@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.io import limits
 from whytopic.io.files import File
-from whytopic.io.readers.csv_rows import Body, Dialect, NotStrictError
+from whytopic.io.readers.csv_rows import Body, Dialect
 from whytopic.io.reading import open_table
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(Windows-1252|taken as the header)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(Windows-1252|taken as the header|footer)")
 TEXTS = ["The café’s card reader broke, twice", "No refund yet; it cost €20"]
 CLEAN = f'id,text\n007,"{TEXTS[0]}"\n008,{TEXTS[1]}\n'
 SEMICOLONS = f'id;text\n007;{TEXTS[0]}\n008;"{TEXTS[1]}"\n'
@@ -148,10 +148,12 @@ def test_both_parsers_give_the_same_rows(save, monkeypatch, encoding):
         def rows(frames):
             return [row for frame in frames for row in frame.fill_null("").rows()]
 
-        with suppress(NotStrictError):
-            strict = rows(body.strict_frames())
-            assert strict == rows(body.strict_frames()) == rows(body.lenient_frames())
-            compared.extend(strict)
+        with suppress(InputError):
+            survey = body.survey(set())
+            if body._blocks is not None:
+                strict = rows(body.frames())
+                assert (strict, survey.rows) == (rows(body._lenient_frames()), len(strict))
+                compared.extend(strict)
 
     check()
     assert len(compared) > 30

@@ -11,7 +11,8 @@ MAX_PACKING_RATIO = 500  # text packs about 3 to 1; gzip's ceiling is about 1,00
 RATIO_APPLIES_FROM_BYTES = 256_000_000
 
 BATCH_ROWS = 50_000
-BATCH_BYTES = 16_000_000
+BATCH_BYTES = 8_000_000
+SAMPLE_BYTES = 64_000_000
 
 
 def check_unpacked_size(name: str, packed: int, unpacked: int) -> None:

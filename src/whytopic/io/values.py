@@ -117,17 +117,19 @@ def escape_formulas(cells: pl.Series) -> pl.Series:
     """
     if cells.dtype != pl.String:
         return cells
-    is_formula = _is_formula(cells)
-    return ("'" + cells).zip_with(is_formula, cells) if is_formula.any() else cells
+    is_word = cells.is_between(pl.lit("A"), pl.lit("~")) | cells.is_between(
+        pl.lit("0"), pl.lit(":")
+    )
+    rows = _formulas_among(cells, ~is_word)
+    return cells.clone().scatter(rows, "'" + cells[rows]) if len(rows) else cells
 
 
 def unescape_formulas(cells: pl.Series) -> pl.Series:
-    is_marked = cells.str.starts_with("'")
-    if not is_marked.any() or not _is_formula(cells.filter(is_marked)).any():
-        return cells
-    return cells.str.slice(1).zip_with(is_marked & _is_formula(cells), cells)
+    rows = _formulas_among(cells, cells.str.starts_with("'"))
+    return cells.clone().scatter(rows, cells[rows].str.slice(1)) if len(rows) else cells
 
 
-def _is_formula(cells: pl.Series) -> pl.Series:
-    is_like = cells.str.contains(_FORMULA)
-    return is_like & ~cells.str.contains(_SIGNED_NUMBER) if is_like.any() else is_like
+def _formulas_among(cells: pl.Series, is_suspect: pl.Series) -> pl.Series:
+    """The rows of the formulas. Patterns are slow, so they are tried only on the suspects."""
+    suspects = cells[rows := is_suspect.arg_true()]
+    return rows.filter(suspects.str.contains(_FORMULA) & ~suspects.str.contains(_SIGNED_NUMBER))

@@ -1,7 +1,8 @@
 """The rows below the header of a CSV or TSV file.
 
-Polars parses a file that keeps strictly to RFC 4180. It would pass over the faults of any other in
-silence, so those go through Python's `csv`, which is slower but can name the line.
+A quick scan checks that a file keeps strictly to RFC 4180, and cuts it into blocks for Polars to
+parse. Polars would pass over the faults of any other file in silence, so those go through Python's
+`csv`, which is slower but can name the line.
 """
 
 import csv
@@ -9,14 +10,16 @@ import re
 import warnings
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from string import punctuation
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
+from whytopic.arrays import Array
+from whytopic.compiled import no_refcount
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.io import limits
 from whytopic.io.files import File
@@ -24,6 +27,9 @@ from whytopic.io.readers.header import extent
 from whytopic.io.table import in_batches
 
 _QUOTE, _LINE_FEED, _RETURN = b'"\n\r'
+_ENDS_CELL = np.isin(np.arange(256), [_QUOTE, _LINE_FEED, _RETURN])
+_IS_VISIBLE = np.isin(np.arange(256), list(set(range(33, 127)) - set(b'"`')))
+_ONE = np.uint64(1)
 _BYTES_PER_CELL = 60
 
 
@@ -48,11 +54,39 @@ class BrokenQuotesError(InputError):
     pass
 
 
-class NotStrictError(Exception):
-    """The file is not one for `Body.strict_frames`."""
+class _NotStrictError(Exception):
+    pass
 
 
-@dataclass(frozen=True)
+@dataclass
+class Survey:
+    """What a check of every row found."""
+
+    empty_columns: set[int]  # among those that were asked about
+    rows: int = 0
+    # Whether every record of several lines looks like rows that a stray quote has merged. One that
+    # does not shows that the file's writer quotes its texts.
+    all_merged: bool | None = None
+
+    def add(self, frame: pl.DataFrame, delimiter: str) -> None:
+        self.rows += frame.height
+        self.empty_columns = {n for n in self.empty_columns if not (frame[:, n] != "").any()}
+        if self.all_merged is not False:
+            long = frame.filter(pl.any_horizontal(pl.all().str.contains("\n", literal=True)))
+            if long.height:
+                self.all_merged = all(_looks_merged(row, delimiter) for row in long.iter_rows())
+
+
+class _Block(NamedTuple):
+    """Whole records."""
+
+    size: int
+    records: int
+    may_have_blanks: bool
+    has_line_breaks: bool  # within a cell
+
+
+@dataclass
 class Body:
     """A file's records below its header. Frames have a string column for each of `width` cells."""
 
@@ -60,21 +94,40 @@ class Body:
     dialect: Dialect
     header_row: int
     width: int
-    _block_sizes: list[int] = field(default_factory=list)  # once all blocks have been checked
+    _blocks: list[_Block] | None = None  # of a file that `survey` found strict
 
-    def strict_frames(self) -> Iterator[pl.DataFrame]:
-        delimiter = self.dialect.delimiter
-        if self.dialect != Dialect(delimiter) or delimiter not in "\t" + punctuation:
-            raise NotStrictError
-        schema = dict.fromkeys(map(str, range(self.width)), pl.String())
+    def survey(self, columns: set[int]) -> Survey:
+        """Check every row, and choose the parser for `frames`."""
+        survey = Survey(columns)
         try:
-            for block in self._blocks(delimiter.join(schema).encode() + b"\n"):
-                frame = pl.read_csv(block, separator=delimiter, schema=schema)
-                yield from _without_blank_rows(frame).iter_slices(limits.BATCH_ROWS)
-        except (pl.exceptions.PolarsError, UnicodeError) as error:
-            raise NotStrictError from error
+            blocks = []
+            for content, block in self._scan():
+                blocks.append(block)
+                is_plain = not (block.may_have_blanks or survey.empty_columns)
+                if is_plain and not (block.has_line_breaks and survey.all_merged is not False):
+                    survey.rows += block.records
+                else:
+                    survey.add(self._parse(content, block), self.dialect.delimiter)
+            self._blocks = blocks
+        except (_NotStrictError, UnicodeError):
+            survey = Survey(columns)
+            for frame in self._lenient_frames():
+                survey.add(frame, self.dialect.delimiter)
+        if survey.all_merged:
+            line = next(line for _, line, row in self._records() if "\n" in "".join(row))
+            raise self._broken_quote(line, "it takes in the rows below")
+        return survey
 
-    def lenient_frames(self) -> Iterator[pl.DataFrame]:
+    def frames(self) -> Iterator[pl.DataFrame]:
+        if self._blocks is None:
+            yield from self._lenient_frames()
+            return
+        with self.file.open_utf8(self._header_lines()) as stream:
+            for block in self._blocks:
+                frame = self._parse(stream.read(block.size), block)
+                yield from frame.iter_slices(limits.BATCH_ROWS)
+
+    def _lenient_frames(self) -> Iterator[pl.DataFrame]:
         def size(row: list[str]) -> int:
             return sum(map(len, row)) + self.width * _BYTES_PER_CELL
 
@@ -84,44 +137,41 @@ class Body:
 
     def row_numbers(self) -> Sequence[int]:
         """Each record's number among all those of the file, from 1."""
+        if self._blocks is not None and not any(block.may_have_blanks for block in self._blocks):
+            first = self.header_row + 1
+            return range(first, first + sum(block.records for block in self._blocks))
         return array("q", (number + 1 for number, _, _ in self._records()))
 
-    def looks_merged(self, row: Iterable[str | None]) -> bool:
-        """Whether each line of a record would be a whole row, were its quotes only text."""
-        delimiter = self.dialect.delimiter
-        lines = delimiter.join(cell or "" for cell in row).split("\n")
-        # In prose, a space follows a comma or a semicolon.
-        between_cells = re.compile(re.escape(delimiter) + "(?! )" * (delimiter in ",;"))
-        counts = [len(between_cells.findall(line)) for line in lines if line.strip()]
-        return len(counts) > 1 and set(counts) == {self.width - 1} != {0}
-
-    def stray_quote(self) -> BrokenQuotesError:
-        line = next(line for _, line, row in self._records() if "\n" in "".join(row))
-        return self._broken_quote(line, "it takes in the rows below")
-
-    def _blocks(self, names: bytes) -> Iterator[bytes]:
-        """Whole records, below a line of `names`, since Polars takes some starts for gzip's."""
-        with self.file.open_utf8(skip_lines=self._header_lines()) as stream:
-            if self._block_sizes:
-                yield from (names + stream.read(size) for size in self._block_sizes)
-                return
-            sizes, rest = [], b""
+    def _scan(self) -> Iterator[tuple[bytes, _Block]]:
+        delimiter, rest = self.dialect.delimiter, b""
+        if self.dialect != Dialect(delimiter) or delimiter not in "\t" + punctuation:
+            raise _NotStrictError
+        with self.file.open_utf8(self._header_lines()) as stream:
             while (more := stream.read(limits.BATCH_BYTES)) or rest:
-                block = b"".join((names, rest, more or b"\n"))
-                end = _end_of_records(block, ord(self.dialect.delimiter), self.width)
-                rest = block[end:]
-                if len(rest) > (limits.MAX_TEXT_CHARACTERS if more else 0):
-                    raise NotStrictError
-                sizes.append(end - len(names))
-                yield block[:end]
-        self._block_sizes[:] = sizes
+                content = rest + (more or b"\n")
+                data = np.frombuffer(content, np.uint8)
+                block = _Block(*_scan_records(data, ord(delimiter), self.width))
+                content, rest = content[: block.size], content[block.size :]
+                if block.size < 0 or len(rest) > (limits.MAX_TEXT_CHARACTERS if more else 0):
+                    raise _NotStrictError
+                if not content.isascii():
+                    content.decode()
+                yield content, block
+
+    def _parse(self, content: bytes, block: _Block) -> pl.DataFrame:
+        schema = dict.fromkeys(map(str, range(self.width)), pl.String())
+        names = self.dialect.delimiter.join(schema) + "\n"  # or Polars takes "x^" for zlib's mark
+        frame = pl.read_csv(
+            names.encode() + content, separator=self.dialect.delimiter, schema=schema
+        )
+        return _without_blank_rows(frame) if block.may_have_blanks else frame
 
     def _header_lines(self) -> int:
         reader = self.dialect.parse(self.file.lines())
         try:
             list(islice(reader, self.header_row))
         except csv.Error as error:
-            raise NotStrictError from error
+            raise _NotStrictError from error
         return int(reader.line_num)
 
     def _records(self) -> Iterator[tuple[int, int, list[str]]]:
@@ -191,36 +241,50 @@ def _could_continue(above: list[str], row: list[str]) -> bool:
     return first != first_above and is_after_words and not first.startswith("# ")
 
 
-def _end_of_records(block: bytes, delimiter: int, width: int) -> int:
-    """The offset past the last whole record, after a check that all before it are strict."""
-    data = np.frombuffer(block, np.uint8)
-    is_mark = data <= _RETURN
-    is_mark |= data == _QUOTE
-    is_mark |= data == delimiter
-    places = np.flatnonzero(is_mark)
-    marks = data[places]
-    is_quoted = np.logical_xor.accumulate(marks == _QUOTE)
-    ends = places[(marks == _LINE_FEED) & ~is_quoted]
+def _looks_merged(row: tuple[str | None, ...], delimiter: str) -> bool:
+    """Whether each line of a record would be a whole row, were its quotes only text."""
+    lines = delimiter.join(cell or "" for cell in row).split("\n")
+    between_cells = re.escape(delimiter) + "(?! )" * (delimiter in ",;")  # prose has a space there
+    counts = [len(re.findall(between_cells, line)) for line in lines if line.strip()]
+    return len(counts) > 1 and set(counts) == {len(row) - 1} != {0}
 
-    def where(mark: int, quoted: bool) -> Any:
-        return places[(marks == mark) & (is_quoted == quoted) & (places < ends[-1])]
 
-    cells = 1 + np.diff(where(delimiter, False).searchsorted(ends))
-    is_blank = np.diff(ends) == 1 + (data[ends[1:] - 1] == _RETURN)
-    if not (
-        np.isin(data[where(_QUOTE, True) - 1], (delimiter, _LINE_FEED, _QUOTE)).all()
-        and np.isin(data[where(_QUOTE, False) + 1], (delimiter, _LINE_FEED, _RETURN, _QUOTE)).all()
-        and (data[where(_RETURN, False) + 1] == _LINE_FEED).all()
-        and ((cells == width) | is_blank).all()
-    ):
-        raise NotStrictError
-    return int(ends[-1]) + 1
+@no_refcount
+def _scan_records(data: Array, delimiter: int, width: int) -> tuple[int, int, bool, bool]:
+    """The fields of the `_Block` that the data start with. Its size is -1 if it is not strict."""
+    end = np.uint64(len(data))
+    at = start = np.uint64(0)
+    records, cells, is_filled, may_have_blanks, has_line_breaks = 0, 1, False, False, False
+    while at + _ONE < end or (at < end and data[at] == _LINE_FEED):
+        if data[at] == _QUOTE:
+            is_filled |= _IS_VISIBLE[data[at + _ONE]]
+            while at < end and data[at] == _QUOTE:  # a doubled quote closes and opens again
+                at += _ONE
+                while at < end and data[at] != _QUOTE:
+                    has_line_breaks |= data[at] == _LINE_FEED
+                    at += _ONE
+                at += _ONE
+        else:
+            is_filled |= _IS_VISIBLE[data[at]] & (data[at] != delimiter)
+            while at < end and data[at] != delimiter and not _ENDS_CELL[data[at]]:
+                at += _ONE
+        is_after_return = at < end and data[at] == _RETURN
+        at += np.uint64(is_after_return)
+        if at >= end:
+            break
+        if data[at] == delimiter and not is_after_return:
+            cells += 1
+        elif data[at] == _LINE_FEED and (cells == width or at - start == is_after_return):
+            may_have_blanks |= not is_filled
+            records, cells, is_filled, start = records + 1, 1, False, at + _ONE
+        else:
+            return -1, 0, False, False
+        at += _ONE
+    return int(np.int64(start)), records, may_have_blanks, has_line_breaks
 
 
 def _without_blank_rows(frame: pl.DataFrame) -> pl.DataFrame:
     is_filled = pl.all().str.contains(r"[^\s\x1c-\x1f]")
     if frame.width == 1:
         is_filled = (is_filled | (pl.all() == "")) & (pl.all().str.strip_chars() != "```")
-    elif frame.to_series().str.contains(r"^[!-~]").fill_null(False).all():  # the usual case
-        return frame
     return frame.filter(pl.any_horizontal(is_filled))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -15,7 +15,7 @@ from whytopic.io.columns import name_key
 from whytopic.io.files import File
 from whytopic.io.options import ReadOptions
 from whytopic.io.readers import header
-from whytopic.io.readers.csv_rows import Body, BrokenQuotesError, Dialect, NotStrictError
+from whytopic.io.readers.csv_rows import Body, BrokenQuotesError, Dialect
 from whytopic.io.table import FileStyle, Source
 from whytopic.io.values import unescape_formulas
 
@@ -70,35 +70,15 @@ def _read(file: File, lines: list[str], dialect: Dialect, options: ReadOptions) 
     titles = unescape_formulas(pl.Series(titles, dtype=pl.String)).to_list()
     names = header.column_names(titles, width)
     body = Body(file, dialect, header_row, width)
-    try:
-        frames = body.strict_frames
-        count, filled = _survey(body, frames())
-    except NotStrictError:
-        frames = body.lenient_frames
-        count, filled = _survey(body, frames())
-    kept = [n for n in range(width) if filled[n] or (n < len(titles) and titles[n].strip())]
+    survey = body.survey({n for n in range(width) if n >= len(titles) or not titles[n].strip()})
+    kept = [n for n in range(width) if n not in survey.empty_columns]
 
     def batches() -> Iterator[pl.DataFrame]:
-        for frame in frames():
+        for frame in body.frames():
             yield pl.DataFrame({names[n]: _cells(frame.to_series(n)) for n in kept})
 
-    style = _style(file, lines, dialect)
-    return Source([names[n] for n in kept], count, batches, style, file_rows=body.row_numbers)
-
-
-def _survey(body: Body, frames: Iterable[pl.DataFrame]) -> tuple[int, list[bool]]:
-    """Check every row. Give their number, and whether each column holds anything."""
-    count, filled = 0, [False] * body.width
-    all_merged = None  # one honest text of several lines shows that the file's writer quotes
-    for frame in frames:
-        count += frame.height
-        filled = [was or (cells != "").any() for was, cells in zip(filled, frame, strict=True)]
-        if all_merged is not False:
-            long = frame.filter(pl.any_horizontal(pl.all().str.contains("\n", literal=True)))
-            all_merged = all(map(body.looks_merged, long.iter_rows())) if len(long) else all_merged
-    if all_merged:
-        raise body.stray_quote()
-    return count, filled
+    columns, style = [names[n] for n in kept], _style(file, lines, dialect)
+    return Source(columns, survey.rows, batches, style, file_rows=body.row_numbers)
 
 
 def _cells(column: pl.Series) -> pl.Series:

@@ -23,13 +23,15 @@ def delimited(stream: BinaryIO, style: FileStyle) -> Iterator[Write]:
     started = False
 
     def write_rows(frame: pl.DataFrame) -> None:
-        rows = map_columns(frame, escape_formulas).write_csv(
+        rows = io.BytesIO()  # given the file, Polars would hide the cause of a failed write
+        map_columns(frame, escape_formulas).write_csv(
+            rows,
             include_header=False,
             separator=style.delimiter,
             line_terminator=style.line_end,
             decimal_comma=style.decimal_comma,
         )
-        stream.write(rows.encode())
+        stream.write(rows.getbuffer())
 
     def write(frame: pl.DataFrame) -> None:
         nonlocal started
