@@ -20,7 +20,7 @@ from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
 from whytopic.scoring.model import DecisionRule, Decisions, Model
 from whytopic.scoring.scorer import Scores
 from whytopic.stored import flatten
-from whytopic.text.corpus import Texts, as_list, as_texts
+from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts
 from whytopic.text.languages import unread_message
 from whytopic.text.tokenizer import Tokenizer
 
@@ -206,7 +206,7 @@ class TableEstimator(TextEstimator):
 
     def _map(self, finish: Callable[[Scores], M], X: Texts) -> list[M]:
         """What `finish` makes of the scores of each chunk of the texts."""
-        scorer, texts = self.model.scorer, as_texts(X)
+        scorer, texts = self.model.scorer, as_sequence(X)
         chunks = scorer.map(lambda scores: (finish(scores), scores.has_evidence), texts)
         skipped = np.flatnonzero(~np.concatenate([has_evidence for _, has_evidence in chunks]))
         if len(skipped):

@@ -3,12 +3,14 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import TypeVar
+from itertools import islice
+from typing import ParamSpec, TypeVar
 
+P = ParamSpec("P")
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -47,6 +49,35 @@ def in_parallel(work: Callable[[T], R], chunks: Sequence[T]) -> list[R]:
         if not future.cancel():
             future.result()
     return [results[index] for index in range(len(chunks))]
+
+
+def prefetched(items: Iterable[T]) -> Iterator[T]:
+    """The items, each made on another thread while the caller works on the one before."""
+    iterator = iter(items)
+    with ThreadPoolExecutor(1, "whytopic") as thread:
+        coming = thread.submit(list, islice(iterator, 1))
+        while taken := coming.result():
+            coming = thread.submit(list, islice(iterator, 1))
+            yield taken.pop()
+
+
+@contextmanager
+def in_background(work: Callable[P, object]) -> Iterator[Callable[P, None]]:
+    """Give a function that hands a call to another thread, once the call before has ended.
+
+    A call's error is raised by the next call, or at the end of the block.
+    """
+    running: list[Future[object]] = []
+
+    def call(*arguments: P.args, **keywords: P.kwargs) -> None:
+        if running:
+            running.pop().result()
+        running.append(thread.submit(work, *arguments, **keywords))
+
+    with ThreadPoolExecutor(1, "whytopic") as thread:
+        yield call
+        if running:
+            running.pop().result()
 
 
 @cache

@@ -22,7 +22,8 @@ def _without_ray(monkeypatch):
 @given(st.lists(st.integers(0, 4 * cluster_table.SHARD_ROWS), max_size=12))
 def test_every_row_is_in_one_bounded_shard_in_order(news_file, sizes):
     files = [
-        FileSlice(n, news_file, {}, range(size), pl.DataFrame()) for n, size in enumerate(sizes)
+        FileSlice(n, news_file, {}, range(size), pl.DataFrame(), None)
+        for n, size in enumerate(sizes)
     ]
     reached, total = [0] * len(sizes), 0
     divided = cluster_table.divide(files)

@@ -7,12 +7,14 @@ from datetime import date, datetime
 from email.message import EmailMessage
 
 import docx
+import numpy as np
 import polars as pl
 import pytest
 
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.io import limits
 from whytopic.io.reading import open_table
+from whytopic.io.sampling import draw, within_budget
 
 TEXTS = ["The parcel came late, again", "The staff were très kind"]
 ROWS = [{"id": n, "text": text} for n, text in enumerate(TEXTS)]
@@ -245,6 +247,18 @@ def test_a_sample_is_even_and_the_same_in_any_format_and_batch_size(save, monkey
         assert table.sample(30, seed=1)["text"].to_list() == expected
         assert table.sample(30, seed=2)["text"].to_list() != expected
         assert table.sample(3000, seed=1).height == 3000
+
+
+def test_a_sample_of_long_texts_is_bounded_by_bytes_however_it_is_gathered(save, monkeypatch):
+    monkeypatch.setattr(limits, "SAMPLE_BYTES", 5000)
+    table = open_table(save("a.txt", "\n".join(f"{n:0{50 + n % 100}}" for n in range(1000))))
+    expected = table.sample(1000)
+    assert 5000 <= expected["text"].str.len_bytes().sum() < 5150
+    assert {int(text) // 100 for text in expected["text"]} == set(range(10))
+    monkeypatch.setattr(limits, "BATCH_ROWS", 70)
+    assert table.sample(1000).equals(expected)
+    halves = (draw([table.read()[n : n + 500]], np.arange(n, n + 500), n) for n in (500, 0))
+    assert within_budget(map(within_budget, halves)).frame.equals(expected)
 
 
 def test_long_texts_make_short_batches(save, monkeypatch):

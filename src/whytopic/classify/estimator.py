@@ -25,7 +25,7 @@ from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
 from whytopic.parallel import repeatable_algebra
 from whytopic.scoring.model import DecisionRule, Model
 from whytopic.scoring.scorer import Scores
-from whytopic.text.corpus import Texts, as_list, as_texts
+from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts
 
 if TYPE_CHECKING:
     import polars as pl
@@ -300,7 +300,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         Returns:
             A list of terms for each text, strongest first.
         """
-        return self.model.scorer.strongest(as_texts(X), n)
+        return self.model.scorer.strongest(as_sequence(X), n)
 
     def describe(self, label: str, n: int = 20) -> Description:
         """Say what a label was taken to mean.
@@ -370,7 +370,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         """
         import polars as pl
 
-        texts = as_texts(X)
+        texts = as_sequence(X)
         labels, scores = self.rank(texts, max(top, 2) if why else top)
         if self.multi_label:
             labels[:, 0] = ["; ".join(names) or None for names in labels[:, 0]]

@@ -131,7 +131,7 @@ def _results(
 ) -> Results:
     import polars as pl
 
-    texts = table.texts(batch)
+    texts = table.text_series(batch)
     known = answers.of(batch, texts)
     results = classifier.result_columns(texts, top=detail.top, why=detail.why, known=known)
     if detail.review or detail.spot_check:

@@ -58,7 +58,7 @@ def discover(
         earlier = _earlier_sizes(found) if edits.update else Counter()
 
         def answer(batch: "pl.DataFrame") -> Results:
-            return found.result_columns(table.texts(batch))
+            return found.result_columns(table.text_series(batch))
 
         writer.stream(writer.diagnosing(found, breakdowns.with_label_columns(found, answer)))
         found.recount(earlier + writer.counts, sample)

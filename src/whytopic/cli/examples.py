@@ -1,7 +1,7 @@
 """Labelled examples, from the input itself or from a file that `--review` wrote."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -37,7 +37,7 @@ class KnownLabels:
             start += batch.height
         self.by_text.pop(None, None)
 
-    def of(self, batch: "pl.DataFrame", texts: list[str | None]) -> Iterator[tuple[int, str]]:
+    def of(self, batch: "pl.DataFrame", texts: Iterable[str | None]) -> Iterator[tuple[int, str]]:
         """The rows that have an answer. A row's own cell wins over another row with its text."""
         own = dict(self._filled(self._table, batch, self._column)) if self._column else {}
         if own or self.by_text:

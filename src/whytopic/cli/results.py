@@ -5,7 +5,7 @@ import textwrap
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -13,6 +13,7 @@ from whytopic import progress
 from whytopic.cli.console import discard, note, print_table, showing_progress
 from whytopic.cli.files import OutputOptions
 from whytopic.errors import InputError, WhytopicWarning
+from whytopic.parallel import in_background, prefetched
 from whytopic.text.languages import UNREAD, unread_counts, unread_message
 
 if TYPE_CHECKING:
@@ -45,10 +46,11 @@ class ResultWriter:
         answer: "Callable[[pl.DataFrame], Results]",
         batches: "Iterable[pl.DataFrame] | None" = None,
     ) -> None:
-        for batch in self.table.batches() if batches is None else batches:
+        """Answer each batch while the next is read, and the one before is written."""
+        for batch in prefetched(self.table.batches() if batches is None else batches):
             progress.report("Assigning the texts", self.counts.total(), self.table.count())
             results = answer(batch)
-            self.counts.update(list(results["topic"]))
+            self.counts.update(_counts(results["topic"]))
             if self._write:
                 self._write(batch, results)
             else:
@@ -135,11 +137,20 @@ def writing_results(
                     raise
                 discard(sys.stdout)
 
-        writer = ResultWriter(table, write)
-        with writer.noting_languages():
-            yield writer
+        # Only the main thread could be stopped by Ctrl-C while it waits for a pipe's reader.
+        with nullcontext(write) if destination.is_piped else in_background(write) as send:
+            writer = ResultWriter(table, send)
+            with writer.noting_languages():
+                yield writer
         output.sheets.update(writer.sheets)
     note_written(writer.counts.total(), destination.output, output.names)
+
+
+def _counts(topics: Any) -> dict[Any, int]:
+    """How many rows have each topic, in order of first appearance."""
+    import polars as pl
+
+    return dict(pl.DataFrame({"topic": topics}).group_by("topic", maintain_order=True).len().rows())
 
 
 def note_written(rows: int, path: Path | None, columns: dict[str, str]) -> None:

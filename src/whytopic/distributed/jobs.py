@@ -18,6 +18,7 @@ from whytopic.io.table import Source, Table
 from whytopic.io.writing import result_names
 from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.loading import Estimator
+from whytopic.text.corpus import Texts
 
 if TYPE_CHECKING:
     import pyarrow
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 E = TypeVar("E", TopicClassifier, TopicModel)
 PathLike: TypeAlias = str | os.PathLike[str]
-TextResults: TypeAlias = Callable[[list[str | None]], dict[str, pl.Series]]
+TextResults: TypeAlias = Callable[[Texts], dict[str, pl.Series]]
 
 
 def fit(estimator: E, source: PathLike, *, text_column: str | Sequence[str] = ()) -> E:
@@ -68,7 +69,7 @@ def apply(
         The number of rows of each topic, and the names of the added columns.
     """
     columns, table = _columns(estimator, top, why), _open(source, text_column)
-    return table.write(lambda batch: columns(table.texts(batch)), Path(output))
+    return table.write(lambda batch: columns(table.text_series(batch)), Path(output))
 
 
 def assign(
@@ -107,7 +108,7 @@ def _with_results(
     names = [find_column(name, batch.column_names, "The dataset") for name in text_columns]
     rows = pl.DataFrame(batch.select(names))
     table = Table("The dataset", Source(names, rows.height, lambda: iter([rows])), names)
-    results = columns.get()(table.texts(rows))
+    results = columns.get()(table.text_series(rows))
     for name, column in result_names(list(results), batch.column_names).items():
         values = results[name].to_arrow(compat_level=pl.CompatLevel.oldest())
         batch = batch.append_column(column, values)

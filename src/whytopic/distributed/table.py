@@ -18,7 +18,8 @@ from whytopic.errors import InputError
 from whytopic.io.atomic import cannot_write, check_new_folder, new_folder
 from whytopic.io.options import TABLE_FORMATS, extension_of
 from whytopic.io.readers.parquet import FileSlice, ParquetSource
-from whytopic.io.table import Table, take_rows
+from whytopic.io.sampling import Drawn, draw, within_budget
+from whytopic.io.table import Table
 from whytopic.io.writing import Column, open_output
 from whytopic.parallel import slices
 
@@ -126,17 +127,15 @@ class ClusterTable(Table):
                 progress.report("Assigning the texts", counts.total(), self.count())
         return Written(counts, part.columns)
 
-    def _take(self, rows: Array) -> pl.DataFrame:
+    def _draw(self, rows: Array) -> Iterator[Drawn]:
         tasks = []
         for shard in self.shards:
             first, last = np.searchsorted(rows, [shard.rows.start, shard.rows.stop])
             if last > first:
-                tasks.append((shard, rows[first:last] - shard.rows.start))
-        parts: dict[int, pl.DataFrame] = {}
-        for index, part in on_workers(_take_from_shard, tasks):
-            parts[index] = part
-            progress.report("Drawing the sample", len(parts), len(tasks))
-        return pl.concat(parts[index] for index in range(len(tasks)))
+                tasks.append((shard, rows[first:last]))
+        for done, (_, part) in enumerate(on_workers(_draw_from_shard, tasks), 1):
+            progress.report("Drawing the sample", done, len(tasks))
+            yield part
 
 
 def refuse_url(path: Path | str) -> None:
@@ -147,9 +146,9 @@ def refuse_url(path: Path | str) -> None:
         )
 
 
-def _take_from_shard(task: tuple[Shard, Array]) -> pl.DataFrame:
+def _draw_from_shard(task: tuple[Shard, Array]) -> Drawn:
     shard, rows = task
-    return take_rows(shard.batches(), rows)
+    return within_budget(draw(shard.batches(), rows, shard.rows.start))
 
 
 def _write_part(table: Table, predict: BatchResults, task: tuple[Shard, Path]) -> Written:

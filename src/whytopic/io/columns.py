@@ -82,6 +82,13 @@ def texts_in(column: pl.Series) -> list[str | None]:
     return [_text_in(value) for value in column.to_list()]
 
 
+def text_series(column: pl.Series) -> pl.Series:
+    """`texts_in` as a column."""
+    if column.dtype == pl.String:
+        return column.alias("cells")
+    return pl.Series("cells", texts_in(column), pl.String)
+
+
 def _text_in(value: object) -> str | None:
     if isinstance(value, list) and all(isinstance(part, str) for part in value):
         return to_text("\n".join(value))

@@ -1,6 +1,5 @@
 """`Table`, a table of texts on disk that is read in batches, and the `Source` behind it."""
 
-import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,14 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from whytopic.arrays import Array
 from whytopic.io import limits
 from whytopic.io.atomic import real_path
-from whytopic.io.columns import choose_text_column, find_column, texts_in
-from whytopic.io.values import map_columns
+from whytopic.io.columns import choose_text_column, find_column, text_series, texts_in
+from whytopic.io.sampling import Drawn, draw, stratified_rows, within_budget
 
 Row = TypeVar("Row")
 _ROWS_TO_JUDGE = 2000
@@ -107,10 +105,11 @@ class Table:
         return pl.concat(self.batches())
 
     def sample(self, n: int, seed: int = 0) -> pl.DataFrame:
-        """A stratified sample: one random row from each of `n` equal blocks, in file order."""
-        size = min(n, self.count())
-        edges = np.arange(size + 1) * self.count() // max(size, 1)
-        return self._take(np.random.default_rng(seed).integers(edges[:-1], edges[1:]))
+        """A stratified sample: one random row from each of `n` equal blocks, in file order.
+
+        It has fewer rows where that many would hold over `limits.SAMPLE_BYTES` of text.
+        """
+        return within_budget(self._draw(stratified_rows(self.count(), n, seed))).frame
 
     def strings(self, batch: pl.DataFrame, column: str) -> list[str | None]:
         """One column's cells as text, whatever their type."""
@@ -118,10 +117,16 @@ class Table:
 
     def texts(self, batch: pl.DataFrame) -> list[str | None]:
         """Each row's text, or None where it is empty. Several columns give a line each."""
-        columns = [self.strings(batch, name) for name in self.text_columns]
-        if len(columns) == 1:
-            return [text or None for text in columns[0]]
-        return ["\n".join(filter(None, parts)) or None for parts in zip(*columns, strict=True)]
+        return self.text_series(batch).to_list()
+
+    def text_series(self, batch: pl.DataFrame) -> pl.Series:
+        """`texts` as a column, which a model reads without making a Python string of each."""
+        parts = (pl.lit(text_series(batch.get_column(name))) for name in self.text_columns)
+        first, *others = (pl.when(part != "").then(part) for part in parts)
+        if not others:
+            return pl.select(first).to_series()
+        joined = pl.concat_str(first, *others, separator="\n", ignore_nulls=True)
+        return pl.select(pl.when(joined != "").then(joined)).to_series()
 
     def would_read(self, path: Path) -> bool:
         """Whether `path` is inside this table's folder, and so would be input next time."""
@@ -136,26 +141,5 @@ class Table:
             return False
         return (file.st_dev, file.st_ino) in self._files
 
-    def _take(self, rows: NDArray[np.int64]) -> pl.DataFrame:
-        return self.read() if len(rows) == self.count() else take_rows(self.batches(), rows)
-
-
-def take_rows(batches: Iterable[pl.DataFrame], rows: NDArray[np.int64]) -> pl.DataFrame:
-    """The rows at these ascending indices, counted from the first batch."""
-    parts, start = [], 0
-    for batch in batches:
-        first, last = np.searchsorted(rows, [start, start + batch.height])
-        parts.append(_detached(batch[rows[first:last] - start]))
-        start += batch.height
-    return pl.concat(parts)
-
-
-def _detached(rows: pl.DataFrame) -> pl.DataFrame:
-    """Copy rows, since strings taken from a batch would keep all of it in memory."""
-
-    def copy(column: pl.Series) -> pl.Series:
-        if column.dtype == pl.Object:
-            return column
-        return pl.DataFrame.deserialize(io.BytesIO(column.to_frame().serialize())).to_series()
-
-    return map_columns(rows, copy)
+    def _draw(self, rows: Array) -> Iterable[Drawn]:
+        return draw(self.batches(), rows)

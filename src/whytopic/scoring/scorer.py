@@ -1,6 +1,6 @@
 """The one scorer: a tokenizer and a weight table, applied to texts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -50,7 +50,7 @@ class Scorer:
         if len(self.tokenizer.lexicon) != len(self.table):
             raise ValueError("its vocabulary and its weights differ in size")
 
-    def map(self, finish: Callable[[Scores], R], texts: list[str]) -> list[R]:
+    def map(self, finish: Callable[[Scores], R], texts: Sequence[str]) -> list[R]:
         """Score chunk by chunk, keeping only what `finish` makes of each chunk's scores."""
         head = self._head(texts)
 
@@ -60,16 +60,16 @@ class Scorer:
 
         return self.tokenizer.map_counts(score, texts)
 
-    def scores(self, texts: list[str]) -> Scores:
+    def scores(self, texts: Sequence[str]) -> Scores:
         chunks = self.map(lambda scores: (scores.raw, scores.has_evidence, scores.tf), texts)
         raw, has_evidence, tf = zip(*chunks, strict=True)
         return Scores(np.concatenate(raw), np.concatenate(has_evidence), Counts.stacked(tf))
 
-    def best(self, texts: list[str]) -> Array:
+    def best(self, texts: Sequence[str]) -> Array:
         """Each text's best topic, or -1 where it has no evidence."""
         return np.concatenate(self.map(lambda scores: scores.best, texts))
 
-    def strongest(self, texts: list[str], count: int) -> list[list[str]]:
+    def strongest(self, texts: Sequence[str], count: int) -> list[list[str]]:
         """For each text, the terms that add most to its best column."""
         terms, head = self.tokenizer.lexicon.terms, self._head(texts)
 
@@ -94,7 +94,7 @@ class Scorer:
         scores = replace(columns, raw=self.table.by_topic(columns.raw))
         return Decomposition(tf.concepts, contributions, columns.raw[0], scores)
 
-    def _head(self, texts: list[str]) -> Array | None:
+    def _head(self, texts: Sequence[str]) -> Array | None:
         return self.table.head if len(texts) >= _MIN_TEXTS_FOR_HEAD else None
 
     def _column_scores(self, tf: Counts, head: Array | None) -> Scores:

@@ -1,11 +1,14 @@
 """Input validation: texts from any container as a list of strings, and its chunks and samples."""
 
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from whytopic.arrays import Array
 from whytopic.errors import InputError
 
 Texts: TypeAlias = Iterable[Any]
@@ -59,9 +62,64 @@ def _as_text(value: object, row: int) -> str:
     raise InputError(f"Row {row} holds {type(value).__name__}, not text. {remedy}")
 
 
-def chunks(texts: list[str]) -> list[slice]:
+@dataclass(frozen=True, eq=False)
+class PackedTexts(Sequence[str]):
+    """Texts as the kernels read them: in one UTF-8 buffer, each followed by a line break."""
+
+    buffer: Array
+    offsets: Array
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "PackedTexts":
+        if isinstance(texts, cls):
+            return texts
+        try:
+            encoded = list(map(str.encode, texts))  # twice as quick as with an error handler
+        except UnicodeEncodeError:
+            encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
+        sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
+        return cls._joined(b"\n".join([*encoded, b""]), sizes)
+
+    @classmethod
+    def _joined(cls, lines: bytes, sizes: Array) -> "PackedTexts":
+        offsets = np.zeros(len(sizes) + 1, np.int64)
+        np.cumsum(sizes + 1, out=offsets[1:])
+        return cls(np.frombuffer(lines, np.uint8), offsets)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: Any) -> Any:
+        rows = range(len(self))[index]
+        if isinstance(rows, int):
+            text = self.buffer[self.offsets[rows] : self.offsets[rows + 1] - 1]
+            return text.tobytes().decode("utf-8", "surrogatepass")
+        if rows.step != 1 or not rows:
+            return [self[row] for row in rows]
+        offsets = self.offsets[rows.start : rows.stop + 1]
+        return PackedTexts(self.buffer[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+
+def as_sequence(texts: Texts) -> Sequence[str]:
+    """Like `as_texts`, but a Polars column of strings goes from buffer to buffer."""
+    if isinstance(texts, PackedTexts):
+        return texts
+    pl: Any = sys.modules.get("polars")
+    if not (pl and isinstance(texts, pl.Series) and texts.dtype == pl.String):
+        return as_texts(texts)
+    cells = texts.alias("cells").fill_null("")
+    if (sizes := cells.str.len_bytes().to_numpy()).sum() + len(sizes) > LONGEST_TEXT:
+        return as_texts(texts)  # Polars limits the size of one string
+    lines = pl.concat([cells, pl.Series([""])], rechunk=False).str.join("\n").cast(pl.Binary)
+    return PackedTexts._joined(lines.item(), sizes)
+
+
+def chunks(texts: Sequence[str]) -> list[slice]:
     """Slices of the texts with about equally many characters. There is always at least one."""
-    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    if isinstance(texts, PackedTexts):
+        lengths = np.diff(texts.offsets) - 1
+    else:
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     if len(texts) and lengths.max() > LONGEST_TEXT:
         raise InputError(
             f"Row {lengths.argmax()} has {lengths.max():,} characters, and the limit is "

@@ -1,6 +1,6 @@
 """The lexicon: the terms and word forms that a model knows, and the concept id of each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -66,7 +66,7 @@ class Lexicon:
         """1 for each concept that counts, then zeros that MISSING and CONTINUATION fall on."""
         return np.append(self.roles == COUNTS, [False, False]).astype(np.uint8)
 
-    def tokens(self, texts: list[str]) -> Tokens:
+    def tokens(self, texts: Sequence[str]) -> Tokens:
         """A token for each word or phrase."""
         return compacted(match(self.index, split_texts(texts)))
 

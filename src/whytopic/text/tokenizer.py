@@ -73,10 +73,10 @@ class Tokenizer:
         if self.ngrams:
             check_indices(self.ngrams.concepts, 0, len(self.lexicon))
 
-    def tokens(self, texts: list[str]) -> Tokens:
+    def tokens(self, texts: Sequence[str]) -> Tokens:
         return compacted(self._screened(texts))
 
-    def counts(self, texts: list[str]) -> Counts:
+    def counts(self, texts: Sequence[str]) -> Counts:
         tokens = self._screened(texts)
         if not self.ngrams:
             return self.count(tokens.words.rows, tokens.concepts, None)
@@ -108,14 +108,14 @@ class Tokenizer:
         ngrams = Ngrams(np.append(old.keys, keys), concepts)
         return replace(self, lexicon=self.lexicon.with_terms(added, UNMATCHED), ngrams=ngrams)
 
-    def map(self, work: Callable[[Tokens], R], texts: list[str]) -> list[R]:
+    def map(self, work: Callable[[Tokens], R], texts: Sequence[str]) -> list[R]:
         """Tokenise the texts in parallel, and apply `work` to each chunk's tokens."""
         return self._by_chunk(lambda chunk: work(self.tokens(chunk)), texts)
 
-    def map_counts(self, work: Callable[[Counts], R], texts: list[str]) -> list[R]:
+    def map_counts(self, work: Callable[[Counts], R], texts: Sequence[str]) -> list[R]:
         return self._by_chunk(lambda chunk: work(self.counts(chunk)), texts)
 
-    def matrix(self, texts: list[str]) -> Sparse:
+    def matrix(self, texts: Sequence[str]) -> Sparse:
         """The sparse document-term matrix of counts."""
         return Counts.stacked(self._by_chunk(self.counts, texts)).to_sparse(len(self.lexicon))
 
@@ -146,10 +146,10 @@ class Tokenizer:
         concepts: list[int] = self.counts([text]).concepts.tolist()
         return concepts
 
-    def skip_reasons(self, texts: list[str]) -> list[str | None]:
+    def skip_reasons(self, texts: Sequence[str]) -> list[str | None]:
         """For each text, why it gives no terms, or None if it gives some."""
 
-        def diagnose(chunk: list[str]) -> list[str | None]:
+        def diagnose(chunk: Sequence[str]) -> list[str | None]:
             reasons = np.where(np.diff(self.counts(chunk).rows), np.array(None), NO_USABLE_WORD)
             tokens = self._matched(chunk)
             languages, unread = self._unread(tokens)
@@ -161,10 +161,10 @@ class Tokenizer:
 
         return [reason for chunk in self._by_chunk(diagnose, texts) for reason in chunk]
 
-    def languages(self, texts: list[str]) -> list[str | None]:
+    def languages(self, texts: Sequence[str]) -> list[str | None]:
         """The code of each text's language, or None for a text with no word."""
 
-        def codes(chunk: list[str]) -> list[str | None]:
+        def codes(chunk: Sequence[str]) -> list[str | None]:
             words = split_texts(self._cleaned(chunk))
             found = identify(words, self.lexicon.languages or ("en",)).tolist()
             rows = zip(found, np.diff(words.rows).tolist(), strict=True)
@@ -172,16 +172,16 @@ class Tokenizer:
 
         return [code for chunk in self._by_chunk(codes, texts) for code in chunk]
 
-    def unread(self, texts: list[str]) -> Counter[str | None]:
+    def unread(self, texts: Sequence[str]) -> Counter[str | None]:
         """How many texts are skipped for their language, by skip reason."""
         codes = zip(texts, self.languages(texts), strict=True)
         suspects = [text for text, code in codes if code and code not in self.lexicon.languages]
         return unread_counts(Counter(self.skip_reasons(suspects) if suspects else ()))
 
-    def _matched(self, texts: list[str]) -> Tokens:
+    def _matched(self, texts: Sequence[str]) -> Tokens:
         return match(self.lexicon.index, split_texts(self._cleaned(texts)))
 
-    def _screened(self, texts: list[str]) -> Tokens:
+    def _screened(self, texts: Sequence[str]) -> Tokens:
         tokens = self._matched(texts)
         rows = np.append(non_answer_rows(tokens, self.lexicon.counted), self._unread(tokens)[1])
         if len(rows):
@@ -203,10 +203,10 @@ class Tokenizer:
         takes_part[MISSING] = 0
         return takes_part
 
-    def _cleaned(self, texts: list[str]) -> list[str]:
+    def _cleaned(self, texts: Sequence[str]) -> Sequence[str]:
         return [clean_email(text) for text in texts] if self.email else texts
 
-    def _by_chunk(self, work: Callable[[list[str]], R], texts: list[str]) -> list[R]:
+    def _by_chunk(self, work: Callable[[Sequence[str]], R], texts: Sequence[str]) -> list[R]:
         self.lexicon.index  # noqa: B018  (built once, before the threads need it)
         return in_parallel(lambda chunk: work(texts[chunk]), chunks(texts))
 

@@ -9,6 +9,7 @@ from whytopic.arrays import Array
 from whytopic.compiled import inlined, kernel, no_refcount
 from whytopic.text.characters import BLOCK, CHARACTERS, ascii_weights
 from whytopic.text.cleaning import blank_markup
+from whytopic.text.corpus import PackedTexts
 from whytopic.text.scanning import decode, empty_mask, is_unspaced, mask_positions
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
@@ -26,14 +27,8 @@ class Words(NamedTuple):
 
 
 def split_texts(texts: Sequence[str]) -> Words:
-    try:
-        encoded = list(map(str.encode, texts))  # twice as quick as with an error handler
-    except UnicodeEncodeError:
-        encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
-    offsets = np.zeros(len(encoded) + 1, np.int64)
-    np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)) + 1, out=offsets[1:])
-    buffer = np.frombuffer(b"\n".join([*encoded, b""]), np.uint8)
-    return split_buffer(buffer, offsets)
+    packed = PackedTexts.of(texts)
+    return split_buffer(packed.buffer, packed.offsets)
 
 
 def split_buffer(buffer: Array, offsets: Array) -> Words:
