@@ -42,13 +42,13 @@ def test_every_row_is_in_one_bounded_shard_in_order(news_file, sizes):
 
 def test_long_texts_make_shards_of_fewer_rows(news_file, monkeypatch):
     monkeypatch.setattr(cluster_table, "SHARD_BYTES", news_file.stat().st_size / 3.5)
-    divided = cluster_table.divide([FileSlice("", news_file, {}, range(40), pl.DataFrame())])
+    divided = cluster_table.divide([FileSlice("", news_file, {}, range(40), pl.DataFrame(), None)])
     assert [len(shard.rows) for shard in divided] == [10, 10, 10, 10]
 
 
 def test_a_worker_without_the_storage_says_so(tmp_path):
     shard = cluster_table.Shard(
-        range(1), (FileSlice("", tmp_path / "gone", {}, range(1), pl.DataFrame()),)
+        range(1), (FileSlice("", tmp_path / "gone", {}, range(1), pl.DataFrame(), None),)
     )
     with pytest.raises(InputError, match="mounts at the same path"):
         next(shard.batches())
