@@ -14,6 +14,7 @@ SECTIONS = (
     "tickets",
     "student",
     "speed",
+    "files",
     "features",
     "packs",
     "papers",

@@ -52,3 +52,17 @@ class CachedEncoder:
 def embeddings(texts: list[str], name: str = MINILM) -> np.ndarray:
     """Unit vectors."""
     return CachedEncoder(name).encode(texts)
+
+
+def static_model():
+    """model2vec at 256 dimensions. Its speed does not depend on the values of its vectors."""
+    from model2vec import StaticModel
+
+    tokeniser = encoder().tokenizer.backend_tokenizer
+    tokeniser = type(tokeniser).from_str(tokeniser.to_str())
+    tokeniser.no_padding()
+    tokeniser.no_truncation()
+    vectors = np.random.default_rng(0).standard_normal(
+        (tokeniser.get_vocab_size(), 256), np.float32
+    )
+    return StaticModel(vectors, tokeniser, normalize=True)

@@ -1,16 +1,10 @@
 """Speed and memory, beside the peers in the same run. Run it on an idle machine."""
 
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-import numpy as np
-import polars as pl
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -39,21 +33,7 @@ def in_turns(ours: Callable[[], object], theirs: Callable[[], object], turns: in
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
-def process(*arguments: object) -> tuple[float, float]:
-    """The seconds and the peak gigabytes of a Python process."""
-    watcher = (
-        "import resource, subprocess, sys;"
-        "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    start = time.perf_counter()
-    peak = subprocess.check_output(
-        [sys.executable, "-c", watcher, sys.executable, *map(str, arguments)]
-    )
-    return time.perf_counter() - start, int(peak) * 1024 / 1e9
-
-
-def compare(work: str, ours: float, peer: str, theirs: float, target: int) -> None:
+def compare(work: str, ours: float, peer: str, theirs: float, target: float) -> None:
     row(
         work,
         f"{ours:.4g} s",
@@ -62,20 +42,6 @@ def compare(work: str, ours: float, peer: str, theirs: float, target: int) -> No
         f"{theirs / ours:,.{2 if theirs < 10 * ours else 0}f}×",
         f"{target:,}×",
     )
-
-
-def static_model():
-    """model2vec at 256 dimensions. Its speed does not depend on the values of its vectors."""
-    from model2vec import StaticModel
-
-    tokeniser = peers.encoder().tokenizer.backend_tokenizer
-    tokeniser = type(tokeniser).from_str(tokeniser.to_str())
-    tokeniser.no_padding()
-    tokeniser.no_truncation()
-    vectors = np.random.default_rng(0).standard_normal(
-        (tokeniser.get_vocab_size(), 256), np.float32
-    )
-    return StaticModel(vectors, tokeniser, normalize=True)
 
 
 def encoding_seconds(corpus: Corpus) -> float:
@@ -93,7 +59,7 @@ def bertopic_seconds(corpus: Corpus) -> float:
 
 def beside_peers() -> None:
     heading("Speed beside the peers", ["work", "whytopic", "peer", "its time", "ratio", "target"])
-    static, encoding = static_model(), {}
+    static, encoding = peers.static_model(), {}
     for corpus in map(load, ("agnews", "20ng")):
         classifier, texts, name = TopicClassifier(corpus.labels), corpus.texts, corpus.name
         classifier.predict(texts[::-1])
@@ -101,7 +67,7 @@ def beside_peers() -> None:
             partial(classifier.predict, texts), partial(static.encode, texts, max_length=None), 7
         )
         encoding[name] = encoding_seconds(corpus)
-        compare(f"`predict`, {name}", ours, "model2vec", theirs, 2)
+        compare(f"`predict`, {name}", ours, "model2vec", theirs, 2.5)
         compare(f"`predict`, {name}", ours, "all-MiniLM-L6-v2", encoding[name], 3000)
         ours = seconds(lambda: TopicClassifier(classifier.labels).fit(texts), 3)  # noqa: B023
         compare(f"`TopicClassifier.fit`, {name}", ours, "all-MiniLM-L6-v2", encoding[name], 100)
@@ -123,45 +89,8 @@ def latencies() -> None:
         classifier, texts = TopicClassifier(corpus.labels), iter(corpus.texts[::37])
         taken = seconds(lambda: classifier.explain(next(texts)), 200)  # noqa: B023
         row(f"One explanation with paths, {corpus.name}", f"{1000 * taken:.1f} ms", "5 ms")
-    for arguments, target in (["--help"], 0.3), (["explain", NASA, "--labels", "space,sport"], 2):
-        command = [sys.executable, "-m", "whytopic", *arguments]
-        taken = seconds(lambda: subprocess.run(command, check=True, capture_output=True), 5)  # noqa: B023
-        row(f"`whytopic {arguments[0]}`, whole process", f"{taken:.2f} s", f"{target} s")
-
-
-def large_files() -> None:
-    heading("Large inputs, whole process", ["work", "texts", "time", "peak memory"])
-    news = pl.Series("text", load("agnews_train").texts)
-    labels = load("agnews").labels
-    fits = {"TopicClassifier": labels, "TopicModel": 4}
-    with tempfile.TemporaryDirectory() as scratch:
-        for size in 100_000, 1_000_000:
-            path = Path(scratch, "news.csv")
-            news.sample(size, with_replacement=True, seed=0).to_frame().write_csv(path)
-            files = path, "--output", Path(scratch, "out.csv")
-            runs = {
-                "`whytopic classify`": [
-                    "-m",
-                    "whytopic",
-                    "classify",
-                    *files,
-                    "--labels",
-                    ",".join(labels),
-                ],
-                "`whytopic discover`": ["-m", "whytopic", "discover", *files, "--topics", 4],
-            }
-            for name, setting in fits.items():
-                texts = f"polars.read_csv({str(path)!r})['text'].to_list()"
-                runs[f"`{name}.fit`"] = [
-                    "-c",
-                    f"import polars, whytopic; whytopic.{name}({setting}).fit({texts})",
-                ]
-            for name, arguments in runs.items():
-                taken, peak = process(*arguments)
-                row(name, f"{size:,}", f"{taken:.1f} s", f"{peak:.2f} GB")
 
 
 def run() -> None:
     beside_peers()
     latencies()
-    large_files()

@@ -10,7 +10,6 @@ from importlib.metadata import version
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from whytopic import __version__
 from whytopic.arrays import Array
@@ -19,6 +18,7 @@ from whytopic.io.models import write_model
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
 from whytopic.scoring.model import DecisionRule, Decisions, Model
 from whytopic.scoring.scorer import Scores
+from whytopic.sklearn_bases import BaseEstimator
 from whytopic.stored import flatten
 from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts
 from whytopic.text.languages import unread_message

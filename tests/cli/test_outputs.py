@@ -63,3 +63,15 @@ def test_a_closed_terminal_unwinds_like_ctrl_c():
     with pytest.raises(SystemExit, match="129"), stopping_cleanly():
         signal.raise_signal(signal.SIGHUP)
     signal.signal(signal.SIGHUP, earlier)
+
+
+def test_commands_that_start_without_scikit_learn_give_the_same_answers(cli):
+    cli("discover", "a.csv", "--save", "topics")
+    for arguments, needs_it in (
+        (["classify", "a.csv", "--labels", "space,sport", "--no-fit", "--save", "labels"], False),
+        (["explain", "A late goal", "--model", "topics"], True),
+    ):
+        command = [sys.executable, "-X", "importtime", "-m", "whytopic", *arguments]
+        run = subprocess.run(command, capture_output=True, text=True, check=True)
+        assert (" sklearn.base" in run.stderr) == needs_it
+        assert run.stdout == cli(*arguments).out

@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-from sklearn.base import ClassifierMixin
 
 from whytopic import notebook
 from whytopic.arrays import Array
@@ -25,6 +24,7 @@ from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
 from whytopic.parallel import repeatable_algebra
 from whytopic.scoring.model import DecisionRule, Model
 from whytopic.scoring.scorer import Scores
+from whytopic.sklearn_bases import ClassifierMixin
 from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts
 
 if TYPE_CHECKING:
