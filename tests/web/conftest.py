@@ -1,4 +1,8 @@
+import asyncio
+import csv
+import io
 import os
+import re
 import shutil
 import threading
 import time
@@ -8,8 +12,11 @@ import httpx
 import pytest
 
 from whytopic.web.app import create_app
+from whytopic.web.projects.worker import Lane
 from whytopic.web.server import address_of, listen, server_for
 
+PROGRAMS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox", "firefox-esr"]}
+QUIET_FIREFOX = {"network.dns.disabled": True, "network.trr.mode": 5, "network.proxy.type": 0}
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -30,7 +37,7 @@ def running(app):
         thread.start()
         try:
             with httpx.Client(
-                base_url=address_of(listener), timeout=120, trust_env=False
+                base_url=address_of(listener), timeout=None, trust_env=False
             ) as client:
                 client.get("/")
                 yield client
@@ -53,54 +60,107 @@ def serve():
         yield lambda *model, **more: stack.enter_context(running(create_app(*model, **more)))
 
 
-class Uploaded:
-    """A file that is open on a server."""
+class Project:
+    """A project on a server, as a client of the API sees it."""
 
-    def __init__(self, client, name, content):
-        response = client.post("/api/files", params={"name": name}, content=content)
-        assert response.status_code == 201, response.text
-        self.client, self.state = client, response.json()
-        self.path = f"/api/files/{self.state['id']}"
+    def __init__(self, client, id_):
+        self.client, self.id, self.path = client, id_, f"/api/files/{id_}"
+        self.address = str(client.base_url.join(f"/project?id={id_}"))
 
     def get(self, rest=""):
         return self.client.get(self.path + rest)
 
-    def start(self, job, **body):
-        return self.client.post(f"{self.path}/{job}", json=body)
+    def post(self, action, **body):
+        return self.client.post(f"{self.path}/{action}", json=body)
 
     def finished(self):
         while (job := self.get().json()["job"]) and job["state"] == "running":
             time.sleep(0.02)
         return job
 
-    def run(self, job, **body):
-        assert self.start(job, **body).status_code == 202
+    def run(self, action, **body):
+        """Make an edit or start a job, and give the view that follows."""
+        response = self.post(action, **body)
+        assert response.is_success, response.text
         assert self.finished()["error"] is None
         return self.get("/view").json()
 
+    def ids(self):
+        return {label["name"]: label["id"] for label in self.get().json()["labels"]}
 
-@pytest.fixture
-def upload():
-    return Uploaded
+    def sizes(self):
+        return {topic["name"]: topic["size"] for topic in self.get("/view").json()["topics"]}
+
+    def rows(self):
+        text = self.get("/download/results.csv").content.decode("utf-8-sig")
+        return list(csv.DictReader(io.StringIO(text)))
+
+    def topics(self):
+        return [row.get("topic_name", row["topic"]) for row in self.rows()]
 
 
 @pytest.fixture(scope="session")
-def uploaded(client, news_file):
-    """One file serves all tests, since each open file starts a process."""
-    return Uploaded(client, "../<b>news</b>.csv", news_file.read_bytes())
+def as_project():
+    return Project
+
+
+@pytest.fixture
+def upload(client, news_file):
+    """Makes projects. They are deleted afterwards, so that the next test gets their worker."""
+    with ExitStack() as stack:
+
+        def upload(name="../<b>news</b>.csv", content=None, client=client):
+            content = news_file.read_bytes() if content is None else content
+            response = client.post("/api/files", params={"name": name}, content=content)
+            assert response.status_code == 201, response.text
+            project = Project(client, response.json()["id"])
+            stack.callback(lambda: client.is_closed or client.delete(project.path))
+            return project
+
+        yield upload
+
+
+@pytest.fixture
+def classified(upload, news):
+    project = upload()
+    project.run("classify", labels=news.names)
+    return project
+
+
+@pytest.fixture
+def held_fit(monkeypatch):
+    """While this event is clear, a job that has read the log does not go on."""
+    may_go_on, call = threading.Event(), Lane.call
+
+    async def held(self, folder, method, *arguments, **more):
+        if method in ("show", "write"):
+            await asyncio.to_thread(may_go_on.wait)
+        return await call(self, folder, method, *arguments, **more)
+
+    monkeypatch.setattr(Lane, "call", held)
+    may_go_on.set()
+    yield may_go_on
+    may_go_on.set()
 
 
 @pytest.fixture(scope="module")
 def browser():
+    """Chromium, or with WHYTOPIC_TEST_BROWSER=firefox an ordinary Firefox, by WebDriver BiDi."""
     from playwright.sync_api import expect, sync_playwright
 
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
+    name = os.environ.get("WHYTOPIC_TEST_BROWSER", "chromium")
+    path = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
+    if not path:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("Chromium is not on PATH")
-    expect.set_options(timeout=20_000)
+        give_up(f"{name} is not on PATH")
+    expect.set_options(timeout=120_000)  # a first fit may have to compile
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        if name == "firefox":
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=path, firefox_user_prefs=QUIET_FIREFOX
+            )
+        else:
+            yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture
@@ -113,10 +173,11 @@ def page(browser):
             faults.append(request.url)
 
     def check_message(message):
-        if message.type == "error" and "status of 4" not in message.text:
+        if message.type == "error" and not re.search("status of 4|net::ERR_FAILED", message.text):
             faults.append(message.text)
 
     with browser.new_context() as context:
+        context.set_default_timeout(120_000)
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("request", check_request)

@@ -29,8 +29,14 @@ def test_a_batch_keeps_its_rows_in_line(client, news):
     texts = [None, *news.texts, "", "the of"]
     results = post(client, "classify/batch", texts=texts, labels=news.names)["results"]
     assert [row["label"] for row in results] == list(TopicClassifier(news.names).predict(texts))
-    assert results[0] == {"label": None, "score": None, "topic": None, "labels": [], "ranking": []}
+    nothing = {"label": None, "score": None, "topic": None, "labels": [], "ranking": []}
+    assert results[0] == nothing | {"skipped": "blank"}
     assert post(client, "classify/batch", texts=[], labels=LABELS)["results"] == []
+
+
+def test_a_batch_counts_its_labels_and_its_skipped_texts(client):
+    answer = post(client, "classify/batch", texts=[TEXT, "No comment", "", TEXT], labels=LABELS)
+    assert (answer["counts"], answer["skipped"]) == ({"space": 2}, {"non-answer": 1, "blank": 1})
 
 
 def test_half_an_emoji_does_not_cost_the_batch(client):
@@ -133,6 +139,22 @@ def test_a_saved_topic_model_answers_with_names_and_ids(serve, news):
         (topic, names[topic]) for topic in model.labels_
     ]
     assert post(served, "explain", text=TEXT, label=names[2])["topic"] == 2
+
+
+def test_a_refusal_gives_advice_that_a_client_can_follow(client):
+    error = client.post("/api/classify", json={"text": TEXT, "labels": ["polytics"]}).json()[
+        "error"
+    ]
+    assert error.endswith('{"polytics": "some words"} in `labels`.')
+    refused = client.post("/api/files?name=a.csv&delimiter=ab", content=b"text\nrocket")
+    assert refused.json()["error"].startswith("`delimiter` takes one character")
+
+
+def test_the_openapi_document_has_the_token(client):
+    document = client.get("/openapi.json").json()
+    assert document["components"]["securitySchemes"]["token"]["scheme"] == "bearer"
+    operations = [item for path in document["paths"].values() for item in path.values()]
+    assert all(operation["security"] == [{"token": []}] for operation in operations)
 
 
 def test_health(client):

@@ -48,18 +48,103 @@ def test_an_unknown_label_is_explained_and_markup_stays_text(opened):
     field.fill("polytics,")
     expect(opened.get_by_role("alert")).to_contain_text('type "polytics=some words"')
     field.press("Backspace")
-    field.fill("<b>x</b>=cooking,")
+    field.fill("<b>x</b>=cooking")
+    field.press("Enter")
     opened.get_by_label("Text", exact=True).fill(f"{MARKUP} bake the bread in the oven")
     expect(opened.locator("#verdict")).to_have_text("Why <b>x</b>")
     expect(opened.locator(".passage")).to_contain_text(MARKUP)
     expect(opened.locator("main img")).to_have_count(0)
 
 
+def chips(page):
+    return page.locator(".chips li > :first-child").all_inner_texts()[5:]
+
+
+def test_a_description_may_have_commas_and_a_list_may_be_pasted(opened):
+    field = opened.get_by_role("combobox", name="Labels")
+    field.press_sequentially("cooking, RMA=return, refund, exchange\n")
+    assert chips(opened) == ["cooking", "RMA=return, refund, exchange"]
+    opened.keyboard.insert_text("travel\r\nCrime, law and justice\n\nTier 2\tpassword, login\n")
+    assert chips(opened)[2:] == ["travel", "Crime, law and justice", "Tier 2=password, login"]
+    field.fill("music, pets=dog, cat, cars=truck, van")
+    field.press("Enter")
+    assert chips(opened)[5:] == ["music", "pets=dog, cat", "cars=truck, van"]
+
+
+def test_the_address_holds_the_question(opened):
+    text = "Bake the bread & add 100% #flour"
+    opened.get_by_role("combobox", name="Labels").fill("Desk 7=cooking, baking")
+    opened.keyboard.press("Enter")
+    opened.get_by_role("button", name="Remove politics").click()
+    opened.get_by_text("Relations").click()
+    opened.get_by_label("is derived from").uncheck()
+    opened.get_by_label("Text", exact=True).fill(text)
+    address = opened.evaluate("location.href")
+
+    def check(page):
+        expect(page.locator("#verdict")).to_have_text("Why Desk 7")
+        expect(page.get_by_label("Text", exact=True)).to_have_value(text)
+        expect(page.locator("#scores li")).to_have_count(5)
+        expect(page.locator("#switched-off")).to_have_text("(1 off)")
+
+    opened.reload()
+    check(opened)
+    opened.get_by_role("link", name="Explore").click()
+    expect(opened.get_by_text("Drop a file here")).to_be_visible()
+    opened.go_back()
+    check(opened)
+    shared = opened.context.new_page()
+    shared.goto(address)
+    check(shared)
+
+
+def test_a_description_shows_its_sense_and_its_misspelt_word(opened):
+    opened.get_by_role("combobox", name="Labels").fill("RMA=refund, exchagne")
+    opened.keyboard.press("Enter")
+    meaning = opened.locator("#meanings li", has_text="RMA")
+    expect(meaning).to_contain_text("Read as refund.")
+    expect(meaning).to_contain_text("“exchagne” was not understood. Close spellings: exchange")
+
+
+def test_no_label_or_number_is_cut_or_covered(opened, fits_a_phone):
+    start = "Questions from the public about the exploration of"
+    opened.get_by_role("combobox", name="Labels").fill(f"{start} space\n{start} oceans\n")
+    opened.locator("#scores button", has_text=f"{start} space").click()
+    expect(opened.locator(".graph .goal")).to_have_text(f"{start} space")
+    overflowing = """[...document.querySelectorAll(":is(.chips, .scores, .reasons) li *")]
+        .filter((element) => element.clientWidth && element.scrollWidth > element.clientWidth + 1)
+        .map((element) => element.textContent)"""
+    assert opened.evaluate(overflowing) == []
+    opened.get_by_role("button", name=f"Remove {start} space").click()
+    opened.get_by_text("Knowledge and method").click()
+    with opened.expect_response(
+        lambda it: "describe" in it.url and "zeste" in it.request.post_data
+    ):
+        opened.get_by_label("Method", exact=True).select_option("zeste")
+    assert fits_a_phone()
+    assert opened.evaluate(overflowing) == []
+
+
+def test_every_wording_of_a_path_is_among_the_relations(opened, client):
+    body = {"text": opened.get_by_label("Text", exact=True).input_value(), "labels": ["space"]}
+    evidence = client.post("/api/explain", json=body).json()["evidence"]
+    phrases = {step["phrase"] for item in evidence for step in item["path"]}
+    listed = opened.locator("#relations label").all_text_contents()
+    assert phrases
+    assert phrases <= {wording for line in listed for wording in line.split(" / ")}
+
+
 def test_a_guarded_server_asks_for_its_token_and_offers_its_model(page, serve):
     token = "a-token-for-the-tests"
     client = serve(TopicClassifier(["astronomy", "cooking"]), access=Access(token=token))
     page.goto(str(client.base_url))
-    page.get_by_label("This server's token").last.fill(token)
+    for wrong in "not-the-right-token", "clé":
+        page.get_by_label("This server's token").fill(wrong)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("dialog")).to_contain_text("That token is wrong")
+    page.get_by_role("button", name="Cancel").click()
+    page.get_by_role("button", name="Enter the token").click()
+    page.get_by_label("This server's token").fill(token)
     page.keyboard.press("Enter")
     expect(page.locator("#verdict")).to_have_text("Why astronomy")
     page.get_by_label("Use the server's saved model").uncheck()
@@ -73,7 +158,7 @@ def test_the_reference_sends_its_example(page, serve, token):
     operation.locator(".opblock-summary-control").click()
     operation.get_by_role("button", name="Execute").click()
     if token:
-        page.get_by_label("This server's token").last.fill(token)
+        page.get_by_label("This server's token").fill(token)
         page.keyboard.press("Enter")
     expect(operation.locator(".live-responses-table")).to_contain_text('"label": "space"')
 

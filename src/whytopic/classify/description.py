@@ -8,6 +8,8 @@ from whytopic.arrays import Array, largest_positive
 from whytopic.classify.labels import Label, lineage
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.model import Model
+from whytopic.text.hashing import MISSING
+from whytopic.text.tokenizer import Tokenizer
 
 _COMMON = 20_000  # the words shown are among this many of the commonest
 
@@ -24,6 +26,7 @@ class Description:
         ancestors: Its broader labels, broadest first.
         words: Those that speak most for it against the other labels.
         nearest: The label that those words would go to otherwise.
+        unknown: Its words that the pack lacks, each with close spellings that the pack has.
     """
 
     label: str
@@ -33,10 +36,12 @@ class Description:
     ancestors: list[str]
     words: list[str]
     nearest: str | None
+    unknown: dict[str, list[str]]
 
     def __str__(self) -> str:
         parts = {
             "read as": self.terms,
+            "not in the pack": list(self.unknown),
             "in the sense": self.senses,
             "leaving out": self.left_out,
             "under": self.ancestors,
@@ -68,7 +73,17 @@ def describe(
         ancestors=lineage(label.name, {label.name: label for label in labels})[:-1],
         words=[terms[concept] for concept in concepts[best]],
         nearest=others[rivals[best].sum(axis=0).argmax()] if others and len(best) else None,
+        unknown=_unknown_words(label, knowledge) if knowledge else {},
     )
+
+
+def _unknown_words(label: Label, knowledge: Knowledge) -> dict[str, list[str]]:
+    text = "; ".join(label.wording)
+    mentions = Tokenizer(knowledge.lexicon).mentions(text)
+    words = (
+        text[start:end] for term, start, end, guessed in mentions if term == MISSING or guessed
+    )
+    return {word: knowledge.close_spellings(word) for word in words if word.isalpha()}
 
 
 def _showable(model: Model, knowledge: Knowledge | None) -> Array:

@@ -10,7 +10,6 @@ from whytopic.errors import InputError, WhytopicWarning
 from whytopic.report import outline
 from whytopic.report.axes import Axes
 from whytopic.report.entries import Entries, shown_part
-from whytopic.report.entries import explained as explained
 from whytopic.report.outline import Json, as_json
 from whytopic.report.predictions import Predictions
 from whytopic.report.privacy import Redactor, outside_the_mask, widespread

@@ -15,7 +15,11 @@ def answers(model: Estimator, texts: list[str], top: int) -> list[TextResult]:
         ]
         best = vars(ranking[0]) if count else dict.fromkeys(RankedLabel.model_fields)
         labels = [entry.label for entry in ranking[:count]]
-        found.append(TextResult(**best, labels=labels, ranking=ranking[:top]))
+        found.append(TextResult(**best, labels=labels, ranking=ranking[:top], skipped=None))
+    if unread := [row for row, result in enumerate(found) if not result.ranking]:
+        reasons = model.skip_reasons([texts[row] for row in unread])
+        for row, reason in zip(unread, reasons, strict=True):
+            found[row].skipped = reason
     return found
 
 

@@ -1,5 +1,7 @@
 """The REST endpoints that classify and explain texts."""
 
+from collections import Counter
+
 from fastapi import APIRouter
 from starlette.concurrency import run_in_threadpool
 
@@ -35,7 +37,12 @@ def classify_batch(body: schemas.ManyTexts, models: Served) -> schemas.BatchResp
     """Give many texts their labels."""
     model, texts = models.for_request(body), [text or "" for text in body.texts]
     results = answers(model, texts, body.top)
-    return schemas.BatchResponse(results=results, warning=_warning(model, texts))
+    return schemas.BatchResponse(
+        results=results,
+        counts=Counter(label for result in results for label in result.labels),
+        skipped=Counter(result.skipped for result in results if result.skipped),
+        warning=_warning(model, texts),
+    )
 
 
 @router.post("/explain")

@@ -7,28 +7,42 @@ from pathlib import Path
 from string import Template
 
 from anyio.to_thread import current_default_thread_limiter
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Security
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from whytopic import Knowledge, __version__
 from whytopic.errors import WhytopicError
+from whytopic.knowledge.home import home_folder
 from whytopic.knowledge.lookup import KnowledgeLike
 from whytopic.loading import Estimator
-from whytopic.web import api, explore, limits, zeste
+from whytopic.web import api, limits, zeste
 from whytopic.web.access import Access
+from whytopic.web.advice import for_clients
 from whytopic.web.fetching import Fetcher
 from whytopic.web.guard import Guard
 from whytopic.web.models import Models
+from whytopic.web.projects import edit_routes, routes
+from whytopic.web.projects.library import Library
 from whytopic.web.schemas import Problem
-from whytopic.web.workspaces import Workspaces
 
-PAGES = {"/": ("try", "Try"), "/explore": ("explore", "Explore"), "/docs": ("docs", "API")}
+LINKS = {"Try": "/", "Explore": "/explore", "API": "/docs"}
+PAGES = {  # each one's file, and the link that it comes under
+    "/": ("try", "Try"),
+    "/explore": ("explore", "Explore"),
+    "/project": ("project", "Explore"),
+    "/docs": ("docs", "API"),
+}
 
 _STATIC = Path(__file__).parent / "static"
+# For the OpenAPI document. It is the guard that checks the token.
+_TOKEN = HTTPBearer(
+    scheme_name="token", description="Needed if the server was started with one.", auto_error=False
+)
 
 
 def create_app(
@@ -38,8 +52,12 @@ def create_app(
     access: Access = Access(),  # noqa: B008
     fetcher: Fetcher | None = None,
     upload_megabytes: float = limits.UPLOAD_MEGABYTES,
+    projects: Path | None = None,
 ) -> FastAPI:
-    """The ASGI app. `model` answers requests without labels; `fetcher` turns `uri` on."""
+    """The ASGI app. `model` answers requests without labels; `fetcher` turns `uri` on.
+
+    `projects` is the folder of the projects; by default it is in the user's data folder.
+    """
     app = FastAPI(
         title="whytopic",
         version=__version__,
@@ -54,10 +72,10 @@ def create_app(
         lifespan=_lifespan,
     )
     app.state.models = Models(Knowledge.load(knowledge), model)
-    app.state.workspaces = Workspaces()
+    app.state.projects = Library(projects or home_folder() / "projects", app.state.models)
     app.state.fetcher = fetcher
-    for router in api.router, explore.router, zeste.router:
-        app.include_router(router)
+    for router in api.router, routes.router, edit_routes.router, zeste.router:
+        app.include_router(router, dependencies=[Security(_TOKEN)])
     _add_pages(app)
     app.add_middleware(
         Guard, access=access, upload_bytes=round(upload_megabytes * 1e6), pages=[*PAGES]
@@ -73,14 +91,14 @@ def create_app(
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     current_default_thread_limiter().total_tokens = limits.THREADS
     yield
-    app.state.workspaces.close_all()
+    app.state.projects.close()
 
 
 async def _problem(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     message = _first_fault(error) if isinstance(error, RequestValidationError) else str(error)
-    return JSONResponse({"error": message.encode(errors="replace").decode()}, 422)
+    return JSONResponse({"error": for_clients(message).encode(errors="replace").decode()}, 422)
 
 
 def _first_fault(error: RequestValidationError) -> str:
@@ -105,8 +123,8 @@ def _add_pages(app: FastAPI) -> None:
 def _page(path: str) -> Callable[[], HTMLResponse]:
     name, title = PAGES[path]
     links = "".join(
-        f'<a href="{target}"{" aria-current=page" * (target == path)}>{text}</a>'
-        for target, (_, text) in PAGES.items()
+        f'<a href="{target}"{" aria-current=page" * (text == title)}>{text}</a>'
+        for text, target in LINKS.items()
     )
     layout, content = ((_STATIC / f"{part}.html").read_text("utf-8") for part in ("layout", name))
     page = Template(layout).substitute(name=name, title=title, links=links, content=content)

@@ -1,5 +1,7 @@
 """ASGI middleware that checks every request and adds the security headers."""
 
+import re
+
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
@@ -8,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from whytopic.web import limits
 from whytopic.web.access import Access
 
+_UPLOADS = re.compile(r"/api/files(/\w+/model)?")
 _POLICY = (
     b"default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
     b"form-action 'none'; frame-ancestors 'none'"
@@ -36,7 +39,7 @@ class Guard:
             await send(message)
 
         headers = Headers(scope=scope)
-        most = self.upload_bytes if scope["path"] == "/api/files" else limits.REQUEST_BYTES
+        most = self.upload_bytes if _UPLOADS.fullmatch(scope["path"]) else limits.REQUEST_BYTES
         try:
             self._check(scope["path"], headers)
             declared = headers.get("content-length", "")
@@ -58,10 +61,12 @@ class Guard:
             )
         # The pages hold no data, and must load in order to ask for the token.
         is_page = path in (*self.pages, "/openapi.json") or path.startswith("/static/")
-        if not is_page and not self.access.accepts(headers.get("authorization", "")):
+        authorization = headers.get("authorization", "")
+        if not is_page and not self.access.accepts(authorization):
+            cause = "That token is wrong" if authorization else "This server needs its token"
             raise HTTPException(
                 401,
-                "This server needs its token. Send the header `Authorization: Bearer TOKEN`.",
+                f"{cause}. Send the header `Authorization: Bearer TOKEN`.",
                 {"WWW-Authenticate": "Bearer"},
             )
 

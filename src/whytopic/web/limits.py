@@ -15,10 +15,9 @@ WORDS = 200  # in any list of words, relations or columns
 ZESTE_CHARACTERS = 2_000_000  # a text's length times its labels, since each label repeats it
 
 UPLOAD_MEGABYTES = 200
-OPEN_FILES = 6
-RUNNING_JOBS = 2
+WORKERS = 4  # projects that are worked on at once
 JOB_SECONDS = 1_800
-ABANDONED_SECONDS = 600  # an open page asks after its file more often than this
+STORED_FITS = 10  # in a project; to undo back to an older one fits it again
 TOPICS = 300
 CORRECTIONS = 5_000
 

@@ -30,7 +30,11 @@ class Models:
     def packs(self) -> Iterator[Knowledge]:
         """The server's own pack first. One that is damaged does not hide the others."""
         yield self.knowledge
-        for name in sorted(installed_packs().keys() - {self.knowledge.info.name}):
+        others = installed_packs().keys() - {self.knowledge.info.name}
+        if self.saved and self.saved.model.pack.name not in (*others, self.knowledge.info.name):
+            with suppress(InputError):
+                yield self.saved.own_knowledge()
+        for name in sorted(others):
             with suppress(InputError):
                 yield Knowledge.load(name)
 
@@ -41,12 +45,14 @@ class Models:
         names = ", ".join(knowledge.info.name for knowledge in self.packs())
         raise InputError(f"There is no pack named {name!r}. Use one of: {names}.")
 
-    def pack_to_send(self, name: str | None) -> Knowledge | str:
-        """For another process: an installed pack goes by its name, not by its arrays."""
-        knowledge = self.pack(name)
-        name = knowledge.info.name
-        is_installed = name in installed_packs() and Knowledge.load(name) is knowledge
-        return name if is_installed else knowledge
+    def to_send(self) -> dict[str | None, Knowledge | str]:
+        """The packs by name, for another process, which opens the installed ones itself."""
+        installed = installed_packs()
+        packs = {knowledge.info.name: knowledge for knowledge in self.packs()}
+        return {
+            name: name if name in installed and Knowledge.load(name) is knowledge else knowledge
+            for name, knowledge in packs.items()
+        }
 
     def pack_for(self, language: str | None) -> Knowledge:
         for knowledge in self.packs():
@@ -107,6 +113,7 @@ def summary(knowledge: Knowledge) -> PackSummary:
         name=knowledge.info.name,
         language=knowledge.info.language,
         relations={relation.name: relation.forward for relation in commonest},
+        backward={relation.name: relation.backward for relation in commonest},
         credits=list(map(str, knowledge.info.credits)),
     )
 

@@ -93,6 +93,9 @@ class TextResult(BaseModel):
     topic: int | None = Field(description="The id of a discovered topic.")
     labels: list[str] = Field(description="Every label that applies; several with multi_label.")
     ranking: list[RankedLabel] = Field(description="Best first, whether or not they apply.")
+    skipped: str | None = Field(
+        description='Why the text was not read, such as "blank", "non-answer" or "in French".'
+    )
 
 
 class SingleResponse(TextResult):
@@ -101,6 +104,8 @@ class SingleResponse(TextResult):
 
 class BatchResponse(BaseModel):
     results: list[TextResult] = Field(description="One for each text, in order.")
+    counts: dict[str, int] = Field(description="How many of the texts have each label.")
+    skipped: dict[str, int] = Field(description="How many were not read, by reason.")
     warning: str | None = None
 
 
@@ -150,6 +155,7 @@ class PackSummary(BaseModel):
     name: str
     language: str
     relations: dict[str, str] = Field(description="Each relation in the pack, and how it reads.")
+    backward: dict[str, str] = Field(description="How each reads where a path goes against it.")
     credits: list[str]
 
 

@@ -20,7 +20,7 @@ function widthOf(text, size) {
 
 function treeOf(label, evidence) {
   const nodeFor = (name, rest) => {
-    const shown = shortened(name, 28);
+    const shown = rest.parent ? shortened(name, 28) : name; // labels may differ only at their ends
     return { name, shown, width: widthOf(shown, 13) + 20, children: [], ...rest };
   };
   const root = nodeFor(label, { depth: 0 });

@@ -1,94 +1,53 @@
-// Calls to the server. If it wants a token, the user is asked once, and this tab remembers it.
+// Calls to the server.
 
-import { html } from "./dom.js";
+import { authorization, newToken } from "./token.js";
 
-let asking = null;
+/** The API's remedies name the fields of a request. These are the page's words for them. */
+const WORDINGS = [
+  [/\{"(.*)": "some words"\} in `labels`/, 'type "$1=some words"'],
+  [/Set `day_first` to true or false/, "Choose the date order under “More settings”"],
+  [/`day_first`/, "“Date order”"],
+  [/`text_columns`/, "“Texts”"],
+  [/`header_row`/g, "“Header row”"],
+  [
+    /`(sheet|delimiter|encoding|format)`/g,
+    (_, name) => `“${name[0].toUpperCase()}${name.slice(1)}”`,
+  ],
+];
 
-export const byId = (id) => document.getElementById(id);
+export const reworded = (message) =>
+  WORDINGS.reduce((text, [pattern, wording]) => text.replace(pattern, wording), message);
 
-/** Show a small form, and give its field's value, or null if it is dismissed. */
-export function ask(title, field, action) {
-  const dialog = html(
-    "dialog",
-    { class: "card asking", "aria-label": title },
-    html(
-      "form",
-      { method: "dialog", class: "stack" },
-      html("label", { class: "field" }, html("span", {}, title), field),
-      html(
-        "div",
-        { class: "row" },
-        html("button", { class: "primary", value: "yes" }, action),
-        html("button", { formnovalidate: true }, "Cancel"),
-      ),
-    ),
-  );
-  document.body.append(dialog);
-  dialog.showModal();
-  field.select?.();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => {
-      dialog.remove();
-      resolve(dialog.returnValue ? field.value : null);
-    });
-  });
-}
-
-async function askForToken() {
-  const field = html("input", { type: "password", required: true, pattern: "[!-~]+" });
-  const token = await ask("This server's token", field, "Continue");
-  asking = null;
-  if (token === null) throw new Error("This server needs its token. Reload the page to enter it.");
-  sessionStorage.setItem("token", token);
-}
-
-/** The response, whatever its status. A `body` is a file, or else is sent as JSON. */
+/** A successful response; any other is thrown. A `body` is a file, or else is sent as JSON. */
 export async function send(method, path, body, signal) {
-  const token = sessionStorage.getItem("token");
   const isFile = body instanceof Blob;
-  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
-  if (token) headers.Authorization = `Bearer ${token}`;
-  let response;
-  try {
-    response = await fetch(path, {
-      method,
-      headers,
-      signal,
-      body: isFile ? body : JSON.stringify(body),
-    });
-  } catch (error) {
-    throw signal?.aborted
-      ? error
-      : new Error("The server does not answer. Is `whytopic serve` still running?");
-  }
-  if (response.status !== 401) return response;
-  if (token === sessionStorage.getItem("token")) await (asking ??= askForToken());
-  return send(method, path, body, signal);
-}
-
-/** A successful response. Any other is thrown as an error with the server's message. */
-export async function succeeded(response) {
+  const type = isFile ? "application/octet-stream" : "application/json";
+  const headers = { "Content-Type": type, ...authorization() };
+  const request = { method, headers, signal, body: isFile ? body : JSON.stringify(body) };
+  const response = await fetch(path, request).catch((error) => {
+    if (signal?.aborted) throw error;
+    throw new Error("The server does not answer. Is `whytopic serve` still running?");
+  });
   if (response.ok) return response;
-  const { error } = await response
-    .json()
-    .catch(() => ({ error: `The server failed (${response.status}).` }));
-  throw Object.assign(new Error(reworded(error)), { status: response.status });
-}
-
-/** The library's remedies speak of Python and of flags, and a page has fields. */
-export function reworded(message) {
-  return message
-    .replace(/\{".*\} in Python, (".*") in --labels/, "type $1")
-    .replace(/Pass --day-first or --month-first/, "Choose the date order under “More settings”")
-    .replace(
-      /--(sheet|delimiter|encoding|header-row)\b/g,
-      (_, name) => `“${name.replace("-", " ")}”`,
-    );
+  if (response.status === 401) {
+    if (headers.Authorization === authorization().Authorization) await newToken();
+    return send(method, path, body, signal);
+  }
+  const { error } = await response.json().catch(() => ({}));
+  throw new Error(error ? reworded(error) : `The server failed (${response.status}).`);
 }
 
 export async function call(method, path, body, signal) {
-  const response = await succeeded(await send(method, path, body, signal));
+  const response = await send(method, path, body, signal);
   return response.status === 204 ? null : response.json();
+}
+
+/** An address's query. A list repeats its name, and what is empty is left out. */
+export function query(values) {
+  const pairs = Object.entries(values).flatMap(([name, value]) =>
+    [value].flat().map((item) => [name, item]),
+  );
+  return new URLSearchParams(pairs.filter(([, item]) => item != null && item !== ""));
 }
 
 /** Wrap `work(signal)` so that it starts after a pause, and each call abandons the one before. */

@@ -1,12 +1,12 @@
 // Start Swagger UI. The content security policy forbids the inline script of FastAPI's own page.
 
 import { call } from "./client.js";
+import { authorization } from "./token.js";
 
 async function withToken(request) {
-  if (request.loadSpec) return request;
+  if (request.loadSpec || request.headers.Authorization) return request;
   await call("GET", "/api/health"); // asks for the token, if the server wants one
-  const token = sessionStorage.getItem("token");
-  if (token) request.headers.Authorization = `Bearer ${token}`;
+  Object.assign(request.headers, authorization());
   return request;
 }
 

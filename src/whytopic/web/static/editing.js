@@ -1,85 +1,53 @@
-// What the app adds to the report's views: rename, merge, and correct a text.
+// The forms that add, rename, describe and merge labels. `edit(path, body)` saves a change.
 
-import { ask, byId } from "./client.js";
-import { counted, fill, html } from "./dom.js";
+import { html } from "./dom.js";
+import { ask, field, option } from "./page.js";
 
-const corrections = new Map(); // from a row to its topic's name, until the next refit
+const nameInput = (value) => html("input", { value, required: true, maxlength: 200 });
+const descriptionInput = (value) =>
+  html("input", { value, maxlength: 2000, placeholder: "return, refund, exchange" });
 
-function showWaiting() {
-  byId("waiting").hidden = !corrections.size;
-  fill(byId("corrected"), `${counted(corrections.size, "correction")} to learn from`);
+export function askForLabel(edit) {
+  const [name, words] = [nameInput(""), descriptionInput("")];
+  const fields = [field("Its name", name), field("Words that describe it, if need be", words)];
+  ask("Add", fields, () => edit("add", { name: name.value, description: words.value }));
 }
 
-export const waitingCorrections = () => Object.fromEntries(corrections);
-
-export function dropCorrections() {
-  corrections.clear();
-  showWaiting();
-}
-
-function moveCorrections(oldNames, name) {
-  for (const [row, old] of corrections) if (oldNames.includes(old)) corrections.set(row, name);
-}
-
-/** `run(job, request)` gives the new view, or nothing if the job failed. */
-export function editingTools({ topics, noun }, run) {
-  const options = (some) => some.map(({ id, name }) => html("option", { value: id }, name));
-  const withId = (id, among = topics) => among.find((topic) => `${topic.id}` === `${id}`);
-
-  async function rename(topic) {
-    const field = html("input", { value: topic.name, required: true, maxlength: 200 });
-    const name = (await ask(`A new name for “${topic.name}”`, field, "Rename"))?.trim();
-    if (name && (await run("rename", { topic: topic.id, name })))
-      moveCorrections([topic.name], name);
+/** Gives the buttons for a topic of the view. */
+export function topicTools(project, { topics }, edit) {
+  function rename({ id, name }) {
+    const input = nameInput(name);
+    ask("Rename", field(`A new name for “${name}”`, input), () =>
+      edit("rename", { topic: id, name: input.value }),
+    );
   }
 
-  async function merge(topic) {
-    const field = html("select", {}, options(topics.filter((other) => other !== topic)));
-    const target = withId(await ask(`Merge “${topic.name}” into`, field, "Merge"));
-    const view = target && (await run("merge", { topics: [target.id, topic.id] }));
-    // A discovered topic keeps its id and may get a new name; a label keeps its name.
-    if (view)
-      moveCorrections(
-        [topic.name, target.name],
-        noun === "topic" ? withId(target.id, view.topics).name : target.name,
-      );
+  function describe({ id, name }) {
+    const input = descriptionInput(project.state.labels.find((it) => it.id === id)?.description);
+    ask("Describe", field(`Words that describe “${name}”`, input), () =>
+      edit("describe", { topic: id, description: input.value }),
+    );
   }
 
-  function textTools(entry) {
-    if (!entry.text) return null;
-    const onchange = () => {
-      if (choice.value) corrections.set(entry.row, withId(choice.value).name);
-      else corrections.delete(entry.row);
-      showWaiting();
-      hint.hidden = !choice.value;
-    };
-    const choice = html(
+  function merge({ id, name }) {
+    const others = project.state.labels.filter((other) => other.id !== id);
+    const target = html(
       "select",
-      { id: "correction", onchange },
-      html("option", { value: "" }, "Leave it to the model"),
-      options(topics),
+      {},
+      others.map((other) => option(other.id, other.name)),
     );
-    choice.value = topics.find(({ name }) => name === corrections.get(entry.row))?.id ?? "";
-    const hint = html(
-      "span",
-      { class: "quiet small", hidden: !choice.value },
-      "Noted. Correct a few more, then close this and refit.",
-    );
-    return html(
-      "div",
-      { class: "notice row correction" },
-      html("label", { for: "correction" }, `The right ${noun}`),
-      choice,
-      hint,
+    ask("Merge", field(`Merge “${name}” into`, target), () =>
+      edit("merge", { topics: [Number(target.value), id] }),
     );
   }
 
-  const topicTools = (topic) => [
-    html("button", { class: "slim", onclick: () => rename(topic) }, "Rename"),
-    topics.length > 1 && html("button", { class: "slim", onclick: () => merge(topic) }, "Merge"),
-  ];
-  return { topicTools, textTools };
+  return (topic) => {
+    const button = (text, act) =>
+      html("button", { class: "slim", onclick: () => act(topic) }, text);
+    return [
+      button("Rename", rename),
+      button("Describe", describe),
+      topics.length > 1 && button("Merge", merge),
+    ];
+  };
 }
-
-byId("discard").addEventListener("click", dropCorrections);
-addEventListener("beforeunload", (event) => corrections.size && event.preventDefault());

@@ -1,88 +1,90 @@
 // A field of labels, which suggests the pack's terms as the user types.
 
-import { call, latestOnly } from "./client.js";
+import { call, latestOnly, query } from "./client.js";
 import { fill, html } from "./dom.js";
 
-const nameIn = (label) => label.split("=")[0].trim();
-const wordsIn = (label) => label.split("=").slice(1).join("=").trim() || null;
+/** "RMA=return, refund", or two cells of a spreadsheet, as a name and a description. */
+function parseLabel(typed) {
+  const [name, ...rest] = typed.split(/[=\t]/);
+  return [name.trim(), rest.join(" ").trim()];
+}
+
+/** Several lines are a label each. In one line a comma ends a label, but not a description. */
+function parseLabels(typed) {
+  const lines = typed.split(/[\r\n]+/).filter((line) => line.trim());
+  const labels = lines.length > 1 ? lines : [];
+  for (const piece of lines.length === 1 ? lines[0].split(",") : []) {
+    const goesOn = /[=\t]/.test(labels.at(-1) ?? "") && !piece.includes("=");
+    labels.push(goesOn ? `${labels.pop()},${piece}` : piece);
+  }
+  return labels.map((label) => parseLabel(label.replace(/[,\s]+$/, ""))).filter(([name]) => name);
+}
 
 export class LabelsField {
-  #labels;
+  #labels = new Map(); // from each name to its description
   #suggestions = [];
   #active = -1;
   #chips = html("ul", { class: "chips row", "aria-label": "Chosen labels" });
-  #list = html("ul", {
-    id: "suggestions",
-    class: "suggestions card",
-    role: "listbox",
-    hidden: true,
-  });
+  #list = html("ul", { id: "suggestions", class: "suggestions card", role: "listbox" });
 
   /** `pack()` names the pack to suggest from. */
-  constructor(element, { labels, pack, onChange }) {
-    this.#labels = labels;
+  constructor(element, { pack, onChange }) {
     this.onChange = onChange;
     const suggest = latestOnly(60, async (signal) => {
-      const query = new URLSearchParams({ q: this.input.value.slice(0, 100), knowledge: pack() });
-      const found = await call("GET", `/api/autocomplete?${query}`, undefined, signal).catch(
+      const asked = query({ q: this.input.value.slice(0, 100), knowledge: pack() });
+      const found = await call("GET", `/api/autocomplete?${asked}`, undefined, signal).catch(
         () => [],
       );
       const isWanted = this.input.value && document.activeElement === this.input;
       if (!signal.aborted) this.#suggest(isWanted ? found.flat() : []);
     });
-    this.input = html("input", {
+    const isComplete = () => /\n|^[^=\t]*,[^=]*$/.test(this.input.value);
+    // An <input> would join the lines of a pasted list.
+    this.input = html("textarea", {
       id: "new-label",
+      rows: 1,
       placeholder: "Add a label",
       role: "combobox",
-      autocomplete: "off",
       autocapitalize: "off",
       enterkeyhint: "enter",
       "aria-autocomplete": "list",
       "aria-controls": "suggestions",
       "aria-describedby": "labels-help",
-      oninput: () => (this.input.value.includes(",") ? this.#add(this.input.value) : suggest()),
+      oninput: () => (isComplete() ? this.commit() : suggest()),
       onkeydown: (event) => this.#press(event),
       onblur: () => this.#suggest([]),
     });
+    const help = "Enter adds one, or paste a list. To describe one: RMA=return, refund";
     element.classList.add("field");
     fill(
       element,
       html("label", { for: "new-label" }, "Labels"),
       html("div", { class: "labels" }, this.#chips, this.input, this.#list),
-      html(
-        "p",
-        { id: "labels-help", class: "quiet small" },
-        "Enter adds one. To describe your own: RMA=return or refund",
-      ),
+      html("p", { id: "labels-help", class: "quiet small" }, help),
     );
     this.#suggest([]);
-    this.#showChips();
   }
 
-  /** Each name with its description, as the API takes them. */
+  /** Pairs of a name and its description, which may be empty. */
   get value() {
-    return Object.fromEntries(this.#labels.map((label) => [nameIn(label), wordsIn(label)]));
+    return [...this.#labels];
   }
 
   set value(labels) {
-    this.#labels = Object.entries(labels).map(([name, words]) =>
-      words ? `${name}=${words}` : name,
-    );
+    this.#labels = new Map(labels);
     this.#showChips();
   }
 
   /** Take what was typed but not yet entered. */
   commit() {
-    this.#add(this.input.value);
+    this.#add(parseLabels(this.input.value));
   }
 
-  #add(typed) {
-    for (const label of typed
-      .split(",")
-      .map((part) => part.trim())
-      .filter(nameIn)) {
-      const isOther = (other) => nameIn(other).toLowerCase() !== nameIn(label).toLowerCase();
-      this.#labels = [...this.#labels.filter(isOther), label];
+  #add(labels) {
+    for (const [name, words] of labels) {
+      const isSame = (other) => other.toLowerCase() === name.toLowerCase();
+      this.#labels.delete([...this.#labels.keys()].find(isSame));
+      this.#labels.set(name, words);
     }
     this.input.value = "";
     this.#suggest([]);
@@ -90,60 +92,66 @@ export class LabelsField {
     this.onChange?.();
   }
 
-  #remove(label) {
-    this.#labels = this.#labels.filter((other) => other !== label);
+  #remove(name) {
+    this.#labels.delete(name);
     this.#showChips();
     this.input.focus();
     this.onChange?.();
   }
 
+  /** The label stays as it is until the new wording is entered. */
+  #describe(name) {
+    this.commit();
+    this.input.value = `${name}=${this.#labels.get(name)}`;
+    this.input.focus();
+  }
+
   #press(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const size = this.#suggestions.length;
+    const [size, chosen] = [this.#suggestions.length, this.#suggestions[this.#active]];
     if (event.isComposing) return;
     if (step && size)
       this.#suggest(this.#suggestions, (Math.max(this.#active, -(step > 0)) + step + size) % size);
-    else if (event.key === "Enter") this.#add(this.#suggestions[this.#active] ?? this.input.value);
+    else if (event.key === "Enter" && chosen) this.#add([[chosen, ""]]);
+    else if (event.key === "Enter") this.commit();
     else if (event.key === "Escape") this.#suggest([]);
     else if (event.key === "Backspace" && !this.input.value && !event.repeat)
-      this.#remove(this.#labels.at(-1));
+      this.#remove([...this.#labels.keys()].at(-1));
     else return;
     event.preventDefault();
   }
 
   #suggest(terms, active = -1) {
     [this.#suggestions, this.#active] = [terms, active];
-    const option = (term, at) => {
+    const suggestion = (term, at) => {
       const onmousedown = (event) => {
         event.preventDefault(); // the field keeps the focus
-        this.#add(term);
+        this.#add([[term, ""]]);
       };
-      return html(
-        "li",
-        {
-          id: `suggestion-${at}`,
-          role: "option",
-          "aria-selected": `${at === active}`,
-          onmousedown,
-        },
-        term,
-      );
+      const state = { id: `suggestion-${at}`, "aria-selected": `${at === active}` };
+      return html("li", { role: "option", ...state, onmousedown }, term);
     };
-    fill(this.#list, terms.map(option)).hidden = !terms.length;
+    fill(this.#list, terms.map(suggestion)).hidden = !terms.length;
     this.input.setAttribute("aria-expanded", terms.length > 0);
     this.input.setAttribute("aria-activedescendant", active < 0 ? "" : `suggestion-${active}`);
   }
 
   #showChips() {
-    const chip = (label) => {
-      const remove = {
-        type: "button",
-        class: "bare",
-        "aria-label": `Remove ${label}`,
-        onclick: () => this.#remove(label),
-      };
-      return html("li", {}, html("span", { class: "clipped" }, label), html("button", remove, "×"));
+    const button = (title, onclick, ...content) =>
+      html(
+        "button",
+        { type: "button", class: "bare", "aria-label": title, title, onclick },
+        content,
+      );
+    const chip = ([name, words]) => {
+      const description = words && html("span", { class: "quiet" }, `=${words}`);
+      return html(
+        "li",
+        {},
+        button(`Describe ${name}`, () => this.#describe(name), name, description),
+        button(`Remove ${name}`, () => this.#remove(name), "×"),
+      );
     };
-    fill(this.#chips, this.#labels.map(chip));
+    fill(this.#chips, this.value.map(chip));
   }
 }

@@ -1,77 +1,118 @@
-// The form between the upload and the result: which columns, and which job.
+// A project's settings: which columns, and which job.
 
-import { byId } from "./client.js";
+import { query } from "./client.js";
 import { fill, html } from "./dom.js";
 import { LabelsField } from "./labels.js";
+import { byId, on, option } from "./page.js";
 
-const labels = new LabelsField(byId("labels"), { labels: [], pack: () => byId("pack").value });
-let file;
+const job = byId("setup").elements.job;
+const textColumns = () =>
+  [...byId("text-columns").querySelectorAll(":checked")].map((box) => box.value);
 
-function refresh() {
-  byId("for-discover").hidden = !byId("discover").checked;
-  byId("for-classify").hidden = byId("discover").checked;
-  const isChosen = (at) => file.columns[at] === byId("text-column").value;
-  const line = (tag, cells) =>
-    html(
-      "tr",
-      {},
-      cells.map((cell, at) =>
-        html(tag, { class: isChosen(at) ? "clipped chosen" : "clipped" }, cell),
-      ),
+export class Setup {
+  #labels = new LabelsField(byId("labels"), { pack: () => byId("pack").value });
+  #serverHasModel;
+  #file;
+
+  constructor(packs, savedModel) {
+    this.#serverHasModel = Boolean(savedModel);
+    fill(
+      byId("pack"),
+      packs.map(({ name, language }) => option(name, `${name} (${language})`)),
     );
-  fill(
-    byId("preview"),
-    html(
-      "table",
-      {},
-      line("th", file.columns),
-      file.first_rows.map((row) => line("td", row)),
-    ),
-  );
-}
+    on("setup", "change", () => this.#refresh());
+  }
 
-export function offerPacks(packs) {
-  fill(
-    byId("pack"),
-    packs.map(({ name, language }) => html("option", { value: name }, `${name} (${language})`)),
-  );
-}
+  /** Show the form with the project's settings, and its labels as the edits have left them. */
+  open(file) {
+    this.#file = file;
+    const settings = file.started?.settings ?? file.suggested;
+    this.#offerColumns(settings);
+    job.value = file.started?.job ?? "discover";
+    this.#labels.value = file.labels.map(({ name, description }) => [name, description]);
+    byId("topics").value = settings.topics ?? "";
+    byId("allow-other").checked = settings.allow_other;
+    byId("multi-label").checked = settings.multi_label;
+    byId("email").checked = settings.email;
+    byId("ignore").value = settings.ignore?.join(", ") ?? "";
+    byId("day-first").value = JSON.stringify(settings.day_first);
+    byId("pack").value = settings.knowledge;
+    byId("pack").selectedIndex = Math.max(0, byId("pack").selectedIndex);
+    fill(byId("usual-model"), this.#usualModel && `Without a file, ${this.#usualModel} is used.`);
+    this.#refresh();
+    byId("setup").hidden = false;
+  }
 
-export function offerColumns(opened) {
-  file = opened;
-  const offer = (id, none, suggested) => {
-    const options = file.columns.map((name) => html("option", { value: name }, name));
-    fill(byId(id), html("option", { value: "" }, none), options).value = suggested ?? "";
-  };
-  offer("text-column", "Choose a column", file.suggested.text_columns[0]);
-  offer("time-column", "None", file.suggested.time_column);
-  offer("group-column", "None", file.suggested.group_column);
-  refresh();
-}
-
-/** The job's name and its request; null if it lacks labels. */
-export function chosenJob() {
-  const shared = {
-    text_columns: [byId("text-column").value],
-    time_column: byId("time-column").value || null,
-    group_column: byId("group-column").value || null,
-    day_first: JSON.parse(byId("day-first").value),
-    knowledge: byId("pack").value,
-    ignore: byId("ignore")
-      .value.split(",")
-      .map((word) => word.trim())
-      .filter(Boolean),
-    email: byId("email").checked,
-  };
-  if (byId("discover").checked)
+  /** The path and the body of the request that starts the chosen job. */
+  request() {
+    const columns = {
+      text_columns: textColumns(),
+      time_column: byId("time-column").value || null,
+      group_column: byId("group-column").value || null,
+      day_first: JSON.parse(byId("day-first").value),
+    };
+    if (!columns.text_columns.length) throw new Error("Choose the columns that have the texts.");
+    if (job.value === "apply") return this.#toApply(columns);
+    const shared = {
+      ...columns,
+      knowledge: byId("pack").value,
+      ignore: byId("ignore").value.match(/[^,\s][^,]*/g) ?? [],
+      email: byId("email").checked,
+    };
+    if (job.value === "classify") return this.#toClassify(shared);
     return ["discover", { ...shared, topics: byId("topics").valueAsNumber || null }];
-  labels.commit();
-  if (!Object.keys(labels.value).length) return null;
-  const modes = {
-    allow_other: byId("allow-other").checked,
-    multi_label: byId("multi-label").checked,
-  };
-  return ["classify", { ...shared, ...modes, labels: labels.value }];
-}
+  }
 
-byId("setup").addEventListener("change", refresh);
+  get #hasOwnModel() {
+    return this.#file.started?.job === "apply";
+  }
+
+  get #usualModel() {
+    return this.#hasOwnModel ? "the same model" : this.#serverHasModel && "the server's model";
+  }
+
+  #toApply(columns) {
+    const [model] = byId("model").files;
+    if (model || this.#hasOwnModel) return [`model?${query(columns)}`, model ?? new Blob()];
+    if (this.#serverHasModel) return ["classify", columns];
+    throw new Error("Choose the file of a saved model.");
+  }
+
+  #toClassify(shared) {
+    this.#labels.commit();
+    if (!this.#labels.value.length) throw new Error("Add the labels to choose from.");
+    const own = {
+      labels: Object.fromEntries(this.#labels.value),
+      allow_other: byId("allow-other").checked,
+      multi_label: byId("multi-label").checked,
+    };
+    return ["classify", { ...shared, ...own }];
+  }
+
+  #offerColumns({ text_columns, time_column, group_column }) {
+    const { columns, suggested } = this.#file;
+    const texts = text_columns.length ? text_columns : suggested.text_columns;
+    const choice = (value) => {
+      const box = html("input", { type: "checkbox", value, checked: texts.includes(value) });
+      return html("label", { class: "choice" }, box, value);
+    };
+    const offer = (id, chosen) => {
+      const options = columns.map((name) => option(name, name));
+      fill(byId(id), option("", "None"), options).value = chosen ?? "";
+    };
+    fill(byId("text-columns"), columns.map(choice));
+    offer("time-column", time_column);
+    offer("group-column", group_column);
+  }
+
+  #refresh() {
+    for (const part of byId("setup").querySelectorAll("[data-jobs]"))
+      part.hidden = !part.dataset.jobs.includes(job.value);
+    const { columns, first_rows } = this.#file;
+    const chosen = textColumns();
+    const cell = (tag) => (text, at) =>
+      html(tag, { class: chosen.includes(columns[at]) ? "clipped chosen" : "clipped" }, text);
+    const line = (tag) => (cells) => html("tr", {}, cells.map(cell(tag)));
+    fill(byId("preview"), html("table", {}, line("th")(columns), first_rows.map(line("td"))));
+  }
+}

@@ -1,0 +1,127 @@
+"""From a project's state to its model: a fit on the parts, then the renames and merges.
+
+No fit sees a rename or a merge, so each of them is exact, outlasts a refit, and can be undone.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from copy import copy
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from whytopic import Label, TopicClassifier
+from whytopic.loading import Estimator
+from whytopic.web.projects.state import Answer, State, free_name, name_key
+
+# An uploaded model's other settings could name a path or a download, so a refit leaves them.
+_INHERITED = (
+    "method",
+    "knowledge",
+    "ignore",
+    "email",
+    "allow_other",
+    "multi_label",
+    "min_score",
+    "random_state",
+)
+
+
+class NamedModel(NamedTuple):
+    """A model, and its name for each of the project's ids."""
+
+    model: Estimator
+    names: dict[int, str]
+
+    def project_ids(self) -> dict[int, int]:
+        """The project's id for each of the model's own."""
+        ids = {name: id_ for id_, name in self.names.items()}
+        return {own: ids[name] for own, name in self.model.topic_names.items()}
+
+    def answers(self, texts: list[str | None]) -> list[list[int]]:
+        ids = self.project_ids()
+        return [[ids[own] for own in topics] for topics in self.model.decide(texts).selected()]
+
+
+def labels_of(state: State) -> dict[int, Label]:
+    """The parts in use as a classifier's labels, under names that differ."""
+    parts = [state.parts[part] for part in state.in_use]
+    parents: set[str | None] = {part.name for part in parts}
+    taken: set[str] = set()
+    labels = {}
+    for part in parts:
+        parent = part.parent if part.parent in parents else None
+        label = Label.described(part.name, part.description, parent)
+        if (name := free_name(part.name, taken)) != part.name:
+            label = replace(label, name=name, about=label.wording)
+        labels[part.id] = label
+    return labels
+
+
+def fitted(
+    state: State,
+    template: TopicClassifier,
+    sample: list[str | None],
+    examples: Mapping[str, Answer],
+) -> TopicClassifier:
+    """A classifier of the parts, with the settings of `template`."""
+    labels = labels_of(state)
+    settings = {name: getattr(template, name) for name in _INHERITED}
+    classifier = TopicClassifier(list(labels.values()), **settings)
+    known = {}
+    for text, answer in examples.items():
+        choices = [[labels[part].name for part in parts if part in labels] for parts in answer]
+        if all(choices):
+            known[text] = [_likeliest(classifier, text, names) for names in choices]
+    if known or state.is_fitted:
+        rest = [text for text in sample if text not in known]
+        y = [names[0] if len(names) == 1 else None for names in known.values()]
+        classifier.fit([*known, *rest], [*y, *[None] * len(rest)])
+    return classifier
+
+
+def arranged(parts: NamedModel, state: State) -> NamedModel:
+    """The model of the parts, as one of the labels that the user sees."""
+    model, names, labels = copy(parts.model), dict(parts.names), state.labels().values()
+
+    def rename(part: int, name: str) -> None:
+        for other, its_name in names.items():
+            if other != part and name_key(its_name) == name_key(name):
+                rename(other, f"{its_name} ({other})")  # until its own turn comes
+        model.rename(names[part], name)
+        names[part] = name
+
+    for label in labels:
+        if len(label.parts) > 1 or names[label.parts[0]] != label.name:
+            rename(label.parts[0], label.name)  # which also keeps a merge from choosing a name
+    for label in labels:
+        if len(label.parts) > 1:
+            model.merge([names[part] for part in label.parts])
+    return NamedModel(model, {label.id: label.name for label in labels})
+
+
+def successors(old: list[list[int]], new: Iterable[int]) -> dict[int, int]:
+    """For each old topic, the largest new one that has most of its texts from it.
+
+    Args:
+        old: Each text's old topics.
+        new: Each text's new topic, or -1.
+    """
+    new = list(new)
+    sizes = Counter(new)
+    pairs = zip(old, new, strict=True)
+    shared = Counter((before[0], after) for before, after in pairs if before and after >= 0)
+    found: dict[int, int] = {}
+    for (before, after), size in shared.most_common():
+        if size > sizes[after] / 2:
+            found.setdefault(before, after)
+    return found
+
+
+def _likeliest(classifier: TopicClassifier, text: str, names: list[str]) -> str:
+    """Which part of a merged label a text is an example of."""
+    if len(names) == 1:
+        return names[0]
+    columns = [list(classifier.classes_).index(name) for name in names]
+    return names[int(np.argmax(classifier.predict_proba([text])[0, columns]))]

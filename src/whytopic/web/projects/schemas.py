@@ -1,0 +1,167 @@
+"""The bodies of the requests and answers about projects."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from whytopic.web import limits
+from whytopic.web.schemas import (
+    EXAMPLE_LABELS,
+    About,
+    ClassifierFields,
+    Name,
+    Names,
+    ReadingFields,
+    RequestBody,
+    example,
+)
+
+Download = Literal[
+    "results.csv",
+    "results.xlsx",
+    "results.jsonl",
+    "results.parquet",
+    "model.whytopic",
+    "report.html",
+    "report-without-texts.html",
+]
+Row = Annotated[int, Field(ge=0)]
+Ids = Annotated[list[int], Field(max_length=limits.TOPICS)]
+
+AXIS_FIELDS = {"time_column", "group_column", "day_first"}
+
+
+class Parsing(RequestBody):
+    name: str = Field(
+        max_length=300, description="The file's name; its end tells the format.", examples=["a.csv"]
+    )
+    format: Name | None = Field(None, description="Where the name does not tell it.")
+    sheet: Name | None = Field(None, description="A workbook's sheet, by name or number.")
+    delimiter: Name | None = None
+    encoding: Name | None = None
+    header_row: int | None = Field(None, ge=0, le=10_000, description="From 1; 0 for none.")
+
+
+class ColumnFields(RequestBody):
+    text_columns: Names = Field([], description="By default, the one that plainly has the texts.")
+    time_column: Name | None = None
+    group_column: Name | None = None
+    day_first: bool | None = Field(default=None, description="How to read 03/04/2025.")
+
+
+class ToClassify(ClassifierFields, ColumnFields):
+    model_config = example(labels=EXAMPLE_LABELS, text_columns=["text"])
+    fit: bool = Field(True, description="Learn from the file's own texts first.")
+
+
+class ToDiscover(ReadingFields, ColumnFields):
+    model_config = example(topics=5, text_columns=["text"])
+    topics: int | None = Field(None, ge=1, le=limits.TOPICS, description="By default, it chooses.")
+
+
+class Settings(ToClassify, ToDiscover):
+    """All that a start was given, but for the labels."""
+
+
+class ToAdd(RequestBody):
+    model_config = example(name="RMA", description="return, refund")
+    name: Name
+    description: About | Names | None = None
+
+
+class ToDescribeTopic(RequestBody):
+    model_config = example(topic=0, description="rockets, satellites")
+    topic: int = Field(description="Its id in the view.")
+    description: About | Names | None
+
+
+class ToRename(RequestBody):
+    model_config = example(topic=0, name="Space travel")
+    topic: int = Field(description="Its id in the view.")
+    name: Name
+
+
+class ToMerge(RequestBody):
+    model_config = example(topics=[0, 1])
+    topics: Ids = Field(description="The first takes the others.")
+
+
+class ToCorrect(RequestBody):
+    model_config = example(rows={"0": [1], "7": [0, 2], "9": []})
+    rows: dict[Row, Ids | None] = Field(
+        max_length=limits.CORRECTIONS,
+        description="The ids of the right topics for some rows, counted from 0. "
+        "An empty list is none of them, and null leaves a row to the model again.",
+    )
+
+
+class ToRefit(RequestBody):
+    model_config = example()
+    corrections: dict[Row, Name] = Field(
+        {}, max_length=limits.CORRECTIONS, description="More corrections, by a topic's name."
+    )
+
+
+class ToUndo(RequestBody):
+    model_config = example()
+    edit: int | None = Field(None, description="Its id among the `edits`; by default, the latest.")
+
+
+class Preview(BaseModel):
+    name: str
+    rows: int
+    columns: list[str]
+    first_rows: list[list[str]]
+    suggested: ColumnFields
+    warnings: list[str] = Field(default=[], description="Doubts about how the file was read.")
+
+
+class Job(BaseModel):
+    state: Literal["running", "done", "failed"] = "running"
+    stage: str = "Starting"
+    share: float | None = Field(default=None, description="Of the stage, where that is known.")
+    error: str | None = None
+    warnings: list[str] = []
+    moved: int | None = Field(default=None, description="How many texts a new fit moved.")
+
+
+class ListedLabel(BaseModel):
+    id: int = Field(description="No edit or refit changes it, and no other label ever gets it.")
+    name: str
+    description: str
+
+
+class Started(BaseModel):
+    job: Literal["classify", "discover", "apply"]
+    settings: Settings
+
+
+class FileState(Preview):
+    id: str
+    job: Job | None = Field(description="The latest.")
+    has_result: bool
+    revision: int = Field(description="It changes with every edit.")
+    started: Started | None
+    labels: list[ListedLabel]
+    unlearned: int = Field(description="Corrections that wait for a refit.")
+    set_aside: int = Field(description="Corrections whose label is not among the labels now.")
+
+
+class ListedEdit(BaseModel):
+    id: int
+    time: datetime
+    kind: str
+    summary: str
+    rows: list[int] = Field(description="Those that it corrects.")
+    moved: int | None = Field(description="How many texts its fit moved.")
+    is_undone: bool
+
+
+class Listed(BaseModel):
+    id: str
+    name: str
+    changed: datetime
+    rows: int | None = None
+    edits: int | None = None
+    problem: str | None = Field(default=None, description="Why it cannot be opened.")

@@ -1,0 +1,171 @@
+"""A project's edits through the API: each is kept, exact, and can be undone."""
+
+import csv
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+from whytopic import TopicModel
+
+CASH = "$20 came out instead of $100"
+
+
+def summaries(project):
+    return [edit["summary"] for edit in project.get("/edits").json()]
+
+
+def edit_of(project, kind):
+    return next(edit["id"] for edit in project.get("/edits").json() if edit["kind"] == kind)
+
+
+def colours(view):
+    return {topic["id"]: topic["colour"] for topic in view["topics"]}
+
+
+def with_texts(news, *texts):
+    file = io.StringIO()
+    csv.writer(file).writerows([text] for text in ("text", *texts, *news.texts))
+    return file.getvalue().encode()
+
+
+def test_corrections_are_downloaded_before_a_refit_and_marked(classified, news):
+    ids = classified.ids()
+    rows = {0: [ids["sport"]], 1: [], 2: [ids["space"], ids["health"]]}
+    assert classified.post("correct", rows=rows).json()["unlearned"] == 3
+    found = [(row["topic"], row["decided_by"]) for row in classified.rows()[:4]]
+    assert found[:3] == [("sport", "user"), ("", "user"), ("space; health", "user")]
+    assert found[3] == (news.labels[3], "model")
+    classified.run("correct", rows={0: None})
+    assert classified.topics()[0] == "space"
+
+
+def test_a_merge_into_other_is_exact_and_outlasts_a_refit(upload, news):
+    project = upload()
+    project.run("classify", labels=["space", "sport", "health", "Other"])
+    before, ids = project.sizes(), project.ids()
+    project.run("merge", topics=[ids["Other"], ids["sport"]])
+    before["Other"] += before.pop("sport")
+    assert project.sizes() == before
+    project.run("refit", corrections={0: "space"})
+    sport = {t for t, label in zip(project.topics(), news.labels, strict=True) if label == "sport"}
+    assert sport == {"Other"}
+
+
+def test_ids_and_colours_stay_and_an_edit_may_be_sent_twice(classified):
+    ids, first = classified.ids(), classified.get("/view").json()
+    sizes = classified.sizes()
+    classified.run("rename", topic=ids["sport"], name="Athletics")
+    classified.run("rename", topic=ids["space"], name="sport")
+    for _ in range(2):
+        view = classified.run("merge", topics=[ids["politics"], ids["space"]])
+        classified.run("add", name="cooking")
+    assert classified.sizes()["Athletics"] == sizes["sport"]
+    assert classified.sizes().keys() == sizes.keys() - {"sport", "space"} | {"Athletics", "cooking"}
+    assert colours(first).items() - colours(view).items() == {
+        (ids["space"], colours(first)[ids["space"]])
+    }
+    assert len(summaries(classified)) == 5
+    assert "merged into" in classified.post("rename", topic=ids["space"], name="x").json()["error"]
+    assert "already" in classified.post("rename", topic=ids["sport"], name="Health ").text
+
+
+def test_a_refit_of_topics_keeps_merges_colours_and_columns(upload, news):
+    project, model = upload(), TopicModel(4).fit(news.texts)
+    project.run("discover", topics=4)
+    assert project.sizes() == {topic.name: topic.size for topic in model.topics_}
+    project.run("rename", topic=1, name="Desk 7")
+    merged = project.run("merge", topics=[2, 1])
+    target = model.topic(2)
+    assert project.sizes()[target.name] == target.size + model.topic(1).size
+    project.run("correct", rows={model.labels_.tolist().index(0): [2]})
+    before = project.rows()
+    refitted, after = project.run("refit"), project.rows()
+    assert (colours(refitted), list(after[0])) == (colours(merged), list(before[0]))
+    names = {(row["topic"], row["topic_name"]) for row in before}
+    assert {(row["topic"], row["topic_name"]) for row in after} == names
+    moved = sum(old["topic"] != new["topic"] for old, new in zip(before, after, strict=True))
+    assert project.get("/edits").json()[0]["moved"] == moved
+
+
+def test_any_edit_is_undone_after_a_refit_and_redone(classified):
+    ids, first = classified.ids(), classified.rows()
+    classified.run("correct", rows={0: [ids["sport"]]})
+    classified.run("merge", topics=[ids["health"], ids["politics"]])
+    classified.run("rename", topic=ids["sport"], name="Desk 7")
+    classified.run("refit")
+    last = classified.rows()
+    classified.run("undo", edit=edit_of(classified, "merge"))
+    assert (classified.topics()[0], classified.topics()[2]) == ("Desk 7", "politics")
+    classified.run("undo", edit=edit_of(classified, "correct"))
+    assert classified.topics()[:2] == ["space", "Desk 7"]
+    for _ in range(2):
+        classified.run("undo")
+    assert classified.rows() == first
+    for _ in range(4):
+        classified.run("redo")
+    assert classified.rows() == last
+
+
+def test_edits_stay_when_the_settings_change(classified, news):
+    ids = classified.ids()
+    classified.run("correct", rows={0: [ids["sport"]], 1: [ids["business"]]})
+    classified.run("rename", topic=ids["sport"], name="Desk 7")
+    classified.run("merge", topics=[ids["health"], ids["politics"]])
+    labels = classified.ids()
+    classified.run("classify", labels=news.names, ignore=["rocket"])
+    assert (classified.ids(), classified.topics()[:3]) == (labels, ["Desk 7", "business", "health"])
+    classified.run("classify", labels=["Desk 7", "health"])
+    assert (classified.get().json()["set_aside"], classified.topics()[2]) == (1, "health")
+    classified.run("classify", labels=list(labels))
+    classified.run("discover", topics=2)
+    assert classified.topics()[:2] == ["Desk 7", "business"]
+
+
+def test_rediscovered_topics_keep_their_edits(upload):
+    project = upload()
+    project.run("discover", topics=5)
+    project.run("rename", topic=0, name="Desk 7")
+    project.run("merge", topics=[1, 2])
+    sizes = project.sizes()
+    project.run("discover", topics=5, group_column="label")
+    assert project.sizes() == sizes
+
+
+def test_labels_are_added_and_described_in_place(upload, news):
+    project = upload()
+    project.run("classify", labels=["space", "politics", "health"], allow_other=True, fit=False)
+    project.run("add", name="Desk 7", description="banks, profits")
+    assert project.topics()[1] != "Desk 7"
+    project.run("describe", topic=project.ids()["Desk 7"], description="sport, football")
+    assert project.topics()[1] == "Desk 7"
+    assert project.finished()["moved"] >= news.labels.count("sport") / 2
+    project.post("add", name="polytics")
+    assert "politics" in project.finished()["error"]
+    assert "polytics" not in project.ids()
+
+
+def test_edits_during_a_refit_and_a_download_are_kept(classified, held_fit):
+    ids = classified.ids()
+    held_fit.clear()
+    classified.post("refit", corrections={0: "sport"})
+    assert classified.get("/rows/1").json()["label"] == "sport"
+    state = classified.post("correct", rows={1: [ids["health"]]}).json()
+    assert (state["job"]["state"], state["unlearned"]) == ("running", 1)
+    with ThreadPoolExecutor(1) as pool:
+        download = pool.submit(classified.topics)
+        assert classified.post("rename", topic=ids["health"], name="Desk 7").is_success
+        held_fit.set()
+    assert download.result()[:2] == ["sport", "Desk 7"]
+
+
+def test_a_wrong_edit_is_refused(classified):
+    for action, body, cause in [
+        ("correct", {"rows": {60: [0]}}, "no row 60"),
+        ("correct", {"rows": {0: [99]}}, "no topic with the id 99"),
+        ("refit", {"corrections": {0: "nope"}}, "no topic 'nope'"),
+        ("merge", {"topics": [0, 0]}, "two different"),
+        ("rename", {"topic": 0, "name": " "}, "empty"),
+        ("undo", {"edit": 99}, "no edit 99"),
+        ("redo", {}, "nothing to redo"),
+    ]:
+        assert cause in classified.post(action, **body).json()["error"]
+    assert len(summaries(classified)) == 1

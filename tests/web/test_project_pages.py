@@ -1,0 +1,213 @@
+import csv
+
+from playwright.sync_api import expect
+
+from whytopic import TopicClassifier
+
+NAME = "<img src=x onerror=alert(1)>.csv"
+DROP = """([name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).last.press("Enter")
+
+
+def topic(page, name):
+    return page.locator(".topics > li").filter(has=page.get_by_text(name, exact=True))
+
+
+def edit_topic(page, name, action):
+    button = topic(page, name).locator("> button")
+    if button.get_attribute("aria-pressed") == "false":
+        button.press("Enter")
+    press(page, action)
+
+
+def rename(page, name, new):
+    edit_topic(page, name, "Rename")
+    page.get_by_role("dialog").get_by_role("textbox").fill(new)
+    page.keyboard.press("Enter")
+
+
+def merge(page, name, target):
+    edit_topic(page, name, "Merge")
+    page.get_by_role("dialog").get_by_role("combobox").select_option(label=target)
+    press(page, "Merge")
+
+
+def text(page, row):
+    return page.locator(".texts > li > button").nth(row)
+
+
+def correct(page, row, label, *others):
+    text(page, row).press("Enter")
+    page.locator("#correction").select_option(label=label)
+    expect(page.locator(".correction")).to_contain_text("Saved.")
+    for other in others:
+        page.get_by_label("Add another label").select_option(label=other)
+        expect(page.locator(".correction .chips")).to_contain_text(other)
+    page.keyboard.press("Escape")
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        press(page, "Results as CSV")
+    return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+
+
+def test_from_a_dropped_file_to_its_results(page, client, news_file, news, fits_a_phone):
+    page.goto(str(client.base_url.join("/explore")))
+    page.evaluate(DROP, [NAME, news_file.read_text("utf-8")])
+    expect(page.locator("h1")).to_have_text(NAME)
+    expect(page.get_by_role("checkbox", name="text", exact=True)).to_be_checked()
+    assert fits_a_phone()
+
+    page.get_by_label("Number of topics").fill("4")
+    press(page, "Start")
+    expect(page.locator(".topics > li")).to_have_count(4)
+    expect(page.get_by_role("region", name="Over time")).to_be_visible()
+    first, second = page.locator(".topics .named").all_inner_texts()[:2]
+    rename(page, first, "<b>Mine</b>")
+    merge(page, "<b>Mine</b>", second)
+    expect(page.locator(".topics > li")).to_have_count(3)
+    expect(page.locator(".topics .named").first).to_have_text(second)
+
+    press(page, "Change the settings")
+    page.get_by_role("radio", name="Classify").check()
+    page.get_by_role("combobox", name="Labels").fill("polytics")
+    press(page, "Start")
+    expect(page.locator("#problem")).to_contain_text('type "polytics=some words"')
+    for _ in range(4):
+        page.get_by_role("combobox", name="Labels").press("Backspace")
+    page.get_by_role("combobox", name="Labels").fill(", ".join(news.names))
+    press(page, "Start")
+    expect(page.locator(".topics > li")).to_have_count(len(news.names))
+    text(page, 0).press("Enter")
+    expect(page.locator("dialog .graph .goal")).to_have_text("space")
+    assert fits_a_phone()
+    page.keyboard.press("Escape")
+    assert [row["topic"] for row in downloaded(page)][:3] == news.labels[:3]
+
+    page.get_by_role("link", name="All projects").click()
+    expect(page.get_by_role("link", name=NAME)).to_be_visible()
+    expect(page.locator("main img")).to_have_count(0)
+    assert fits_a_phone()
+    press(page, f"Delete {NAME}")
+    press(page, "Delete")
+    expect(page.get_by_role("link", name=NAME)).to_have_count(0)
+
+
+def test_corrections_outlast_the_tab_a_refit_and_new_settings(page, classified, client):
+    closed = page.context.new_page()
+    closed.goto(classified.address)
+    correct(closed, 0, "sport")
+    correct(closed, 1, "None of these")
+    correct(closed, 2, "health", "business")
+    closed.close()
+
+    page.goto(str(client.base_url.join("/explore")))
+    page.get_by_role("link", name="news").first.click()
+    expect(page.locator("#unlearned")).to_have_text("3 corrections to learn from")
+    given = [("sport", "user"), ("", "user"), ("health; business", "user")]
+    assert [(row["topic"], row["decided_by"]) for row in downloaded(page)[:3]] == given
+    press(page, "Refit")
+    expect(page.locator("#latest")).to_contain_text("moved.")
+    press(page, "Change the settings")
+    page.get_by_label("Groups", exact=True).first.select_option("")
+    page.get_by_role("checkbox", name="label", exact=True).check()
+    press(page, "Start")
+    expect(page.locator("#setup")).to_be_hidden()
+    expect(text(page, 3)).to_contain_text(classified.rows()[3]["label"])
+    assert classified.get().json()["started"]["settings"]["text_columns"] == ["text", "label"]
+    assert [(row["topic"], row["decided_by"]) for row in downloaded(page)[:3]] == given
+
+    page.locator("#history li", has_text="Gave a text “sport”").get_by_role("button").click()
+    expect(text(page, 0)).to_contain_text("space")
+    expect(text(page, 1)).to_contain_text("your answer")
+
+
+def test_labels_are_added_described_and_merged_into_other(page, upload):
+    project = upload()
+    project.run("classify", labels=["space", "health", "Other"])
+    page.goto(project.address)
+    press(page, "Add a label")
+    page.get_by_label("Its name").fill("Desk 7")
+    page.get_by_label("Words that describe it").fill("cooking, baking")
+    press(page, "Add")
+    edit_topic(page, "Desk 7", "Describe")
+    page.get_by_role("dialog").get_by_role("textbox").fill("sport, football")
+    press(page, "Describe")
+    expect(page.locator("#latest")).to_contain_text("football”. ")
+    sizes = project.sizes()
+    assert sizes["Desk 7"] >= 10
+    merge(page, "Desk 7", "Other")
+    size = topic(page, "Other").locator(".number").first
+    expect(size).to_have_text(str(sizes["Other"] + sizes["Desk 7"]))
+    page.locator("#latest").get_by_role("button", name="Undo").click()
+    expect(size).to_have_text(str(sizes["Other"]))
+
+
+def test_a_stale_tab_and_a_retry_edit_the_chosen_label(page, classified):
+    sizes = classified.sizes()
+    page.goto(classified.address)
+    edit_topic(page, "politics", "Merge")
+    page.get_by_role("dialog").get_by_role("combobox").select_option(label="sport")
+    ids = classified.ids()
+    classified.run("rename", topic=ids["space"], name="Astronomy")  # in another tab
+
+    def lose_the_answer(route):
+        classified.post("merge", topics=[ids["sport"], ids["politics"]])
+        route.abort()
+
+    page.route("**/merge", lose_the_answer, times=1)
+    press(page, "Merge")
+    expect(page.get_by_role("dialog")).to_contain_text("The server does not answer")
+    press(page, "Merge")
+    expect(topic(page, "Astronomy")).to_be_visible()
+    sizes["sport"] += sizes.pop("politics")
+    sizes["Astronomy"] = sizes.pop("space")
+    assert classified.sizes() == sizes
+
+    page.route("**/correct", lambda route: route.abort(), times=1)
+    page.get_by_label("Show one label").select_option("all")
+    text(page, 0).press("Enter")
+    page.locator("#correction").select_option(label="health")
+    expect(page.locator(".correction")).to_contain_text("Not saved.")
+    expect(page.locator("#correction")).to_have_value("")
+
+
+def test_edits_during_a_refit_and_a_download_are_kept(page, classified, held_fit):
+    page.goto(classified.address)
+    correct(page, 0, "sport")
+    expect(text(page, 0)).to_contain_text("your answer")
+    held_fit.clear()
+    press(page, "Refit")
+    expect(page.get_by_role("button", name="Stop")).to_be_visible()
+    correct(page, 1, "health")
+    held_fit.set()
+    expect(text(page, 1)).to_contain_text("your answer")
+    expect(page.locator("#unlearned")).to_have_text("1 correction to learn from")
+
+    held_fit.clear()
+    with page.expect_download():
+        press(page, "Results as CSV")
+        rename(page, "health", "Desk 7")
+        expect(page.locator("#latest")).to_contain_text("Renamed")
+        held_fit.set()
+    expect(topic(page, "Desk 7")).to_be_visible()
+    assert classified.topics()[:2] == ["sport", "Desk 7"]
+
+
+def test_a_saved_model_is_applied_to_a_new_file(page, upload, tmp_path):
+    TopicClassifier({"Desk 7": "sport", "space": None}).save(tmp_path / "ours.whytopic")
+    page.goto(
+        upload("new.txt", b"A rocket reached orbit\nShe scored a goal in the match\n").address
+    )
+    page.get_by_role("radio", name="Apply").check()
+    page.get_by_label("The model's file").set_input_files(tmp_path / "ours.whytopic")
+    press(page, "Start")
+    expect(text(page, 1)).to_contain_text("Desk 7")
