@@ -1,5 +1,7 @@
 """Acronyms that spell a word, like "IT" and "WHO", told by their capitals."""
 
+import numpy as np
+
 from whytopic.arrays import Array
 from whytopic.compiled import inlined, no_refcount
 from whytopic.text.scanning import is_capital, is_small
@@ -16,7 +18,7 @@ def read_acronyms(acronyms: Array, words: Words, concepts: Array) -> None:
         return
     row = 0
     for word in range(len(concepts)):
-        if is_capital(words.buffer[words.starts[word] + 1]):
+        if is_capital(words.buffer[np.uint32(words.starts[word] + 1)]):
             for plain, meant in acronyms:
                 if concepts[word] == plain and _is_in_capitals(words, word):
                     while words.rows[row + 1] <= word:

@@ -94,11 +94,12 @@ def _end(text: Array, start: int, allowed: Array, wide: bool) -> int:
 @no_refcount
 def _at_sign_end(text: Array, index: int) -> int:
     for sign in _AT_SIGNS:
-        length = 0
-        while sign[length] and byte_at(text, index + length) | 32 == sign[length] | 32:
-            length += 1
-        if not sign[length] and text[index] == sign[0]:
-            return index + length
+        if text[index] == sign[0]:
+            length = 1
+            while sign[length] and byte_at(text, index + length) | 32 == sign[length] | 32:
+                length += 1
+            if not sign[length]:
+                return index + length
     return 0
 
 

@@ -7,7 +7,7 @@ Zipf's law a word costs the logarithm of its concept id.
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import kernel, no_refcount
+from whytopic.compiled import no_refcount
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.cleaning import HASHTAG
 from whytopic.text.hashing import MISSING, find
@@ -20,45 +20,33 @@ _BITS_A_WORD, _BITS_AN_UNKNOWN_LETTER, _BITS_AGAINST_A_MARK = 3.0, 4.0, 5.0
 _RAREST = np.array([0, 10, 200, 5_000, 15_000, 30_000, 60_000])
 
 
-def split_hashtags(words: Words, table: Array) -> Words:
-    """The words, with each hashtag that the table lacks replaced by its parts."""
-    marks = np.flatnonzero(words.buffer == HASHTAG)
+def hashtag_cuts(words: Words, table: Array) -> Array:
+    """The offsets at which to cut the hashtags that the table lacks."""
+    marks = np.flatnonzero(words.buffer == HASHTAG).astype(np.int32)
+    found = np.empty(min(len(marks) * _MAX_LENGTH, len(words.buffer)), np.int32)
     if not len(marks):
-        return words
-    capacity = words.rows[-1] + min(len(marks) * _MAX_LENGTH, len(words.buffer))
-    columns = (np.empty(capacity, column.dtype) for column in words[2:])
-    split = Words(words.buffer, np.zeros_like(words.rows), *columns)
-    _split_hashtags(words, table, CHARACTERS.steps, split)
-    return split
-
-
-@kernel
-def _split_hashtags(words: Words, table: Array, steps: Array, split: Words) -> None:
-    costs, cuts = np.empty(_MAX_LENGTH + 1), np.empty(_MAX_LENGTH + 1, np.int64)
-    _copy_or_segment(words, table, steps, costs, cuts, split)
+        return found
+    tags = np.unique(words.starts[: words.rows[-1]].searchsorted(marks))
+    scratch = np.empty(_MAX_LENGTH + 1), np.empty(_MAX_LENGTH + 1, np.int64)
+    tags = tags[tags < words.rows[-1]]
+    return found[: _list_cuts(words, tags, table, CHARACTERS.steps, *scratch, found)]
 
 
 @no_refcount
-def _copy_or_segment(
-    words: Words, table: Array, steps: Array, costs: Array, cuts: Array, split: Words
-) -> None:
-    buffer, count = words.buffer, 0
-    for row in range(1, len(words.rows)):
-        for word in range(words.rows[row - 1], words.rows[row]):
-            start, end, whole = int(words.starts[word]), int(words.ends[word]), words.hashes[word]
-            is_tag = buffer[start - 1] == HASHTAG and end - start <= _MAX_LENGTH
-            if not is_tag or find(table, whole) != MISSING:
-                split.hashes[count], split.starts[count], split.ends[count] = whole, start, end
-                count += 1
-                continue
-            _segment(buffer[start:end], table, steps, costs, cuts)
-            first = start
-            while first < end:
-                last = start + cuts[first - start]
-                split.hashes[count] = hash_span(buffer, first, last, steps, ZERO)
-                split.starts[count], split.ends[count] = first, last
-                count, first = count + 1, last
-        split.rows[row] = count
+def _list_cuts(
+    words: Words, tags: Array, table: Array, steps: Array, costs: Array, cuts: Array, found: Array
+) -> int:
+    count = 0
+    for word in tags:
+        start, end = words.starts[word], words.ends[word]
+        is_tag = words.buffer[start - 1] == HASHTAG and end - start <= _MAX_LENGTH
+        if is_tag and find(table, words.hashes[word]) == MISSING:
+            _segment(words.buffer[start:end], table, steps, costs, cuts)
+            cut = cuts[0]
+            while start + cut < end:
+                found[count] = start + cut
+                count, cut = count + 1, cuts[cut]
+    return count
 
 
 @no_refcount

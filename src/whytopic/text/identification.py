@@ -26,8 +26,10 @@ class IdentificationSettings(NamedTuple):
     """The tuned constants, measured by `python -m benchmarks languages`. Kernels read them."""
 
     max_words: int = 48  # looked at, spread over the text
-    sure_english_score: int = 22  # of a word that may end the search
-    sure_english_words: int = 3
+    # A text is accepted at once if it has a word with this lead in English every so many bytes.
+    words_to_accept: int = 24
+    min_english_lead: int = 7
+    bytes_per_english_word: int = 20
     # By how much a language that the pack lacks must win: in all, and for each word.
     margin: int = 32
     margin_per_word: int = 3
@@ -43,6 +45,9 @@ _ENGLISH, _FILIPINO, _UNIDENTIFIED = (LANGUAGE_IDS[code] for code in ("en", "fil
 _SCRIPT_NAMES = ["Latin", *SCRIPTS]
 _LATIN, _KANA, _HAN = (_SCRIPT_NAMES.index(name) for name in ("Latin", "Kana", "Han"))
 _SCRIPT_OF_LANGUAGE = np.array([_SCRIPT_NAMES.index(language.script) for language in LANGUAGES])
+_UNLISTED = 12  # about the score of a word that just misses a list
+_FILTER_BITS = 20
+_FILTER_SHIFT = np.uint64(64 - _FILTER_BITS)
 _STRIDE = 1_000_003  # a prime, so that steps of it visit each of a text's words once
 
 
@@ -63,7 +68,7 @@ class _WordScores(NamedTuple):
     languages: Array  # of each entry
     scores: Array
     is_last: Array
-    english: Array  # a small table of the words that only English has
+    english: Array  # a Bloom filter of the words that are clearly English
 
 
 def identify(words: Words, read: Sequence[str]) -> Array:
@@ -81,11 +86,14 @@ def _word_scores() -> _WordScores:
     hashes, languages, scores = (entries[name].copy() for name in ("hash", "language", "score"))
     is_last = np.append(hashes[1:] != hashes[:-1], True)
     is_first = np.roll(is_last, 1)
-    is_alone = is_last | np.roll(is_last & (languages == _FILIPINO), -1)  # it borrows freely
-    is_sure = is_first & is_alone & (languages == _ENGLISH)
-    sure = np.flatnonzero(is_sure & (scores >= IDENTIFICATION.sure_english_score))
-    table = table_of(hashes[is_first], np.flatnonzero(is_first))
-    return _WordScores(table, languages, scores, is_last, table_of(hashes[sure], sure))
+    firsts = np.flatnonzero(is_first)
+    # Filipino is no rival, since it borrows English freely.
+    rivals = np.maximum.reduceat(scores * ~np.isin(languages, [_ENGLISH, _FILIPINO]), firsts)
+    lead = (scores * (languages == _ENGLISH))[firsts].astype(int) - np.maximum(rivals, _UNLISTED)
+    english = np.zeros(2**_FILTER_BITS, bool)
+    english[hashes[firsts[lead >= IDENTIFICATION.min_english_lead]] >> _FILTER_SHIFT] = True
+    table = table_of(hashes[firsts], firsts)
+    return _WordScores(table, languages, scores, is_last, np.packbits(english, bitorder="little"))
 
 
 @no_refcount
@@ -105,16 +113,15 @@ def _identify(
 
 @inlined
 def _is_plainly_english(english: Array, words: Words, first: int, count: int) -> bool:
-    """Whether English words are dense at both ends and in the middle of a text."""
-    if words.ends[first + count - 1] - words.starts[first] > 10 * count + 10:
-        return False  # long runs may be Chinese, beside a few English words
-    hits, last, middle = 0, first + count - 1, first + count // 2
-    for step in range(min((count + 2) // 3, 4)):
-        for word in (first + step, min(middle + step, last), last - step):
-            hits += find(english, words.hashes[word]) != MISSING
-        if hits >= min(count, max(IDENTIFICATION.sure_english_words, step + 2)):
-            return True
-    return False
+    """Whether clearly English words are dense in a text. The loop has no branch."""
+    tuned = IDENTIFICATION
+    credit = -tuned.bytes_per_english_word // 2
+    for word in range(first, first + count, count // tuned.words_to_accept + 1):
+        at = np.uint32(word)
+        bit = words.hashes[at] >> _FILTER_SHIFT
+        is_english = np.int64(english[bit >> np.uint64(3)] >> (bit & np.uint64(7))) & 1
+        credit += is_english * tuned.bytes_per_english_word - (words.ends[at] - words.starts[at])
+    return bool(credit >= 0)
 
 
 @no_refcount

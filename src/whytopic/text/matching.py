@@ -13,9 +13,9 @@ from whytopic.text import hashing, typos
 from whytopic.text.acronyms import read_acronyms
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.hashing import MISSING, empty_table, find, find_many, prefetch, put, table_of
-from whytopic.text.hashtags import split_hashtags
+from whytopic.text.hashtags import hashtag_cuts
 from whytopic.text.scanning import decode, hash_span, is_digit
-from whytopic.text.words import ONE, ZERO, Words
+from whytopic.text.words import ONE, ZERO, Words, cut_words
 
 _PREFIX = hashing.MAX_CONCEPTS  # the value of words that start a phrase without being one
 CONTINUATION = -2  # a later word of a phrase
@@ -66,7 +66,7 @@ def build_index(
 
 def match(index: MatchIndex, words: Words) -> Tokens:
     """Give each word its concept. A phrase's first word has it, and the rest are CONTINUATION."""
-    tokens = _looked_up(index, split_hashtags(words, index.words))
+    tokens = _looked_up(index, cut_words(words, hashtag_cuts(words, index.words)))
     positions = np.empty(len(tokens.concepts) + 1, np.uint32)
     _match(index, tokens, CHARACTERS.steps, positions, typos.scratch_space())
     return tokens
@@ -230,7 +230,7 @@ def _match(
 @no_refcount
 def _list_candidates(prefixes: Array, tokens: Tokens, positions: Array) -> int:
     """List, without a branch, the few words that may start a phrase, or are unknown."""
-    buffer, _, hashes, _, ends = tokens.words
+    buffer, _, hashes, starts, ends = tokens.words
     concepts, count = tokens.concepts, ZERO
     if not len(concepts):
         return 0
@@ -243,7 +243,7 @@ def _list_candidates(prefixes: Array, tokens: Tokens, positions: Array) -> int:
         count += np.uint64(
             (prefixes[slot] & bits == bits)
             | (buffer[np.uint32(ends[word])] == ord("-"))
-            | (concepts[word] == MISSING)
+            | ((concepts[word] == MISSING) & (ends[word] - starts[word] > 2))
         )
     positions[count] = len(concepts) - 1  # the last word has no pair to be judged by
     return int(count) + 1

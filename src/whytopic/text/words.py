@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whytopic.arrays import Array
+from whytopic.arrays import Array, padded
 from whytopic.compiled import inlined, kernel, no_refcount
 from whytopic.text.characters import BLOCK, CHARACTERS, ascii_weights
 from whytopic.text.cleaning import blank_markup
 from whytopic.text.corpus import PackedTexts
-from whytopic.text.scanning import decode, empty_mask, is_unspaced, mask_positions
+from whytopic.text.scanning import decode, empty_mask, hash_span, is_unspaced, mask_positions
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
 
@@ -44,6 +44,34 @@ def split_buffer(buffer: Array, offsets: Array) -> Words:
             return words
         for block in np.flatnonzero(seen & ~CHARACTERS.loaded).tolist():
             CHARACTERS.load_block(block)
+
+
+def cut_words(words: Words, cuts: Array) -> Words:
+    """Cut words at ascending offsets that each lie inside one. Their arrays are overwritten."""
+    if len(cuts):
+        if (size := words.rows[-1] + len(cuts)) > len(words.hashes):
+            words = Words(words.buffer, words.rows, *(padded(part, size) for part in words[2:]))
+        cuts = cuts.astype(np.int32)
+        owners = words.starts[: words.rows[-1]].searchsorted(cuts) - 1
+        _cut(words, cuts, owners, CHARACTERS.steps)
+        words.rows[:] += owners.searchsorted(words.rows)
+    return words
+
+
+@no_refcount
+def _cut(words: Words, cuts: Array, owners: Array, steps: Array) -> None:
+    buffer, rows, hashes, starts, ends = words
+    last = rows[-1] - 1
+    for cut in range(len(cuts) - 1, -1, -1):
+        word, shift = owners[cut], cut + 1
+        for later in range(last, word, -1):
+            source, target = np.uint32(later), np.uint32(later + shift)
+            hashes[target], starts[target], ends[target] = hashes[source], starts[source], ends[source]
+        start, middle, end = int(starts[word]), int(cuts[cut]), int(ends[word])
+        hashes[word + shift] = hash_span(buffer, middle, end, steps, ZERO)
+        starts[word + shift], ends[word + shift], ends[word], last = middle, end, middle, word
+        if cut == 0 or owners[cut - 1] != word:
+            hashes[word] = hash_span(buffer, start, middle, steps, ZERO)
 
 
 @kernel
