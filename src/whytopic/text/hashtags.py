@@ -7,7 +7,7 @@ Zipf's law a word costs the logarithm of its concept id.
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import no_refcount
+from whytopic.compiled import inlined, no_refcount
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.cleaning import HASHTAG
 from whytopic.text.hashing import MISSING, find
@@ -15,6 +15,7 @@ from whytopic.text.scanning import hash_span, is_capital, is_digit, is_small
 from whytopic.text.words import ZERO, Words
 
 _MAX_LENGTH = 80  # bytes
+_MAX_MARKS = 3  # within a word and at its end, as in "iPhone"
 _BITS_A_WORD, _BITS_AN_UNKNOWN_LETTER, _BITS_AGAINST_A_MARK = 3.0, 4.0, 5.0
 # Short words hide in any name, so a cut that nothing marks needs a frequent one. By its length:
 _RAREST = np.array([0, 10, 200, 5_000, 15_000, 30_000, 60_000])
@@ -57,15 +58,20 @@ def _segment(tag: Array, table: Array, steps: Array, costs: Array, cuts: Array) 
         costs[start], cuts[start] = 1e9, len(tag)
         if tag[start] & 0xC0 == 0x80:
             continue
-        word, hashed, marks_passed = ZERO, start, 0
+        word, hashed, marks_passed, starts_at_mark = ZERO, start, 0, _is_marked(tag, start)
         for end in range(start + 1, len(tag) + 1):
             if end < len(tag) and tag[end] & 0xC0 == 0x80:
                 continue
             word, hashed = hash_span(tag, hashed, end, steps, word), end
-            concept, length = find(table, word), end - start
-            is_marked = _is_marked(tag, start) and _is_marked(tag, end)
+            ends_at_mark = _is_marked(tag, end)
+            length, is_marked = end - start, starts_at_mark and ends_at_mark
             cost = costs[end] + _BITS_A_WORD + _BITS_AGAINST_A_MARK * marks_passed
-            marks_passed += _is_marked(tag, end)
+            marks_passed += ends_at_mark
+            if marks_passed > _MAX_MARKS:
+                break
+            if cost >= costs[start]:
+                continue
+            concept = find(table, word)
             if concept == MISSING and is_marked:
                 cost += _BITS_AN_UNKNOWN_LETTER * (length + 1)
             elif concept != MISSING and is_marked:
@@ -78,7 +84,7 @@ def _segment(tag: Array, table: Array, steps: Array, costs: Array, cuts: Array) 
                 costs[start], cuts[start] = cost, end
 
 
-@no_refcount
+@inlined
 def _is_marked(tag: Array, cut: int) -> bool:
     """Whether the writer marked a cut: "World|Cup", "NASA|Launch", "euro|2024", "2024|euros"."""
     if cut == 0 or cut == len(tag):

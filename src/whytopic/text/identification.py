@@ -25,11 +25,11 @@ WORD_SCORES = Path(__file__).parent / "language_words.npy"
 class IdentificationSettings(NamedTuple):
     """The tuned constants, measured by `python -m benchmarks languages`. Kernels read them."""
 
-    max_words: int = 48  # looked at, spread over the text
+    max_words: int = 32  # looked at, spread over the text
     # A text is accepted at once if it has a word with this lead in English every so many bytes.
     words_to_accept: int = 24
     min_english_lead: int = 7
-    bytes_per_english_word: int = 20
+    bytes_per_english_word: int = 26
     # By how much a language that the pack lacks must win: in all, and for each word.
     margin: int = 32
     margin_per_word: int = 3
@@ -115,7 +115,7 @@ def _identify(
 def _is_plainly_english(english: Array, words: Words, first: int, count: int) -> bool:
     """Whether clearly English words are dense in a text. The loop has no branch."""
     tuned = IDENTIFICATION
-    credit = -tuned.bytes_per_english_word // 2
+    credit = -2 * tuned.bytes_per_english_word // 3
     for word in range(first, first + count, count // tuned.words_to_accept + 1):
         at = np.uint32(word)
         bit = words.hashes[at] >> _FILTER_SHIFT
