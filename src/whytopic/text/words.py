@@ -66,7 +66,11 @@ def _cut(words: Words, cuts: Array, owners: Array, steps: Array) -> None:
         word, shift = owners[cut], cut + 1
         for later in range(last, word, -1):
             source, target = np.uint32(later), np.uint32(later + shift)
-            hashes[target], starts[target], ends[target] = hashes[source], starts[source], ends[source]
+            hashes[target], starts[target], ends[target] = (
+                hashes[source],
+                starts[source],
+                ends[source],
+            )
         start, middle, end = int(starts[word]), int(cuts[cut]), int(ends[word])
         hashes[word + shift] = hash_span(buffer, middle, end, steps, ZERO)
         starts[word + shift], ends[word + shift], ends[word], last = middle, end, middle, word
