@@ -79,6 +79,8 @@ def test_a_head_started_as_the_manual_says_is_joined_on_loopback(tmp_path, unrou
     before = unrouted_packets()
     with tempfile.TemporaryDirectory() as scratch:  # short enough for the names of sockets
         own = os.environ | {"HOME": str(tmp_path), "RAY_TMPDIR": scratch}
+        generate = [start[0], "get-auth-token", "--generate"]
+        subprocess.run(generate, env=own, check=True, capture_output=True)
 
         def join(address, version=""):
             command = [sys.executable, "-c", JOIN, address, version]

@@ -86,7 +86,7 @@ def classify(
                 batches = [sample[_rows_to_check(classifier, texts, detail, reading.seed)]]
         answer = partial(_results, table, classifier, answers, detail)
         answer_in_full = breakdowns.with_label_columns(classifier, answer)
-        writer.stream(writer.diagnosing(classifier, answer_in_full), batches)
+        writer.stream(classifier, answer_in_full, batches)
         if tally := axes and Tally(classifier, table, axes, breakdowns, answers.of, checked):
             writer.sheets.update(tally.sheets())
         if destination.save:

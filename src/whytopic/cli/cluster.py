@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from whytopic.distributed.table import ClusterTable
+    from whytopic.estimator import TableEstimator
     from whytopic.io.table import Table
 
 
@@ -67,13 +69,18 @@ class _ClusterWriter(ResultWriter):
 
     def stream(
         self,
+        model: "TableEstimator",
         answer: "Callable[[pl.DataFrame], Results]",
         batches: "Iterable[pl.DataFrame] | None" = None,
     ) -> None:
         """`answer` runs on the workers, so only what it returns has any effect."""
+        from whytopic.skipping import count_skipped, languages_of
+
         if batches is not None:
             raise NotImplementedError("A cluster writes every row.")
-        self.counts, self.names = self._cluster.write(answer, self._folder)
+        self._languages = languages_of(model)
+        skips = partial(count_skipped, model, self.table), self._add_skipped
+        self.counts, self.names = self._cluster.write(answer, self._folder, *skips)
 
 
 @contextmanager
@@ -81,7 +88,7 @@ def _writing_on(address: str, table: "ClusterTable", folder: Path) -> Iterator[R
     from whytopic.distributed import connect
 
     writer = _ClusterWriter(table, folder)
-    with showing_progress(), connect(address):
+    with writer.noting_languages(), showing_progress(), connect(address):
         yield writer
     note_written(writer.counts.total(), folder, writer.names)
 

@@ -60,7 +60,7 @@ def discover(
         def answer(batch: "pl.DataFrame") -> Results:
             return found.result_columns(table.text_series(batch))
 
-        writer.stream(writer.diagnosing(found, breakdowns.with_label_columns(found, answer)))
+        writer.stream(found, breakdowns.with_label_columns(found, answer))
         found.recount(earlier + writer.counts, sample)
         if tally := axes and Tally(found, table, axes, breakdowns):
             writer.sheets.update(tally.sheets())

@@ -2,7 +2,6 @@
 
 import sys
 import textwrap
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -12,9 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from whytopic import progress
 from whytopic.cli.console import discard, note, print_table, showing_progress
 from whytopic.cli.files import OutputOptions
-from whytopic.errors import InputError, WhytopicWarning
+from whytopic.errors import InputError
 from whytopic.parallel import in_background, prefetched
-from whytopic.text.languages import UNREAD, unread_counts, unread_message
+from whytopic.text.languages import unread_counts, unread_message
 
 if TYPE_CHECKING:
     import polars as pl
@@ -43,51 +42,43 @@ class ResultWriter:
 
     def stream(
         self,
+        model: "TableEstimator",
         answer: "Callable[[pl.DataFrame], Results]",
         batches: "Iterable[pl.DataFrame] | None" = None,
     ) -> None:
         """Answer each batch while the next is read, and the one before is written."""
+        from whytopic.skipping import count_skipped, languages_of
+
+        self._languages = languages_of(model)
         for batch in prefetched(self.table.batches() if batches is None else batches):
             progress.report("Assigning the texts", self.counts.total(), self.table.count())
             results = answer(batch)
             self.counts.update(_counts(results["topic"]))
+            self._add_skipped(count_skipped(model, self.table, batch, results))
             if self._write:
                 self._write(batch, results)
             else:
                 self._keep_first_rows(batch, results)
 
-    def diagnosing(
-        self, model: "TableEstimator", answer: "Callable[[pl.DataFrame], Results]"
-    ) -> "Callable[[pl.DataFrame], Results]":
-        """`answer`, which also counts why rows get no topic, and stops if most cannot be read."""
-        table, skipped = self.table, self.skipped
-        self._languages = languages = model.model.scorer.tokenizer.lexicon.languages
-
-        def diagnosed(batch: "pl.DataFrame") -> Results:
-            import polars as pl
-
-            results = answer(batch)
-            topics = pl.Series(results["topic"])
-            lacking = topics == -1 if topics.dtype.is_integer() else topics.is_null()
-            if lacking.any():
-                skipped.update(model.skip_reasons(table.texts(batch.filter(lacking))))
-                unread = unread_counts(skipped).total()
-                if unread and 2 * unread > table.count() - skipped["blank"]:
-                    raise InputError(unread_message(skipped, languages))
-            return results
-
-        return diagnosed
+    def _add_skipped(self, reasons: Counter[str | None]) -> None:
+        """Stop if most rows are in a language that the model cannot read."""
+        self.skipped.update(reasons)
+        unread = unread_counts(self.skipped).total()
+        if unread and 2 * unread > self.table.count() - self.skipped["blank"]:
+            raise InputError(unread_message(self.skipped, self._languages))
 
     def why_skipped(self) -> str:
-        """Such as " (blank: 3, non-answer: 12)". A cluster's workers do not report it."""
-        counts = [f"{why}: {count:,}" for why, count in self.skipped.most_common() if why]
+        """Such as " (blank: 3, non-answer: 12)"."""
+        ranked = sorted(self.skipped.items(), key=lambda item: (-item[1], str(item[0])))
+        counts = [f"{why}: {count:,}" for why, count in ranked if why]
         return f" ({', '.join(counts)})" if counts else ""
 
     @contextmanager
     def noting_languages(self) -> Iterator[None]:
         """One note of the rows in other languages, in place of a warning for each batch."""
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", f".* {UNREAD}", WhytopicWarning)
+        from whytopic.skipping import without_language_warnings
+
+        with without_language_warnings():
             yield
         if message := unread_message(self.skipped, self._languages):
             note(f"Warning: {message}")
@@ -154,8 +145,8 @@ def _counts(topics: Any) -> dict[Any, int]:
 
 
 def note_written(rows: int, path: Path | None, columns: dict[str, str]) -> None:
-    for name, used in columns.items():
-        if name != used:
-            note(f"The input has a column {name!r}, so ours is called {used!r}.")
+    if renamed := {name: used for name, used in columns.items() if name != used}:
+        ours = ", ".join(f"{name!r} is called {used!r}" for name, used in renamed.items())
+        note(f"The input has columns with our names, so our {ours}.")
     if path:
         note(f"Wrote {rows:,} {'row' if rows == 1 else 'rows'} to {path}.")

@@ -93,7 +93,7 @@ def _join(address: str) -> Iterator[None]:
         stack.callback(ray.shutdown)
         try:
             ray.init(address, **_QUIET)
-        except (ConnectionError, RuntimeError) as error:
+        except (ConnectionError, RuntimeError, ray.exceptions.RayError) as error:
             cause = " ".join(str(error).split())
             if "Version mismatch" in cause:
                 cause += ". Install the cluster's versions of Ray and Python here."

@@ -1,6 +1,8 @@
 """Fitting and prediction on a Ray cluster."""
 
 import os
+import warnings
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,13 +14,16 @@ from whytopic.classify.estimator import TopicClassifier
 from whytopic.discover.estimator import TopicModel
 from whytopic.distributed.table import ClusterTable, Written, refuse_url
 from whytopic.distributed.workers import ONE_THREAD, Broadcast, check_connected
+from whytopic.errors import WhytopicWarning
 from whytopic.io.columns import find_column
 from whytopic.io.reading import ReadOptions, open_table
 from whytopic.io.table import Source, Table
 from whytopic.io.writing import result_names
 from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.loading import Estimator
+from whytopic.skipping import Reasons, count_skipped, languages_of, without_language_warnings
 from whytopic.text.corpus import Texts
+from whytopic.text.languages import unread_message
 
 if TYPE_CHECKING:
     import pyarrow
@@ -69,7 +74,13 @@ def apply(
         The number of rows of each topic, and the names of the added columns.
     """
     columns, table = _columns(estimator, top, why), _open(source, text_column)
-    return table.write(lambda batch: columns(table.text_series(batch)), Path(output))
+    skipped: Reasons = Counter()
+    skips = partial(count_skipped, estimator, table), skipped.update
+    with without_language_warnings():
+        written = table.write(lambda batch: columns(table.text_series(batch)), Path(output), *skips)
+    if message := unread_message(skipped, languages_of(estimator)):
+        warnings.warn(message, WhytopicWarning, stacklevel=2)
+    return written
 
 
 def assign(

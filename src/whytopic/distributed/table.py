@@ -22,10 +22,12 @@ from whytopic.io.sampling import Drawn, draw, within_budget
 from whytopic.io.table import Table
 from whytopic.io.writing import Column, open_output
 from whytopic.parallel import slices
+from whytopic.skipping import Reasons
 
 SHARD_BYTES = 32_000_000  # on disk
 SHARD_ROWS = 500_000
 BatchResults: TypeAlias = Callable[[pl.DataFrame], Mapping[str, Column]]
+CountSkipped: TypeAlias = Callable[[pl.DataFrame, Mapping[str, Column]], Reasons]
 
 
 @dataclass(frozen=True)
@@ -113,8 +115,17 @@ class ClusterTable(Table):
             )
         check_new_folder(folder)
 
-    def write(self, predict: BatchResults, folder: Path) -> Written:
-        """Write every row with its results, in order, to a new folder of Parquet files."""
+    def write(
+        self,
+        predict: BatchResults,
+        folder: Path,
+        count_skipped: CountSkipped = lambda batch, results: Counter(),
+        add_skipped: Callable[[Reasons], None] = lambda reasons: None,
+    ) -> Written:
+        """Write every row with its results, in order, to a new folder of Parquet files.
+
+        `count_skipped` runs on the workers, and `add_skipped` gets each shard's total here.
+        """
         self.check_output(folder)
         shards = self.shards
         names = [f"part-{number:06}.parquet" for number in range(len(shards))]
@@ -122,7 +133,9 @@ class ClusterTable(Table):
         with new_folder(folder, names) as staging:
             progress.report("Assigning the texts", 0, self.count())
             tasks = [(shard, staging / name) for shard, name in zip(shards, names, strict=True)]
-            for _, part in on_workers(partial(_write_part, self, predict), tasks):
+            work = partial(_write_part, self, predict, count_skipped)
+            for _, (part, skipped) in on_workers(work, tasks):
+                add_skipped(skipped)
                 counts.update(part.counts)
                 progress.report("Assigning the texts", counts.total(), self.count())
         return Written(counts, part.columns)
@@ -151,14 +164,18 @@ def _draw_from_shard(task: tuple[Shard, Array]) -> Drawn:
     return within_budget(draw(shard.batches(), rows, shard.rows.start))
 
 
-def _write_part(table: Table, predict: BatchResults, task: tuple[Shard, Path]) -> Written:
+def _write_part(
+    table: Table, predict: BatchResults, count_skipped: CountSkipped, task: tuple[Shard, Path]
+) -> tuple[Written, Reasons]:
     """Write one shard to its own file. It is idempotent, so Ray may retry it."""
     shard, path = task
     check_visible(path.parent)
     counts: Counter[Any] = Counter()
+    skipped: Reasons = Counter()
     with open_output(path, table) as output:
         for batch in shard.batches():
             results = predict(batch)
             output.write(batch, results)
             counts.update(pl.Series(results["topic"]).to_list())
-    return Written(counts, output.names)
+            skipped += count_skipped(batch, results)
+    return Written(counts, output.names), skipped
