@@ -118,6 +118,11 @@ class SparseRows:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    def row(self, index: int) -> tuple[Array, Array]:
+        """One row's columns and values."""
+        entries = slice(*self.offsets[index : index + 2])
+        return self.columns[entries], self.values[entries]
+
     def dense_rows(self, rows: Array) -> Array:
         entries, row_ids = runs(self.offsets, rows)
         dense = np.zeros((len(rows), self.width), np.float32)

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from whytopic import TopicClassifier, TopicModel
     from whytopic.explanation.explanation import Explanation, Highlight
 
-_TERMS = 7
 _ROWS = 50
 _WORDS = 10
 _FAINTEST = 0.06  # of the strongest term
@@ -22,11 +21,9 @@ def explanation_html(why: "Explanation") -> str:
     strongest = max((abs(item.contribution) for item in why.evidence), default=1)
     text = "".join(_highlighted(segment, strongest) for segment in why.highlights())
     rows = [
-        [f"{item.contribution:+.3g}", re.sub(r"\[(.*?)\]", r"<b>\1</b>", _plain(sentence))]
-        for item, sentence in zip(why.strongest(_TERMS), why.sentences(_TERMS), strict=True)
+        [f"{amount:+.3g}", re.sub(r"\[(.*?)\]", r"<b>\1</b>", _plain(reason))]
+        for amount, reason in why.lines()
     ]
-    rest = why.score - sum(item.contribution for item in why.strongest(_TERMS))
-    rows += [[f"{rest:+.3g}", "The baseline and the other terms."]] * (abs(rest) > 1e-9)
     passage = "white-space: pre-line; line-height: 1.8; max-height: 20em; overflow-y: auto"
     return _block(
         why.headline,

@@ -95,6 +95,12 @@ def test_a_model_saved_under_the_home_folder_opens_from_there(cli, tmp_path, mon
     assert cli("explain", "An orbit", "--model", "~/model").out.startswith("space")
 
 
+def test_explain_compares_two_labels(cli):
+    run = cli("explain", "A rocket and a goal", "--labels", "space,sport", "--against", "sport")
+    assert run.out.startswith("space against sport: ")
+    assert "[rocket]" in run.out and "[goal]" in run.out
+
+
 def test_explain_takes_a_topic_by_its_id_or_its_name(cli, news, tmp_path):
     whytopic.TopicModel(3).fit(news.texts).rename(2, "third").save(tmp_path / "topics")
     for topic in 2, "third":

@@ -32,7 +32,8 @@ def test_a_stored_model_answers_as_it_did(path, news):
     answers = json.loads((path.parent / "answers.json").read_bytes())[path.stem]
     for text, (label, score, confidence, sentences) in zip(news.texts, answers, strict=False):
         why = model.explain(text)
-        assert (why.label, why.sentences(1)) == (label, sentences)
+        strongest = [sentence[1:].split("]")[0] for sentence in sentences]
+        assert (why.label, [item.term for item in why.strongest(1)]) == (label, strongest)
         assert (why.score, why.confidence) == pytest.approx((score, confidence), abs=2e-4)
 
 

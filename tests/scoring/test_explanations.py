@@ -57,6 +57,7 @@ def test_an_explanation_is_the_score_taken_apart(estimator, reloaded, text):
         assert why.score == pytest.approx(scores.raw.max(), abs=1e-4)
     amounts = [evidence.contribution for evidence in why.evidence]
     assert amounts == sorted(amounts, reverse=True)
+    assert sum(amount for amount, _ in why.lines()) == pytest.approx(why.score * bool(amounts))
     assert "".join(stretch.text for stretch in why.highlights()) == text
     assert reloaded.explain(text) == why
 
@@ -89,7 +90,8 @@ def test_the_posters_sentence_is_about_space_with_paths():
         assert [NASA[start:end].lower() for start, end in item.spans] == [item.term]
         stops = [item.term, *(edge.destination for edge in item.path)]
         assert [edge.origin for edge in item.path] == stops[:-1]
-        assert stops[-1] == "space"
+        assert (stops[-1] if item.path else item.closest.term) == "space"
+    assert sum(bool(item.path) for item in why.strongest()) >= 3
     assert "[spacecraft] is derived from [space]." in str(why)
     assert "space" in why.subgraph().nodes
     assert json.loads(json.dumps(why.to_dict()))["evidence"][0]["path"][0]["end"] == "space"

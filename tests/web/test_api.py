@@ -72,6 +72,8 @@ def test_an_explanation_adds_up_and_its_spans_slice_the_text(client):
     assert why["text"][slice(*orbit["spans"][0])] == "orbit"
     assert (orbit["path"][0]["origin"], orbit["path"][-1]["destination"]) == ("orbit", "space")
     assert post(client, "explain", text=TEXT, labels=LABELS, label="sport")["label"] == "sport"
+    compared = post(client, "explain", text=TEXT, labels=LABELS, against="sport")
+    assert (compared["against"], compared["evidence"][0]["about"]) == ("sport", "space")
 
 
 @pytest.mark.parametrize("method", ["semantic", "zeste"])

@@ -12,7 +12,8 @@ from whytopic.classify.estimator import TopicClassifier
 from whytopic.classify.labels import Label
 from whytopic.discover.estimator import TopicModel
 from whytopic.discover.representation.describe import describe_topics
-from whytopic.discover.topic_set import EXAMPLES, TopicSet
+from whytopic.discover.topic import EXAMPLES
+from whytopic.discover.topic_set import TopicSet
 from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.scoring.scorer import Scores

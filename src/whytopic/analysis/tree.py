@@ -1,14 +1,13 @@
 """Topics as a tree whose branches have names."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from whytopic.discover.estimator import TopicModel
-from whytopic.discover.representation.describe import describe_topics
+from whytopic.discover.representation.describe import GroupDescriber
 from whytopic.discover.topic import Topic
 from whytopic.discover.topic_set import TopicSet
 from whytopic.discover.topic_similarity import ward_merges
-from whytopic.knowledge.lookup import Knowledge
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,14 +54,13 @@ def hierarchy(model: TopicModel) -> Branch:
     """
     topic_set, knowledge = model.findings, model.own_knowledge()
     steps, branches = ward_merges(topic_set, knowledge), _leaves(topic_set)
-    taken = set(model.topic_names.values())
+    describe = GroupDescriber(topic_set, knowledge, model.namer).describe
     for step, (left, right, _) in enumerate(steps, 1):
         group = sorted(left + right)
         children = sorted((branches.pop(left[0]), branches.pop(right[0])), key=lambda b: -b.size)
         joined = Topic(0, "all topics")
         if step < len(steps):
-            joined = _joined(topic_set, group, children, taken, knowledge)
-        taken.add(joined.name)
+            joined = describe(group)
         branches[group[0]] = _branch(joined, children)
     return branches[0]
 
@@ -70,7 +68,7 @@ def hierarchy(model: TopicModel) -> Branch:
 def families(model: TopicModel, count: int) -> list[Branch]:
     """The `count` highest branches of the hierarchy, each with its topics directly under it."""
     topic_set, knowledge = model.findings, model.own_knowledge()
-    leaves, taken = _leaves(topic_set), set(model.topic_names.values())
+    leaves, describer = _leaves(topic_set), GroupDescriber(topic_set, knowledge, model.namer)
     groups = {index: [index] for index in leaves}
     for left, right, _ in ward_merges(topic_set, knowledge)[: max(len(leaves) - count, 0)]:
         group = sorted(groups.pop(left[0]) + groups.pop(right[0]))
@@ -79,9 +77,7 @@ def families(model: TopicModel, count: int) -> list[Branch]:
     for group in groups.values():
         children = sorted((leaves[index] for index in group), key=lambda leaf: -leaf.size)
         if len(group) > 1:
-            joined = _joined(topic_set, group, children[:2], taken, knowledge)
-            taken.add(joined.name)
-            children = [_branch(joined, children)]
+            children = [_branch(describer.describe(group), children)]
         found += children
     return sorted(found, key=lambda branch: -branch.size)
 
@@ -96,24 +92,3 @@ def _leaves(topic_set: TopicSet) -> dict[int, Branch]:
 def _branch(joined: Topic, children: list[Branch]) -> Branch:
     ids = sorted(id_ for child in children for id_ in child.topics)
     return Branch(joined.name, ids, sum(child.size for child in children), joined.words, children)
-
-
-def _joined(
-    topic_set: TopicSet,
-    group: list[int],
-    children: list[Branch],
-    taken: set[str],
-    knowledge: Knowledge,
-) -> Topic:
-    """Several topics as one. If a part has the best name, it gets another part's as a partner."""
-    rest = sorted(set(range(len(topic_set.topics))) - set(group))
-    model, term_counts = (
-        replace(topic_set.model, label_concepts=[[]]),
-        topic_set.term_counts.summed([group, rest]),
-    )
-    joined = describe_topics(TopicSet(model, [Topic(0)], term_counts, 1), [0], knowledge).topics[0]
-    first, *_ = joined.name.split(" and ")
-    others = [term for child in reversed(children) for term in child.name.split(" and ")]
-    names = [joined.name, *(f"{first} and {other}" for other in others if other != first)]
-    free = (name for name in names if name not in taken)
-    return replace(joined, name=next(free, f"{joined.name} ({len(group)} topics)"))

@@ -20,12 +20,14 @@ from whytopic.errors import InputError
 from whytopic.estimator import TableEstimator, one_text
 from whytopic.explanation.explainer import Explainer
 from whytopic.explanation.explanation import Explanation
+from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
 from whytopic.parallel import repeatable_algebra
 from whytopic.scoring.model import DecisionRule, Model
 from whytopic.scoring.scorer import Scores
 from whytopic.sklearn_bases import ClassifierMixin
 from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts
+from whytopic.text.tokenizer import Counts
 
 if TYPE_CHECKING:
     import polars as pl
@@ -147,6 +149,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         with repeatable_algebra():
             self.model_ = self._method(METHODS, "fit").fit(task, sample, known[rows], seed)
         self.taxonomy_ = task.labels
+        self.term_counts_: TopicTermCounts | None = self._count_terms(sample)
         self.examples_ = fingerprints(texts[r] for r in rows if known[r] != UNKNOWN and texts[r])
         return self
 
@@ -259,20 +262,26 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return float(np.average(right, weights=sample_weight))
 
     def explain(
-        self, text: str, label: str | None = None, *, terms: int | None = None
+        self,
+        text: str,
+        label: str | None = None,
+        *,
+        against: str | None = None,
+        terms: int | None = None,
     ) -> Explanation:
         """Take a text's score apart, into its words and their links to the label.
 
         Args:
             text: One text.
             label: The label to explain; by default, the text's own.
+            against: Another label, to give the words that part the two.
             terms: Trace only so many terms, which is quicker. The others join the baseline.
 
         Returns:
             The explanation, which prints as sentences.
 
         Raises:
-            InputError: `label` is not one of the labels.
+            InputError: `label` or `against` is not one of the labels, or they are the same.
 
         Examples:
             >>> TopicClassifier(["space", "sport"]).explain("A spacecraft").evidence[0].term
@@ -281,13 +290,14 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         text, model, names = one_text(text), self.model, self.classes_.tolist()
         self._texts([text], model.scorer.tokenizer, fitting=False)
         knowledge, method = self._knowledge_if_here(), self._method(METHODS, "trace")
-        explainer = Explainer(model, [*names, None], knowledge, method.trace)
-        why, _ = explainer.explain(text, None if label is None else self._topic(label), terms)
-        if label is None and why.label and (self.min_score or self.multi_label):
+        explainer = Explainer(model, [*names, None], knowledge, self._term_counts, method.trace)
+        ours, theirs = (None if name is None else self._topic(name) for name in (label, against))
+        why, _ = explainer.explain(text, ours, terms, theirs)
+        if label is None and against is None and why.label and (self.min_score or self.multi_label):
             [answer] = self.predict([text])
             if why.label not in _as_set(answer):
                 note = f"The terms are those for the nearest label, {why.label}, which falls short."
-                why = replace(why, label=None, note=note)
+                why = replace(why, label=None, nearest=why.label, note=note)
         return why
 
     def strongest_words(self, X: Texts, n: int = 5) -> list[list[str]]:
@@ -413,8 +423,21 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.model_ = self.model.renumbered(
             np.array(numbers[: self.model.scorer.table.topic_count])
         )
+        self.term_counts_ = self._term_counts and self._term_counts.renumbered(np.array(numbers))
         self.labels, self.taxonomy_ = list(new), new
         return self
+
+    @property
+    def _term_counts(self) -> TopicTermCounts | None:
+        return getattr(self, "term_counts_", None)
+
+    def _count_terms(self, texts: list[str]) -> TopicTermCounts:
+        """How many of each label's texts have each term, which explanations quote."""
+        scorer, rule = self.model.scorer, self._rule()
+        chunks = scorer.map(lambda scores: (scores.tf, rule.decide(scores, 1).selected()), texts)
+        counts = Counts.stacked([tf for tf, _ in chunks]).to_sparse(len(scorer.table))
+        selected = [topics for _, chunk in chunks for topics in chunk]
+        return TopicTermCounts.overlapping(counts, selected, rule.n_topics)
 
     def _labels(self) -> tuple[Label, ...]:
         return getattr(self, "taxonomy_", None) or as_labels(self.labels)
@@ -452,7 +475,12 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return super()._settings() | {"labels": list(self._labels())}
 
     def _state(self, keep_examples: bool) -> dict[str, Any]:
-        return {"taxonomy_": self._labels(), "examples_": getattr(self, "examples_", ())}
+        examples = getattr(self, "examples_", ())
+        return {
+            "taxonomy_": self._labels(),
+            "examples_": examples,
+            "term_counts_": self._term_counts,
+        }
 
 
 @lru_cache(maxsize=8)

@@ -20,6 +20,9 @@ def explain(
     label: Annotated[
         str | None, Option(help="Explain this label or topic, not the best one.")
     ] = None,
+    against: Annotated[
+        str | None, Option(help="Compare with this label or topic: give the words that part them.")
+    ] = None,
     model: ModelFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -30,12 +33,15 @@ def explain(
     text = decode(sys.stdin.buffer.read()) if text == "-" else text
     if model and read_about(model).get("kind") == "TopicModel":
         labelling.refuse_with_model()
-        topic = id_or_name(label) if label else None
-        explanations = [reading.saved(model, whytopic.TopicModel).explain(text, topic)]
+        topic, rival = (id_or_name(name) if name else None for name in (label, against))
+        explanations = [
+            reading.saved(model, whytopic.TopicModel).explain(text, topic, against=rival)
+        ]
     else:
         classifier = labelling.classifier(reading, model)
         given = classifier.predict([text])[0] if classifier.multi_label and not label else []
-        explanations = [classifier.explain(text, name) for name in given or [label]]
+        names = [name for name in given if name != against] or [label]
+        explanations = [classifier.explain(text, name, against=against) for name in names]
     for why in explanations:
         print(json.dumps(why.to_dict()) if as_json else printable(str(why)))
 

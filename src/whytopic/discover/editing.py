@@ -4,16 +4,16 @@ Each edit that moves texts also gives their ids: for each text, or for each old 
 """
 
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain
 
 import numpy as np
 
 from whytopic import progress
 from whytopic.arrays import Array
 from whytopic.discover.method import DiscoveryResult, DiscoveryTask, IncrementalMethod
-from whytopic.discover.representation.describe import describe_topics
-from whytopic.discover.topic import Topic
-from whytopic.discover.topic_set import EXAMPLES, TopicSet
+from whytopic.discover.representation.describe import GroupDescriber, describe_topics, with_paths
+from whytopic.discover.topic import Namer, Topic
+from whytopic.discover.topic_set import TopicSet
 from whytopic.discover.topic_similarity import ward_merges
 from whytopic.errors import InputError
 from whytopic.knowledge.lookup import Knowledge
@@ -39,7 +39,9 @@ def create(
     topic_set, ids = topic_set.regrouped([[topic.id] for topic in kept], topics)
     progress.report("Naming the topics")
     words = {new: result.words[t.id] for new, t in enumerate(kept)} if result.words else None
-    topic_set = describe_topics(topic_set, range(len(kept)), task.knowledge, words)
+    topic_set = describe_topics(
+        topic_set, range(len(kept)), task.knowledge, words, namer=task.namer
+    )
     return replace(topic_set, next_id=len(kept)), ids[indices]
 
 
@@ -50,9 +52,8 @@ def update(
     topic_set = topic_set.with_scorer(method.update(topic_set, sample, task))
     topic_set, indices = topic_set.with_texts(texts, sample)
     every = range(len(topic_set.topics))
-    return describe_topics(topic_set, every, task.knowledge, keep_names=True), topic_set.ids[
-        indices
-    ]
+    topic_set = describe_topics(topic_set, every, task.knowledge, keep_names=True, namer=task.namer)
+    return topic_set, topic_set.ids[indices]
 
 
 def split(
@@ -77,7 +78,9 @@ def split(
     sizes = _moved_sizes(old, before, after, len(topic_set.topics))
     topics = [replace(t, size=size) for t, size in zip(topic_set.topics, sizes, strict=True)]
     parts = [index, *range(len(old), len(topics))]
-    topic_set = describe_topics(replace(topic_set, topics=topics), parts, task.knowledge)
+    topic_set = describe_topics(
+        replace(topic_set, topics=topics), parts, task.knowledge, namer=task.namer
+    )
     return topic_set, topic_set.ids[after]
 
 
@@ -90,22 +93,20 @@ def rename(topic_set: TopicSet, index: int, name: str, knowledge: Knowledge | No
             raise InputError(f"Topic {other.id} is already called {name!r}. Merge the two instead.")
     topics[index] = replace(topics[index], name=name, paths=[], named_by_user=True)
     topic_set = replace(topic_set, topics=topics)
-    if knowledge is None:
-        return topic_set
-    words = topic_set.model.scorer.tokenizer.lexicon.find_all(topics[index].words).tolist()
-    return describe_topics(topic_set, [index], knowledge, {index: words})
+    return with_paths(topic_set, [index], knowledge) if knowledge else topic_set
 
 
 def merge(
-    topic_set: TopicSet, groups: list[list[int]], knowledge: Knowledge
+    topic_set: TopicSet, groups: list[list[int]], knowledge: Knowledge, namer: Namer | None = None
 ) -> tuple[TopicSet, Array]:
     """Each group of indices becomes one topic, with the id of its first."""
     grouped = set(chain(*groups))
     groups = sorted(groups + [[i] for i in range(len(topic_set.topics)) if i not in grouped])
-    topics = [_as_one([topic_set.topics[index] for index in group]) for group in groups]
+    topics = [Topic.joining([topic_set.topics[index] for index in group]) for group in groups]
+    describer = GroupDescriber(topic_set, knowledge)
+    merged = {index: describer.names(group) for index, group in enumerate(groups) if len(group) > 1}
     topic_set, ids = topic_set.regrouped(groups, topics)
-    changed = [index for index, group in enumerate(groups) if len(group) > 1]
-    return describe_topics(topic_set, changed, knowledge), ids
+    return describe_topics(topic_set, merged, knowledge, namer=namer, merged=merged), ids
 
 
 def closest_groups(topic_set: TopicSet, count: int, knowledge: Knowledge) -> list[list[int]]:
@@ -117,17 +118,6 @@ def closest_groups(topic_set: TopicSet, count: int, knowledge: Knowledge) -> lis
         groups.pop(max(left[0], right[0]), None)
         groups[min(left[0], right[0])] = sorted(left + right)
     return list(groups.values())
-
-
-def _as_one(topics: list[Topic]) -> Topic:
-    named = next((topic for topic in topics if topic.named_by_user), topics[0])
-    in_turn = chain(*zip_longest(*(topic.examples for topic in topics)))
-    return replace(
-        named,
-        id=topics[0].id,
-        size=sum(topic.size for topic in topics),
-        examples=list(filter(None, in_turn))[:EXAMPLES],
-    )
 
 
 def _moved_sizes(topics: list[Topic], before: Array, after: Array, total: int) -> list[int]:

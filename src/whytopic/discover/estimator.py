@@ -18,7 +18,7 @@ from whytopic.discover import editing
 from whytopic.discover.clustering.method import Neighbourly
 from whytopic.discover.cstm.method import CSTM
 from whytopic.discover.method import DiscoveryMethod, DiscoveryTask, IncrementalMethod
-from whytopic.discover.topic import Topic
+from whytopic.discover.topic import Namer, Topic
 from whytopic.discover.topic_set import TopicSet
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.estimator import UNUSABLE, TableEstimator, one_text
@@ -57,6 +57,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         labels: Topics that are known beforehand, as for `TopicClassifier`. The rest are discovered.
         method: "neighbourly", "cstm", or a `Neighbourly` or `CSTM` with settings of its own.
         clusterer: Any scikit-learn clusterer, to group the texts in place of the method's own.
+        namer: A function from a topic's words and examples to its name, such as a language model.
         knowledge: A `Knowledge`, or a pack's name or folder. The default is the built-in pack.
         ignore: Words and phrases that never count.
         email: Read only the subject and the writer's own words of each text.
@@ -82,6 +83,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         labels: Labels | None = None,
         method: str | DiscoveryMethod = "neighbourly",
         clusterer: Any = None,
+        namer: Namer | None = None,
         knowledge: KnowledgeLike = None,
         ignore: Iterable[str] = (),
         email: bool = False,
@@ -91,6 +93,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         self.labels = labels
         self.method = method
         self.clusterer = clusterer
+        self.namer = namer
         self.knowledge = knowledge
         self.ignore = ignore
         self.email = email
@@ -208,13 +211,19 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         return np.array(list(self.topic_names.values()), object)
 
     def explain(
-        self, text: str, topic: int | str | None = None, *, terms: int | None = None
+        self,
+        text: str,
+        topic: int | str | None = None,
+        *,
+        against: int | str | None = None,
+        terms: int | None = None,
     ) -> Explanation:
         """Take a text's score apart, into its words and their links to the topic.
 
         Args:
             text: One text.
             topic: The id or name of the topic to explain; by default, the text's own.
+            against: Another topic, to give the words that part the two.
             terms: Trace only so many terms, which is quicker. The others join the baseline.
 
         Returns:
@@ -225,9 +234,9 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
             'goalkeeper'
         """
         topic_set, names = self.findings, list(self.topic_names.values())
-        why, index = Explainer(topic_set.model, names, self._knowledge_if_here()).explain(
-            one_text(text), None if topic is None else topic_set.index(topic), terms
-        )
+        explainer = Explainer(self.model, names, self._knowledge_if_here(), self.term_counts_)
+        ours, theirs = (None if x is None else topic_set.index(x) for x in (topic, against))
+        why, index = explainer.explain(one_text(text), ours, terms, theirs)
         return why if index is None else replace(why, topic=topic_set.topics[index].id)
 
     def topic(self, topic: int | str) -> Topic:
@@ -338,7 +347,9 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         ]
         taxonomy, shared = as_labels(labels), ("knowledge", "ignore", "email", "random_state")
         classifier = TopicClassifier(list(taxonomy), **{key: getattr(self, key) for key in shared})
-        classifier.model_ = self.model.renumbered(np.array([taxonomy.index(x) for x in labels]))
+        numbers = np.array([taxonomy.index(label) for label in labels])
+        classifier.model_ = self.model.renumbered(numbers)
+        classifier.term_counts_ = replace(self.term_counts_, phrases=None).renumbered(numbers)
         classifier.taxonomy_ = taxonomy
         return classifier
 
@@ -401,12 +412,12 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
             raise InputError(f"{name}'s topics cannot be split or updated. Use the default method.")
         knowledge = self.own_knowledge()
         return method, DiscoveryTask(
-            n_topics, (), self.clusterer, tokenizer, knowledge, self._seed()
+            n_topics, (), self.clusterer, tokenizer, knowledge, self._seed(), self.namer
         )
 
     def _merge(self, groups: list[list[int]]) -> Self:
         before = self.findings
-        topic_set, new_ids = editing.merge(before, groups, self.own_knowledge())
+        topic_set, new_ids = editing.merge(before, groups, self.own_knowledge(), self.namer)
         renumbered = np.full(before.next_id + 1, -1)
         renumbered[before.ids] = new_ids
         return self._keep(topic_set, renumbered[self.labels_])
@@ -445,11 +456,15 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
             )
         if labels and self.clusterer is not None:
             raise InputError("A clusterer knows nothing of labels. Leave out one of the two.")
+        if self.namer is not None and not callable(self.namer):
+            raise InputError("`namer` must be a function that takes a topic's words and examples.")
         tokenizer = self._tokenizer(knowledge)
-        return DiscoveryTask(count, labels, self.clusterer, tokenizer, knowledge, self._seed())
+        return DiscoveryTask(
+            count, labels, self.clusterer, tokenizer, knowledge, self._seed(), self.namer
+        )
 
     def _settings(self) -> dict[str, Any]:
-        return super()._settings() | {"labels": list(self._labels()) or None}
+        return super()._settings() | {"labels": list(self._labels()) or None, "namer": None}
 
     def _state(self, keep_examples: bool) -> dict[str, Any]:
         topics = self.topics_ if keep_examples else [replace(t, examples=[]) for t in self.topics_]

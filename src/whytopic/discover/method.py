@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from whytopic.classify.labels import Label
+from whytopic.discover.topic import Namer
 from whytopic.discover.topic_set import TopicSet
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.calibration import Calibrator
@@ -17,6 +18,7 @@ class DiscoveryTask(NamedTuple):
     tokenizer: Tokenizer
     knowledge: Knowledge
     seed: int
+    namer: Namer | None = None
 
 
 class DiscoveryResult(NamedTuple):

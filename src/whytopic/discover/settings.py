@@ -62,15 +62,35 @@ class OnlineSettings:
 
 
 @dataclass(frozen=True)
+class PhraseSettings:
+    texts: int = 300  # read for each topic
+    characters: int = 800  # read of each text
+    terms: int = 3  # of a phrase, at most; a negation is one
+    tokens: int = 4  # with the function words between them
+    min_texts: int = 2
+    kept: int = 15  # for each topic: so many single terms, and so many longer phrases
+    spellings: int = 40  # occurrences looked at, to find the usual one
+    brevity: float = 0.6  # what each further word leaves of a spelling's votes
+    lemma_share: float = 0.15  # of a word's uses, from which its base form is shown
+    capital_votes: float = 1.8  # people leave capitals out more often than they add them
+    acronym_letters: int = 5  # a longer word in capitals among capitals is only shouted
+
+
+@dataclass(frozen=True)
 class KeywordSettings:
     count: int = 10
+    spare: int = 2
     candidates: int = 150
+    shortlist: int = 40
+    collocation_words: int = 3
+    collocation_share: float = 0.6  # of each word's texts, from which a pair is shown as one
     unknown_cosine: float = 0.2  # taken for a word with no vector, with the topic's other words
     min_cosine: float = 0.08
     frequency_power: float = 0.35
     phrase_boost: float = 1.3
     short_word_boost: float = 0.4  # "mi" or "ii" says little
     vague_score: float = 4.5  # the total of a vague topic's terms
+    vague_share: float = 0.1  # of its texts, that its first terms do not reach
     vague_length: float = 0.3  # of their mean vector
     synonym_cosine: float = 0.85
     same_stem_cosine: float = 0.55
@@ -79,33 +99,76 @@ class KeywordSettings:
 
 @dataclass(frozen=True)
 class NamingSettings:
-    beam: int = 400
-    shortlist: int = 40
+    # A topic's centroid.
     score_power: float = 0.8
     proper_noun_weight: float = 0.4
-    # What each quality of a candidate adds to its cosine with the topic.
+    common_terms: int = 300
+    unknown_cosine: float = 0.5  # taken for a word with no vector, with the centroid
+    broad_range: tuple[float, float] = (0.1, 0.4)  # of its first three terms' share of the scores
+    # The candidates: so many of its terms, of its phrases, and of the graph's subjects.
+    own_terms: int = 6
+    phrases: int = 12
+    subjects: int = 12
+    # The search for subjects, and what their qualities add to their cosine with the topic.
+    beam: int = 120
     contrast: float = 0.45
     support: float = 0.055
-    used: float = 0.04
-    familiarity: float = 0.09
-    noun: float = 0.06
-    breadth: float = 0.028
     domain: float = 0.025
-    salience: float = 0.1
-    proper_noun: float = 0.12
+    prior: float = 0.06
     familiar_frequency: float = 2e-5  # of a word that every reader knows
+    noun_share: float = 0.25  # a noun has so many edges of a noun for each of another kind
     max_hyponyms: int = 100  # more earn nothing, so hubs have no advantage
     max_domain_terms: int = 30
-    synonym_cosine: float = 0.68
-    synonym_shortfall: float = 0.2
-    partner_gain: float = 0.33
-    partner_shortfall: float = 1.5
-    stem_letters: int = 6
+    # A subject must be this close to so many of the topic's first terms.
+    witness_cosine: float = 0.35
+    min_witnesses: int = 3
+    witnesses: int = 15
+    # Names that are too alike.
+    synonym_cosine: float = 0.88
+    stem_letters: int = 5
+    # A name for several topics covers one whose texts often have it, or whose centroid is near.
+    covering_share: float = 0.2
+    covering_cosine: float = 0.45
+    covering_breadth: float = 2.0  # a term with fewer kinds covers only where it is written
+    covering_ratio: float = 0.65  # of its cosine with the nearest of them
+    covering_gain: float = 6.0  # beside a name's score, for covering all the texts
+    margin: float = 2.0  # behind the best score, up to which a name will do
+    max_uncovered: float = 0.2
+    max_parts: int = 3  # of a name like "sport, film and music"
+
+
+@dataclass(frozen=True)
+class NameWeights:
+    """A candidate name's score is the sum of these times its features."""
+
+    cosine: float = 7.0  # with the centroid of the topic's salient terms
+    common_cosine: float = 5.5  # with that of its commonest terms
+    coverage: float = 8.0  # how near the salient terms are to its words, by their weights
+    core_coverage: float = 2.8  # the same, with stress on exact matches of the first terms
+    f_measure: float = 7.0  # of its texts against the topic's
+    term_recall: float = 5.3  # the root of the share of the topic's texts with its rarest word
+    fragment: float = -0.8  # the share of its uses that are within a longer candidate
+    phrase: float = -1.0
+    third_term: float = -2.0
+    function_word: float = -0.35  # times the square of their number
+    negation: float = 3.0
+    no_noun: float = -4.0
+    proper_noun: float = -2.9
+    capital: float = -1.6
+    # As far as the topic is narrow.
+    narrow_phrase: float = 2.7
+    common_word: float = -0.65  # the familiarity of a lone word in lower case
+    # For a lone word, as far as the topic is broad.
+    domain: float = 1.2
+    support: float = 11.0  # the root of the flow to it from the salient terms
+    wide_coverage: float = 8.0  # how near those are to it, all alike
 
 
 CLUSTERING = ClusteringSettings()
 REFINEMENT = RefinementSettings()
 SEEDED = SeededSettings()
 ONLINE = OnlineSettings()
+PHRASES = PhraseSettings()
 KEYWORDS = KeywordSettings()
 NAMING = NamingSettings()
+NAME_WEIGHTS = NameWeights()

@@ -1,11 +1,18 @@
 """A discovered topic."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import chain, zip_longest
+from typing import TypeAlias
 
 from whytopic.knowledge.graph import Edge
 from whytopic.stored import stored
 
 NO_TOPIC = -1
+EXAMPLES = 5
+
+Namer: TypeAlias = Callable[[list[str], list[str]], str | None]
+"""Gives a topic's name from its top words and its examples; None leaves it to whytopic."""
 
 
 @stored("topic")
@@ -32,3 +39,15 @@ class Topic:
     added: list[str] = field(default_factory=list, repr=False)
     paths: list[list[Edge]] = field(default_factory=list, repr=False)
     named_by_user: bool = field(default=False, repr=False)
+
+    @staticmethod
+    def joining(topics: list["Topic"]) -> "Topic":
+        """Several topics as one, with the id of the first and any name that the user gave."""
+        named = next((topic for topic in topics if topic.named_by_user), topics[0])
+        in_turn = chain(*zip_longest(*(topic.examples for topic in topics)))
+        return replace(
+            named,
+            id=topics[0].id,
+            size=sum(topic.size for topic in topics),
+            examples=list(filter(None, in_turn))[:EXAMPLES],
+        )

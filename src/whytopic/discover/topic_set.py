@@ -9,13 +9,12 @@ import numpy as np
 
 from whytopic import progress
 from whytopic.arrays import Array, SparseRows
-from whytopic.discover.topic import NO_TOPIC, Topic
+from whytopic.discover.representation.phrases import count_phrases
+from whytopic.discover.topic import EXAMPLES, NO_TOPIC, Topic
 from whytopic.errors import InputError
 from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.scoring.model import Model
 from whytopic.scoring.scorer import Scorer, Scores
-
-EXAMPLES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +73,7 @@ class TopicSet:
             for i, t in enumerate(self.topics)
         ]
         added = TopicTermCounts.of(scores.tf.to_sparse(len(scorer.table)), scores.best, total)
+        added = replace(added, phrases=count_phrases(scorer.tokenizer, sample, scores.best, total))
         term_counts = self.term_counts.stacked(added).summed([[i, total + i] for i in range(total)])
         return replace(self, topics=topics, term_counts=term_counts), indices
 

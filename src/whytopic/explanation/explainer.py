@@ -1,23 +1,24 @@
-"""Take a model's score apart, and find the links behind its parts."""
+"""Take a model's score apart, or the difference of two scores."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.explanation.explanation import Evidence, Explanation, Link
-from whytopic.knowledge.graph import Edge
+from whytopic.errors import InputError
+from whytopic.explanation.evidence import Evidence
+from whytopic.explanation.explanation import Explanation
+from whytopic.explanation.links import Linker, Tie, Tracer
+from whytopic.explanation.settings import REASONS
+from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.model import Model
+from whytopic.scoring.scorer import Decomposition
 from whytopic.text.tokenizer import Mention
 
-Tracer: TypeAlias = Callable[[Knowledge, list[int], list[int]], list[list[Edge]]]
-"""Gives the path from each of some concepts to any of a topic's label concepts."""
-
-_SIMILAR = 0.2  # the least cosine that is called similar in meaning
+_NAMED_TERMS = 3
 
 
 @dataclass(frozen=True)
@@ -25,79 +26,124 @@ class Explainer:
     model: Model
     names: Sequence[str | None]  # of the topics
     knowledge: Knowledge | None  # None where the model's own pack is not at hand
+    term_counts: TopicTermCounts | None = None  # of the texts of a fit
     trace: Tracer = Knowledge.paths
 
     def explain(
-        self, text: str, topic: int | None = None, terms: int | None = None
+        self,
+        text: str,
+        topic: int | None = None,
+        terms: int | None = None,
+        against: int | None = None,
     ) -> tuple[Explanation, int | None]:
-        """Why the text scores as it does for a topic, by default its best; and that topic."""
+        """Why the text scores as it does for a topic, by default its best; and that topic.
+
+        With `against`, the score is the topic's lead over that other one.
+        """
         decomposed = self.model.scorer.decompose(text)
         raw = decomposed.scores.raw[0]
         if topic is None and not decomposed.scores.has_evidence[0]:
             return Explanation(text, None, 0.0, 0.0, 0.0, []), None
-        topic = int(raw.argmax()) if topic is None else topic
-        table = self.model.scorer.table
-        column = int(np.where(table.column_topics == topic, decomposed.columns, -np.inf).argmax())
-        contributions = decomposed.contributions[:, column]
+        if topic is None:
+            topic = int(np.where(np.arange(len(raw)) == against, -np.inf, raw).argmax())
+        if topic == against:
+            raise InputError(f"{self.names[topic]!r} cannot be compared with itself.")
+        own, baseline = self._parts(decomposed, topic)
+        rival, rival_baseline = (
+            (0 * own, 0) if against is None else self._parts(decomposed, against)
+        )
+        contributions = own - rival
         order = np.argsort(-contributions, kind="stable")
         order = order[contributions[order] != 0]
         kept, rest = np.split(order, [len(order) if terms is None else terms])
-        evidence = self._evidence(text, decomposed.concepts[kept], contributions[kept], topic)
-        baseline = float(table.baseline[column] + contributions[rest].sum())
+        concepts = decomposed.concepts[kept]
+        ties = self._ties(concepts, (topic, own[kept]), (against, rival[kept]))
+        evidence = self._evidence(text, concepts, contributions[kept], ties)
+        is_minor = _are_minor(contributions)[kept].tolist()
+        baseline += float(contributions[rest].sum()) - rival_baseline
+        notes = [
+            None if own.any() or against is not None else self._no_words(decomposed, topic),
+            None if self.knowledge else self._missing_pack,
+        ]
         explanation = Explanation(
             text=text,
             label=self.names[topic],
             score=baseline + sum(item.contribution for item in evidence),
             baseline=baseline,
             confidence=float(self.model.calibrator(raw)[topic]),
-            evidence=evidence,
-            note=None if self.knowledge else self._missing_pack,
+            evidence=[replace(e, minor=minor) for e, minor in zip(evidence, is_minor, strict=True)],
+            note=" ".join(filter(None, notes)) or None,
+            against=None if against is None else self.names[against],
         )
         return explanation, topic
 
+    def _parts(self, decomposed: Decomposition, topic: int) -> tuple[Array, float]:
+        """The contributions to a topic's best column, and that column's baseline."""
+        table = self.model.scorer.table
+        column = int(np.where(table.column_topics == topic, decomposed.columns, -np.inf).argmax())
+        return decomposed.contributions[:, column], float(table.baseline[column])
+
+    def _ties(
+        self, concepts: Array, ours: tuple[int, Array], theirs: tuple[int | None, Array]
+    ) -> list[tuple[Tie, str | None]]:
+        """Each concept's tie, and in a comparison the name of the topic that it is about.
+
+        That is the topic that the concept favours, unless it counts more against the other one.
+        """
+        (topic, own), (against, rival) = ours, theirs
+        is_ours = np.abs(own) >= np.abs(rival)
+        found: dict[int, tuple[Tie, str | None]] = {}
+        for side, amounts, is_about in ((topic, own, is_ours), (against, rival, ~is_ours)):
+            if side is None:
+                continue
+            name, rows = self.names[side], np.flatnonzero(is_about & (amounts > 0))
+            linker = Linker(self.model, side, name, self.knowledge, self.term_counts, self.trace)
+            ties = dict(zip(rows.tolist(), linker.ties(concepts[rows].tolist()), strict=True))
+            for row in np.flatnonzero(is_about).tolist():
+                found[row] = ties.get(row, Tie("against", [])), None if against is None else name
+        return [found[row] for row in range(len(concepts))]
+
     def _evidence(
-        self, text: str, found: Array, contributions: Array, topic: int
+        self, text: str, concepts: Array, amounts: Array, ties: list[tuple[Tie, str | None]]
     ) -> list[Evidence]:
-        concepts, amounts = found.tolist(), contributions.tolist()
         tokenizer = self.model.scorer.tokenizer
         mentions: dict[int, list[Mention]] = defaultdict(list)
         for mention in tokenizer.mentions(text):
             mentions[mention.concept].append(mention)
-        links = self._links(
-            concepts, int((contributions > 0).sum()), self.model.label_concepts[topic]
-        )
-        return [
-            Evidence(
-                term=tokenizer.lexicon.terms[concept],
-                spans=[(mention.start, mention.end) for mention in mentions[concept]],
-                contribution=amount,
-                path=path,
-                link=link,
-                guess=_guess(text, mentions[concept]),
+        evidence = []
+        for concept, amount, (tie, about) in zip(concepts.tolist(), amounts, ties, strict=True):
+            term, found = tokenizer.lexicon.terms[concept], mentions[concept]
+            spans = [(mention.start, mention.end) for mention in found]
+            written = " ".join(text[slice(*spans[0])].split()) if spans else term
+            is_guess = all(mention.guessed for mention in found)
+            is_reworded = not (is_guess or term.isalnum() or written.lower().startswith(term))
+            evidence.append(
+                Evidence(
+                    term,
+                    spans,
+                    float(amount),
+                    guess=written if found and is_guess else None,
+                    wording=written if is_reworded else None,
+                    about=about,
+                    **tie._asdict(),
+                )
             )
-            for concept, amount, (link, path) in zip(concepts, amounts, links, strict=True)
-        ]
+        return evidence
 
-    def _links(
-        self, concepts: list[int], in_favour: int, targets: list[int]
-    ) -> list[tuple[Link, list[Edge]]]:
-        """How each concept is tied to the targets. Only those in favour are given paths."""
-        if self.knowledge is None:
-            return [("label" if concept in targets else "unavailable", []) for concept in concepts]
-        paths = self.trace(self.knowledge, concepts[:in_favour], targets)
-        paths += [[] for _ in concepts[in_favour:]]
-        vectors = self.knowledge.vectors
-        cosines = np.einsum("ik,jk->ij", vectors.of(concepts), vectors.of(targets))
-        remote: Link = "learned" if self.model.learned else "weak"
-        links: list[tuple[Link, list[Edge]]] = []
-        for concept, path, cosine in zip(concepts, paths, cosines.max(1, initial=0), strict=True):
-            if concept in targets:
-                links.append(("label", []))
-            elif path:
-                links.append(("path", path))
-            else:
-                links.append(("similar" if cosine >= _SIMILAR else remote, []))
-        return links
+    def _no_words(self, decomposed: Decomposition, topic: int) -> str:
+        """What the text's words do count for, where none has a weight for this topic."""
+        raw = decomposed.scores.raw[0]
+        if not decomposed.scores.has_evidence[0] or len(raw) < 2:
+            return "The text has no word that counts."
+        nearest = int(np.where(np.arange(len(raw)) == topic, -np.inf, raw).argmax())
+        amounts, _ = self._parts(decomposed, nearest)
+        strongest = [row for row in np.argsort(-amounts)[:_NAMED_TERMS] if amounts[row] > 0]
+        terms = self.model.scorer.tokenizer.lexicon.terms
+        words = ", ".join(terms[decomposed.concepts[row]] for row in strongest)
+        rival = f"{self.names[nearest]}, with {raw[nearest]:.3g}" + f" ({words})" * bool(words)
+        if raw[nearest] <= raw[topic]:
+            return f"No label reaches the score of {raw[topic]:.3g}. The nearest is {rival}."
+        return f"No word of the text counts for this. The best label is {rival}."
 
     @property
     def _missing_pack(self) -> str:
@@ -108,7 +154,10 @@ class Explainer:
         )
 
 
-def _guess(text: str, mentions: list[Mention]) -> str | None:
-    """The text's spelling, unless it also has the word spelt right."""
-    is_guess = all(mention.guessed for mention in mentions)
-    return text[mentions[0].start : mentions[0].end] if is_guess else None
+def _are_minor(contributions: Array) -> Array:
+    """Whether each is a trifle beside the others of its sign."""
+    is_minor = np.zeros(len(contributions), bool)
+    for side in (np.maximum(contributions, 0), np.maximum(-contributions, 0)):
+        least = min(REASONS.minor_share * side.sum(), REASONS.minor_ratio * side.max(initial=0))
+        is_minor |= (side > 0) & (side < least)
+    return is_minor

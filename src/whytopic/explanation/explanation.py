@@ -3,51 +3,14 @@
 from bisect import bisect_left
 from dataclasses import asdict, dataclass
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from whytopic import notebook
+from whytopic.explanation.evidence import Evidence
 from whytopic.knowledge.graph import Edge
 
-Link = Literal["label", "path", "similar", "learned", "weak", "unavailable"]
-
-_WITHOUT_A_PATH: dict[Link, str] = {
-    "label": "is among the words for [{label}]",
-    "similar": "is similar in meaning to [{label}]",
-    "learned": "goes with [{label}] in the texts that the model learned from",
-    "weak": "leans slightly towards [{label}] in meaning",
-    "unavailable": "counts for [{label}]",
-}
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """One concept of the text, and what it added to the score.
-
-    Attributes:
-        term: A word's base form, or a phrase.
-        spans: Where it stands, in characters: `text[start:end]`.
-        contribution: What it added to the score.
-        path: Edges from the term to the label; empty unless `link` is "path".
-        link: What ties the term to the label.
-        guess: The text's own spelling, where the term is a guess at a typo.
-    """
-
-    term: str
-    spans: list[tuple[int, int]]
-    contribution: float
-    path: list[Edge]
-    link: Link
-    guess: str | None = None
-
-    def sentence(self, label: str) -> str:
-        """How the term is tied to a label of this name, in words."""
-        if self.contribution < 0:
-            sentence = f"[{self.term}] counts against [{label}]."
-        elif self.path:
-            sentence = "; ".join(map(str, self.path)) + "."
-        else:
-            sentence = f"[{self.term}] {_WITHOUT_A_PATH[self.link].format(label=label)}."
-        return f'{sentence} (A guess for "{self.guess}".)' if self.guess else sentence
+_PRINTED = 7
+_LISTED = 6  # minor terms, by name
 
 
 class Highlight(NamedTuple):
@@ -70,7 +33,9 @@ class Explanation:
     """`score` is `baseline` plus the contributions of all the evidence, which is strongest first.
 
     `confidence` is the same score on the scale of `predict_proba`. `label` is None where no label
-    applies, and `topic` is the id of a discovered topic.
+    applies; the evidence is then that for the `nearest` label, if one is named. `topic` is the id
+    of a discovered topic. With `against`, the score, baseline and contributions are the label's
+    less that other label's.
     """
 
     text: str
@@ -81,14 +46,16 @@ class Explanation:
     evidence: list[Evidence]
     note: str | None = None
     topic: int | None = None
+    nearest: str | None = None
+    against: str | None = None
 
     def strongest(self, n: int | None = 5) -> list[Evidence]:
         """The evidence in favour."""
         return [evidence for evidence in self.evidence[:n] if evidence.contribution > 0]
 
     def sentences(self, n: int | None = 5) -> list[str]:
-        """A sentence for each of the `n` strongest terms in favour."""
-        return [evidence.sentence(self.subject) for evidence in self.strongest(n)]
+        """A sentence for each of the `n` strongest terms in favour, but for minor ones."""
+        return [item.sentence(self.subject) for item in self.strongest(n) if not item.minor]
 
     def subgraph(self, n: int | None = 10) -> Subgraph:
         """The strongest terms, and the edges that join them to the label."""
@@ -125,26 +92,52 @@ class Explanation:
     @property
     def headline(self) -> str:
         """The label with its confidence and score, in one line."""
-        if not self.evidence and not self.baseline:
-            return f"{self.label or 'No topic'}: the text has no word that counts."
-        name = self.label or "None of the labels"
-        return f"{name} (confidence {self.confidence:.0%}, score {self.score:.3g})"
+        if self.against is not None:
+            side = "ahead" if self.score >= 0 else "behind"
+            return f"{self.subject} against {self.against}: {side} by {abs(self.score):.3g}"
+        if self.label is None and not (self.evidence or self.baseline):
+            return "No topic: the text has no word that counts."
+        if self.nearest:
+            return f"None of the labels; the nearest is {self.nearest} {self._figures}"
+        return f"{self.label or 'None of the labels'} {self._figures}"
 
     @property
     def subject(self) -> str:
         """What the sentences call the label."""
-        return self.label or "something else"
+        return self.label or self.nearest or "none of the labels"
+
+    def lines(self) -> list[tuple[float, str]]:
+        """The score as it prints: amounts that add up to it, each with its reason."""
+        shown = [item for item in self.strongest(_PRINTED) if not item.minor]
+        others = [item for item in self.evidence[len(shown) :] if item.contribution > 0]
+        opposed = [item for item in self.evidence[::-1] if item.contribution < 0]
+        lines = [(item.contribution, item.sentence(self.subject)) for item in shown]
+        lines += _summed(others, "Lesser terms")
+        if self.against is not None:
+            shown = [item for item in opposed[:_PRINTED] if not item.minor]
+            lines += [(item.contribution, item.sentence(self.subject)) for item in shown]
+            lines += _summed(opposed[len(shown) :], f"Lesser terms for [{self.against}]")
+        else:
+            lines += _summed(opposed, "Against")
+        is_shown = self.evidence and abs(self.baseline) > 1e-9
+        return [*lines, (self.baseline, "The baseline.")] if is_shown else lines
+
+    @property
+    def _figures(self) -> str:
+        return f"(confidence {self.confidence:.0%}, score {self.score:.3g})"
 
     def __str__(self) -> str:
-        strongest = self.strongest(7)
-        lines = [f"  {e.contribution:+.3g}  {e.sentence(self.subject)}" for e in strongest]
-        if self.evidence:
-            rest = self.score - sum(evidence.contribution for evidence in strongest)
-            if abs(rest) > 1e-9:
-                lines.append(f"  {rest:+.3g}  the baseline and the other terms")
+        lines = [f"  {amount:+.3g}  {reason}" for amount, reason in self.lines()]
         return "\n".join([self.headline, *lines, *filter(None, [self.note])])
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
         return notebook.explanation_html(self)
+
+
+def _summed(evidence: list[Evidence], title: str) -> list[tuple[float, str]]:
+    terms = ", ".join(item.term for item in evidence[:_LISTED])
+    more = f" and {len(evidence) - _LISTED} more" * (len(evidence) > _LISTED)
+    total = sum(item.contribution for item in evidence)
+    return [(total, f"{title}: {terms}{more}.")] if evidence else []

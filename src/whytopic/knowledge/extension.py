@@ -60,6 +60,7 @@ def extended(pack: Pack, triples: list[Triple]) -> Pack:
         user_definitions=pairs
         if pack.user_definitions is None
         else np.vstack([pairs, pack.user_definitions]),
+        glossary=pack.glossary,
     )
 
 

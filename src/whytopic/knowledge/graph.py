@@ -1,6 +1,6 @@
 """The knowledge graph: typed, directed, weighted edges between concepts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ class Edge:
         end: The term at which the pack's edge ends.
         weight: The source's confidence in the edge; 1 or more is certain.
         backward: Whether the path follows the edge from `end` to `start`.
+        quote: Where a path follows "DefinedWith", the piece of the definition that has `end`.
 
     Examples:
         >>> edge = Edge("poodle", "IsA", "dog", backward=True)
@@ -39,6 +40,7 @@ class Edge:
     end: str
     weight: float = 1.0
     backward: bool = False
+    quote: str | None = field(default=None, compare=False)
 
     @property
     def origin(self) -> str:
@@ -57,7 +59,8 @@ class Edge:
         return relation.backward if self.backward else relation.forward
 
     def __str__(self) -> str:
-        return f"[{self.origin}] {self.phrase} [{self.destination}]"
+        quote = f' ("{self.quote}")' if self.quote else ""
+        return f"[{self.origin}] {self.phrase} [{self.destination}]{quote}"
 
 
 class Links(NamedTuple):

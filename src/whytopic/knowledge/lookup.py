@@ -18,6 +18,7 @@ from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.home import BUILT_IN, locate
 from whytopic.knowledge.pack import MANIFEST, Pack, read_pack
 from whytopic.knowledge.paths import PATHS, SearchGraph, best_paths
+from whytopic.knowledge.quoting import first_coherent
 from whytopic.knowledge.relations import RELATIONS, relation_mask
 from whytopic.knowledge.triples import Edges, read_triples
 from whytopic.text.hashing import MISSING
@@ -148,7 +149,9 @@ class Knowledge:
         return [(self.lexicon.terms[other], float(cosines[other])) for other in best]
 
     def path(self, start: str, end: str, *, without: Iterable[str] = ()) -> list[Edge]:
-        """Find the best short path through the graph from one term to another.
+        """Find the best short path through the graph from a term up to a subject.
+
+        It leads to kinds, wholes and domains, and never down to a sibling on the way.
 
         Args:
             start: The term that the path leaves.
@@ -224,7 +227,7 @@ class Knowledge:
             raise InputError(f"The pack {self.info.name!r} has no term {term!r}.{hint}")
         return concept
 
-    def edge(self, link: int) -> Edge:
+    def edge(self, link: int, quote: str | None = None) -> Edge:
         """The edge behind a link, in the direction in which the link walks it."""
         graph, terms = self.graph, self.lexicon.terms
         edge = graph.links.edges[link]
@@ -235,6 +238,7 @@ class Knowledge:
             end=terms[graph.ends[edge]],
             weight=round(float(graph.weights[edge]), 3),
             backward=bool(graph.links.backward[link]),
+            quote=quote,
         )
 
     def paths(
@@ -283,8 +287,10 @@ class Knowledge:
         search = SearchGraph(graph.links, *vectors, self._familiarity, graph.relations, allowed)
         inside = [start for start in starts if 0 <= start < graph.size]
         ends = np.array([target for target in targets if 0 <= target < graph.size], np.int64)
-        found = dict(zip(inside, best_paths(search, np.array(inside), ends), strict=True))
-        return [[self.edge(link) for link in found.get(start, ())] for start in starts]
+        cosines = np.einsum("ik,jk->ij", self.vectors.of(inside), self.vectors.of(ends))
+        options = best_paths(search, np.array(inside, np.int64), ends, cosines)
+        found = dict(zip(inside, first_coherent(self.pack, inside, options), strict=True))
+        return [[self.edge(*step) for step in found.get(start, ())] for start in starts]
 
     @cached_property
     def _familiarity(self) -> Array:

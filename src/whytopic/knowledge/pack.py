@@ -11,6 +11,7 @@ import numpy as np
 from whytopic.arrays import Array, Strings, check_indices, freeze_array
 from whytopic.errors import InputError
 from whytopic.io.atomic import replace_when_done
+from whytopic.knowledge.glossary import Glossary
 from whytopic.knowledge.graph import Graph
 from whytopic.knowledge.vectors import Vectors
 from whytopic.stored import DAMAGE, flatten, restore, stored
@@ -55,6 +56,7 @@ class Pack:
     senses: Strings  # definitions that tell apart the meanings of common, ambiguous nouns
     sense_concepts: Array
     user_definitions: Array | None = None  # rows of (a user's term, a term that defines it)
+    glossary: Glossary | None = None
 
     def __post_init__(self) -> None:
         size = len(self.lexicon)
@@ -80,7 +82,8 @@ def write_pack(pack: Pack, folder: Path, subfolder: str = "") -> None:
     (folder / subfolder).mkdir(parents=True, exist_ok=True)
     checksum = hashlib.sha256()
     for name, array in arrays.items():
-        checksum.update(array.data)
+        if not name.startswith("glossary."):  # it is only quoted, so no model depends on it
+            checksum.update(array.data)
         _write_array(array, folder / subfolder / f"{name}.npy")
     pack = replace(pack, info=replace(pack.info, checksum=checksum.hexdigest()))
     manifest = {"format": FORMAT, "subfolder": subfolder, "pack": flatten(pack, {})}

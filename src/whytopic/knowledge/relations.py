@@ -8,12 +8,20 @@ import numpy as np
 from whytopic.arrays import Array
 from whytopic.errors import InputError
 
+# Directed relations between terms of which neither is the broader.
+_LEVEL = {"FormOf", "HasA", "DefinedAs", "CapableOf", "CreatedBy", "dbpedia/product"}
+
 
 class Relation(NamedTuple):
     name: str
     forward: str  # reads from the edge's start to its end
     backward: str
     trust: float  # how surely both ends belong to one subject; 0 for negative relations
+
+    @property
+    def broadens(self) -> bool:
+        """Whether its end is the broader term, so that walking it backward leads down."""
+        return self.forward != self.backward and self.name not in _LEVEL
 
 
 def _symmetric(name: str, phrase: str, trust: float) -> Relation:

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from whytopic import analysis, progress
 from whytopic.discover.estimator import TopicModel
-from whytopic.explanation.explanation import Evidence, Explanation
+from whytopic.explanation.evidence import Evidence
+from whytopic.explanation.explanation import Explanation
 from whytopic.loading import Estimator
 from whytopic.report.masking import HIDDEN
 from whytopic.report.outline import Json, as_json
@@ -101,7 +102,7 @@ class Entries:
             spans = [(start, end) for start, end in item.spans if end <= len(visible)]
             # A term must not give away what the mask or the cut hides.
             spans = [(start, end) for start, end in spans if HIDDEN not in visible[start:end]]
-            if spans and spans[0] == item.spans[0]:
+            if spans and spans[0] == item.spans[0] and not item.minor:
                 amount = float(f"{item.contribution:.3g}")
                 evidence.append([self._reason(item, label), amount, spans])
         figures = {"score": float(f"{why.score:.4g}"), "evidence": evidence}

@@ -32,6 +32,10 @@ def as_why(why: Explanation) -> Why:
             link=item.link,
             path=[Step.model_validate(edge) for edge in item.path],
             sentence=item.sentence(why.subject),
+            closest=item.closest,
+            usage=item.usage,
+            about=item.about,
+            minor=item.minor,
         )
         for item in why.evidence
     ]

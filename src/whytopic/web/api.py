@@ -49,7 +49,7 @@ def classify_batch(body: schemas.ManyTexts, models: Served) -> schemas.BatchResp
 def explain(body: schemas.ToExplain, models: Served) -> schemas.RankedWhy:
     """Take a text's score apart: the words behind it, and their paths to the label."""
     model = models.for_request(body)
-    why = as_why(model.explain(body.text, body.label))
+    why = as_why(model.explain(body.text, body.label, against=body.against))
     [answer] = answers(model, [body.text], body.top)
     warning = _warning(model, [body.text])
     return schemas.RankedWhy(**vars(why), ranking=answer.ranking, warning=warning)

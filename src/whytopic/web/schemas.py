@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from whytopic.explanation.explanation import Link
+from whytopic.explanation.evidence import Closest, Link, Usage
 from whytopic.web import limits
 
 
@@ -70,6 +70,7 @@ class ManyTexts(Ranked):
 
 class ToExplain(OneText):
     label: Name | None = Field(None, description="Explain this label, not the best one.")
+    against: Name | None = Field(None, description="Give the words that part it from this label.")
 
 
 class ToDescribe(ClassifierFields):
@@ -119,6 +120,7 @@ class Step(BaseModel):
     origin: str
     phrase: str
     destination: str
+    quote: str | None = Field(None, description="The piece of a definition that is the link.")
 
 
 class Reason(BaseModel):
@@ -128,6 +130,10 @@ class Reason(BaseModel):
     link: Link = Field(description="How the term is tied to the label.")
     path: list[Step] = Field(description="From the term to the label; may be empty.")
     sentence: str
+    closest: Closest | None = Field(None, description="The word that it is close to in meaning.")
+    usage: Usage | None = Field(None, description="How the texts of the fit used it.")
+    about: str | None = Field(None, description="In a comparison, the label that it speaks of.")
+    minor: bool = Field(False, description="It is only a few percent of the evidence.")
 
 
 class Why(BaseModel):
@@ -139,6 +145,8 @@ class Why(BaseModel):
     baseline: float
     evidence: list[Reason] = Field(description="Strongest first.")
     note: str | None
+    nearest: str | None = Field(None, description="The label explained, where none applies.")
+    against: str | None = Field(None, description="The label whose score is subtracted.")
 
 
 class RankedWhy(Why):

@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from whytopic import Knowledge, Label, TopicClassifier, ZeSTE
 from whytopic.errors import InputError
-from whytopic.explanation.explanation import Evidence
+from whytopic.explanation.evidence import Evidence
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import IGNORED, SILENT
 from whytopic.web import limits

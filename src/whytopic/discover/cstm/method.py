@@ -53,7 +53,7 @@ class CSTM:
     phrases: bool = False
 
     def find(self, texts: list[str], task: DiscoveryTask) -> DiscoveryResult:
-        n_topics, labels, clusterer, tokenizer, knowledge, _ = task
+        n_topics, labels, clusterer, tokenizer, knowledge, *_ = task
         if labels:
             raise InputError("CSTM takes no labels. Use the default method.")
         if n_topics is None and clusterer is None:

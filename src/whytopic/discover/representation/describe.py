@@ -1,17 +1,27 @@
 """Describe topics: their keywords, their names and the paths behind the names."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, count
+from functools import cache
+from itertools import chain
 
 import numpy as np
 
-from whytopic.discover.representation.keywords import distinct, is_vague, salient_terms, top_words
-from whytopic.discover.representation.naming import GraphNamer, roots
+from whytopic.discover.representation.candidates import Candidates, ranked_candidates
+from whytopic.discover.representation.keywords import distinct, is_vague, top_terms, top_words
+from whytopic.discover.representation.naming import (
+    Name,
+    Part,
+    TakenNames,
+    covering_names,
+    own_names,
+)
+from whytopic.discover.representation.profiles import Profile, Profiler
+from whytopic.discover.topic import Namer, Topic
 from whytopic.discover.topic_set import TopicSet
-from whytopic.discover.topic_similarity import centroids
+from whytopic.errors import InputError
 from whytopic.knowledge.lookup import Knowledge
-from whytopic.text.lexicon import Lexicon
+from whytopic.text.hashing import MISSING
 from whytopic.text.tokenizer import Tokenizer
 
 _ADDED_WORDS = 5
@@ -27,62 +37,108 @@ def describe_topics(
     words: Mapping[int, list[int]] | None = None,
     *,
     keep_names: bool = False,
+    namer: Namer | None = None,
+    merged: Mapping[int, Iterator[Name]] | None = None,
 ) -> TopicSet:
-    """The topic set with some topics described anew. A method may bring `words` of its own."""
-    term_counts, lexicon = topic_set.term_counts, topic_set.model.scorer.tokenizer.lexicon
-    topics, label_concepts, indices = (
-        list(topic_set.topics),
-        list(topic_set.model.label_concepts),
-        list(indices),
-    )
+    """The topic set with some topics described anew.
+
+    A method may bring `words` of its own. `merged` has the names for topics that had several parts.
+    """
+    profiler, topics = _profiler(topic_set, knowledge), list(topic_set.topics)
+    profiles = {index: profiler.profile([index]) for index in indices}
+    candidates = {index: ranked_candidates(profiler, p) for index, p in profiles.items()}
     to_name = {
-        p for p in indices if not (topics[p].name if keep_names else topics[p].named_by_user)
+        i for i in profiles if not (topics[i].name if keep_names else topics[i].named_by_user)
     }
-    taken = {roots(topic.name) for index, topic in enumerate(topics) if index not in to_name}
-    whole_corpus = centroids(term_counts.summed([list(range(len(term_counts)))]), knowledge)[0] * (
-        len(term_counts) > 1
-    )
-    namer = GraphNamer(knowledge, lexicon, whole_corpus)
-    for index in sorted(indices, key=lambda index: -term_counts.texts[index]):
-        concepts, scores = salient_terms(term_counts, index, knowledge)
-        is_word = lexicon.counted[concepts] > 0
-        concepts, scores = concepts[is_word], scores[is_word]
-        used, counts = term_counts.of_topic(index)
-        uses = counts[np.searchsorted(used, concepts)]
-        top = words[index] if words else top_words(concepts, scores, uses, lexicon, knowledge)
-        candidates = namer.candidates(concepts, scores, used)
+    kept = (topic.name for index, topic in enumerate(topics) if index not in to_name)
+    taken = TakenNames(kept, knowledge.vectors.dimensions)
+    # Of two topics that want one name, the one that it suits better gets it.
+    for index in sorted(profiles, key=lambda index: -candidates[index].scores.max(initial=0)):
+        topic = _with_words(
+            topics[index], profiler, profiles[index], candidates[index], (words or {}).get(index)
+        )
         if index in to_name:
-            names = candidates.names(top[0] if top else None, knowledge)
-            name, named = _free_name(names, top, taken, lexicon)
-            if is_vague(concepts, scores, knowledge) and roots(_VAGUE) not in taken:
-                name, named = _VAGUE, []
-            taken.add(roots(name))
-        else:
-            name, named = topics[index].name, Tokenizer(lexicon).concepts(topics[index].name)
-        offered = np.array(top if words else candidates.concepts, int)
-        added = offered[~np.isin(offered, used)].tolist()
-        if not words:
-            added = distinct(np.array(added, int), lexicon, knowledge, _ADDED_WORDS)
+            names = merged[index] if merged else _names(topic, profiles[index], candidates[index])
+            topic = replace(topic, name=taken.take(_by_namer(namer, topic, names)))
+        topics[index] = topic
+    return with_paths(replace(topic_set, topics=topics), profiles, knowledge)
+
+
+def with_paths(topic_set: TopicSet, indices: Iterable[int], knowledge: Knowledge) -> TopicSet:
+    """The topic set with the paths from some topics' words to their names, as those now are."""
+    topics, label_concepts = list(topic_set.topics), list(topic_set.model.label_concepts)
+    tokenizer = Tokenizer(topic_set.model.scorer.tokenizer.lexicon)
+    for index in indices:
+        topic = topics[index]
+        found = tokenizer.lexicon.find_all(topic.words)
+        top, named = found[found != MISSING].tolist(), tokenizer.concepts(topic.name)
         paths = knowledge.paths([concept for concept in top if concept not in named], named)
         label_concepts[index] = list(dict.fromkeys(named + top[:_GOAL_WORDS]))
-        topics[index] = replace(
-            topics[index],
-            name=name,
-            words=[lexicon.terms[concept] for concept in top],
-            added=[lexicon.terms[concept] for concept in added],
-            paths=sorted(filter(None, paths), key=len)[:_PATHS],
+        topics[index] = replace(topic, paths=sorted(filter(None, paths), key=len)[:_PATHS])
+    model = replace(topic_set.model, label_concepts=label_concepts)
+    return replace(topic_set, model=model, topics=topics)
+
+
+class GroupDescriber:
+    """Describes groups of a model's topics, as parents or for merging."""
+
+    def __init__(
+        self, topic_set: TopicSet, knowledge: Knowledge, namer: Namer | None = None
+    ) -> None:
+        self._namer = namer
+        self._taken = TakenNames((t.name for t in topic_set.topics), knowledge.vectors.dimensions)
+        self._topics, self._profiler = topic_set.topics, _profiler(topic_set, knowledge)
+        self._part = cache(lambda i: Part(i, self._topics[i].name, self._profiler.profile([i])))
+
+    def names(self, group: Sequence[int]) -> Iterator[Name]:
+        """Names that cover most of the texts of the topics at these indices, best first."""
+        return covering_names(self._profiler, [self._part(index) for index in group])
+
+    def describe(self, group: list[int]) -> Topic:
+        """The topics at these indices as one, with its words and a name that is still free."""
+        profile = self._profiler.profile(group)
+        words = top_words(self._profiler, profile, top_terms(self._profiler, profile))
+        topic = replace(Topic.joining([self._topics[index] for index in group]), words=words)
+        return replace(
+            topic, name=self._taken.take(_by_namer(self._namer, topic, self.names(group)))
         )
-    return replace(
-        topic_set, model=replace(topic_set.model, label_concepts=label_concepts), topics=topics
-    )
 
 
-def _free_name(
-    names: Iterable[list[int]], top: list[int], taken: set[frozenset[str]], lexicon: Lexicon
-) -> tuple[str, list[int]]:
-    """The best name that no other topic has, with its concepts; failing that, the top words."""
-    for concepts in chain(names, [top[:2]]):
-        name = " and ".join(lexicon.terms[concept] for concept in concepts) or "topic"
-        if roots(name) not in taken:
-            return name, concepts
-    return next(new for n in count(2) if roots(new := f"{name} {n}") not in taken), concepts
+def _profiler(topic_set: TopicSet, knowledge: Knowledge) -> Profiler:
+    return Profiler(topic_set.term_counts, topic_set.model.scorer.tokenizer.lexicon, knowledge)
+
+
+def _with_words(
+    topic: Topic,
+    profiler: Profiler,
+    profile: Profile,
+    candidates: Candidates,
+    own: list[int] | None,
+) -> Topic:
+    """With its top words, or the method's `own`, and the words that knowledge added."""
+    lexicon, phrases = profiler.lexicon, candidates.phrases
+    if own is None:
+        words = top_words(profiler, profile, top_terms(profiler, profile))
+        unused = phrases.terms[phrases.uses == 0, 0]
+        added = distinct(unused, lexicon, profiler.knowledge, _ADDED_WORDS)
+    else:
+        words = [lexicon.terms[concept] for concept in own]
+        added = np.array(own, int)[profile.uses(np.array(own, int)) == 0].tolist()
+    return replace(topic, words=words, added=[lexicon.terms[concept] for concept in added])
+
+
+def _names(topic: Topic, profile: Profile, candidates: Candidates) -> Iterator[Name]:
+    if is_vague(profile):
+        yield Name(_VAGUE)
+    yield from own_names(candidates)
+    yield Name(" and ".join(topic.words[:2]) or "topic")
+
+
+def _by_namer(namer: Namer | None, topic: Topic, names: Iterator[Name]) -> Iterator[Name]:
+    """The user's name for a topic, if any; where another topic has that, with ours after it."""
+    given = namer(list(topic.words), list(topic.examples)) if namer else None
+    if given is not None and not isinstance(given, str):
+        raise InputError(f"`namer` must return a string or None, not {type(given).__name__}.")
+    if not (given := " ".join((given or "").split())):
+        return names
+    return chain([Name(given)], (Name(f"{given} ({name.spelling})") for name in names))

@@ -1,55 +1,74 @@
 """Keyword extraction: a topic's top words."""
 
+import re
+
 import numpy as np
 
-from whytopic.arrays import Array, largest_positive, padded, unit_rows
+from whytopic.arrays import Array, unit_rows
+from whytopic.discover.representation.profiles import Profile, Profiler
 from whytopic.discover.settings import KEYWORDS
-from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.lookup import Knowledge
+from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import Lexicon
 
-
-def salient_terms(
-    term_counts: TopicTermCounts, index: int, knowledge: Knowledge
-) -> tuple[Array, Array]:
-    """A topic's terms with the highest pointwise KL divergence from the rest, with their scores."""
-    concepts, counts = term_counts.of_topic(index)
-    size = term_counts.texts[index]
-    inside = counts / max(size, 1)
-    outside = (term_counts.totals[concepts] - counts + 0.5) / (term_counts.texts.sum() - size + 1)
-    overall = term_counts.totals[concepts] / (term_counts.texts.sum() + 1)
-    salience = padded(knowledge.pack.salience, term_counts.counts.width, 1)[concepts]
-    scores = inside * np.log(np.maximum(inside / np.minimum(outside, overall), 1)) * salience
-    best = largest_positive(scores, KEYWORDS.candidates)
-    return concepts[best], scores[best]
+_PUNCTUATION = re.compile(r"\W")
 
 
-def top_words(
-    concepts: Array, scores: Array, uses: Array, lexicon: Lexicon, knowledge: Knowledge
-) -> list[int]:
-    """Salient terms that many texts use and that belong together, unlike signatures and codes."""
-    vectors = knowledge.vectors.of(concepts)
-    others = unit_rows(np.einsum("i,ij->j", scores, vectors) - scores[:, None] * vectors)
-    fit = np.where(
-        vectors.any(axis=1), np.einsum("ij,ij->i", vectors, others), KEYWORDS.unknown_cosine
+def top_terms(profiler: Profiler, profile: Profile) -> list[int]:
+    """Salient terms that many texts use and that belong together, unlike signatures and codes.
+
+    There are some to spare, for those that `top_words` joins.
+    """
+    concepts, scores, vectors = profile.concepts, profile.scores, profile.vectors
+    others = unit_rows(scores @ vectors - scores[:, None] * vectors)
+    fit = np.einsum("ij,ij->i", vectors, others)
+    fit = np.maximum(
+        np.where(vectors.any(axis=1), fit, KEYWORDS.unknown_cosine), KEYWORDS.min_cosine
     )
-    terms = [lexicon.terms[concept] for concept in concepts]
+    gains = scores * profile.uses(concepts) ** KEYWORDS.frequency_power * fit
+    shortlist = np.argsort(-gains, kind="stable")[: KEYWORDS.shortlist]
+    terms = [profiler.lexicon.terms[concept] for concept in concepts[shortlist].tolist()]
     shapes = [
         KEYWORDS.phrase_boost if " " in term else KEYWORDS.short_word_boost if len(term) < 3 else 1
         for term in terms
     ]
-    gains = scores * uses**KEYWORDS.frequency_power * np.maximum(fit, KEYWORDS.min_cosine) * shapes
-    order = np.argsort(-gains, kind="stable")
-    return distinct(concepts[order], lexicon, knowledge, KEYWORDS.count)
+    ranked = concepts[shortlist[np.argsort(-gains[shortlist] * shapes, kind="stable")]]
+    return distinct(ranked, profiler.lexicon, profiler.knowledge, KEYWORDS.count + KEYWORDS.spare)
 
 
-def is_vague(concepts: Array, scores: Array, knowledge: Knowledge) -> bool:
+def top_words(profiler: Profiler, profile: Profile, concepts: list[int]) -> list[str]:
+    """Top terms as the texts use them: "visual studio" where its two words seldom stand apart."""
+    phrases = profile.phrases
+    is_pair = ((phrases.terms != MISSING).sum(axis=1) == 2) & (phrases.function_words == 0)
+    pairs = phrases.at(np.flatnonzero(is_pair))
+    is_bound = pairs.uses[:, None] >= KEYWORDS.collocation_share * profile.uses(pairs.terms[:, :2])
+    joined = {
+        term: spelling.lower()
+        for spelling, terms in zip(*(x[is_bound.all(axis=1)][::-1] for x in pairs[:2]), strict=True)
+        if spelling.count(" ") < KEYWORDS.collocation_words
+        for term in terms.tolist()
+    }
+    spellings = profiler.words(np.array(concepts, int), profile).spellings
+    words = [
+        joined.get(concept) or _as_written(profiler.lexicon.terms[concept], spelling.lower())
+        for concept, spelling in zip(concepts, spellings, strict=True)
+    ]
+    return list(dict.fromkeys(words))[: KEYWORDS.count]
+
+
+def _as_written(term: str, spelling: str) -> str:
+    """The term, but with the texts' own punctuation: they have "a list", and not "a-list"."""
+    return spelling if _PUNCTUATION.sub("", term) == _PUNCTUATION.sub("", spelling) else term
+
+
+def is_vague(profile: Profile) -> bool:
     """Whether a topic has many faint words that do not go together, as small talk has."""
-    if len(concepts) < KEYWORDS.candidates or scores.sum() > KEYWORDS.vague_score:
+    scores, vectors = profile.scores, profile.vectors
+    if len(scores) < KEYWORDS.candidates or scores.sum() > KEYWORDS.vague_score:
         return False
-    vectors = knowledge.vectors.of(concepts)
-    length = np.linalg.norm(np.einsum("i,ij->j", scores, vectors))
-    return bool(length < KEYWORDS.vague_length * scores[vectors.any(axis=1)].sum())
+    is_rare = profile.uses(profile.concepts[:3]).max() < KEYWORDS.vague_share * profile.size
+    length = np.linalg.norm(scores @ vectors)
+    return bool(is_rare and length < KEYWORDS.vague_length * scores[vectors.any(axis=1)].sum())
 
 
 def distinct(concepts: Array, lexicon: Lexicon, knowledge: Knowledge, count: int) -> list[int]:

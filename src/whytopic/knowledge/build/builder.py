@@ -16,6 +16,7 @@ from whytopic.knowledge.build.language import CREDITS, Language
 from whytopic.knowledge.build.offensive import offensive_terms
 from whytopic.knowledge.build.projection import EmbeddedGraph, refine, sif_weights
 from whytopic.knowledge.build.word_forms import lemmatise_terms, role
+from whytopic.knowledge.glossary import Glossary
 from whytopic.knowledge.graph import Graph
 from whytopic.knowledge.home import BUILT_IN, locate
 from whytopic.knowledge.pack import Pack, PackInfo, read_pack
@@ -35,6 +36,7 @@ class BuildSettings:
     training_terms: int = 30_000  # taken from the built-in pack, where its graph is trained on
     terms_with_senses: int = 12_000
     min_sense_prior: float = 0.02
+    min_quoted_frequency: float = 5e-8  # rarer terms' definitions are not kept
 
 
 BUILD = BuildSettings()
@@ -63,6 +65,7 @@ class _SourceData(NamedTuple):
     training: Graph  # the graph with the edges to definition words
     offensive_share: Array
     senses: tuple[Strings, Array]
+    glossary: Glossary | None
 
 
 def build_pack(recipe: Recipe) -> Pack:
@@ -93,6 +96,7 @@ def build_pack(recipe: Recipe) -> Pack:
         offensive=offensive_terms(data.offensive_share, lexicon, language, frequency),
         senses=data.senses[0],
         sense_concepts=data.senses[1],
+        glossary=data.glossary,
     )
 
 
@@ -127,7 +131,10 @@ def _read_sources(recipe: Recipe, language: Language) -> _SourceData:
     offensive = np.array([builder.offensive_share.get(term, 0.0) for term in order.tolist()])
     frequency = entries.frequency[order].astype(np.float32)
     senses = _ambiguous_nouns(builder, order[: BUILD.terms_with_senses])
-    return _SourceData(lexicon, frequency, graph, vectors, candidates, training, offensive, senses)
+    glossary = _glossary(builder, order, frequency) if builder.definitions else None
+    return _SourceData(
+        lexicon, frequency, graph, vectors, candidates, training, offensive, senses, glossary
+    )
 
 
 def _read_graphs(recipe: Recipe, language: Language) -> GraphBuilder:
@@ -208,6 +215,16 @@ def _ambiguous_nouns(builder: GraphBuilder, terms: Array) -> tuple[Strings, Arra
     kept = (senses.data >= BUILD.min_sense_prior) & np.array(builder.defines_noun, bool)[senses.col]
     kept &= np.bincount(senses.row[kept], minlength=len(terms))[senses.row] > 1
     return Strings.of(builder.definitions[sense] for sense in senses.col[kept]), senses.row[kept]
+
+
+def _glossary(builder: GraphBuilder, terms: Array, frequency: Array) -> Glossary:
+    """The definitions behind the edges to definition words, for terms that texts often have."""
+    senses = builder.senses()[terms].tocoo()
+    kept = senses.data >= candidate_edges.MIN_SENSE_PRIOR
+    kept &= frequency[senses.row] >= BUILD.min_quoted_frequency
+    used, definitions = np.unique(senses.col[kept], return_inverse=True)
+    texts = Strings.of(builder.definitions[sense].split(": ", 1)[-1] for sense in used)
+    return Glossary(texts, senses.row[kept], definitions, senses.data[kept])
 
 
 def _reindexed(graph: Graph, order: Array) -> Graph:

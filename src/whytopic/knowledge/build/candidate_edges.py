@@ -14,7 +14,7 @@ from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import COUNTS, Lexicon
 from whytopic.text.tokenizer import Tokenizer
 
-_MIN_SENSE_PRIOR = 0.05  # of a term's uses, for a sense to be linked
+MIN_SENSE_PRIOR = 0.05  # of a term's uses, for a sense to be linked
 _MIN_PART_LENGTH = 4  # letters of each half of a closed compound
 _COMMON_PARTS, _COMMON_FORMS = 10_000, 30_000
 _NEIGHBOURS = 2
@@ -48,7 +48,7 @@ def definition_edges(lexicon: Lexicon, senses: Sparse, definitions: list[str]) -
     """Edges to the words of definitions, less any "names: ". `senses` is concepts by those."""
     words = Tokenizer(lexicon).matrix([text.split(": ", 1)[-1] for text in definitions])
     words.data[:] = 1
-    pairs = (senses.multiply(senses >= _MIN_SENSE_PRIOR) @ words).tocoo()
+    pairs = (senses.multiply(senses >= MIN_SENSE_PRIOR) @ words).tocoo()
     weights = np.minimum(pairs.data, 1) ** 0.5
     return CandidateEdges(pairs.row, pairs.col, weights, "DefinedWith", 0.2)
 

@@ -6,9 +6,10 @@ const NODE_HEIGHT = 26;
 const BEND = 34;
 const WITHOUT_AN_EDGE = {
   label: "is a word for",
-  similar: "is close in meaning to",
+  similar: "is related in meaning to",
   learned: "in these texts goes with",
   weak: "leans towards",
+  against: "parts the two, for",
   unavailable: "counts for",
 };
 const ruler = document.createElement("canvas").getContext("2d");
@@ -39,6 +40,8 @@ function treeOf(label, evidence) {
     let node;
     if (item.path.length) node = goal(item.path.at(-1).destination);
     else if (item.link === "label") node = goal(item.term);
+    else if (item.closest?.kind === "own")
+      node = below(goal(item.closest.term), item.term, WITHOUT_AN_EDGE.similar, false);
     else node = below(root, item.term, WITHOUT_AN_EDGE[item.link], false);
     for (const step of item.path.toReversed()) node = below(node, step.origin, step.phrase, true);
     node.evidence = item;

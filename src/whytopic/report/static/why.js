@@ -4,6 +4,7 @@ import { html } from "./dom.js";
 import { graphView } from "./graph.js";
 
 const TERMS_SHOWN = 8;
+const isNamed = (item, rank) => rank < TERMS_SHOWN && item.contribution > 0 && !item.minor;
 const FAINTEST = 0.06; // of the strongest term; below this, marks would cover the whole text
 
 const signed = (amount) => `${amount < 0 ? "−" : "+"}${figure(Math.abs(amount))}`;
@@ -13,7 +14,6 @@ const figure = (amount) =>
 function passage({ text, evidence }) {
   const characters = [...text]; // spans count code points, and a string's indexes do not
   const strongest = evidence.reduce((most, item) => Math.max(most, Math.abs(item.contribution)), 0);
-  const isNamed = (item, rank) => rank < TERMS_SHOWN && item.contribution > 0;
   const spans = evidence
     .filter(
       (item, rank) => isNamed(item, rank) || Math.abs(item.contribution) >= FAINTEST * strongest,
@@ -78,20 +78,19 @@ function pointAt({ currentTarget, target }) {
 }
 
 export function whyView(why) {
-  const shown = why.evidence.slice(0, TERMS_SHOWN).filter((item) => item.contribution > 0);
+  const shown = why.evidence.filter(isNamed);
   const part = (title, content) =>
     html("section", { class: "stack tight" }, html("h3", {}, title), content);
-  const nothing = why.evidence.length
-    ? "No word speaks for this label."
-    : "This text has no word that counts.";
+  const isMute = !why.evidence.length && !why.score;
+  const nothing = isMute ? "This text has no word that counts." : "No word speaks for this label.";
   return html(
     "div",
     { class: "why stack", onpointerover: pointAt, onpointerleave: pointAt },
     why.note && html("p", { class: "notice" }, why.note),
     passage(why),
-    !shown.length && html("p", { class: "quiet" }, nothing),
+    !shown.length && !why.note && html("p", { class: "quiet" }, nothing),
     shown.length > 0 && [
-      part("How the words lead there", graphView(why.label ?? "something else", shown)),
+      part("How the words lead there", graphView(why.label ?? why.nearest ?? "none of the labels", shown)),
       part("How the score adds up", reasons(why, shown)),
     ],
   );

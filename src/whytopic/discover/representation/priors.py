@@ -1,0 +1,64 @@
+"""What the knowledge graph says of each term as a name, whatever the topic."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from whytopic.arrays import Array, Sparse, padded
+from whytopic.discover.settings import NAMING
+from whytopic.knowledge.lookup import Knowledge
+from whytopic.knowledge.relations import RELATION_IDS, RELATIONS
+
+# How surely an edge leads from a word to its subject.
+_LEADS = {"HasContext": 1.5, "IsA": 1.0, "Synonym": 0.5} | dict.fromkeys(
+    ("InstanceOf", "DerivedFrom", "PartOf", "DefinedWith", "AtLocation", "UsedFor"), 0.6
+)
+_UPWARD = np.array([r.trust * _LEADS.get(r.name, 0.3) for r in RELATIONS], np.float32)
+
+
+class NamePriors(NamedTuple):
+    """An item for each concept. A term that the graph lacks has 0 in all."""
+
+    noun: Array  # the log odds of its being one, as its edges tell
+    is_no_noun: Array  # it is a verb, an adjective or an inflected form, and seldom a noun
+    breadth: Array  # the log of the number of its kinds
+    domain: Array  # the log of the number of terms that are used in its context
+    familiarity: Array  # the log of its frequency, up to that of a word that every reader knows
+    is_proper: Array  # a person or a place is seldom what a whole topic is about
+
+    def padded(self, size: int) -> "NamePriors":
+        return NamePriors(*(padded(values, size) for values in self))
+
+
+@lru_cache(maxsize=2)
+def name_priors(knowledge: Knowledge) -> NamePriors:
+    graph, frequency = knowledge.graph, knowledge.pack.frequency
+    starts, ends = graph.starts, graph.ends
+
+    def edges(side: Array, *relations: str) -> Array:
+        chosen = np.isin(np.arange(len(RELATIONS)), [RELATION_IDS[name] for name in relations])
+        return np.bincount(side[chosen[graph.relations]], minlength=graph.size)
+
+    kinds, field = edges(ends, "IsA", "InstanceOf"), edges(ends, "HasContext")
+    broader = edges(starts, "IsA")
+    as_noun = kinds + field + broader + edges(ends, "PartOf")
+    as_other = edges(ends, "MannerOf")
+    as_other += edges(starts, "MannerOf", "SimilarTo", "DerivedFrom", "FormOf")
+    return NamePriors(
+        noun=np.log((as_noun + 0.2) / (as_noun + as_other + 2) / 0.1),
+        is_no_noun=as_noun < NAMING.noun_share * as_other,
+        breadth=np.log1p(np.minimum(kinds + 3 * field, NAMING.max_hyponyms)),
+        domain=np.log1p(np.minimum(field, NAMING.max_domain_terms)),
+        familiarity=np.log1p(np.minimum(frequency, NAMING.familiar_frequency) / 1e-7),
+        is_proper=edges(starts, "InstanceOf") > broader + kinds / 4,
+    )
+
+
+@lru_cache(maxsize=2)
+def upward_edges(knowledge: Knowledge) -> Sparse:
+    """Concepts by concepts: how surely the second is the subject of the first."""
+    graph = knowledge.graph
+    gains = _UPWARD[graph.relations] * np.minimum(graph.weights.astype(np.float32), 1)
+    return csr_array((gains, graph.ends, graph.offsets), (graph.size, graph.size))

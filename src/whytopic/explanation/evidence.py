@@ -1,0 +1,161 @@
+"""Evidence: one term's part of a score, and its reason in words."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from whytopic.explanation.settings import REASONS
+from whytopic.knowledge.graph import Edge
+
+Link = Literal["label", "path", "similar", "learned", "weak", "against", "unavailable"]
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How the texts of a fit used a term, by the labels that the fit gave them.
+
+    Attributes:
+        in_label: The label's texts that have the term.
+        with_term: All the texts that have it.
+        label_size: All the label's texts.
+        total: All the texts.
+    """
+
+    in_label: int
+    with_term: int
+    label_size: int
+    total: int
+
+    @property
+    def rates(self) -> tuple[float, float]:
+        """The share of the label's texts that have the term, and that of the other texts."""
+        elsewhere = (self.with_term - self.in_label) / max(self.total - self.label_size, 1)
+        return self.in_label / max(self.label_size, 1), elsewhere
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether the term is clearly commoner under the label than elsewhere."""
+        inside, outside = self.rates
+        is_stray = self.in_label == 1 < self.with_term
+        return inside > REASONS.min_lift * outside and not is_stray
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is telling, in enough texts to be quoted beside another reason."""
+        return self.is_telling and self.in_label >= REASONS.sure_texts
+
+    def sentence(self, term: str, label: str) -> str:
+        """The figures in words."""
+        if self.with_term == 1:
+            return f"In the fit, the only text with {term} went to [{label}]."
+        figures = f"{self.in_label:,} of the {self.with_term:,} texts with {term}"
+        if self.in_label > self.with_term / 2:
+            return f"In the fit, {figures} went to [{label}]."
+        share = _percent(self.label_size / self.total)
+        return (
+            f"In the fit, {figures} ({_percent(self.in_label / self.with_term)}) went to "
+            f"[{label}], which has {share} of all texts."
+        )
+
+
+@dataclass(frozen=True)
+class Closest:
+    """The label's word that a term is closest to in meaning.
+
+    Attributes:
+        term: That word.
+        cosine: The similarity of their vectors.
+        kind: "own" for one of the label's own words, "typical" for one that marks its texts, and
+            "neighbour" for one that the graph links to an own word.
+        beside: That own word, for a neighbour.
+    """
+
+    term: str
+    cosine: float
+    kind: Literal["own", "typical", "neighbour"] = "own"
+    beside: str | None = None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One concept of the text, and what it added to the score.
+
+    Attributes:
+        term: A word's base form, or a phrase.
+        spans: Where it stands, in characters: `text[start:end]`.
+        contribution: What it added to the score.
+        path: Edges from the term to the label; empty unless `link` is "path".
+        link: What ties the term to the label.
+        guess: The text's own spelling, where the term is a guess at a typo.
+        wording: The text's own words, where the term has several and it spells them otherwise.
+        closest: The word that it is close to, where `link` is "similar".
+        usage: The figures from the fit's texts, where there was a fit.
+        about: The label that the reason speaks of, where two are compared.
+        minor: It is only a few percent of the evidence on its side.
+    """
+
+    term: str
+    spans: list[tuple[int, int]]
+    contribution: float
+    path: list[Edge]
+    link: Link
+    guess: str | None = None
+    wording: str | None = None
+    closest: Closest | None = None
+    usage: Usage | None = None
+    about: str | None = None
+    minor: bool = False
+
+    def sentence(self, label: str) -> str:
+        """How the term is tied to a label of this name, in words."""
+        label, usage = self.about or label, self.usage
+        parts = [self._link_sentence(label)]
+        if usage and (usage.is_sure or self.link == "learned"):
+            parts.append(usage.sentence("it" if parts[0] else f"[{self.term}]", label))
+        if self.guess:
+            parts.append(f'(A guess for "{self.guess}".)')
+        if self.wording:
+            parts.append(f'(Here: "{self.wording}".)')
+        return " ".join(filter(None, parts))
+
+    def _link_sentence(self, label: str) -> str:
+        term = f"[{self.term}]"
+        if self.path:
+            end = self.path[-1].destination
+            tail = [] if _is_in(end, label) else [f"[{end}] is among the words for [{label}]"]
+            return "; ".join([*map(str, self.path), *tail]) + "."
+        if self.closest:
+            return f"{term} {_closeness(self.closest, label)}."
+        match self.link:
+            case "label":
+                return f"{term} is among the words for [{label}]."
+            case "against":
+                return f"{term} counts against [{label}]."
+            case "learned":
+                return "" if self.usage else f"{term} got its weight for [{label}] in the fit."
+            case "weak" if self.usage and not self.usage.with_term:
+                return f"{term} was in no text of the fit; its meaning leans a little to [{label}]."
+            case "weak" if self.usage:
+                return f"{term} has no clear link to [{label}]; its weight comes from the fit."
+            case "weak":
+                return (
+                    f"{term} has no clear link to [{label}]; its meaning leans a little that way."
+                )
+        return f"{term} counts for [{label}]."
+
+
+def _closeness(closest: Closest, label: str) -> str:
+    degree = "similar" if closest.cosine >= REASONS.close_cosine else "related"
+    tail = {
+        "own": "" if _is_in(closest.term, label) else f", which is among the words for [{label}]",
+        "typical": f", which is typical of the texts under [{label}]",
+        "neighbour": f", which the graph links to [{closest.beside}]",
+    }
+    return f"is {degree} in meaning to [{closest.term}]{tail[closest.kind]}"
+
+
+def _is_in(term: str, label: str) -> bool:
+    return f" {term}" in f" {label.lower()}"
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.01 else f"{100 * share:.1g}%"
