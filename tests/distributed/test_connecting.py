@@ -74,7 +74,11 @@ with distributed.connect(sys.argv[1]):
 
 def test_a_head_started_as_the_manual_says_is_joined_on_loopback(tmp_path, unrouted_packets):
     (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
-    settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    settings = {
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    }
     start = [Path(sys.executable).with_name("ray"), "start", "--head", "--include-dashboard=false"]
     before = unrouted_packets()
     with tempfile.TemporaryDirectory() as scratch:  # short enough for the names of sockets
