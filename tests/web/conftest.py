@@ -16,7 +16,12 @@ from whytopic.web.projects.worker import Lane
 from whytopic.web.server import address_of, listen, server_for
 
 PROGRAMS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox", "firefox-esr"]}
-QUIET_FIREFOX = {"network.dns.disabled": True, "network.trr.mode": 5, "network.proxy.type": 0}
+QUIET_FIREFOX = {
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,
+    "network.proxy.type": 0,
+    "browser.download.alwaysOpenPanel": False,  # the panel would take the next key
+}
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -144,7 +149,7 @@ def held_fit(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(downloads):
     """Chromium, or with WHYTOPIC_TEST_BROWSER=firefox an ordinary Firefox, by WebDriver BiDi."""
     from playwright.sync_api import expect, sync_playwright
 
@@ -155,12 +160,34 @@ def browser():
         give_up(f"{name} is not on PATH")
     expect.set_options(timeout=120_000)  # a first fit may have to compile
     with sync_playwright() as playwright:
+        own = {"args": QUIET}
         if name == "firefox":
-            yield playwright.firefox.launch(
-                channel="moz-firefox", executable_path=path, firefox_user_prefs=QUIET_FIREFOX
-            )
-        else:
-            yield playwright.chromium.launch(executable_path=path, args=QUIET)
+            own = {"channel": "moz-firefox", "firefox_user_prefs": QUIET_FIREFOX}
+        yield getattr(playwright, name).launch(
+            executable_path=path, downloads_path=downloads, **own
+        )
+
+
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture
+def downloaded(page, downloads):
+    """Waits for the next CSV file and reads it. Firefox's driver does not report downloads."""
+
+    def read():
+        for _ in range(2400):
+            for path in downloads.iterdir():
+                if path.suffix not in (".crdownload", ".part") and path.stat().st_size:
+                    lines = path.read_text("utf-8-sig").splitlines()
+                    path.unlink()
+                    return list(csv.DictReader(lines))
+            page.wait_for_timeout(50)
+        pytest.fail("Nothing was downloaded.")
+
+    return read
 
 
 @pytest.fixture
@@ -179,7 +206,7 @@ def page(browser):
     with browser.new_context() as context:
         context.set_default_timeout(120_000)
         page = context.new_page()
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("request", check_request)
         page.on("console", check_message)
         yield page

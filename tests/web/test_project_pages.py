@@ -1,5 +1,3 @@
-import csv
-
 from playwright.sync_api import expect
 
 from whytopic import TopicClassifier
@@ -53,13 +51,9 @@ def correct(page, row, label, *others):
     page.keyboard.press("Escape")
 
 
-def downloaded(page):
-    with page.expect_download() as download:
-        press(page, "Results as CSV")
-    return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-
-
-def test_from_a_dropped_file_to_its_results(page, client, news_file, news, fits_a_phone):
+def test_from_a_dropped_file_to_its_results(
+    page, client, news_file, news, downloaded, fits_a_phone
+):
     page.goto(str(client.base_url.join("/explore")))
     page.evaluate(DROP, [NAME, news_file.read_text("utf-8")])
     expect(page.locator("h1")).to_have_text(NAME)
@@ -90,7 +84,8 @@ def test_from_a_dropped_file_to_its_results(page, client, news_file, news, fits_
     expect(page.locator("dialog .graph .goal")).to_have_text("space")
     assert fits_a_phone()
     page.keyboard.press("Escape")
-    assert [row["topic"] for row in downloaded(page)][:3] == news.labels[:3]
+    press(page, "Results as CSV")
+    assert [row["topic"] for row in downloaded()][:3] == news.labels[:3]
 
     page.get_by_role("link", name="All projects").click()
     expect(page.get_by_role("link", name=NAME)).to_be_visible()
@@ -101,7 +96,7 @@ def test_from_a_dropped_file_to_its_results(page, client, news_file, news, fits_
     expect(page.get_by_role("link", name=NAME)).to_have_count(0)
 
 
-def test_corrections_outlast_the_tab_a_refit_and_new_settings(page, classified, client):
+def test_corrections_outlast_the_tab_a_refit_and_new_settings(page, classified, client, downloaded):
     closed = page.context.new_page()
     closed.goto(classified.address)
     correct(closed, 0, "sport")
@@ -113,7 +108,8 @@ def test_corrections_outlast_the_tab_a_refit_and_new_settings(page, classified, 
     page.get_by_role("link", name="news").first.click()
     expect(page.locator("#unlearned")).to_have_text("3 corrections to learn from")
     given = [("sport", "user"), ("", "user"), ("health; business", "user")]
-    assert [(row["topic"], row["decided_by"]) for row in downloaded(page)[:3]] == given
+    press(page, "Results as CSV")
+    assert [(row["topic"], row["decided_by"]) for row in downloaded()[:3]] == given
     press(page, "Refit")
     expect(page.locator("#latest")).to_contain_text("moved.")
     press(page, "Change the settings")
@@ -123,7 +119,8 @@ def test_corrections_outlast_the_tab_a_refit_and_new_settings(page, classified, 
     expect(page.locator("#setup")).to_be_hidden()
     expect(text(page, 3)).to_contain_text(classified.rows()[3]["label"])
     assert classified.get().json()["started"]["settings"]["text_columns"] == ["text", "label"]
-    assert [(row["topic"], row["decided_by"]) for row in downloaded(page)[:3]] == given
+    press(page, "Results as CSV")
+    assert [(row["topic"], row["decided_by"]) for row in downloaded()[:3]] == given
 
     page.locator("#history li", has_text="Gave a text “sport”").get_by_role("button").click()
     expect(text(page, 0)).to_contain_text("space")
@@ -180,7 +177,7 @@ def test_a_stale_tab_and_a_retry_edit_the_chosen_label(page, classified):
     expect(page.locator("#correction")).to_have_value("")
 
 
-def test_edits_during_a_refit_and_a_download_are_kept(page, classified, held_fit):
+def test_edits_during_a_refit_and_a_download_are_kept(page, classified, held_fit, downloaded):
     page.goto(classified.address)
     correct(page, 0, "sport")
     expect(text(page, 0)).to_contain_text("your answer")
@@ -193,11 +190,11 @@ def test_edits_during_a_refit_and_a_download_are_kept(page, classified, held_fit
     expect(page.locator("#unlearned")).to_have_text("1 correction to learn from")
 
     held_fit.clear()
-    with page.expect_download():
-        press(page, "Results as CSV")
-        rename(page, "health", "Desk 7")
-        expect(page.locator("#latest")).to_contain_text("Renamed")
-        held_fit.set()
+    press(page, "Results as CSV")
+    rename(page, "health", "Desk 7")
+    expect(page.locator("#latest")).to_contain_text("Renamed")
+    held_fit.set()
+    assert downloaded()[0]["topic"] == "sport"
     expect(topic(page, "Desk 7")).to_be_visible()
     assert classified.topics()[:2] == ["sport", "Desk 7"]
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -60,11 +62,19 @@ def chips(page):
     return page.locator(".chips li > :first-child").all_inner_texts()[5:]
 
 
+def paste(page, field, text):
+    source = page.get_by_label("Text", exact=True)
+    source.evaluate("(area, text) => { area.value = text; area.select() }", text)
+    source.press("ControlOrMeta+c")
+    source.evaluate("(area) => { area.value = area.defaultValue }")
+    field.press("ControlOrMeta+v")
+
+
 def test_a_description_may_have_commas_and_a_list_may_be_pasted(opened):
     field = opened.get_by_role("combobox", name="Labels")
     field.press_sequentially("cooking, RMA=return, refund, exchange\n")
     assert chips(opened) == ["cooking", "RMA=return, refund, exchange"]
-    opened.keyboard.insert_text("travel\r\nCrime, law and justice\n\nTier 2\tpassword, login\n")
+    paste(opened, field, "travel\r\nCrime, law and justice\n\nTier 2\tpassword, login\n")
     assert chips(opened)[2:] == ["travel", "Crime, law and justice", "Tier 2=password, login"]
     field.fill("music, pets=dog, cat, cars=truck, van")
     field.press("Enter")
@@ -108,7 +118,7 @@ def test_a_description_shows_its_sense_and_its_misspelt_word(opened):
 
 def test_no_label_or_number_is_cut_or_covered(opened, fits_a_phone):
     start = "Questions from the public about the exploration of"
-    opened.get_by_role("combobox", name="Labels").fill(f"{start} space\n{start} oceans\n")
+    paste(opened, opened.get_by_role("combobox", name="Labels"), f"{start} space\n{start} oceans")
     opened.locator("#scores button", has_text=f"{start} space").click()
     expect(opened.locator(".graph .goal")).to_have_text(f"{start} space")
     overflowing = """[...document.querySelectorAll(":is(.chips, .scores, .reasons) li *")]
@@ -117,10 +127,8 @@ def test_no_label_or_number_is_cut_or_covered(opened, fits_a_phone):
     assert opened.evaluate(overflowing) == []
     opened.get_by_role("button", name=f"Remove {start} space").click()
     opened.get_by_text("Knowledge and method").click()
-    with opened.expect_response(
-        lambda it: "describe" in it.url and "zeste" in it.request.post_data
-    ):
-        opened.get_by_label("Method", exact=True).select_option("zeste")
+    opened.get_by_label("Method", exact=True).select_option("zeste")
+    expect(opened.locator(".reasons .number").first).to_have_text(re.compile(r"0\.00+\d"))
     assert fits_a_phone()
     assert opened.evaluate(overflowing) == []
 

@@ -38,17 +38,15 @@ export function ask(action, content, submit) {
       fill(problem, error.message);
     }
   };
-  const buttons = html(
-    "div",
-    { class: "row" },
-    html("button", { class: "primary" }, action),
-    html("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
-  );
+  const confirm = html("button", { class: "primary" }, action);
+  const cancel = html("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
+  const buttons = html("div", { class: "row" }, confirm, cancel);
   const form = html("form", { class: "stack", onsubmit }, content, problem, buttons);
   const dialog = html("dialog", { class: "card asking", "aria-label": action }, form);
   document.body.append(dialog);
   dialog.showModal();
   form.querySelector("input")?.select();
+  if (document.activeElement === confirm) cancel.focus(); // a warning should outlast a second Enter
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       dialog.remove();
