@@ -44,3 +44,24 @@ def load(name: str) -> Corpus:
     groups = table["label"].to_list()
     gold = [wording.get(group, group.replace("_", " ")) for group in groups]
     return Corpus(name, table["text"].to_list(), np.array(groups, object), np.array(gold, object))
+
+
+SEVERAL = ("mams", "sentihood", "reuters")
+
+
+@dataclass(frozen=True, eq=False)
+class MultiLabelCorpus:
+    name: str
+    texts: list[str]
+    labels: list[str]
+    gold: np.ndarray  # texts by labels
+
+
+@cache
+def load_several(name: str) -> MultiLabelCorpus:
+    table = frame(name)
+    table = table.filter(split="test") if "split" in table.columns else table
+    wording = json.loads((SHARED / "corpora" / "labels.json").read_bytes())[name]
+    codes = sorted(wording, key=wording.get)
+    gold = np.array([[code in some for code in codes] for some in table["labels"].to_list()])
+    return MultiLabelCorpus(name, table["text"].to_list(), sorted(wording.values()), gold)

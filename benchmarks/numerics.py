@@ -1,5 +1,6 @@
 """Our own SVD, neighbour search and solver, beside scikit-learn's and SciPy's, on 20ng."""
 
+from functools import partial
 from timeit import repeat
 
 import numpy as np
@@ -11,7 +12,7 @@ from benchmarks.corpora import load
 from benchmarks.tables import heading, row
 from whytopic import Knowledge
 from whytopic.arrays import unit_rows
-from whytopic.learning.linalg import conjugate_gradients, product, randomized_svd
+from whytopic.learning.linalg import least_squares, product, randomized_svd
 from whytopic.learning.pipeline import Pipeline
 from whytopic.learning.propagation import nearest_neighbours
 from whytopic.parallel import repeatable_algebra
@@ -30,7 +31,7 @@ def run() -> None:
     embeddings = Pipeline(Tokenizer(knowledge.lexicon), knowledge).embed(load("20ng").texts)
     tfidf, vectors = embeddings.corpus.tfidf, unit_rows(embeddings.reduced(128))
     transposed, width = tfidf.T.tocsr(), tfidf.shape[1]
-    right = transposed @ vectors[:, :20]
+    targets = vectors[:, :20]
     normal = LinearOperator(
         (width, width), lambda x: transposed @ (tfidf @ x) + x, dtype=np.float32
     )
@@ -48,8 +49,8 @@ def run() -> None:
     )
     compare(
         "Conjugate gradients for 20 columns; SciPy's",
-        lambda: conjugate_gradients(
-            lambda x: product(transposed, product(tfidf, x)) + x, right, 15
+        lambda: least_squares(
+            partial(product, tfidf), partial(product, transposed), (targets, targets), 1, 15
         ),
-        lambda: [cg(normal, column, maxiter=15, rtol=0) for column in right.T],
+        lambda: [cg(normal, column, maxiter=15, rtol=0) for column in (transposed @ targets).T],
     )

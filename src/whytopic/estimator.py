@@ -4,8 +4,8 @@ import numbers
 import os
 import platform
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, fields, replace
 from importlib.metadata import version
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -22,6 +22,7 @@ from whytopic.sklearn_bases import BaseEstimator
 from whytopic.stored import flatten
 from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts
 from whytopic.text.languages import unread_message
+from whytopic.text.passages import Passage, Passages
 from whytopic.text.tokenizer import Tokenizer
 
 M = TypeVar("M")
@@ -67,6 +68,7 @@ class TableEstimator(TextEstimator):
 
     noun: ClassVar[str]  # what users call its topics
     _STORED_KEYS: ClassVar[Mapping[str, str]] = {}  # for attributes with another key in a file
+    _METHODS: ClassVar[Mapping[str, type]]
     method: Any
     random_state: int
 
@@ -79,6 +81,29 @@ class TableEstimator(TextEstimator):
     def topic_names(self) -> dict[int, str]:
         """Each topic's name by its id, in order of id."""
         raise NotImplementedError
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters, as a grid search does.
+
+        Args:
+            **params: The estimator's own, and its method's, as in `method__depth`.
+
+        Returns:
+            This estimator.
+
+        Examples:
+            >>> TopicClassifier(["space"], method="zeste").set_params(method__depth=1).method.depth
+            1
+        """
+        nested = [name for name in params if name.startswith("method__")]
+        settings = {name.removeprefix("method__"): params.pop(name) for name in nested}
+        super().set_params(**params)
+        if settings:
+            method: Any = self._method(self._METHODS, "__dataclass_fields__")
+            if unknown := settings.keys() - {field.name for field in fields(method)}:
+                raise InputError(f"{type(method).__name__} has no setting {min(unknown)!r}.")
+            self.method = replace(method, **settings)
+        return self
 
     def decide(self, X: Texts, top: int = 1) -> Decisions:
         """Rank each text's topics and say which apply, in one form for both estimators.
@@ -99,6 +124,57 @@ class TableEstimator(TextEstimator):
         rule, ids = self._rule(), np.array([*self.topic_names, -1])
         topics, proba, counts = zip(*self._map(lambda s: rule.decide(s, top), X), strict=True)
         return Decisions(ids[_stacked(topics, -1)], _stacked(proba, np.nan), np.concatenate(counts))
+
+    def passages(self, X: Texts) -> list[list[Passage]]:
+        """Cut texts at the ends of paragraphs and sentences. A short text is one passage.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+
+        Returns:
+            For each text, its passages in order, each with a `start` and an `end`.
+
+        Examples:
+            >>> TopicClassifier(["space", "sport"]).passages(["A late goal"])
+            [[Passage(start=0, end=11)]]
+        """
+        return list(map(self.model.scorer.passages, as_texts(X)))
+
+    def shares(self, X: Texts) -> Array:
+        """Give the part of each text that is about each topic, by the length of its passages.
+
+        A passage with several labels is divided among them. One with none belongs to no topic,
+        so a row may sum to less than 1.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+
+        Returns:
+            Shares, of shape (n_texts, n_topics), in the order of `topic_names`.
+
+        Examples:
+            >>> text = "The striker scored twice. " * 30 + "\\n\\n" + "A rocket is in orbit. " * 12
+            >>> TopicClassifier(["space", "sport"]).shares([text]).round(2).tolist()
+            [[0.25, 0.75]]
+        """
+        scorer, rule = self.model.scorer, self._rule()
+
+        def shares(chunk: Sequence[str]) -> Array:
+            passages = Passages.of(scorer.tokenizer.cleaned(chunk))
+            scores, firsts = (
+                scorer.scores(passages.texts),
+                passages.sources.searchsorted(range(len(chunk))),
+            )
+            lengths = (passages.lengths * scores.has_evidence)[:, None]
+            parts = np.add.reduceat(lengths * rule.parts(scores), firsts)
+            return np.asarray(parts / np.maximum(np.add.reduceat(lengths, firsts), 1))
+
+        texts = as_sequence(X)
+        return (
+            np.concatenate(scorer.tokenizer.by_chunk(shares, texts))
+            if texts
+            else np.zeros((0, rule.n_topics))
+        )
 
     def skip_reasons(self, X: Texts) -> list[str | None]:
         """Say why texts are skipped: they get no label or topic, and take no part in a fit.

@@ -4,9 +4,10 @@ import numpy as np
 from scipy.linalg import solve, svdvals
 from scipy.sparse import csr_array
 from sklearn.neighbors import NearestNeighbors
+from sklearn.svm import LinearSVC
 
 from whytopic.arrays import unit_rows
-from whytopic.learning.linalg import conjugate_gradients, randomized_svd
+from whytopic.learning.linalg import least_squares, randomized_svd
 from whytopic.learning.propagation import nearest_neighbours
 
 
@@ -28,8 +29,20 @@ def test_the_neighbour_search_is_exact():
     assert (rows == expected).mean() > 0.999  # rounding may swap a tie
 
 
-def test_the_solver_solves_every_column():
-    features, right = normal(200, 20), normal(20, 3)
-    gram = features.T @ features
-    found = conjugate_gradients(lambda x: gram @ x, right, 15)
-    np.testing.assert_allclose(found, solve(gram, right), atol=1e-5)
+def fitted(features, bounds, iterations):
+    penalties = np.ones((features.shape[1], 1), np.float32)
+    return least_squares(features.dot, features.T.dot, bounds, penalties, iterations)
+
+
+def test_the_solver_gives_ridge_regression_for_every_column():
+    features, targets = normal(200, 20), normal(200, 3)
+    expected = solve(features.T @ features + np.eye(20), features.T @ targets)
+    np.testing.assert_allclose(fitted(features, (targets, targets), 15), expected, atol=1e-5)
+
+
+def test_with_open_bounds_it_gives_a_linear_svm():
+    features = normal(200, 20)
+    is_positive = features[:, :1] + normal(200, 1) > 0
+    bounds = np.float32(np.where(is_positive, [[[1]], [[np.inf]]], [[[-np.inf]], [[-1]]]))
+    svm = LinearSVC(C=0.5, fit_intercept=False, tol=1e-8).fit(features, is_positive.ravel())
+    np.testing.assert_allclose(fitted(features, tuple(bounds), 40), svm.coef_.T, atol=1e-3)

@@ -121,7 +121,7 @@ def test_relations_can_be_switched_off():
 
 
 def test_any_label_can_be_explained():
-    classifier = TopicClassifier(["space", "sport"])
+    classifier = TopicClassifier(["space", "sport", "travel"])
     assert classifier.explain(NASA, "sport").score == pytest.approx(
         classifier.decision_function([NASA])[0, 1], abs=1e-4
     )

@@ -4,16 +4,23 @@ from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from whytopic import notebook
 from whytopic.arrays import Array
 from whytopic.classify.description import Description, describe
-from whytopic.classify.examples import fingerprints, known_labels, learning_rows
+from whytopic.classify.examples import (
+    Answer,
+    are_indices,
+    for_task,
+    known_labels,
+    learning_sample,
+    with_corrections,
+)
 from whytopic.classify.labels import Label, Labels, as_labels, merged_label
-from whytopic.classify.method import UNKNOWN, ClassificationMethod, Task
+from whytopic.classify.method import ClassificationMethod, Task, residual_topics
 from whytopic.classify.semantic.method import Semantic
 from whytopic.classify.zeste import ZeSTE
 from whytopic.errors import InputError
@@ -23,10 +30,11 @@ from whytopic.explanation.explanation import Explanation
 from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
 from whytopic.parallel import repeatable_algebra
+from whytopic.scoring.corrections import fingerprints
 from whytopic.scoring.model import DecisionRule, Model
 from whytopic.scoring.scorer import Scores
 from whytopic.sklearn_bases import ClassifierMixin
-from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts
+from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts, sample_rows
 from whytopic.text.tokenizer import Counts
 
 if TYPE_CHECKING:
@@ -76,6 +84,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     """
 
     noun = "label"
+    _METHODS: ClassVar = METHODS
 
     def __init__(
         self,
@@ -107,7 +116,9 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     @property
     def classes_(self) -> Array:
-        """The label names, sorted."""
+        """The label names, sorted; or their indices, after a fit to those."""
+        if getattr(self, "encoded_", False):
+            return np.arange(len(self._labels()))
         return np.array([label.name for label in self._labels()], object)
 
     @property
@@ -119,17 +130,20 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     @property
     def topic_names(self) -> dict[int, str]:
         """Each label's name by its id, which is its index in `classes_`."""
-        return dict(enumerate(self.classes_))
+        return {topic: label.name for topic, label in enumerate(self._labels())}
 
-    def fit(self, X: Texts, y: Iterable[str | None] | None = None) -> Self:
+    def fit(self, X: Texts, y: Iterable[Answer] | None = None) -> Self:
         """Adapt to a corpus by self-training, and learn from any labels that are known.
 
         Args:
             X: The texts, of shape (n_texts,).
-            y: A label for each text, or None where it is not known.
+            y: For each text, its label, a list of labels, `[]` for none of them, or None where it
+                is not known. A string may have the form that the command line writes: "a; b" or
+                "none". Integers are indices into the sorted names, as scikit-learn's
+                meta-estimators pass them, and `predict` then answers with indices too.
 
         Returns:
-            This classifier.
+            This classifier. It answers the texts that have a label as it was told.
 
         Raises:
             InputError: There are no texts, a label is not understood, or `y` has an unknown name.
@@ -143,14 +157,17 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         texts = self._texts(X, task.tokenizer)
         if not texts:
             raise InputError("There are no texts to learn from.")
-        known = known_labels(y, [label.name for label in task.labels], len(texts), self.unknown)
-        rows = learning_rows(known, len(task.labels), seed)
-        sample = [texts[row] for row in rows]
+        answers, names = None if y is None else as_list(y, "labels"), [x.name for x in task.labels]
+        given = known_labels(answers, names, len(texts), self.unknown)
+        self.encoded_ = are_indices(answers, names)
+        sample, examples = learning_sample(texts, for_task(given, task), seed, task.multi_label)
         with repeatable_algebra():
-            self.model_ = self._method(METHODS, "fit").fit(task, sample, known[rows], seed)
+            model = self._method(METHODS, "fit").fit(task, sample, examples, seed)
+        self.model_ = with_corrections(model, task, texts, given)
         self.taxonomy_ = task.labels
-        self.term_counts_: TopicTermCounts | None = self._count_terms(sample)
-        self.examples_ = fingerprints(texts[r] for r in rows if known[r] != UNKNOWN and texts[r])
+        counted = [texts[row] for row in sample_rows(len(texts), len(sample), seed)]
+        self.term_counts_: TopicTermCounts | None = self._count_terms(counted)
+        self.examples_ = fingerprints(texts[row] for row in given.rows if texts[row])
         return self
 
     def is_example(self, X: Texts) -> Array:
@@ -182,7 +199,10 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         """
         if self.multi_label:
             return self._name_lists(self.decide(X).selected())
-        return self._names(np.concatenate(self._map(self._rule().best, X)))
+        topics = np.concatenate(self._map(self._rule().best, X))
+        if getattr(self, "encoded_", False):  # meta-estimators have no place for "no label"
+            return np.asarray(np.maximum(topics, 0))
+        return self._names(topics)
 
     def rank(self, X: Texts, top: int = 1) -> Ranking:
         """Give each text's answer and the labels next in line.
@@ -236,10 +256,12 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             X: The texts, of shape (n_texts,).
 
         Returns:
-            Scores, of shape (n_texts, n_labels), in the order of `classes_`.
+            Scores, of shape (n_texts, n_labels), in the order of `classes_`. With two labels that
+            exclude each other, the second one's lead, of shape (n_texts,), as in scikit-learn.
         """
         count = len(self.classes_)
-        return np.concatenate(self._map(lambda scores: scores.raw[:, :count], X))
+        raw = np.concatenate(self._map(lambda scores: scores.raw[:, :count], X))
+        return raw[:, 1] - raw[:, 0] if count == 2 and not self.multi_label else raw
 
     def score(self, X: Texts, y: Iterable[Any], sample_weight: Array | None = None) -> float:
         """Measure accuracy. No answer is a wrong one.
@@ -287,7 +309,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             >>> TopicClassifier(["space", "sport"]).explain("A spacecraft").evidence[0].term
             'spacecraft'
         """
-        text, model, names = one_text(text), self.model, self.classes_.tolist()
+        text, model, names = one_text(text), self.model, list(self.topic_names.values())
         self._texts([text], model.scorer.tokenizer, fitting=False)
         knowledge, method = self._knowledge_if_here(), self._method(METHODS, "trace")
         explainer = Explainer(model, [*names, None], knowledge, self._term_counts, method.trace)
@@ -358,14 +380,19 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         topics = list(dict.fromkeys(map(self._topic, as_list(labels, "labels"))))
         if len(topics) < 2:
             raise InputError("Give at least two different topics to merge.")
-        return self._relabel(topics, self.classes_[topics[0]])
+        return self._relabel(topics, self.topic_names[topics[0]])
 
     def to_classifier(self) -> Self:
         """Return a copy of this classifier, as `TopicModel.to_classifier` returns a new one."""
         return copy(self)
 
     def result_columns(
-        self, X: Texts, *, top: int = 1, why: bool = False, known: Iterable[tuple[int, str]] = ()
+        self,
+        X: Texts,
+        *,
+        top: int = 1,
+        why: bool = False,
+        known: Iterable[tuple[int, str | list[str]]] = (),
     ) -> "dict[str, pl.Series]":
         """Give the columns that the command line adds to a table.
 
@@ -373,7 +400,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             X: The texts, of shape (n_texts,).
             top: Add `topic_2`, `score_2` and so on, up to this rank.
             why: Add each text's strongest words and its runner-up.
-            known: Rows that keep a given label, as (row, name).
+            known: Rows that keep a given label, as (row, name) or (row, names).
 
         Returns:
             Polars series by name, starting with `topic` and `score`.
@@ -385,7 +412,10 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         if self.multi_label:
             labels[:, 0] = ["; ".join(names) or None for names in labels[:, 0]]
         predicted = labels[:, 0].copy()
-        for row, answer in known:
+        for row, given in known:
+            answer: str | None = given if isinstance(given, str) else "; ".join(given)
+            if answer in ("", "none") and answer not in self.topic_names.values():
+                answer = None
             overruled = labels[row] == answer  # the model's own choice takes that rank
             labels[row, overruled], scores[row, overruled] = labels[row, 0], scores[row, 0]
             labels[row, 0], scores[row, 0] = answer, 1
@@ -436,6 +466,8 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         scorer, rule = self.model.scorer, self._rule()
         chunks = scorer.map(lambda scores: (scores.tf, rule.decide(scores, 1).selected()), texts)
         counts = Counts.stacked([tf for tf, _ in chunks]).to_sparse(len(scorer.table))
+        if counts.shape[0] != len(texts):  # they were scored by passage
+            counts = scorer.tokenizer.matrix(texts)
         selected = [topics for _, chunk in chunks for topics in chunk]
         return TopicTermCounts.overlapping(counts, selected, rule.n_topics)
 
@@ -447,13 +479,15 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         for topic, name in names.items():
             if label == (name if isinstance(label, str) else topic):
                 return topic
-        raise InputError(f"{label!r} is not one of the labels: {', '.join(self.classes_[:20])}.")
+        raise InputError(
+            f"{label!r} is not one of the labels: {', '.join([*names.values()][:20])}."
+        )
 
     def _names(self, topics: Array) -> Array:
-        return np.asarray(np.append(self.classes_, np.array([self.unknown], object))[topics])
+        return np.asarray(np.array([*self.topic_names.values(), self.unknown], object)[topics])
 
     def _name_lists(self, selected: list[list[int]]) -> Array:
-        names = self.classes_.tolist()
+        names = list(self.topic_names.values())
         return np.fromiter(
             ([names[t] for t in topics] for topics in selected), object, len(selected)
         )
@@ -467,7 +501,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         if not 0 <= (self.min_score or 0) <= 1:
             raise InputError(f"min_score is a probability, from 0 to 1, not {self.min_score}.")
         labels = self._labels()
-        catch_all = next((topic for topic, label in enumerate(labels) if label.is_catch_all), -1)
+        catch_all = next(iter(residual_topics(labels)), -1)
         modes = self.multi_label, self.min_score
         return DecisionRule(self.model.calibrator, len(labels), catch_all, *modes)
 

@@ -1,26 +1,18 @@
-"""Labels: their validation, and the parsing of their wording into concepts."""
+"""Labels: their names, descriptions and hierarchy."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from whytopic.errors import InputError
-from whytopic.knowledge.lookup import Knowledge
 from whytopic.stored import stored
 from whytopic.text.corpus import as_list
-from whytopic.text.hashing import MISSING
-from whytopic.text.lexicon import COUNTS
-from whytopic.text.tokenizer import Tokenizer
 
 MOST_LABELS = 20_000
 
-_LONGEST_ITEM = 4  # words
-_INITIALS = re.compile(r"\b[A-Z]{2,4}\b")
-_WELL_KNOWN = 2e-6  # a frequency
 _CATCH_ALLS = {"other", "others", "misc", "miscellaneous", "none of the above", "autre", "autres"}
-_BETWEEN_SUBJECTS = re.compile(r"[/&,;|\n]|:\s|\s(?:and|or|et|ou|und|oder|y|e|en|и|или)\s", re.I)
 _LEFT_OUT = re.compile(r"(?:^|(?<=[\s,;]))-(\w[^,;]*?)(?=\s-\w|[,;]|$)")
 
 
@@ -135,83 +127,3 @@ def merged_label(labels: Sequence[Label], name: str) -> Label:
     without = dict.fromkeys(word for old in labels for word in old.without)
     parent = None if labels[0].parent in [old.name for old in labels] else labels[0].parent
     return Label(name, tuple(about), tuple(without), parent)
-
-
-class Wording(NamedTuple):
-    """A label in concepts. Each subject is one or more concepts that are meant together."""
-
-    subjects: list[list[int]]
-    without: list[list[int]]
-
-    @property
-    def concepts(self) -> list[int]:
-        return list(dict.fromkeys(concept for subject in self.subjects for concept in subject))
-
-
-def read_label(label: Label, knowledge: Knowledge, *, has_examples: bool = False) -> Wording:
-    """A name must be known word for word; a description may have words that the pack lacks."""
-    subjects, unknown = _read(label.wording, knowledge)
-    unknown += [] if label.about else _house_codes(label.name, knowledge)
-    if has_examples:
-        subjects = subjects if label.about or not unknown else []
-    elif not subjects or (unknown and not label.about):
-        raise _not_understood(label, unknown, knowledge)
-    return Wording(subjects, _read(label.without, knowledge)[0])
-
-
-def _read(wording: Iterable[str], knowledge: Knowledge) -> tuple[list[list[int]], list[str]]:
-    lexicon = knowledge.lexicon
-    subjects, unknown = [], []
-    for text in wording:
-        for piece in [text] if lexicon.find(text) != MISSING else _subjects_of(text):
-            concepts = []
-            for concept, start, end, guessed in Tokenizer(lexicon).mentions(piece):
-                word = piece[start:end]
-                if concept == MISSING or guessed:
-                    unknown += [word] if word[0].isalpha() else []
-                elif lexicon.roles[concept] == COUNTS:
-                    concepts.append(concept)
-                elif len(word) > 1 and word == piece.strip().upper():
-                    concepts += _spelt_out(word, concept, knowledge)
-            subjects += [list(dict.fromkeys(concepts))] if concepts else []
-    return subjects, unknown
-
-
-def _house_codes(name: str, knowledge: Knowledge) -> list[str]:
-    """Initials like "RMA". A word list may have them, but seldom in the user's sense."""
-    codes = []
-    for word in _INITIALS.findall(name):
-        concept = knowledge.lexicon.find(word)
-        if concept != MISSING and knowledge.pack.frequency[concept] < _WELL_KNOWN:
-            is_defined = any(edge.relation != "SimilarTo" for edge in knowledge.neighbours(word))
-            codes += [] if is_defined else [word]
-    return codes
-
-
-def _subjects_of(text: str) -> list[str]:
-    """The items of a list, like "law, crime and courts". Prose is meant as a whole."""
-    pieces = _BETWEEN_SUBJECTS.split(text)
-    is_list = all(len(piece.split()) <= _LONGEST_ITEM for piece in pieces)
-    return pieces if is_list else re.split(r"[;\n]", text)
-
-
-def _spelt_out(initials: str, concept: int, knowledge: Knowledge) -> list[int]:
-    """What "IT" or "US" stands for, though "it" and "us" are stop words."""
-    links = knowledge.graph.links
-    for neighbour in links.neighbours[links.offsets[concept] : links.offsets[concept + 1]].tolist():
-        words = knowledge.lexicon.terms[neighbour].split()
-        if "".join(word[0] for word in words) == initials.lower():
-            return [neighbour]
-    return []
-
-
-def _not_understood(label: Label, unknown: list[str], knowledge: Knowledge) -> InputError:
-    cause = "has no word that names a subject"
-    if unknown:
-        close = knowledge.close_spellings(unknown[0])
-        cause = f"has the word {unknown[0]!r}, which the pack {knowledge.info.name!r} lacks"
-        cause += f" (close spellings: {', '.join(close)})" if close else ""
-    return InputError(
-        f"The label {label.name!r} {cause}. Correct it, or describe it in other words: "
-        f'{{"{label.name}": "some words"}} in Python, "{label.name}=some words" in --labels.'
-    )

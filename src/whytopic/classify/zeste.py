@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from whytopic.arrays import Array, SparseRows, largest
-from whytopic.classify.labels import read_label
-from whytopic.classify.method import UNKNOWN, Task
+from whytopic.classify.method import Examples, Task
+from whytopic.classify.wording import label_concepts
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
@@ -85,7 +85,7 @@ class ZeSTE:
                 "ZeSTE has no catch-all and no multi-label mode. Use the default method."
             )
         knowledge = task.knowledge
-        targets = [read_label(label, knowledge).concepts for label in task.labels]
+        targets = [label_concepts(label, knowledge) for label in task.labels]
         for label, terms in zip(task.labels, targets, strict=True):
             if min(terms, default=0) >= len(knowledge.vectors.codes):
                 warnings.warn(
@@ -108,9 +108,10 @@ class ZeSTE:
         scorer = Scorer(replace(task.tokenizer, lexicon=lexicon), table)
         return Model(scorer, Proportional(), targets, knowledge.info, learned=False)
 
-    def fit(self, task: Task, texts: list[str], known: Array, seed: int) -> Model:
-        if (known != UNKNOWN).any():
-            raise InputError("ZeSTE cannot learn from examples. Use the default method.")
+    def fit(self, task: Task, texts: list[str], examples: Examples, seed: int) -> Model:
+        if len(examples.rows):
+            message = "ZeSTE learns nothing from examples. To learn, use the default method."
+            warnings.warn(message, WhytopicWarning, stacklevel=3)  # a grid search passes them
         return self.build(task)
 
     def trace(

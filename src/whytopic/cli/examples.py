@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -55,7 +56,8 @@ class KnownLabels:
 
         names, cells = list(self._classifier.classes_), table.strings(batch, column)
         known = known_labels(cells, names, batch.height, name_row=name_row)
-        return ((row, names[number]) for row, number in enumerate(known.tolist()) if number >= 0)
+        answers = ("; ".join(compress(names, applies)) or "none" for applies in known.answers)
+        return zip(known.rows.tolist(), answers, strict=True)
 
 
 @dataclass(frozen=True)

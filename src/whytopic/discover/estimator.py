@@ -74,6 +74,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
     """
 
     noun = "topic"
+    _METHODS: ClassVar = METHODS
     _STORED_KEYS: ClassVar = {"term_counts_": "tally_"}
 
     def __init__(

@@ -28,8 +28,6 @@ class RefinementSettings:
     lda_weight: float = 3.5
     naive_bayes_weight: float = 3.0
     propagation_alpha: float = 0.55
-    smoothing: float = 0.04  # of naive Bayes
-    half_smoothing_at: int = 180  # documents; fewer are smoothed more
     tolerance: float = 0.002  # the share of the documents that still move
     # Below these, refinement is worse than none.
     min_documents: int = 150

@@ -18,8 +18,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from whytopic import pretrained, progress
 from whytopic.arrays import Array, Sparse, SparseRows, largest_positive, unit_rows
-from whytopic.classify.labels import Label, read_label
+from whytopic.classify.labels import Label
 from whytopic.classify.method import Task
+from whytopic.classify.wording import label_concepts
 from whytopic.errors import InputError
 from whytopic.estimator import TextEstimator
 from whytopic.evaluate.coherence import TOP_WORDS
@@ -90,7 +91,7 @@ def vector_neighbourhood(task: Task, texts: list[str]) -> list[str | None]:
 
 def _label_vectors(task: Task) -> list[Array]:
     pack = task.knowledge
-    return [pack.vectors.of(read_label(label, pack).concepts) for label in task.labels]
+    return [pack.vectors.of(label_concepts(label, pack)) for label in task.labels]
 
 
 def _predict(

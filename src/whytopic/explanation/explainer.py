@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.model import Model
 from whytopic.scoring.scorer import Decomposition
+from whytopic.text.passages import Passage
 from whytopic.text.tokenizer import Mention
 
 _NAMED_TERMS = 3
@@ -58,11 +60,13 @@ class Explainer:
         kept, rest = np.split(order, [len(order) if terms is None else terms])
         concepts = decomposed.concepts[kept]
         ties = self._ties(concepts, (topic, own[kept]), (against, rival[kept]))
-        evidence = self._evidence(text, concepts, contributions[kept], ties)
+        passages = self._passages(decomposed, [topic] if against is None else [topic, against])
+        evidence = self._evidence(text, concepts, contributions[kept], ties, passages)
         is_minor = _are_minor(contributions)[kept].tolist()
         baseline += float(contributions[rest].sum()) - rival_baseline
         notes = [
             None if own.any() or against is not None else self._no_words(decomposed, topic),
+            self._correction(decomposed),
             None if self.knowledge else self._missing_pack,
         ]
         explanation = Explanation(
@@ -74,14 +78,29 @@ class Explainer:
             evidence=[replace(e, minor=minor) for e, minor in zip(evidence, is_minor, strict=True)],
             note=" ".join(filter(None, notes)) or None,
             against=None if against is None else self.names[against],
+            passages=passages,
         )
         return explanation, topic
 
     def _parts(self, decomposed: Decomposition, topic: int) -> tuple[Array, float]:
         """The contributions to a topic's best column, and that column's baseline."""
-        table = self.model.scorer.table
-        column = int(np.where(table.column_topics == topic, decomposed.columns, -np.inf).argmax())
-        return decomposed.contributions[:, column], float(table.baseline[column])
+        column = self._column(decomposed, topic)
+        return decomposed.contributions[:, column], float(decomposed.baseline[column])
+
+    def _column(self, decomposed: Decomposition, topic: int) -> int:
+        is_own = self.model.scorer.table.column_topics == topic
+        return int(np.where(is_own, decomposed.columns, -np.inf).argmax())
+
+    def _passages(self, decomposed: Decomposition, topics: list[int]) -> list[Passage]:
+        """Those that the topics' scores are the mean of; none for a text that is read whole."""
+        columns = [self._column(decomposed, topic) for topic in topics]
+        is_used = decomposed.passage_weights[:, columns].any(axis=1)
+        return list(compress(decomposed.passages, is_used)) if len(is_used) > 1 else []
+
+    def _correction(self, decomposed: Decomposition) -> str | None:
+        if np.array_equal(decomposed.baseline, self.model.scorer.table.baseline):
+            return None
+        return "This text was one of the examples. Its baseline makes its answer the given one."
 
     def _ties(
         self, concepts: Array, ours: tuple[int, Array], theirs: tuple[int | None, Array]
@@ -104,12 +123,19 @@ class Explainer:
         return [found[row] for row in range(len(concepts))]
 
     def _evidence(
-        self, text: str, concepts: Array, amounts: Array, ties: list[tuple[Tie, str | None]]
+        self,
+        text: str,
+        concepts: Array,
+        amounts: Array,
+        ties: list[tuple[Tie, str | None]],
+        passages: list[Passage],
     ) -> list[Evidence]:
         tokenizer = self.model.scorer.tokenizer
         mentions: dict[int, list[Mention]] = defaultdict(list)
-        for mention in tokenizer.mentions(text):
-            mentions[mention.concept].append(mention)
+        for first, last in passages or [(0, len(text))]:
+            for mention in tokenizer.mentions(text[first:last]):
+                moved = mention._replace(start=first + mention.start, end=first + mention.end)
+                mentions[mention.concept].append(moved)
         evidence = []
         for concept, amount, (tie, about) in zip(concepts.tolist(), amounts, ties, strict=True):
             term, found = tokenizer.lexicon.terms[concept], mentions[concept]

@@ -1,15 +1,18 @@
 """Explanations: a score as contributions, shown as sentences, a subgraph or highlights."""
 
 from bisect import bisect_left
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import pairwise
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 from whytopic import notebook
 from whytopic.explanation.evidence import Evidence
 from whytopic.knowledge.graph import Edge
+from whytopic.text.passages import Passage
 
 _PRINTED = 7
+_QUOTED = 70  # characters of a passage
 _LISTED = 6  # minor terms, by name
 
 
@@ -35,7 +38,7 @@ class Explanation:
     `confidence` is the same score on the scale of `predict_proba`. `label` is None where no label
     applies; the evidence is then that for the `nearest` label, if one is named. `topic` is the id
     of a discovered topic. With `against`, the score, baseline and contributions are the label's
-    less that other label's.
+    less that other label's. A long text may score as its best `passages` do.
     """
 
     text: str
@@ -48,6 +51,7 @@ class Explanation:
     topic: int | None = None
     nearest: str | None = None
     against: str | None = None
+    passages: list[Passage] = field(default_factory=list)
 
     def strongest(self, n: int | None = 5) -> list[Evidence]:
         """The evidence in favour."""
@@ -128,6 +132,10 @@ class Explanation:
 
     def __str__(self) -> str:
         lines = [f"  {amount:+.3g}  {reason}" for amount, reason in self.lines()]
+        lines += [
+            f"  From characters {start:,} to {end:,}: {shorten(self.text[start:end], _QUOTED)}"
+            for start, end in self.passages[:_PRINTED]
+        ]
         return "\n".join([self.headline, *lines, *filter(None, [self.note])])
 
     __repr__ = __str__

@@ -8,8 +8,8 @@ from whytopic import progress
 from whytopic.arrays import Array, SparseRows, largest
 from whytopic.learning.corpus import Corpus
 from whytopic.learning.linalg import (
-    conjugate_gradients,
     inner,
+    least_squares,
     principal_components,
     product,
     scaled,
@@ -28,11 +28,16 @@ class PseudoLabels(NamedTuple):
     prior: WeightTable | None = None  # what the weights are shrunk towards, in place of zero
     sample_weight: Array | None = None
     penalty: float = 0.3
+    # For each target: 1 where a higher score is as good, -1 where a lower one is, and else 0.
+    open_sides: Array | None = None
 
 
 def distil(labels: PseudoLabels) -> WeightTable:
-    """Directions among the word vectors, which carry over to unseen words, and a weight a term."""
-    corpus, targets, prior, sample_weight, penalty = labels
+    """Directions among the word vectors, which carry over to unseen words, and a weight a term.
+
+    There is no intercept: it would give the commonest topic to a text with no evidence.
+    """
+    corpus, targets, prior, sample_weight, penalty, sides = labels
     if prior is not None and not len(corpus):
         return prior
     progress.report("Learning the weights")
@@ -40,29 +45,29 @@ def distil(labels: PseudoLabels) -> WeightTable:
     ridge, width = _Ridge(corpus, sample_weight, penalty), targets.shape[1]
     directions, columns = [], []
     for block in slices(width, DISTILLATION.columns_at_once):
-        dense, sparse = ridge.solve(residuals[:, block])
+        dense, sparse = ridge.solve(residuals[:, block], None if sides is None else sides[:, block])
         directions.append(dense.T)
         columns += [_pruned(w, corpus, DISTILLATION.max_word_weights // width) for w in sparse.T]
     dense, vocabulary = np.vstack(directions), corpus.vocabulary
     table = WeightTable(
-        baseline=dense[:, -1],
+        baseline=np.zeros(width),
         column_topics=np.arange(width),
         scale=vocabulary.scale,
         sparse=SparseRows.by_column(len(vocabulary.salience), columns),
-        factors=Factors.linear(vocabulary.vectors, vocabulary.salience, dense[:, :-1]),
+        factors=Factors.linear(vocabulary.vectors, vocabulary.salience, dense),
     )
     return table if prior is None else prior.plus(table)
 
 
 class _Ridge:
-    """Weighted ridge regression on two blocks: mean word vectors with an intercept, and TF-IDF."""
+    """Weighted ridge regression on two blocks: mean word vectors, and TF-IDF."""
 
     def __init__(self, corpus: Corpus, sample_weight: Array | None, penalty: float) -> None:
         weights = np.ones(len(corpus)) if sample_weight is None else sample_weight
         self._root = root = np.sqrt(weights).astype(np.float32)[:, None]
         self._idf = corpus.idf / np.sqrt(np.mean(corpus.idf[corpus.tf.indices] ** 2))
         sparse = scaled(corpus.features, root[:, 0], self._idf * DISTILLATION.word_weights)
-        dense = np.hstack([product(corpus.features, corpus.word_vectors) * root, root])
+        dense = product(corpus.features, corpus.word_vectors) * root
 
         # Preconditioning: each block's own normal equations become about the identity.
         self._axes, squares = principal_components(dense, dense.shape[1])
@@ -75,19 +80,27 @@ class _Ridge:
         self._scales = np.concatenate([dense_scale, sparse_scale], dtype=np.float32)[:, None]
         self._penalties = penalty * self._scales**2
 
-    def solve(self, targets: Array) -> tuple[Array, Array]:
+    def solve(self, targets: Array, open_sides: Array | None) -> tuple[Array, Array]:
         """The coefficients of each block, with a column for each column of the targets."""
-        right = self._backward(targets.astype(np.float32) * self._root)
-        weights = self._scales * conjugate_gradients(self._normal, right, DISTILLATION.iterations)
+        lower = upper = targets.astype(np.float32) * self._root
+        iterations = DISTILLATION.iterations
+        if open_sides is not None:
+            lower, upper = (
+                np.where(open_sides < 0, -np.inf, lower),
+                np.where(open_sides > 0, np.inf, upper),
+            )
+            iterations = DISTILLATION.hinge_iterations
+        weights = self._scales * least_squares(
+            self._forward, self._backward, (lower, upper), self._penalties, iterations
+        )
         return self._axes @ weights[: self._split], weights[self._split :] * self._idf[:, None]
+
+    def _forward(self, weights: Array) -> Array:
+        dense, sparse = weights[: self._split], weights[self._split :]
+        return np.asarray(product(self._dense, dense) + product(self._sparse, sparse))
 
     def _backward(self, residuals: Array) -> Array:
         return np.concatenate([inner(self._dense, residuals), product(self._transposed, residuals)])
-
-    def _normal(self, weights: Array) -> Array:
-        dense, sparse = weights[: self._split], weights[self._split :]
-        predictions = product(self._dense, dense) + product(self._sparse, sparse)
-        return np.asarray(self._backward(predictions) + self._penalties * weights)
 
 
 def _pruned(weights: Array, corpus: Corpus, count: int) -> tuple[Array, Array]:

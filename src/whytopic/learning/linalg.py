@@ -9,6 +9,7 @@ from whytopic.arrays import Array, Sparse
 from whytopic.parallel import in_parallel, slices
 
 _BLOCKS = 8
+_NEWTON_STEPS = 2  # of a line search
 _WORK_FOR_THREADS = 2_000_000  # multiplications
 
 
@@ -90,16 +91,43 @@ def _orthonormal(vectors: Array) -> Array:
     return product(vectors, axes[:, kept] / np.sqrt(squares[kept]))
 
 
-def conjugate_gradients(apply: Callable[[Array], Array], right: Array, iterations: int) -> Array:
-    """Solve apply(x) = right for all columns at once; SciPy's solver takes one at a time."""
-    solution, residual, direction = np.zeros_like(right), right.copy(), right.copy()
-    squares = np.einsum("ij,ij->j", residual, residual)
-    for _ in range(iterations):
-        image = apply(direction)
-        step = squares / (np.einsum("ij,ij->j", direction, image) + 1e-20)
+def least_squares(
+    forward: Callable[[Array], Array],
+    backward: Callable[[Array], Array],
+    bounds: tuple[Array, Array],
+    penalties: Array,
+    iterations: int,
+) -> Array:
+    """Ridge regression by conjugate gradients, for all columns at once, which SciPy cannot do.
+
+    A prediction costs its squared distance from the `bounds`. With equal bounds that is the
+    squared error, and with one of them infinite it is the squared hinge loss of an SVM.
+    """
+    (lower, upper), predictions = bounds, np.zeros_like(bounds[0])
+
+    def shortfall() -> Array:
+        wanted = lower if lower is upper else np.minimum(np.maximum(predictions, lower), upper)
+        return np.asarray(wanted - predictions)
+
+    def dot(left: Array, right: Array) -> Array:
+        return np.asarray(np.einsum("ij,ij->j", left, right))
+
+    descent = direction = backward(residuals := shortfall())
+    solution = np.zeros_like(descent)
+    for left in reversed(range(iterations)):
+        image = forward(direction)
+        curvature = dot(direction, penalties * direction) + 1e-20
+        slope, step = dot(descent, direction), np.zeros_like(curvature)
+        before = residuals
+        for _ in range(1 if lower is upper else _NEWTON_STEPS):
+            active = image if lower is upper else image * (residuals != 0)
+            remaining = slope - step * curvature + dot(image, residuals - before)
+            change = remaining / (curvature + dot(active, active))
+            step, predictions = step + change, predictions + change * image
+            residuals = shortfall()
         solution += step * direction
-        residual -= step * image
-        previous, squares = squares, np.einsum("ij,ij->j", residual, residual)
-        direction *= squares / (previous + 1e-20)
-        direction += residual
+        if left:
+            previous, descent = descent, backward(residuals) - penalties * solution
+            polak_ribiere = dot(descent, descent - previous) / (dot(previous, previous) + 1e-20)
+            direction = descent + np.maximum(polak_ribiere, 0) * direction
     return solution

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 SAMPLE_SIZE = 20_000  # the most texts that a fit learns from
+LONG_TEXT = 2500  # characters; if most texts are longer, a fit learns from their passages
 
 
 @dataclass(frozen=True)
@@ -11,9 +12,10 @@ class VocabularySettings:
     max_word_bytes: int = 30  # longer words are codes
     min_texts_for_spelling: int = 5  # a spelling that so many texts share is no typo
     short_text_concepts: int = 10  # longer texts gain nothing from n-grams
+    examples_for_ngrams: int = 200  # but with so many labelled examples, they do
     min_ngram_count: int = 2
     max_ngrams: int = 40_000
-    ngram_weight: float = 0.5  # beside a word with the same document frequency
+    ngram_weight: float = 0.55  # beside a word with the same document frequency
     # Of the length normalisation: about a word's worth, and a page's.
     length_smoothing: float = 1.0
     length_saturation: float = 200.0
@@ -40,8 +42,15 @@ class EmbeddingSettings:
 
 
 @dataclass(frozen=True)
+class NaiveBayesSettings:
+    smoothing: float = 0.035
+    half_smoothing_at: int = 180  # documents; fewer are smoothed more
+
+
+@dataclass(frozen=True)
 class DistillationSettings:
     iterations: int = 15  # of conjugate gradients
+    hinge_iterations: int = 40
     word_weights: bool = True  # a weight for each term, beside the directions
     # These two bound the memory that many topics take.
     columns_at_once: int = 64
@@ -51,4 +60,5 @@ class DistillationSettings:
 VOCABULARY = VocabularySettings()
 BOILERPLATE = BoilerplateSettings()
 EMBEDDING = EmbeddingSettings()
+NAIVE_BAYES = NaiveBayesSettings()
 DISTILLATION = DistillationSettings()

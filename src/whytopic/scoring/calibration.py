@@ -42,7 +42,10 @@ class AdaptiveSoftmax:
 @stored("gated", inverse_temperature="sharpness")
 @dataclass(frozen=True)
 class Gated:
-    """A sigmoid of the catch-all against the best label; the labels share what is left."""
+    """A sigmoid of the catch-all against the best label; the labels share what is left.
+
+    A catch-all that scores less than the best label is also less probable than it.
+    """
 
     among_labels: Calibrator
     catch_all: int
@@ -52,7 +55,10 @@ class Gated:
         labels = np.delete(raw, self.catch_all, axis=-1)
         margin = raw[..., self.catch_all] - labels.max(axis=-1)
         other = Sigmoid(0, self.inverse_temperature)(margin)
-        proba = self.among_labels(labels) * (1 - other[..., None])
+        proba = self.among_labels(labels)
+        level = 0.999 * proba.max(axis=-1) / (1 + proba.max(axis=-1))
+        other = np.where(margin < 0, np.minimum(other, level), other)
+        proba = proba * (1 - other[..., None])
         return np.asarray(np.insert(proba, self.catch_all, other, axis=-1))
 
 

@@ -46,8 +46,11 @@ class Model:
             calibrator = (
                 calibrator.among_labels if is_gone else replace(calibrator, catch_all=catch_all)
             )
+        table = self.scorer.table.renumbered(new_topics)
+        corrections = self.scorer.corrections if table.width == self.scorer.table.width else None
         return replace(
-            self.with_table(self.scorer.table.renumbered(new_topics)),
+            self,
+            scorer=replace(self.scorer, table=table, corrections=corrections),
             calibrator=calibrator,
             label_concepts=regrouped(self.label_concepts),
             senses=regrouped(self.senses),
@@ -101,13 +104,22 @@ class DecisionRule:
             best[(proba < self.min_score) & scores.has_evidence] = self.catch_all
         return best
 
+    def applies(self, scores: Scores, proba: Array) -> Array:
+        """Texts by topics: whether each applies."""
+        if self.multi_label:
+            return self._several(proba, scores.has_evidence)
+        return np.asarray(self.best(scores)[:, None] == np.arange(self.n_topics))
+
+    def parts(self, scores: Scores) -> Array:
+        """Texts by topics: each text divided among the topics that apply, by their scores."""
+        proba = self.proba(scores)
+        parts = self.applies(scores, proba) * proba
+        return np.asarray(parts / np.maximum(parts.sum(axis=1, keepdims=True), 1e-300))
+
     def decide(self, scores: Scores, top: int) -> Decisions:
         """At least `top` ranks, and enough for all the topics that apply."""
         proba = self.proba(scores)
-        if self.multi_label:
-            applies = self._several(proba, scores.has_evidence)
-        else:
-            applies = self.best(scores)[:, None] == np.arange(self.n_topics)
+        applies = self.applies(scores, proba)
         n_selected = applies.sum(axis=1)
         ranks = min(max(top, n_selected.max(initial=0)), self.n_topics)
         if ranks == 1:

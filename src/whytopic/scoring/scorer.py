@@ -9,8 +9,12 @@ import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.compiled import no_refcount
+from whytopic.scoring.corrections import Corrections
+from whytopic.scoring.pooling import pooling_weights
 from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
+from whytopic.text.corpus import PackedTexts
+from whytopic.text.passages import SHORT_TEXT, Passage, Passages, passages_of
 from whytopic.text.tokenizer import Counts, Tokenizer
 
 R = TypeVar("R")
@@ -23,7 +27,7 @@ _MIN_TEXTS_FOR_HEAD = 500  # fewer are quicker with only the rows that they need
 class Scores:
     raw: Array  # texts by topics
     has_evidence: Array  # for each text, whether any of its concepts has a weight
-    tf: Counts  # f(count), which the scores were computed from
+    tf: Counts  # f(count), which the scores were computed from; by passage where they are pooled
 
     @cached_property
     def best(self) -> Array:
@@ -36,29 +40,45 @@ class Decomposition(NamedTuple):
 
     concepts: Array
     contributions: Array  # concepts by columns
+    baseline: Array  # of each column
     columns: Array  # the score of each column
     scores: Scores
+    passages: list[Passage]
+    passage_weights: Array  # passages by columns: the part that each has in the score
+
+
+class _TextScores(NamedTuple):
+    scores: Scores  # by column
+    sources: Array  # the text of each passage
+    weights: Array  # of the passages in the pooling
+    offsets: Array  # of the corrections that were found
 
 
 @stored("scorer", tokenizer="reader")
 @dataclass(frozen=True, eq=False, repr=False)
 class Scorer:
+    """With `pooled_share`, a long text scores as the best passages that make up so much of it."""
+
     tokenizer: Tokenizer
     table: WeightTable
+    pooled_share: float | None = None
+    corrections: Corrections | None = None
 
     def __post_init__(self) -> None:
         if len(self.tokenizer.lexicon) != len(self.table):
             raise ValueError("its vocabulary and its weights differ in size")
+        if self.corrections and self.corrections.offsets.shape[1] != self.table.width:
+            raise ValueError("its corrections and its weights differ in width")
 
     def map(self, finish: Callable[[Scores], R], texts: Sequence[str]) -> list[R]:
         """Score chunk by chunk, keeping only what `finish` makes of each chunk's scores."""
         head = self._head(texts)
 
-        def score(counts: Counts) -> R:
-            scores = self._column_scores(counts, head)
+        def score(chunk: Sequence[str]) -> R:
+            scores = self._text_scores(chunk, head).scores
             return finish(replace(scores, raw=self.table.by_topic(scores.raw)))
 
-        return self.tokenizer.map_counts(score, texts)
+        return self.tokenizer.by_chunk(score, texts)
 
     def scores(self, texts: Sequence[str]) -> Scores:
         chunks = self.map(lambda scores: (scores.raw, scores.has_evidence, scores.tf), texts)
@@ -73,26 +93,75 @@ class Scorer:
         """For each text, the terms that add most to its best column."""
         terms, head = self.tokenizer.lexicon.terms, self._head(texts)
 
-        def find(counts: Counts) -> list[list[str]]:
-            raw, tf = self._column_scores(counts, head).raw, counts
-            rows = np.repeat(np.arange(len(raw)), np.diff(tf.rows))
+        def find(chunk: Sequence[str]) -> list[list[str]]:
+            scores, sources, weights, _ = self._text_scores(chunk, head)
+            tf, best = scores.tf, scores.raw.argmax(axis=1)
+            passages = np.repeat(np.arange(len(sources)), np.diff(tf.rows))
+            rows, columns = sources[passages], best[sources[passages]]
             concepts, inverse = np.unique(tf.concepts, return_inverse=True)
-            amounts = tf.counts * self.table.rows(concepts)[inverse, raw.argmax(axis=1)[rows]]
+            factors = np.broadcast_to(
+                self.table.scale(tf) * weights, (len(sources), self.table.width)
+            )
+            amounts = (
+                tf.counts * factors[passages, columns] * self.table.rows(concepts)[inverse, columns]
+            )
+            cells, inverse = np.unique(rows * len(terms) + tf.concepts, return_inverse=True)
+            (rows, concepts), amounts = np.divmod(cells, len(terms)), np.bincount(inverse, amounts)
             order = np.lexsort((-amounts, rows))
-            order = order[(np.arange(len(order)) - tf.rows[rows] < count) & (amounts[order] > 0)]
-            found: list[list[str]] = [[] for _ in raw]
-            for row, concept in zip(rows[order].tolist(), tf.concepts[order].tolist(), strict=True):
+            order = order[
+                (np.arange(len(order)) - rows.searchsorted(rows) < count) & (amounts[order] > 0)
+            ]
+            found: list[list[str]] = [[] for _ in best]
+            for row, concept in zip(rows[order].tolist(), concepts[order].tolist(), strict=True):
                 found[row].append(terms[concept])
             return found
 
-        return [words for chunk in self.tokenizer.map_counts(find, texts) for words in chunk]
+        return [words for chunk in self.tokenizer.by_chunk(find, texts) for words in chunk]
 
     def decompose(self, text: str) -> Decomposition:
-        columns = self._column_scores(tf := self.tokenizer.counts([text]), None)
-        weights = self.table.rows(tf.concepts).astype(np.float64)
-        contributions = self.table.scale(tf) * tf.counts[:, None] * weights
-        scores = replace(columns, raw=self.table.by_topic(columns.raw))
-        return Decomposition(tf.concepts, contributions, columns.raw[0], scores)
+        columns, sources, weights, offsets = self._text_scores([text], None)
+        tf, table = columns.tf, self.table
+        factors = np.repeat(table.scale(tf) * weights, np.diff(tf.rows), axis=0)
+        _, firsts, inverse = np.unique(tf.concepts, return_index=True, return_inverse=True)
+        amounts = np.zeros((len(firsts), factors.shape[1]))
+        np.add.at(amounts, inverse, factors * tf.counts[:, None])
+        concepts, amounts = tf.concepts[np.sort(firsts)], amounts[np.argsort(firsts)]
+        return Decomposition(
+            concepts,
+            amounts * table.rows(concepts),
+            table.baseline + offsets.sum(axis=0),
+            columns.raw[0],
+            replace(columns, raw=table.by_topic(columns.raw)),
+            self.passages(text) if len(sources) > 1 else [Passage(0, len(text))],
+            np.broadcast_to(weights, (len(sources), table.width)),
+        )
+
+    def passages(self, text: str) -> list[Passage]:
+        return passages_of(self.tokenizer.cleaned([text])[0])
+
+    def _text_scores(self, texts: Sequence[str], head: Array | None) -> _TextScores:
+        sources, weights = np.arange(len(texts)), np.ones((len(texts), 1), np.float32)
+        packed = PackedTexts.of(texts) if self.pooled_share or self.corrections else texts
+        if (
+            self.pooled_share
+            and np.diff(PackedTexts.of(packed).offsets).max(initial=0) > SHORT_TEXT
+        ):
+            passages = Passages.of(self.tokenizer.cleaned(texts))
+            scores = self._column_scores(self.tokenizer.counts(passages.texts), head)
+            sources, lengths = passages.sources, passages.lengths * scores.has_evidence + 1e-3
+            weights = pooling_weights(scores.raw, lengths, sources, self.pooled_share)
+            firsts = sources.searchsorted(np.arange(len(texts)))
+            raw = np.add.reduceat(weights * scores.raw, firsts).astype(np.float32)
+            scores = Scores(raw, np.logical_or.reduceat(scores.has_evidence, firsts), scores.tf)
+        else:
+            scores = self._column_scores(self.tokenizer.counts(packed), head)
+        offsets = scores.raw[:0]
+        if self.corrections:
+            rows, found = self.corrections.find(packed)
+            offsets = self.corrections.offsets[found]
+            scores.raw[rows] += offsets
+            scores.has_evidence[rows] = self.corrections.is_answered[found]
+        return _TextScores(scores, sources, weights, offsets)
 
     def _head(self, texts: Sequence[str]) -> Array | None:
         return self.table.head if len(texts) >= _MIN_TEXTS_FOR_HEAD else None

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from whytopic.arrays import Array, SparseRows, check_indices, freeze_array, on_huge_pages
+from whytopic.arrays import Array, Sparse, SparseRows, check_indices, freeze_array, on_huge_pages
 from whytopic.parallel import in_parallel, slices
 from whytopic.scoring.factors import Factors
 from whytopic.scoring.scales import Scale
@@ -123,20 +123,21 @@ class WeightTable:
         columns = np.append(np.arange(self.width), np.full(len(added), -1))
         return self.select(columns, np.append(self.column_topics, added))
 
-    def times(self, gain: float) -> "WeightTable":
-        """This table with every score multiplied by a positive number."""
+    def times(self, gain: Array | float) -> "WeightTable":
+        """This table with its scores multiplied by a positive number, or by one for each column."""
+        gains = np.broadcast_to(gain, self.width)
         factors = self.factors and replace(
             self.factors,
-            directions=self.factors.directions * gain,
-            offsets=self.factors.offsets * gain,
-            anchors=self.factors.anchors * gain**0.5,
+            directions=self.factors.directions * gains[:, None],
+            offsets=self.factors.offsets * gains,
+            anchors=self.factors.anchors * np.sqrt(gains[self.factors.anchor_columns, None]),
         )
         return replace(
             self,
-            baseline=self.baseline * gain,
-            sparse=replace(self.sparse, values=self.sparse.values * gain),
+            baseline=self.baseline * gains,
+            sparse=replace(self.sparse, values=self.sparse.values * gains[self.sparse.columns]),
             factors=factors,
-            dense=None if self.dense is None else self.dense * gain,
+            dense=None if self.dense is None else self.dense * gains,
         )
 
     def plus(self, change: "WeightTable") -> "WeightTable":
@@ -157,6 +158,10 @@ class WeightTable:
             factors=factors,
             dense=None if dense is None else np.pad(dense, ((0, height - len(dense)), (0, 0))),
         )
+
+    def plus_sparse(self, weights: Sparse) -> "WeightTable":
+        """This table plus a sparse matrix of concepts by columns."""
+        return replace(self, sparse=SparseRows.of(self.sparse.matrix + weights))
 
     def compacted(self) -> "WeightTable":
         """The same weights in the least room: with few columns, rows are smaller than vectors."""

@@ -56,10 +56,6 @@ def occurrences(
     return Occurrences(found.rows, *(column[: found.rows[-1]] for column in columns))
 
 
-def key_of(first: int, second: int) -> int:
-    return (first + 1) << _BITS | (second + 1)
-
-
 def concepts_of(keys: Array) -> Array:
     """The two concepts of each key. The first is MISSING for a function word on its own."""
     return np.stack([keys >> _BITS, keys & (2**_BITS - 1)], axis=1) - 1

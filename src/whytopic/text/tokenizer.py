@@ -110,24 +110,21 @@ class Tokenizer:
 
     def map(self, work: Callable[[Tokens], R], texts: Sequence[str]) -> list[R]:
         """Tokenise the texts in parallel, and apply `work` to each chunk's tokens."""
-        return self._by_chunk(lambda chunk: work(self.tokens(chunk)), texts)
-
-    def map_counts(self, work: Callable[[Counts], R], texts: Sequence[str]) -> list[R]:
-        return self._by_chunk(lambda chunk: work(self.counts(chunk)), texts)
+        return self.by_chunk(lambda chunk: work(self.tokens(chunk)), texts)
 
     def matrix(self, texts: Sequence[str]) -> Sparse:
         """The sparse document-term matrix of counts."""
-        return Counts.stacked(self._by_chunk(self.counts, texts)).to_sparse(len(self.lexicon))
+        return Counts.stacked(self.by_chunk(self.counts, texts)).to_sparse(len(self.lexicon))
 
     def mentions(self, text: str) -> list[Mention]:
         """Every token of a text, stop words and unknown words too, and then its n-grams.
 
         Spans are in characters. A skipped text has its mentions too, since it may be a label.
         """
-        tokens = self.lexicon.tokens(self._cleaned([text]))
+        tokens = self.lexicon.tokens(self.cleaned([text]))
         starts, ends = tokens.words.starts, tokens.words.ends
         if not text.isascii():
-            [source] = self._cleaned([text])
+            [source] = self.cleaned([text])
             encoded = np.frombuffer(source.encode("utf-8", "surrogatepass"), np.uint8)
             firsts = np.flatnonzero(encoded & 0xC0 != 0x80)
             starts, ends = np.searchsorted(firsts, starts), np.searchsorted(firsts, ends)
@@ -159,18 +156,18 @@ class Tokenizer:
                 why if text.strip() else BLANK for text, why in zip(chunk, reasons, strict=True)
             ]
 
-        return [reason for chunk in self._by_chunk(diagnose, texts) for reason in chunk]
+        return [reason for chunk in self.by_chunk(diagnose, texts) for reason in chunk]
 
     def languages(self, texts: Sequence[str]) -> list[str | None]:
         """The code of each text's language, or None for a text with no word."""
 
         def codes(chunk: Sequence[str]) -> list[str | None]:
-            words = split_texts(self._cleaned(chunk))
+            words = split_texts(self.cleaned(chunk))
             found = identify(words, self.lexicon.languages or ("en",)).tolist()
             rows = zip(found, np.diff(words.rows).tolist(), strict=True)
             return [LANGUAGES[language].code if size else None for language, size in rows]
 
-        return [code for chunk in self._by_chunk(codes, texts) for code in chunk]
+        return [code for chunk in self.by_chunk(codes, texts) for code in chunk]
 
     def unread(self, texts: Sequence[str]) -> Counter[str | None]:
         """How many texts are skipped for their language, by skip reason."""
@@ -179,7 +176,7 @@ class Tokenizer:
         return unread_counts(Counter(self.skip_reasons(suspects) if suspects else ()))
 
     def _matched(self, texts: Sequence[str]) -> Tokens:
-        return match(self.lexicon.index, split_texts(self._cleaned(texts)))
+        return match(self.lexicon.index, split_texts(self.cleaned(texts)))
 
     def _screened(self, texts: Sequence[str]) -> Tokens:
         tokens = self._matched(texts)
@@ -203,10 +200,11 @@ class Tokenizer:
         takes_part[MISSING] = 0
         return takes_part
 
-    def _cleaned(self, texts: Sequence[str]) -> Sequence[str]:
+    def cleaned(self, texts: Sequence[str]) -> Sequence[str]:
         return [clean_email(text) for text in texts] if self.email else texts
 
-    def _by_chunk(self, work: Callable[[Sequence[str]], R], texts: Sequence[str]) -> list[R]:
+    def by_chunk(self, work: Callable[[Sequence[str]], R], texts: Sequence[str]) -> list[R]:
+        """Apply `work` to each chunk of the texts, in parallel."""
         self.lexicon.index  # noqa: B018  (built once, before the threads need it)
         return in_parallel(lambda chunk: work(texts[chunk]), chunks(texts))
 

@@ -120,7 +120,7 @@ def _predict(text: str, body: ToPredict, knowledge: Knowledge) -> Prediction:
     )
     labels = [_label(name, knowledge) for name in dict.fromkeys(body.labels)]
     classifier = TopicClassifier(labels, method=method, knowledge=knowledge)
-    [shares] = classifier.model.calibrator(classifier.decision_function([text]))
+    [shares] = classifier.model.calibrator(classifier.model.scorer.scores([text]).raw)
     tokens = _tokens(classifier, text) if body.highlights else []
     results = []
     for label, share in zip(classifier.classes_, shares, strict=True):

@@ -1,18 +1,21 @@
 """Label embeddings: each label as vectors and graph terms, in the context of the others."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from whytopic.arrays import Array, unit_rows
-from whytopic.classify.labels import Wording, lineage, read_label
+from whytopic.classify.labels import lineage
 from whytopic.classify.method import Task
 from whytopic.classify.semantic.expansion import Expander, Expansion
+from whytopic.classify.semantic.own_terms import own_terms
 from whytopic.classify.semantic.senses import disambiguate
 from whytopic.classify.semantic.settings import LABELS
+from whytopic.classify.wording import Wording
 from whytopic.parallel import slices
+from whytopic.text.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +23,12 @@ class LabelEmbedding:
     """A label in vectors and terms. One that only its examples define has no anchors."""
 
     concepts: list[int]
+    subjects: Sequence[list[int]]
     anchors: Array  # one for each subject
     expansions: list[Expansion]
     excluded: list[int]
     senses: list[str]  # definitions, where the context chose a word's sense
+    own_terms: list[list[int]]  # of each of its phrases
 
     @cached_property
     def direction(self) -> Array:
@@ -32,6 +37,14 @@ class LabelEmbedding:
             for anchor, expansion in zip(self.anchors, self.expansions, strict=True)
         ]
         return unit_rows(unit_rows(np.reshape(widened, self.anchors.shape)).sum(axis=0))
+
+    @cached_property
+    def reach(self) -> tuple[Array, Array]:
+        """The terms that its expansions reach, and their weights."""
+        reached = np.concatenate([np.zeros(0, int), *(x.concepts for x in self.expansions)])
+        shares = np.concatenate([np.zeros(0), *(x.weights for x in self.expansions)])
+        concepts, inverse = np.unique(reached, return_inverse=True)
+        return concepts, np.bincount(inverse, shares, len(concepts)) ** LABELS.expansion_power
 
 
 def granularity_of(labels: list[LabelEmbedding]) -> float:
@@ -46,24 +59,19 @@ def granularity_of(labels: list[LabelEmbedding]) -> float:
 
 def embed_labels(
     task: Task,
+    wordings: list[Wording],
+    tokenizer: Tokenizer,
     without: Collection[str] = (),
-    exemplified: Collection[int] = (),
     context_of: Callable[[int], Array | None] = lambda concept: None,
 ) -> list[LabelEmbedding]:
     """Embed the labels. `context_of` gives the direction of the texts that have a concept."""
     knowledge = task.knowledge
     salience, vectors = knowledge.pack.salience, knowledge.vectors
 
-    def anchors_of(subjects: list[list[int]]) -> Array:
+    def anchors_of(subjects: Sequence[list[int]]) -> Array:
         sums = [(salience[subject] + 1e-3) @ vectors.of(subject) for subject in subjects]
         return unit_rows(np.reshape(sums, (len(sums), vectors.dimensions)).astype(np.float32))
 
-    wordings = [
-        Wording([], [])
-        if label.is_catch_all
-        else read_label(label, knowledge, has_examples=topic in exemplified)
-        for topic, label in enumerate(task.labels)
-    ]
     plain = [anchors_of(wording.subjects) for wording in wordings]
     centres = unit_rows(np.array([anchors.sum(axis=0) for anchors in plain]))
     topic_of = {label.name: topic for topic, label in enumerate(task.labels)}
@@ -91,7 +99,12 @@ def embed_labels(
             for subject, anchor in zip(wording.subjects, anchors, strict=True)
         ]
         excluded = [subject[0] for subject in wording.without if len(subject) == 1]
-        labels.append(LabelEmbedding(wording.concepts, anchors, expansions, excluded, senses))
+        own = own_terms(tokenizer, wording)
+        words = [term for terms in own for term in terms if tokenizer.lexicon.counted[term]]
+        concepts = list(dict.fromkeys(wording.concepts + words))
+        labels.append(
+            LabelEmbedding(concepts, wording.subjects, anchors, expansions, excluded, senses, own)
+        )
     if task.catch_all == len(labels):
-        labels.append(LabelEmbedding([], anchors_of([]), [], [], []))
+        labels.append(LabelEmbedding([], [], anchors_of([]), [], [], [], []))
     return labels

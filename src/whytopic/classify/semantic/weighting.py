@@ -2,7 +2,8 @@
 
 A word's weight for a label has three parts: its squared cosine with the nearest anchor, its cosine
 with the label's direction, and its weight in the label's expansion. Each is standardised over
-general language, so that a text about nothing in particular scores about 0 for any label.
+general language, so that a text about nothing in particular scores about 0 for any label. A
+catch-all is a column with no weights, whose baseline the labels must pass.
 """
 
 from dataclasses import replace
@@ -14,7 +15,8 @@ import numpy as np
 from whytopic.arrays import Array, SparseRows, unit_rows
 from whytopic.classify.method import Task
 from whytopic.classify.semantic.label_embedding import LabelEmbedding, granularity_of
-from whytopic.classify.semantic.settings import WEIGHTING
+from whytopic.classify.semantic.lexical import own_term_floors, phrase_weights, query_likelihood
+from whytopic.classify.semantic.settings import LEXICAL, WEIGHTING
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.vocabulary import Vocabulary
 from whytopic.scoring.factors import Factors
@@ -50,29 +52,40 @@ def background(knowledge: Knowledge) -> Background:
     )
 
 
-def zero_shot_table(labels: list[LabelEmbedding], task: Task) -> WeightTable:
-    """A catch-all is a column with no weights, whose baseline the labels must pass."""
-    vocabulary = Vocabulary.of(task.tokenizer, task.knowledge)
+def zero_shot_table(
+    labels: list[LabelEmbedding], task: Task, vocabulary: Vocabulary
+) -> WeightTable:
+    """The closer the labels are, the more their own words count, and the less their vectors."""
+    granularity = granularity_of(labels)
+    table = _semantic_table(labels, task, vocabulary, granularity)
+    if granularity:
+        table = table.times(1 - granularity * (1 - LEXICAL.semantic_share))
+        likelihood = query_likelihood(labels, vocabulary, task.knowledge)
+        table = table.plus_sparse(likelihood * (granularity * LEXICAL.weight))
+    table = table.plus_sparse(own_term_floors(labels, table, vocabulary, task.knowledge))
+    table = table.plus_sparse(phrase_weights(labels, table, vocabulary))
+    baseline = np.zeros(len(labels))
+    baseline[task.residual_topics] = 0 if task.multi_label else WEIGHTING.catch_all_score
+    return replace(table, baseline=baseline)
+
+
+def _semantic_table(
+    labels: list[LabelEmbedding], task: Task, vocabulary: Vocabulary, granularity: float
+) -> WeightTable:
     general, size = background(task.knowledge), len(vocabulary.salience)
-    directions = np.array([label.direction for label in labels])
-    baseline, granularity = np.zeros(len(labels)), 0.0
-    if task.catch_all is not None:
-        baseline[task.catch_all] = WEIGHTING.catch_all_score
-    elif not task.multi_label:
-        directions, granularity = (
-            _contrasted(directions),
-            WEIGHTING.fine_grained_shift * granularity_of(labels),
-        )
+    directions, shift = np.array([label.direction for label in labels]), 0.0
+    if not (task.residual_topics or task.multi_label):  # only the labels' ranks matter
+        directions, shift = _contrasted(directions), WEIGHTING.fine_grained_shift * granularity
     anchors = [label.anchors for label in labels]
-    factors = _standardised(vocabulary, anchors, directions, general, granularity)
+    factors = _standardised(vocabulary, anchors, directions, general, shift)
     expansions, means = _expansions(labels, general, size)
     factors = replace(factors, offsets=factors.offsets - means)
     columns = [
         _with_excluded(concepts, weights * vocabulary.salience[concepts], label, factors, column)
         for column, (label, (concepts, weights)) in enumerate(zip(labels, expansions, strict=True))
     ]
-    sparse = SparseRows.by_column(size, columns)
-    return WeightTable(baseline, np.arange(len(labels)), vocabulary.scale, sparse, factors)
+    sparse, topics = SparseRows.by_column(size, columns), np.arange(len(labels))
+    return WeightTable(np.zeros(len(labels)), topics, vocabulary.scale, sparse, factors)
 
 
 def _contrasted(directions: Array) -> Array:
@@ -112,18 +125,7 @@ def _expansions(
     """Each label's expansion as a sparse column, and its mean over general language."""
     frequency = np.zeros(size)
     frequency[general.concepts] = general.shares
-    columns = []
-    for label in labels:
-        reached = np.concatenate(
-            [np.zeros(0, int), *(expansion.concepts for expansion in label.expansions)]
-        )
-        shares = np.concatenate(
-            [np.zeros(0), *(expansion.weights for expansion in label.expansions)]
-        )
-        concepts, inverse = np.unique(reached, return_inverse=True)
-        columns.append(
-            (concepts, np.bincount(inverse, shares, len(concepts)) ** WEIGHTING.expansion_power)
-        )
+    columns = [label.reach for label in labels]
     gain = WEIGHTING.expansion_weight
     means = np.array([frequency[concepts] @ weights for concepts, weights in columns])
     return [(concepts, gain * weights) for concepts, weights in columns], gain * means

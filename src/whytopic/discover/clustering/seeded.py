@@ -22,7 +22,7 @@ _UNASSIGNED = -1
 
 def seeded_labels(embeddings: Embeddings, task: DiscoveryTask) -> PseudoLabels:
     """Pseudo-labels in which the known labels are the first topics."""
-    prior = Semantic().build(Task(task.labels, task.knowledge, multi_label=True)).scorer.table
+    prior = Semantic().label_table(Task(task.labels, task.knowledge), task.tokenizer)
     scores = embeddings.corpus.scores(prior)
     clusters = _assign(embeddings, scores, task.n_topics)
     total = max(prior.width, clusters.max() + 1)

@@ -1,0 +1,128 @@
+"""Lexical weights: a query-likelihood model of each label, and a floor for its own terms."""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import chain, product
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from whytopic.arrays import Array, Sparse, padded
+from whytopic.classify.semantic.label_embedding import LabelEmbedding
+from whytopic.classify.semantic.settings import LEXICAL
+from whytopic.knowledge.lookup import Knowledge
+from whytopic.learning.vocabulary import Vocabulary
+from whytopic.parallel import slices
+from whytopic.scoring.table import WeightTable
+from whytopic.text.hashing import MISSING
+from whytopic.text.ngrams import concepts_of
+
+
+def query_likelihood(
+    labels: list[LabelEmbedding], vocabulary: Vocabulary, knowledge: Knowledge
+) -> Sparse:
+    """Terms by labels: log(1 + P(term | label) / P(term | any label)).
+
+    A label generates its own terms and their near synonyms (Berger and Lafferty 1999). What many
+    labels share, like "card" among banking intents, so counts for little.
+    """
+    importance = _importance(vocabulary, knowledge)
+    each = [sorted({term for terms in label.own_terms for term in terms}) for label in labels]
+    terms = np.array([term for terms in each for term in terms], int)
+    columns = np.repeat(np.arange(len(labels)), [len(terms) for terms in each])
+    lengths = (np.bincount(columns, importance[terms]) + 1e-6) ** LEXICAL.length_power
+    own, rows = np.unique(terms, return_inverse=True)
+    shares = importance[terms] / lengths[columns]
+    by_label = csr_array((shares, (rows, columns)), (len(own), len(labels)))
+    weights = (_translations(own, vocabulary, knowledge) @ by_label).tocoo()
+    anywhere = weights.sum(axis=1) / len(labels) + LEXICAL.smoothing
+    weights.data = np.log1p(weights.data / anywhere[weights.row]) * importance[weights.row]
+    return weights.tocsr()
+
+
+def own_term_floors(
+    labels: list[LabelEmbedding], table: WeightTable, vocabulary: Vocabulary, knowledge: Knowledge
+) -> Sparse:
+    """Terms by labels: what a label's own terms lack of the weight that their rarity earns."""
+    cells = {
+        (term, column): len(terms)
+        for column, label in enumerate(labels)
+        for terms in sorted(label.own_terms, key=len, reverse=True)
+        for term in terms
+    }
+    terms, columns = np.array(list(cells), int).reshape(-1, 2).T
+    frequency = padded(knowledge.pack.frequency, len(table))[terms]
+    floors = np.interp(np.log10(frequency + 1e-12), LEXICAL.log_frequencies, LEXICAL.word_floors)
+    floors /= np.array(list(cells.values())) ** LEXICAL.floor_length_power
+    floors *= vocabulary.tokenizer.lexicon.counted[terms]
+    own, rows, sharers = np.unique(terms, return_inverse=True, return_counts=True)
+    lacking = np.maximum(floors / sharers[rows] - table.rows(own)[rows, columns], 0) * (floors > 0)
+    return csr_array((lacking, (terms, columns)), (len(table), len(labels)))
+
+
+def phrase_weights(
+    labels: list[LabelEmbedding], table: WeightTable, vocabulary: Vocabulary, least: float = 0
+) -> Sparse:
+    """Terms by labels: what a label needs to win its own phrases, and to score `least` on them.
+
+    The weight goes to the bigrams that no other label has, so the words alone do not earn it.
+    """
+    is_bigram = _are_content_bigrams(vocabulary)
+    sharers = Counter(term for label in labels for term in set(chain(*label.own_terms)))
+    cells: dict[tuple[int, int], float] = {}
+    for column, label in enumerate(labels):
+        for terms in label.own_terms:
+            bigrams = [term for term in terms if is_bigram[term] and sharers[term] == 1]
+            scores = table.rows(np.array(terms)).sum(axis=0)
+            lacking = least - scores[column]
+            if bigrams:
+                rival = np.delete(scores, column).max(initial=0)
+                lacking = max(lacking, rival + LEXICAL.phrase_margin - scores[column])
+            carriers = terms if len(terms) == 1 else bigrams
+            for term in carriers:
+                cells[term, column] = max(cells.get((term, column), 0), lacking / len(carriers))
+            # Where labels do not compete, the phrase takes back what its words gave the others.
+            for other, term in product(
+                np.flatnonzero(scores > 1).tolist() if least else (), bigrams
+            ):
+                cells.setdefault((term, other), -scores[other] / len(bigrams))
+    terms, columns = np.array(list(cells), int).reshape(-1, 2).T
+    return csr_array((list(cells.values()), (terms, columns)), (len(table), len(labels)))
+
+
+def _are_content_bigrams(vocabulary: Vocabulary) -> Array:
+    """For each term, whether it is a bigram with a content word."""
+    tokenizer, found = vocabulary.tokenizer, np.zeros(len(vocabulary.salience), bool)
+    if ngrams := tokenizer.ngrams:
+        found[ngrams.concepts] = tokenizer.lexicon.counted[concepts_of(ngrams.keys)].any(axis=1)
+    return found
+
+
+def _importance(vocabulary: Vocabulary, knowledge: Knowledge) -> Array:
+    """Smooth inverse frequency for words, a constant for function words, and 0 for bigrams."""
+    frequency = padded(knowledge.pack.frequency, len(vocabulary.salience))
+    importance: Array = LEXICAL.half_weight_frequency / (LEXICAL.half_weight_frequency + frequency)
+    if ngrams := vocabulary.tokenizer.ngrams:
+        is_single = concepts_of(ngrams.keys)[:, 0] == MISSING
+        importance[ngrams.concepts] = is_single * LEXICAL.function_word
+    return importance
+
+
+def _translations(own: Array, vocabulary: Vocabulary, knowledge: Knowledge) -> Sparse:
+    """Terms by own terms: 1 for the term itself, and a power of the cosine for common synonyms."""
+    common, vectors = _common_vectors(knowledge), vocabulary.vectors.of(own)
+    vectors *= vocabulary.salience[own, None] > 0
+    blocks = []
+    for block in slices(len(common), 2000):
+        cosines = common[block] @ vectors.T
+        rows, columns = np.nonzero(cosines > LEXICAL.min_cosine)
+        values = cosines[rows, columns] ** LEXICAL.power - LEXICAL.min_cosine**LEXICAL.power
+        blocks.append(csr_array((values, (rows, columns)), cosines.shape))
+    similar, shape = vstack(blocks, "csr"), (len(vocabulary.salience), len(own))
+    similar.resize(*shape)
+    return similar.maximum(csr_array((np.ones(len(own)), (own, np.arange(len(own)))), shape))
+
+
+@lru_cache(maxsize=2)
+def _common_vectors(knowledge: Knowledge) -> Array:
+    return knowledge.vectors.of(np.arange(min(LEXICAL.common_terms, len(knowledge.lexicon))))

@@ -1,0 +1,19 @@
+"""The bounded, seeded sample that a fit learns from."""
+
+import numpy as np
+
+from whytopic.learning.settings import LONG_TEXT, SAMPLE_SIZE
+from whytopic.text.corpus import sample_rows
+from whytopic.text.passages import Passages
+
+
+def fit_sample(
+    texts: list[str], seed: int, size: int = SAMPLE_SIZE, *, by_passage: bool = False
+) -> list[str]:
+    """Some of the texts; or of their passages, if most texts are too long to have one subject."""
+    sample = [texts[row] for row in sample_rows(len(texts), size, seed)]
+    lengths = [len(text) for text in sample if text]
+    if lengths and (by_passage or np.median(lengths) > LONG_TEXT):
+        sample = Passages.of(sample).texts
+        sample = [sample[row] for row in sample_rows(len(sample), size, seed)]
+    return sample
