@@ -241,3 +241,9 @@ def test_the_command_refuses_before_the_work(
     monkeypatch.chdir(tmp_path)
     run = cli("classify", news_file, "--labels", "space,sport", *arguments)
     assert (run.code, run.out, cause in run.err) == (1, "", True)
+
+
+def test_the_sample_of_long_texts_is_bounded_and_the_counts_are_whole(news, monkeypatch):
+    monkeypatch.setattr("whytopic.report.predictions.SAMPLE_BYTES", 2000)
+    contents = Report(TopicClassifier(news.names), news.texts).contents
+    assert contents["total"] == len(news.texts) > 2 * len(contents["texts"]) > 0

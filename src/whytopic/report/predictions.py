@@ -1,6 +1,7 @@
 """A model's predictions for a stream of texts, as much of them as a report needs."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate, islice
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from whytopic.analysis.correction import certain, checked_lists
 from whytopic.analysis.counting import ID_LISTS, id_lists, selected_lists
 from whytopic.errors import InputError
 from whytopic.io.columns import texts_in
+from whytopic.io.limits import SAMPLE_BYTES
 from whytopic.io.table import Table
 from whytopic.loading import Estimator
 from whytopic.report.axes import Axes
@@ -93,6 +95,10 @@ class Predictions:
             row: self.texts[row] if row < self.total else strings[row - self.total]
             for row in self.sample["row"]
         }
+        starts = accumulate(map(len, self.texts.values()), initial=0)
+        if (fitting := sum(start < SAMPLE_BYTES for start in starts)) < len(self.texts):
+            self.sample = self.sample.head(fitting)
+            self.texts = dict(islice(self.texts.items(), fitting))
         self.total += len(strings)
 
     def rows(self) -> pl.DataFrame:
