@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from whytopic.classify.estimator import TopicClassifier as TopicClassifier
-    from whytopic.classify.examples import worth_checking as worth_checking
     from whytopic.classify.label_files import read_labels as read_labels
     from whytopic.classify.labels import Label as Label
+    from whytopic.classify.review import worth_checking as worth_checking
     from whytopic.classify.semantic.method import Semantic as Semantic
     from whytopic.classify.student import Training as Training
     from whytopic.classify.student import train_student as train_student
@@ -47,7 +47,7 @@ _HOMES = {
     "read_labels": "classify.label_files",
     "remove_pack": "knowledge.installing",
     "train_student": "classify.student",
-    "worth_checking": "classify.examples",
+    "worth_checking": "classify.review",
     "zero_shot": "classify.zero_shot",
 }
 __all__ = list(_HOMES)

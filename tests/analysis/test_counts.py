@@ -38,6 +38,11 @@ def test_a_text_counts_once_for_each_label_and_shares_are_of_texts(topics):
     )
 
 
+def test_a_name_may_have_a_semicolon():
+    classifier = TopicClassifier(["space; time", "sport"], multi_label=True)
+    assert analysis.label_columns(classifier, ["sport; space; time"]).rows() == [(1, 1)]
+
+
 def test_mistakes_are_named():
     with pytest.raises(InputError, match="'spice' is not one of: space, sport"):
         analysis.counts(TWO, ["spice"])

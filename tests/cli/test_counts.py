@@ -122,3 +122,23 @@ def test_a_report_gives_ids_or_else_a_spreadsheets_rows(cli, tmp_path, extension
     page = (tmp_path / "report.html").read_text("utf-8")
     texts = json.loads(re.search(r'application/json">(.*?)</script>', page)[1])["texts"]
     assert [text.get("id") or text["fileRow"] for text in texts] == ["T1", "T2", 7]
+
+
+@pytest.mark.parametrize("command", [("classify", *LABELS[:3]), ("discover", "--topics", 2)])
+def test_a_row_for_each_passage(cli, news, tmp_path, command):
+    def about(label):
+        return " ".join([t for t, its in zip(*news, strict=True) if its == label][:6])
+
+    texts = [f"{about('space')}\n\n{about('sport')}", None, "A rocket in orbit"]
+    pl.DataFrame({"start": ["a", "b", "c"], "text": texts}).write_csv(tmp_path / "in.csv")
+    run = cli(command[0], tmp_path / "in.csv", *command[1:], "--passages", "--tables")
+    assert [(row["start"], row["row"], row["passage"]) for row in run.rows] == [
+        *[("a", 2, 1), ("a", 2, 2), ("b", 3, 1), ("c", 4, 1)]
+    ]
+    first, second, empty, short = run.rows
+    assert [texts[0][row["start_2"] : row["end"]] for row in (first, second)] == [
+        *[first["text"], about("sport")]
+    ]
+    if command[0] == "classify":
+        assert [row["topic"] for row in (first, second, short)] == ["space", "sport", "space"]
+    assert empty["text"] is None

@@ -1,5 +1,10 @@
+from pathlib import Path
+
+import numpy as np
 import polars as pl
 import pytest
+
+from whytopic import load
 
 LABELS = "business,health,politics,space,sport"
 
@@ -54,3 +59,28 @@ def test_a_misspelt_answer_is_traced_to_its_file(cli, reviewed, news_file):
     path, _ = reviewed(news_file, "review.csv", "helth")
     run = cli("classify", news_file, "--labels", LABELS, "--examples-from", path)
     assert f"Row 1 below the header of {path} has the label 'helth'" in run.err
+
+
+def test_a_review_of_several_labels_has_the_doubtful_decisions_and_goes_back_in(cli, tmp_path):
+    folder, review = Path(__file__).parents[2] / "examples", tmp_path / "review.csv"
+    command = "classify", folder / "survey.csv", "--labels-file", folder / "codebook.csv"
+    command += ("--multi-label",)
+    cli(*command, "--review", 6, "-o", review, "--save", tmp_path / "model.whytopic")
+    rows, classifier = pl.read_csv(review), load(tmp_path / "model.whytopic")
+    everything = classifier.predict_proba(pl.read_csv(folder / "survey.csv")["comment"])
+    doubts = (rows["in_doubt_score"] - 0.5).abs()
+    assert doubts.min() == pytest.approx(abs(everything - 0.5).min(), abs=1e-4)
+    assert doubts.max() < np.quantile(abs(everything - 0.5).min(axis=1), 0.3)
+    answers = ["wifi; Fares", "none", "staff", None, None, None]
+    rows.with_columns(answer=pl.Series(answers)).write_csv(review)
+    run = cli(*command, "--examples-from", review, "--label-columns")
+    given = {row["comment"]: row for row in run.rows}
+    first, second, third = (given[text] for text in rows["comment"][:3])
+    assert (first["topic"], second["topic"], third["topic"]) == ("fares; wifi", None, "staff")
+    assert (first["wifi"], first["fares"], first["staff"]) == (1, 1, 0)
+
+
+def test_several_labels_need_the_flag(cli, reviewed, news_file):
+    path, _ = reviewed(news_file, "review.csv", "health; sport")
+    run = cli("classify", news_file, "--labels", LABELS, "--examples-from", path)
+    assert f"Row 1 below the header of {path} has several labels" in run.err

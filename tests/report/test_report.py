@@ -75,7 +75,7 @@ def test_a_classifiers_sizes_are_its_predictions(news, settings):
 
 
 def test_a_text_with_several_labels_counts_for_each():
-    texts = ["Astronauts in orbit played football and tennis on the space station.", "a rocket"]
+    texts = ["Astronauts in orbit played football and tennis on the space station.", "outer space"]
     classifier = TopicClassifier(["space", "sport", "politics"], multi_label=True)
     assert sizes(Report(classifier, texts).contents) == {"space": 2, "sport": 1, "politics": 0}
 
@@ -160,7 +160,7 @@ def test_ids_are_shown_unless_they_are_private(classifier):
 
 
 def test_groups_and_periods_count_texts_not_labels():
-    texts = ["Astronauts in orbit played football and tennis on the space station.", "", "rocket"]
+    texts = ["Astronauts in orbit played football and tennis on the space station.", "", "space"]
     classifier = TopicClassifier(["space", "sport"], multi_label=True)
     times = ["2026-01-01", "2026-01-01", None]
     found = Report(classifier, texts, groups=["chat"] * 3, times=times).contents

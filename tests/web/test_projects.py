@@ -148,3 +148,16 @@ def test_a_saved_topic_model_is_uploaded_and_kept(upload, client, news, tmp_path
     assert project.sizes() == {topic.name: topic.size for topic in model.topics_}
     client.post(f"{project.path}/model?group_column=label")
     assert project.get("/view").json()["groups"]["column"] == "label"
+
+
+def test_a_project_corrects_its_shares_and_gives_each_label_a_column(client, upload):
+    rows = ["a rocket,space", "a comet,sport", "tennis,sport", "a rocket,", "a goal in football,"]
+    project = upload("a.csv", "\n".join(["text,true", *rows]).encode(), client)
+    project.run("classify", labels=["space", "sport"], fit=False, checked_column="true")
+    view = project.run("rename", topic=project.ids()["space"], name="the sky")
+    estimates = {topic["name"]: topic["corrected"]["estimate"] for topic in view["topics"]}
+    assert estimates == {"the sky": 0.3, "sport": 0.7}
+    book = openpyxl.load_workbook(io.BytesIO(project.get("/download/label-columns.xlsx").content))
+    assert [row[-2:] for row in book.active.values][:4] == [
+        *[("sport", "the sky"), (0, 1), (0, 1), (1, 0)]
+    ]

@@ -195,3 +195,16 @@ def test_a_touch_shows_a_bars_figures(browser, report, tmp_path):
         page.locator(".periods svg").first.tap()
         expect(page.locator(".periods output").first).to_be_visible()
         expect(page.locator(".periods output").first).to_contain_text("texts")
+
+
+def test_a_long_text_shows_the_passages_behind_its_label(page, show):
+    space, sport = "A rocket is in orbit. " * 20, "Ring 415 555 0132 for football. " * 14
+    texts = ["\n\n".join([space] * count + [sport] * 4) for count in (1, 24)]
+    show(Report(TopicClassifier(["space", "sport"], multi_label=True), texts))
+    page.get_by_label("Show one label").select_option(label="sport")
+    page.locator(".texts button").first.click()
+    expect(page.locator(".passage .unused").first).to_contain_text("A rocket")
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_role("dialog")).to_contain_text("passages of this long text")
+    expect(page.locator(".passage mark[data-term=football]").first).to_have_text("football")
+    assert not re.search("rocket|555", page.locator(".passage").inner_text())

@@ -10,6 +10,7 @@ import polars as pl
 from sklearn.utils.validation import check_is_fitted
 
 from whytopic.arrays import Array
+from whytopic.classify.examples import split_labels
 from whytopic.discover.estimator import TopicModel
 from whytopic.errors import InputError
 from whytopic.estimator import TableEstimator
@@ -58,6 +59,14 @@ def label_columns(model: TableEstimator, topics: Iterable[Any] | None = None) ->
     return pl.DataFrame(dict(zip(free_names(model.topic_names.values()), marks.T, strict=True)))
 
 
+def with_indicators(
+    model: TableEstimator, results: dict[str, pl.Series], topics: pl.Series
+) -> dict[str, pl.Series]:
+    """Some result columns, and after them the `label_columns`, under names that are free."""
+    marks = label_columns(model, topics)
+    return results | dict(zip(free_names(marks.columns, results), marks, strict=True))
+
+
 def id_lists(model: TableEstimator, topics: Iterable[Any] | None) -> pl.Series:
     """Each text's topic ids, from ids, names, lists of either, or a column that we wrote."""
     if topics is None:
@@ -99,8 +108,8 @@ def _ids(answer: Any, names: Mapping[int, str], ids: Mapping[str, int]) -> list[
     if name in ids:
         return [ids[name]]
     if ";" in name:
-        return _ids(tuple(name.split(";")), names, ids)
-    if name in ("", "none"):
+        return _ids(tuple(split_labels(name, ids)), names, ids)
+    if name in ("", "none", "none of these"):
         return []
     raise InputError(f"{answer!r} is not one of: {', '.join(list(names.values())[:20])}.")
 

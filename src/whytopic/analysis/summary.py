@@ -14,7 +14,6 @@ from whytopic.analysis.counting import Crosstab, as_column, counts, id_lists
 from whytopic.analysis.groups import differences_in, group_table
 from whytopic.analysis.trends import Period, Timeline
 from whytopic.classify.estimator import TopicClassifier
-from whytopic.classify.labels import as_labels
 from whytopic.errors import InputError
 from whytopic.estimator import TableEstimator
 from whytopic.io.atomic import replace_when_done
@@ -155,7 +154,7 @@ def _codebook(model: TableEstimator) -> pl.DataFrame:
         return pl.DataFrame(topics, ["id", "name", "words"], orient="row")
     labels = [
         (x.name, x.parent, ", ".join(x.wording), ", ".join(x.without) or None)
-        for x in getattr(model, "taxonomy_", None) or as_labels(model.labels)
+        for x in model.taxonomy
     ]
     schema = dict.fromkeys(["name", "parent", "meaning", "leaving out"], pl.String)
     table = pl.DataFrame(labels, schema, orient="row")

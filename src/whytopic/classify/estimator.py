@@ -25,7 +25,7 @@ from whytopic.classify.semantic.method import Semantic
 from whytopic.classify.zeste import ZeSTE
 from whytopic.errors import InputError
 from whytopic.estimator import TableEstimator, one_text
-from whytopic.explanation.explainer import Explainer
+from whytopic.explanation.explainer import Explainer, falls_short
 from whytopic.explanation.explanation import Explanation
 from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
@@ -122,6 +122,11 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return np.array([label.name for label in self._labels()], object)
 
     @property
+    def taxonomy(self) -> tuple[Label, ...]:
+        """The `Label` objects, in the order of `classes_`. They need no fit."""
+        return self._labels()
+
+    @property
     def model(self) -> Model:
         """The fitted table, or else the one that the labels alone give."""
         fitted: Model | None = getattr(self, "model_", None)
@@ -131,6 +136,12 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     def topic_names(self) -> dict[int, str]:
         """Each label's name by its id, which is its index in `classes_`."""
         return {topic: label.name for topic, label in enumerate(self._labels())}
+
+    @property
+    def explainer(self) -> Explainer:
+        """What `explain` uses. It numbers the labels by their ids."""
+        names, trace = [*self.topic_names.values(), None], self._method(METHODS, "trace").trace
+        return Explainer(self.model, names, self._knowledge_if_here(), self._term_counts, trace)
 
     def fit(self, X: Texts, y: Iterable[Answer] | None = None) -> Self:
         """Adapt to a corpus by self-training, and learn from any labels that are known.
@@ -309,17 +320,14 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             >>> TopicClassifier(["space", "sport"]).explain("A spacecraft").evidence[0].term
             'spacecraft'
         """
-        text, model, names = one_text(text), self.model, list(self.topic_names.values())
-        self._texts([text], model.scorer.tokenizer, fitting=False)
-        knowledge, method = self._knowledge_if_here(), self._method(METHODS, "trace")
-        explainer = Explainer(model, [*names, None], knowledge, self._term_counts, method.trace)
+        text = one_text(text)
+        self._texts([text], self.model.scorer.tokenizer, fitting=False)
         ours, theirs = (None if name is None else self._topic(name) for name in (label, against))
-        why, _ = explainer.explain(text, ours, terms, theirs)
+        why, _ = self.explainer.explain(text, ours, terms, theirs)
         if label is None and against is None and why.label and (self.min_score or self.multi_label):
             [answer] = self.predict([text])
             if why.label not in _as_set(answer):
-                note = f"The terms are those for the nearest label, {why.label}, which falls short."
-                why = replace(why, label=None, nearest=why.label, note=note)
+                why = replace(why, label=None, nearest=why.label, note=falls_short(why.label))
         return why
 
     def strongest_words(self, X: Texts, n: int = 5) -> list[list[str]]:

@@ -1,7 +1,8 @@
-"""Labelled examples: reading them, and choosing which texts to label next."""
+"""Labelled examples: reading them, and making a model keep to them."""
 
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import compress
 from numbers import Integral
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -15,10 +16,10 @@ from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.scoring.calibration import Sigmoid
 from whytopic.scoring.corrections import Corrections
 from whytopic.scoring.model import Model
-from whytopic.text.corpus import Texts, as_list, as_texts, is_missing, sample_rows
+from whytopic.text.corpus import as_list, is_missing, sample_rows
 
 if TYPE_CHECKING:
-    from whytopic.classify.estimator import TopicClassifier
+    from whytopic.io.table import Table
 
 _MOST_SCORES = 3_000_000  # texts times labels; a fit holds several such arrays
 _MOST_EXAMPLES = 50_000
@@ -65,6 +66,25 @@ def known_labels(
     return Examples(np.array(rows, int), answers)
 
 
+def answers_in(
+    table: "Table", column: str, names: list[str]
+) -> Iterator[tuple[int, str | None, list[str]]]:
+    """Each row of a table that has an answer in a column: its index, its text and its labels."""
+    start = 0
+
+    def name_row(row: int) -> str:
+        return f"Row {start + row + 1} below the header of {table.name}"
+
+    for batch in table.batches():
+        texts = table.texts(batch)
+        rows, answers = known_labels(
+            table.strings(batch, column), names, len(texts), None, name_row
+        )
+        for row, applies in zip(rows.tolist(), answers, strict=True):
+            yield start + row, texts[row], list(compress(names, applies))
+        start += len(texts)
+
+
 def are_indices(y: list[Answer] | None, names: list[str]) -> bool:
     """Whether the answers are integers that stand for the labels, and not their names."""
     return bool(y) and all(isinstance(x, Integral) and str(x) not in names for x in y or ())
@@ -82,7 +102,18 @@ def _items(answer: Answer, names: Container[str], unknown: str | None) -> list[o
         return None
     if _plain(answer) in _NONE_OF_THESE:
         return []
-    return [item for item in answer.split(";") if item.strip()]
+    return list(split_labels(answer, names))
+
+
+def split_labels(cell: str, names: Container[str]) -> Iterator[str]:
+    """The labels in "a; b". `names` are case-folded, and may have semicolons of their own."""
+    parts = cell.split(";")
+    while parts:
+        sizes = (n for n in range(len(parts), 1, -1) if _plain(";".join(parts[:n])) in names)
+        size = next(sizes, 1)
+        label, parts = ";".join(parts[:size]), parts[size:]
+        if label.strip():
+            yield label
 
 
 def for_task(examples: Examples, task: Task) -> Examples:
@@ -150,38 +181,6 @@ def with_corrections(model: Model, task: Task, texts: list[str], given: Examples
     wrong = np.array(list(latest), object)[rows].tolist()
     corrections = Corrections.of(wrong, offsets, is_answered[rows])
     return replace(model, scorer=replace(model.scorer, corrections=corrections))
-
-
-def worth_checking(classifier: "TopicClassifier", texts: Texts, n: int) -> list[int]:
-    """Choose the texts that a person should label next, by margin sampling.
-
-    Args:
-        classifier: A fitted or unfitted classifier.
-        texts: The candidates.
-        n: How many to choose.
-
-    Returns:
-        The rows of the closest calls, taken from each label in turn, with no text twice.
-
-    Examples:
-        >>> clf = TopicClassifier(["space", "sport"])
-        >>> worth_checking(clf, ["A spacecraft in orbit", "Astronauts played football"], 1)
-        [1]
-    """
-    strings = as_texts(texts)
-    labels, scores = classifier.rank(strings, top=2)
-    first_rows = {text: row for row, text in reversed(list(enumerate(strings)))}
-    rows = np.array(sorted(first_rows.values()), int)
-    rows = rows[~np.isnan(scores[rows]).all(axis=1)]
-    margins = np.abs(np.diff(np.nan_to_num(scores[rows]), axis=1))[:, 0]
-    rows = rows[np.argsort(margins, kind="stable")]
-    turns: dict[str, int] = {}
-    rounds = []
-    for label in map(str, labels[rows, 0]):
-        turns[label] = turns.get(label, 0) + 1
-        rounds.append(turns[label])
-    chosen: list[int] = rows[np.argsort(rounds, kind="stable")[:n]].tolist()
-    return chosen
 
 
 def _plain(name: object) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from whytopic.cli.examples import CHECKED, added_column, answers_in
+from whytopic.cli.examples import CHECKED, added_column
 from whytopic.cli.settings import OptionGroup
 from whytopic.errors import InputError
 from whytopic.io.options import ReadOptions
@@ -32,6 +32,7 @@ class Checks(OptionGroup):
 
     def read(self, table: "Table", classifier: "TopicClassifier") -> dict[int, list[str]] | None:
         """The true labels, by row of the table."""
+        from whytopic.classify.examples import answers_in
         from whytopic.io.reading import open_table
 
         if not (self.checked or self.checked_from):
@@ -44,7 +45,8 @@ class Checks(OptionGroup):
                     f"{source.name} has no column {column!r}. Draw the rows with --spot-check: "
                     "those of --review are the doubtful ones, and would skew the shares."
                 )
-        found = {row: answer for row, _, answer in answers_in(source, column, classifier)}
+        answers = answers_in(source, column, list(classifier.classes_))
+        found = {row: labels for row, _, labels in answers}
         if not found:
             raise InputError(f"The column {column!r} of {source.name} is empty. Fill it in.")
         if source is table:

@@ -14,6 +14,7 @@ from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note, showing_progress
 from whytopic.cli.examples import ANSWER, CHECKED, Examples, KnownLabels
 from whytopic.cli.files import InputOptions, OutputOptions
+from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
 from whytopic.cli.results import Results
 from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, OptionGroup, refuse
@@ -53,6 +54,7 @@ def classify(
     destination: OutputOptions,
     reporting: ReportFlags,
     breakdowns: Breakdowns,
+    unit: Unit,
     detail: Detail,
     examples: Examples,
     checks: Checks,
@@ -66,28 +68,29 @@ def classify(
 
     few = {"review": detail.review, "spot_check": detail.spot_check}
     counted = breakdowns.wanted | vars(checks)
-    cluster.refuse(report=reporting.report, charts=reporting.charts, **few, **counted)
+    cluster.refuse(report=reporting.report, charts=reporting.charts, **few, **counted, **vars(unit))
+    if unit.passages and checks.checked and not checks.checked_from:
+        raise InputError("--checked has labels for whole texts. Check passages with --spot-check.")
     table = cluster.open(source, destination)
     inputs = model, labelling.labels_file, *(examples.examples_from or ()), *(reading.extend or ())
     destination.check(table, reporting.report, inputs=(*inputs, checks.checked_from))
     is_learning = fit and not model
     _check(table, destination.output, few, examples, is_learning)
-    axes = reporting.planned(table, breakdowns, counts=any(counted.values()))
     classifier = labelling.classifier(reading, model, is_email=table.is_email)
-    answers, checked = examples.read(table, classifier), checks.read(table, classifier)
-    with cluster.writing_results(table, destination, saves=reporting.is_wanted) as writer:
+    rows = unit.rows(table, destination, email=classifier.email)
+    axes = reporting.planned(rows, breakdowns, counts=any(counted.values()))
+    answers, checked = examples.read(table, classifier, rows), checks.read(rows, classifier)
+    with cluster.writing_results(rows, destination, saves=reporting.is_wanted) as writer:
         batches = None
-        if is_learning or any(few.values()):
-            sample = reading.sample(table)
-            if is_learning:
-                classifier.fit(*with_examples(answers.by_text, table.texts(sample)))
-            if any(few.values()):
-                texts = [None if text in answers.by_text else text for text in table.texts(sample)]
-                batches = [sample[_rows_to_check(classifier, texts, detail, reading.seed)]]
-        answer = partial(_results, table, classifier, answers, detail)
-        answer_in_full = breakdowns.with_label_columns(classifier, answer)
-        writer.stream(classifier, answer_in_full, batches)
-        if tally := axes and Tally(classifier, table, axes, breakdowns, answers.of, checked):
+        if is_learning:
+            classifier.fit(*with_examples(answers.by_text, table.texts(reading.sample(table))))
+        if any(few.values()):
+            sample = reading.sample(rows)
+            texts = [None if text in answers.by_text else text for text in rows.texts(sample)]
+            batches = [sample[_rows_to_check(classifier, texts, detail, reading.seed)]]
+        answer = partial(_results, rows, classifier, answers, detail)
+        writer.stream(classifier, breakdowns.with_label_columns(classifier, answer), batches)
+        if tally := axes and Tally(classifier, rows, axes, breakdowns, answers.of, checked):
             writer.sheets.update(tally.sheets())
         if destination.save:
             classifier.save(destination.save)
@@ -134,10 +137,15 @@ def _results(
     texts = table.text_series(batch)
     known = answers.of(batch, texts)
     results = classifier.result_columns(texts, top=detail.top, why=detail.why, known=known)
+    if detail.review and classifier.multi_label:
+        from whytopic.classify.review import closest_calls
+
+        labels, proba, _ = closest_calls(classifier, texts)
+        results["in_doubt"] = pl.Series(labels.tolist(), dtype=pl.String)
+        results["in_doubt_score"] = pl.Series(proba.round(4))
     if detail.review or detail.spot_check:
-        results[ANSWER if detail.review else CHECKED] = pl.Series(
-            [None] * len(texts), dtype=pl.String
-        )
+        blank = pl.Series([None] * len(texts), dtype=pl.String)
+        results[ANSWER if detail.review else CHECKED] = blank
     return results
 
 

@@ -9,6 +9,7 @@ from typer import Option
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note
 from whytopic.cli.files import InputOptions, OutputOptions
+from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
 from whytopic.cli.results import Results
 from whytopic.cli.settings import ModelFile, ModelOptions
@@ -29,6 +30,7 @@ def discover(
     destination: OutputOptions,
     reporting: ReportFlags,
     breakdowns: Breakdowns,
+    unit: Unit,
     views: Views,
     edits: Edits,
     reading: ModelOptions,
@@ -43,14 +45,17 @@ def discover(
 
     if edits.update and not model:
         raise InputError("--update adds the texts to a saved model. Give it with --model.")
-    cluster.refuse(report=reporting.report, charts=reporting.charts, **breakdowns.wanted)
+    cluster.refuse(
+        report=reporting.report, charts=reporting.charts, **breakdowns.wanted, **vars(unit)
+    )
     table = cluster.open(source, destination)
     inputs = model, wanted.labels_file, *(reading.extend or ())
     destination.check(table, reporting.report, save_classifier, inputs=inputs)
-    axes = reporting.planned(table, breakdowns)
     found = wanted.topic_model(reading, model, is_email=table.is_email)
+    rows = unit.rows(table, destination, email=found.email)
+    axes = reporting.planned(rows, breakdowns)
     saves = reporting.is_wanted or bool(save_classifier)
-    with cluster.writing_results(table, destination, shows_rows=False, saves=saves) as writer:
+    with cluster.writing_results(rows, destination, shows_rows=False, saves=saves) as writer:
         sample = table.texts(reading.sample(table))
         if not model:
             fit_quietly(found, sample)
@@ -58,11 +63,11 @@ def discover(
         earlier = _earlier_sizes(found) if edits.update else Counter()
 
         def answer(batch: "pl.DataFrame") -> Results:
-            return found.result_columns(table.text_series(batch))
+            return found.result_columns(rows.text_series(batch))
 
         writer.stream(found, breakdowns.with_label_columns(found, answer))
         found.recount(earlier + writer.counts, sample)
-        if tally := axes and Tally(found, table, axes, breakdowns):
+        if tally := axes and Tally(found, rows, axes, breakdowns):
             writer.sheets.update(tally.sheets())
         if destination.save:
             found.save(destination.save)

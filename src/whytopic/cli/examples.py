@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -24,89 +24,77 @@ ANSWER = "answer"  # the column that --review leaves empty
 CHECKED = "checked"  # and the one that --spot-check does
 
 
+@dataclass
 class KnownLabels:
-    def __init__(self, table: "Table", column: str | None, classifier: "TopicClassifier") -> None:
-        self.by_text: dict[str | None, str] = {}
-        self._table, self._column, self._classifier = table, column, classifier
+    """A user's answers by text, and the input's own column of them, if that is where they are."""
 
-    def collect(self, table: "Table", column: str) -> None:
-        start = 0
-        for batch in table.batches():
-            texts = table.texts(batch)
-            for row, name in self._filled(table, batch, column, start):
-                self.by_text[texts[row]] = name
-            start += batch.height
-        self.by_text.pop(None, None)
+    table: "Table"
+    names: list[str]
+    column: str | None = None
+    by_text: dict[str | None, list[str]] = field(default_factory=dict)
 
-    def of(self, batch: "pl.DataFrame", texts: Iterable[str | None]) -> Iterator[tuple[int, str]]:
+    def of(
+        self, batch: "pl.DataFrame", texts: Iterable[str | None]
+    ) -> Iterator[tuple[int, list[str]]]:
         """The rows that have an answer. A row's own cell wins over another row with its text."""
-        own = dict(self._filled(self._table, batch, self._column)) if self._column else {}
-        if own or self.by_text:
-            for row, text in enumerate(texts):
-                if answer := own.get(row) or self.by_text.get(text):
-                    yield row, answer
-
-    def _filled(
-        self, table: "Table", batch: "pl.DataFrame", column: str, start: int = 0
-    ) -> Iterator[tuple[int, str]]:
         from whytopic.classify.examples import known_labels
 
-        def name_row(row: int) -> str:
-            return f"Row {start + row + 1} below the header of {table.name}"
-
-        names, cells = list(self._classifier.classes_), table.strings(batch, column)
-        known = known_labels(cells, names, batch.height, name_row=name_row)
-        answers = ("; ".join(compress(names, applies)) or "none" for applies in known.answers)
-        return zip(known.rows.tolist(), answers, strict=True)
+        cells = self.table.strings(batch, self.column) if self.column else None
+        rows, answers = known_labels(cells, self.names, len(batch))
+        own = dict(zip(rows.tolist(), answers, strict=True))
+        if own or self.by_text:
+            for row, text in enumerate(texts):
+                if row in own:
+                    yield row, list(compress(self.names, own[row]))
+                elif text in self.by_text:
+                    yield row, self.by_text[text]
 
 
 @dataclass(frozen=True)
 class Examples(OptionGroup):
     examples: Annotated[
         str | None,
-        Option(help="A column of known labels, blank elsewhere: learn from it and keep it."),
+        Option(
+            help='A column of known labels ("a", "a; b" or "none"), blank elsewhere: learn from '
+            "it and keep it."
+        ),
     ] = None
     examples_from: Annotated[
         list[Path] | None,
         Option(help="A file from --review, or another with that column. May be repeated."),
     ] = None
 
-    def read(self, table: "Table", classifier: "TopicClassifier") -> KnownLabels:
-        """Where two files answer the same text, the later one wins."""
+    def read(
+        self, table: "Table", classifier: "TopicClassifier", rows: "Table | None" = None
+    ) -> KnownLabels:
+        """The answers for the table's own rows, or for `rows` that are made of its passages.
+
+        Where two files answer the same text, the later one wins.
+        """
+        from whytopic.classify.examples import answers_in
         from whytopic.io.reading import open_table
 
-        answers = KnownLabels(table, None if self.examples_from else self.examples, classifier)
+        rows = rows or table
+        own_column = self.examples if rows is table and not self.examples_from else None
+        answers = KnownLabels(rows, list(classifier.classes_), own_column)
         if not (self.examples or self.examples_from):
             return answers
         column = self.examples or added_column(ANSWER, table)
-        options = ReadOptions(tuple(table.text_columns))
+        options = ReadOptions(tuple(rows.text_columns))
         for source in [open_table(path, options) for path in self.examples_from or ()] or [table]:
             if not _has_answers(source, column):
                 raise InputError(
                     f"The column {column!r} of {source.name} is empty. Fill in some labels."
                 )
-            answers.collect(source, column)
+            for row, text, labels in answers_in(source, column, answers.names):
+                if len(labels) > 1 and not classifier.multi_label:
+                    raise InputError(
+                        f"Row {row + 1} below the header of {source.name} has several labels. "
+                        "Give it one, or add --multi-label."
+                    )
+                answers.by_text[text] = labels
+        answers.by_text.pop(None, None)
         return answers
-
-
-def answers_in(
-    table: "Table", column: str, classifier: "TopicClassifier"
-) -> Iterator[tuple[int, str | None, list[str]]]:
-    """Each row whose cell is filled in: its index, its text and its labels."""
-    from whytopic.analysis.counting import id_lists
-
-    start, names = 0, classifier.topic_names
-    for batch in table.batches():
-        cells = zip(table.texts(batch), table.strings(batch, column), strict=True)
-        for row, (text, cell) in enumerate(cells, start):
-            if cell and cell.strip():
-                try:
-                    [ids] = id_lists(classifier, [cell]).to_list()
-                except InputError as error:
-                    where = f"Row {row + 1} below the header of {table.name}"
-                    raise InputError(f"{where}: {error}") from None
-                yield row, text, [names[id_] for id_ in ids]
-        start += batch.height
 
 
 def refuse_to_replace_answers(path: Path, table: "Table") -> None:

@@ -63,12 +63,10 @@ class Breakdowns(OptionGroup):
         """`answer`, followed by the 0/1 columns if they are wanted."""
 
         def widened(batch: "pl.DataFrame") -> Results:
-            from whytopic.analysis import label_columns
-            from whytopic.io.columns import free_names
+            from whytopic.analysis.counting import with_indicators
 
             results = answer(batch)
-            marks = label_columns(model, results["topic"])
-            return results | dict(zip(free_names(marks.columns, results), marks, strict=True))
+            return with_indicators(model, results, results["topic"])
 
         return widened if self.label_columns else answer
 

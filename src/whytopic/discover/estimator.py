@@ -116,6 +116,12 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         """Each topic's name by its id, in order of id."""
         return {topic.id: topic.name for topic in self.findings.topics}
 
+    @property
+    def explainer(self) -> Explainer:
+        """What `explain` uses. It numbers the topics by their places in `topics_`."""
+        names = list(self.topic_names.values())
+        return Explainer(self.model, names, self._knowledge_if_here(), self.term_counts_)
+
     def fit(self, X: Texts, y: object = None) -> Self:
         """Find and name the topics of a corpus.
 
@@ -234,10 +240,9 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
             >>> TopicModel(5).fit(texts).explain("The goalkeeper").evidence[0].term
             'goalkeeper'
         """
-        topic_set, names = self.findings, list(self.topic_names.values())
-        explainer = Explainer(self.model, names, self._knowledge_if_here(), self.term_counts_)
+        topic_set = self.findings
         ours, theirs = (None if x is None else topic_set.index(x) for x in (topic, against))
-        why, index = explainer.explain(one_text(text), ours, terms, theirs)
+        why, index = self.explainer.explain(one_text(text), ours, terms, theirs)
         return why if index is None else replace(why, topic=topic_set.topics[index].id)
 
     def topic(self, topic: int | str) -> Topic:

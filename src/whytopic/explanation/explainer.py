@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -66,8 +67,7 @@ class Explainer:
         baseline += float(contributions[rest].sum()) - rival_baseline
         notes = [
             None if own.any() or against is not None else self._no_words(decomposed, topic),
-            self._correction(decomposed),
-            None if self.knowledge else self._missing_pack,
+            self.note(not np.array_equal(decomposed.baseline, self.model.scorer.table.baseline)),
         ]
         explanation = Explanation(
             text=text,
@@ -82,6 +82,16 @@ class Explainer:
         )
         return explanation, topic
 
+    def linker(self, topic: int) -> Linker:
+        name = self.names[topic]
+        return Linker(self.model, topic, name, self.knowledge, self.term_counts, self.trace)
+
+    def note(self, is_corrected: bool) -> str | None:
+        """What a reader must know of a text's baseline, and of the pack."""
+        example = "This text was one of the examples. Its baseline makes its answer the given one."
+        notes = [example] * bool(is_corrected) + [self._missing_pack] * (self.knowledge is None)
+        return " ".join(notes) or None
+
     def _parts(self, decomposed: Decomposition, topic: int) -> tuple[Array, float]:
         """The contributions to a topic's best column, and that column's baseline."""
         column = self._column(decomposed, topic)
@@ -94,13 +104,8 @@ class Explainer:
     def _passages(self, decomposed: Decomposition, topics: list[int]) -> list[Passage]:
         """Those that the topics' scores are the mean of; none for a text that is read whole."""
         columns = [self._column(decomposed, topic) for topic in topics]
-        is_used = decomposed.passage_weights[:, columns].any(axis=1)
+        is_used = np.asarray(decomposed.passage_weights[:, columns].any(axis=1))
         return list(compress(decomposed.passages, is_used)) if len(is_used) > 1 else []
-
-    def _correction(self, decomposed: Decomposition) -> str | None:
-        if np.array_equal(decomposed.baseline, self.model.scorer.table.baseline):
-            return None
-        return "This text was one of the examples. Its baseline makes its answer the given one."
 
     def _ties(
         self, concepts: Array, ours: tuple[int, Array], theirs: tuple[int | None, Array]
@@ -116,7 +121,7 @@ class Explainer:
             if side is None:
                 continue
             name, rows = self.names[side], np.flatnonzero(is_about & (amounts > 0))
-            linker = Linker(self.model, side, name, self.knowledge, self.term_counts, self.trace)
+            linker = self.linker(side)
             ties = dict(zip(rows.tolist(), linker.ties(concepts[rows].tolist()), strict=True))
             for row in np.flatnonzero(is_about).tolist():
                 found[row] = ties.get(row, Tie("against", [])), None if against is None else name
@@ -132,7 +137,7 @@ class Explainer:
     ) -> list[Evidence]:
         tokenizer = self.model.scorer.tokenizer
         mentions: dict[int, list[Mention]] = defaultdict(list)
-        for first, last in passages or [(0, len(text))]:
+        for first, last in passages or [Passage(0, len(text))]:
             for mention in tokenizer.mentions(text[first:last]):
                 moved = mention._replace(start=first + mention.start, end=first + mention.end)
                 mentions[mention.concept].append(moved)
@@ -140,20 +145,9 @@ class Explainer:
         for concept, amount, (tie, about) in zip(concepts.tolist(), amounts, ties, strict=True):
             term, found = tokenizer.lexicon.terms[concept], mentions[concept]
             spans = [(mention.start, mention.end) for mention in found]
-            written = " ".join(text[slice(*spans[0])].split()) if spans else term
-            is_guess = all(mention.guessed for mention in found)
-            is_reworded = not (is_guess or term.isalnum() or written.lower().startswith(term))
-            evidence.append(
-                Evidence(
-                    term,
-                    spans,
-                    float(amount),
-                    guess=written if found and is_guess else None,
-                    wording=written if is_reworded else None,
-                    about=about,
-                    **tie._asdict(),
-                )
-            )
+            guess, wording = spelling(text, term, spans, all(mention.guessed for mention in found))
+            said: dict[str, Any] = {"guess": guess, "wording": wording, "about": about}
+            evidence.append(Evidence(term, spans, float(amount), **said, **tie._asdict()))
         return evidence
 
     def _no_words(self, decomposed: Decomposition, topic: int) -> str:
@@ -180,10 +174,26 @@ class Explainer:
         )
 
 
+def spelling(
+    text: str, term: str, spans: list[tuple[int, int]], is_guess: bool
+) -> tuple[str | None, str | None]:
+    """The text's own words for a term: as the typo that it guesses at, or as another wording."""
+    if not spans or (term.isalnum() and not is_guess):
+        return None, None
+    written = " ".join(text[slice(*spans[0])].split())
+    if is_guess:
+        return written, None
+    return None, None if written.lower().startswith(term) else written
+
+
+def falls_short(label: str) -> str:
+    return f"The terms are those for the nearest label, {label}, which falls short."
+
+
 def _are_minor(contributions: Array) -> Array:
     """Whether each is a trifle beside the others of its sign."""
     is_minor = np.zeros(len(contributions), bool)
     for side in (np.maximum(contributions, 0), np.maximum(-contributions, 0)):
-        least = min(REASONS.minor_share * side.sum(), REASONS.minor_ratio * side.max(initial=0))
+        least = REASONS.minor_below(side.sum(), side.max(initial=0))
         is_minor |= (side > 0) & (side < least)
     return is_minor

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from whytopic.arrays import Array
+
 
 @dataclass(frozen=True)
 class ReasonSettings:
@@ -15,6 +19,9 @@ class ReasonSettings:
     # A minor term has less than these shares of its side's total and of its strongest term.
     minor_share: float = 0.06
     minor_ratio: float = 0.33
+
+    def minor_below(self, total: Array, strongest: Array) -> Array:
+        return np.asarray(np.minimum(self.minor_share * total, self.minor_ratio * strongest))
 
 
 REASONS = ReasonSettings()

@@ -99,10 +99,11 @@ def _time(figure: Figure, axes: Axes, contents: Json) -> None:
         else:
             axes.bar(periods, counts, bottom=below, color=colour, label=label)
             below += counts
-    hatched = {"fill": False, "hatch": "//", "edgecolor": _GREY, "lw": 0}
     for period in chart["partial"]:
         label = f"a partial {chart['every']}" * (period == chart["partial"][0])
-        axes.axvspan(period - 0.5, period + 0.5, label=label, **hatched)
+        axes.axvspan(
+            period - 0.5, period + 0.5, label=label, fill=False, hatch="//", ec=_GREY, lw=0
+        )
     ticks = range(0, len(periods), len(periods) // 7 + 1)
     axes.set_xticks(ticks, [chart["names"][tick] for tick in ticks])
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))

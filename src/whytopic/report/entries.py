@@ -1,15 +1,19 @@
 """The texts that a report lists, with their explanations and their places on the map."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
 
 from whytopic import analysis, progress
 from whytopic.discover.estimator import TopicModel
+from whytopic.explanation.briefs import Brief, Spans, briefs
 from whytopic.explanation.evidence import Evidence
-from whytopic.explanation.explanation import Explanation
-from whytopic.loading import Estimator
+from whytopic.explanation.explainer import falls_short
 from whytopic.report.masking import HIDDEN
 from whytopic.report.outline import Json, as_json
 from whytopic.report.predictions import Predictions
@@ -18,6 +22,7 @@ from whytopic.report.privacy import Redactor
 LONGEST_TEXT = 10_000  # characters
 
 _MASKED_BEYOND = 500  # so that the cut does not leave half an address readable
+_LONGEST_EXTRACT = 4_000
 _TERMS = 12
 _COORDINATE_BYTES = 24
 _LONGEST_ID = 80
@@ -38,22 +43,24 @@ class Entries:
     shown: Redactor
     texts: list[Json] = field(default_factory=list)
     reasons: list[Json] = field(default_factory=list)  # shared, since many texts have one word
-    _indices: dict[tuple[str, str], int] = field(default_factory=dict)
+    _indices: dict[int, int] = field(default_factory=dict)  # of the reasons, by their identity
 
     def fill(self, visible: list[str] | None, room: int, *, with_reasons: bool) -> None:
         """Take the sample's rows, and their `visible` texts, until `room` bytes are used up."""
-        model, sample = self.predictions.model, self.predictions.sample
-        for at, row in enumerate(sample.iter_rows(named=True)):
-            progress.report("Gathering the texts", at, len(sample))
+        rows = self.predictions.sample.rows(named=True)
+        if visible:
+            rows = rows[: bisect(list(accumulate(map(len, visible))), room)]
+        found = self._briefs(rows) if visible and with_reasons else []
+        explained = iter(found)
+        for at, row in enumerate(rows):
+            progress.report("Gathering the texts", at, len(rows))
             decisions: list[Json] = [{"score": score} for score in row["scores"] or [None]]
             entry, reasons = {"row": row["row"], "topics": row["topics"]}, len(self.reasons)
             if visible:
                 text = self.predictions.texts[row["row"]]
                 entry |= self._text(row, text, visible[at])
-                for rank, decision in enumerate(decisions if with_reasons else ()):
-                    topics = row["topics"][rank:]
-                    why = explained(model, text, topics, _TERMS)
-                    decision["why"] = self._why(why, topics, entry["text"])
+                for decision, brief in zip(decisions, explained, strict=False):
+                    decision["why"] = self._why(brief, text, entry)
             entry |= decisions[0] | ({"others": decisions[1:]} if decisions[1:] else {})
             room -= len(as_json([entry, self.reasons[reasons:]]).encode()) + _COORDINATE_BYTES
             if room < 0:
@@ -96,31 +103,65 @@ class Entries:
             marks["fileRow"] = self._file_rows[row["row"]]
         return {"text": visible[:LONGEST_TEXT]} | {name: v for name, v in marks.items() if v}
 
-    def _why(self, why: Explanation, topics: list[int], visible: str) -> Json:
-        evidence, label = [], self.names[topics[0]] if topics else why.subject
-        for item in why.strongest(None):
-            spans = [(start, end) for start, end in item.spans if end <= len(visible)]
-            # A term must not give away what the mask or the cut hides.
-            spans = [(start, end) for start, end in spans if HIDDEN not in visible[start:end]]
-            if spans and spans[0] == item.spans[0] and not item.minor:
-                amount = float(f"{item.contribution:.3g}")
-                evidence.append([self._reason(item, label), amount, spans])
-        figures = {"score": float(f"{why.score:.4g}"), "evidence": evidence}
-        return figures | ({"note": why.note} if why.note else {})
+    def _briefs(self, rows: list[Json]) -> list[Brief]:
+        """One for each topic of each row, and for the nearest topic of a row with none."""
+        progress.report("Explaining the texts")
+        model, texts = self.predictions.model, self.predictions.texts
+        pairs = [(texts[row["row"]], id_) for row in rows for id_ in row["topics"] or [-1]]
+        indices = {id_: index for index, id_ in enumerate(model.topic_names)}
+        topics = np.array([indices.get(id_, -1) for _, id_ in pairs], int)
+        return briefs(model.explainer, [text for text, _ in pairs], topics, _TERMS)
 
-    def _reason(self, item: Evidence, label: str) -> int:
-        sentence = item.sentence(label)
-        index = self._indices.setdefault((item.link, sentence), len(self.reasons))
+    @cached_property
+    def _labels(self) -> dict[int, str]:
+        """The topics' names as they are shown, by index."""
+        return dict(enumerate(map(self.names.__getitem__, self.predictions.model.topic_names)))
+
+    def _why(self, brief: Brief, text: str, entry: Json) -> Json:
+        why: Json = {"score": float(f"{brief.score:.4g}"), "evidence": []}
+        label, visible, found = self._labels.get(brief.topic), entry["text"], brief.evidence
+        if brief.passages and brief.passages[-1].end > LONGEST_TEXT:
+            visible, found = self._extract(brief, text)
+            why |= {"text": visible, "isExtract": True}
+        elif brief.passages:
+            why["passages"] = brief.passages
+        is_whole = len(visible) == len(text) and HIDDEN not in visible
+        for reason, amount, spans in found:
+            shown = spans if is_whole else [span for span in spans if _is_shown(span, visible)]
+            # A reason may quote the first mention, which must not give away what is hidden.
+            if shown and shown[0] == spans[0]:
+                index = self._reason(reason, label or "none of the labels")
+                why["evidence"].append([index, float(f"{amount:.3g}"), shown])
+        notes = [brief.note] if brief.note else []
+        if label and not entry["topics"]:
+            why["nearest"], notes = label, [falls_short(label), *notes]
+        return why | ({"note": " ".join(notes)} if notes else {})
+
+    def _extract(self, brief: Brief, text: str) -> tuple[str, list[tuple[Evidence, float, Spans]]]:
+        """The passages that a long text's score comes from, and the evidence within them."""
+        extract, shifts = "", []
+        for start, end in brief.passages:
+            if len(extract) < _LONGEST_EXTRACT:
+                margin = min(start, _MASKED_BEYOND)
+                shown = self.shown.text(text[start - margin : end + _MASKED_BEYOND])
+                extract += "\n\n" * bool(extract) + "… " * bool(start)
+                shifts.append((start, end, len(extract) - start))
+                extract += shown[margin:][: end - start]
+
+        def moved(spans: Spans) -> Spans:
+            return [(a + by, b + by) for a, b in spans for at, to, by in shifts if at <= a < to]
+
+        return extract, [(reason, amount, moved(spans)) for reason, amount, spans in brief.evidence]
+
+    def _reason(self, reason: Evidence, label: str) -> int:
+        index = self._indices.setdefault(id(reason), len(self.reasons))
         if index == len(self.reasons):
-            path = [[edge.origin, edge.phrase, edge.destination] for edge in item.path]
-            self.reasons.append(
-                {"term": item.term, "link": item.link, "sentence": sentence, "path": path}
-            )
+            path = [[edge.origin, edge.phrase, edge.destination] for edge in reason.path]
+            said = {"term": reason.term, "link": reason.link, "sentence": reason.sentence(label)}
+            closest = {"closest": vars(reason.closest)} if reason.closest else {}
+            self.reasons.append(said | {"path": path} | closest)
         return index
 
 
-def explained(
-    model: Estimator, text: str, topics: list[int], terms: int | None = None
-) -> Explanation:
-    """Why a text has the first of some topics, which may be a user's own answer."""
-    return model.explain(text, model.topic_names[topics[0]] if topics else None, terms=terms)
+def _is_shown(span: tuple[int, int], visible: str) -> bool:
+    return span[1] <= len(visible) and HIDDEN not in visible[span[0] : span[1]]

@@ -55,7 +55,7 @@ def masked(text: str) -> str:
     Spaces, punctuation and markup may stand between the digits. A library that knows each
     country's numbers would pass those that are foreign, mistyped or not phones.
     """
-    parts, done = [], 0
+    parts, done = list[str](), 0
     for start, end in _private_spans(text):
         start = max(start, done)
         parts += text[done:start], _ALPHANUMERIC.sub(HIDDEN, text[start:end])

@@ -11,7 +11,6 @@ from whytopic.analysis.summary import NO_GROUP
 from whytopic.analysis.tree import Branch, families, hierarchy
 from whytopic.analysis.trends import Timeline
 from whytopic.classify.estimator import TopicClassifier
-from whytopic.classify.labels import as_labels
 from whytopic.discover.estimator import TopicModel
 from whytopic.loading import Estimator
 from whytopic.report.axes import Axes
@@ -24,6 +23,7 @@ _COLOURS = """
     #3f7fdb #e8833a #2fa37c #d9548b #8e6bd8 #c9a227 #2aa7c4 #d6504a #7aa83b #a9744f
     #5c6fb1 #f0a3a0 #1f7f78 #b04bb5 #8fb8ee #8c8a2b #6fcfb0 #a83e5c #c3a1e6 #7d8b99
 """.split()  # noqa: SIM905
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 _MOST_IN_A_FULL_TREE = 20
 _MOST_FAMILIES = 20
 _MOST_PERIODS = 400
@@ -33,8 +33,7 @@ _GROUP_CHARACTERS = 200
 
 def as_json(value: Any) -> str:
     """JSON that cannot end the script element that holds it."""
-    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-    return text.replace("<", "\\u003c").encode(errors="replace").decode()
+    return _ENCODER.encode(value).replace("<", "\\u003c").encode(errors="replace").decode()
 
 
 def colour(topic: int) -> str:
@@ -61,7 +60,7 @@ def topic_list(topics: TopicModel, counts: pl.DataFrame, shown: Redactor) -> lis
 
 def tree(model: Estimator, topics: TopicModel, ids: pl.Series, shown: Redactor) -> list[Json]:
     """The labels under their own parents, or else the topics by similarity."""
-    labels = as_labels(model.labels) if isinstance(model, TopicClassifier) else ()
+    labels = model.taxonomy if isinstance(model, TopicClassifier) else ()
     members = ids.to_frame().with_row_index("row").explode("topics")
 
     def node(own: Json, children: list[Json]) -> Json:

@@ -47,11 +47,33 @@ class Decomposition(NamedTuple):
     passage_weights: Array  # passages by columns: the part that each has in the score
 
 
+class Support(NamedTuple):
+    """The positive contributions to one topic of each of some texts, strongest first."""
+
+    rows: Array  # the text of each
+    concepts: Array
+    amounts: Array
+    topics: Array  # of each text; -1 where it has no evidence and none was asked for
+    scores: Array
+    is_corrected: Array
+    sources: Array  # the text of each passage
+    is_used: Array  # whether the passage has a part in the score
+
+    @property
+    def ranks(self) -> Array:
+        return np.asarray(np.arange(len(self.rows)) - self.rows.searchsorted(self.rows))
+
+    def only(self, is_kept: Array) -> "Support":
+        rows, concepts, amounts = (column[is_kept] for column in self[:3])
+        return self._replace(rows=rows, concepts=concepts, amounts=amounts)
+
+
 class _TextScores(NamedTuple):
     scores: Scores  # by column
     sources: Array  # the text of each passage
     weights: Array  # of the passages in the pooling
     offsets: Array  # of the corrections that were found
+    corrected: Array  # the texts that have them
 
 
 @stored("scorer", tokenizer="reader")
@@ -91,35 +113,43 @@ class Scorer:
 
     def strongest(self, texts: Sequence[str], count: int) -> list[list[str]]:
         """For each text, the terms that add most to its best column."""
-        terms, head = self.tokenizer.lexicon.terms, self._head(texts)
+        terms = self.tokenizer.lexicon.terms
 
         def find(chunk: Sequence[str]) -> list[list[str]]:
-            scores, sources, weights, _ = self._text_scores(chunk, head)
-            tf, best = scores.tf, scores.raw.argmax(axis=1)
-            passages = np.repeat(np.arange(len(sources)), np.diff(tf.rows))
-            rows, columns = sources[passages], best[sources[passages]]
-            concepts, inverse = np.unique(tf.concepts, return_inverse=True)
-            factors = np.broadcast_to(
-                self.table.scale(tf) * weights, (len(sources), self.table.width)
-            )
-            amounts = (
-                tf.counts * factors[passages, columns] * self.table.rows(concepts)[inverse, columns]
-            )
-            cells, inverse = np.unique(rows * len(terms) + tf.concepts, return_inverse=True)
-            (rows, concepts), amounts = np.divmod(cells, len(terms)), np.bincount(inverse, amounts)
-            order = np.lexsort((-amounts, rows))
-            order = order[
-                (np.arange(len(order)) - rows.searchsorted(rows) < count) & (amounts[order] > 0)
-            ]
-            found: list[list[str]] = [[] for _ in best]
-            for row, concept in zip(rows[order].tolist(), concepts[order].tolist(), strict=True):
+            support = self.support(chunk, np.full(len(chunk), -1))
+            rows, concepts, *_ = support.only(support.ranks < count)
+            found: list[list[str]] = [[] for _ in support.topics]
+            for row, concept in zip(rows.tolist(), concepts.tolist(), strict=True):
                 found[row].append(terms[concept])
             return found
 
         return [words for chunk in self.tokenizer.by_chunk(find, texts) for words in chunk]
 
+    def support(self, chunk: Sequence[str], topics: Array) -> Support:
+        """What speaks for each text's topic, or for its best one where that is -1."""
+        scores, sources, weights, _, corrected = self._text_scores(chunk, self._head(chunk))
+        tf, table, texts = scores.tf, self.table, np.arange(len(chunk))
+        is_open = (table.column_topics == topics[:, None]) | (topics[:, None] < 0)
+        best = np.where(is_open, scores.raw, -np.inf).argmax(axis=1)
+        topics = np.where(scores.has_evidence, table.column_topics[best], topics)
+        passages = np.repeat(np.arange(len(sources)), np.diff(tf.rows))
+        rows, columns = sources[passages], best[sources[passages]]
+        concepts, inverse = np.unique(tf.concepts, return_inverse=True)
+        weights = np.broadcast_to(weights, (len(sources), table.width))
+        factors = (table.scale(tf) * weights)[passages, columns]
+        amounts = tf.counts * factors * table.rows(concepts)[inverse, columns]
+        cells, inverse = np.unique(rows * len(table) + tf.concepts, return_inverse=True)
+        (rows, concepts), amounts = np.divmod(cells, len(table)), np.bincount(inverse, amounts)
+        order = np.flatnonzero((amounts > 0) & (topics[rows] >= 0))
+        order = order[np.lexsort((-amounts[order], rows[order]))]
+        return Support(
+            *(rows[order], concepts[order], amounts[order]),
+            *(topics, scores.raw[texts, best], np.isin(texts, corrected)),
+            *(sources, weights[np.arange(len(sources)), best[sources]] > 0),
+        )
+
     def decompose(self, text: str) -> Decomposition:
-        columns, sources, weights, offsets = self._text_scores([text], None)
+        columns, sources, weights, offsets, _ = self._text_scores([text], None)
         tf, table = columns.tf, self.table
         factors = np.repeat(table.scale(tf) * weights, np.diff(tf.rows), axis=0)
         _, firsts, inverse = np.unique(tf.concepts, return_index=True, return_inverse=True)
@@ -155,13 +185,13 @@ class Scorer:
             scores = Scores(raw, np.logical_or.reduceat(scores.has_evidence, firsts), scores.tf)
         else:
             scores = self._column_scores(self.tokenizer.counts(packed), head)
-        offsets = scores.raw[:0]
+        offsets, rows = scores.raw[:0], sources[:0]
         if self.corrections:
             rows, found = self.corrections.find(packed)
             offsets = self.corrections.offsets[found]
             scores.raw[rows] += offsets
             scores.has_evidence[rows] = self.corrections.is_answered[found]
-        return _TextScores(scores, sources, weights, offsets)
+        return _TextScores(scores, sources, weights, offsets, rows)
 
     def _head(self, texts: Sequence[str]) -> Array | None:
         return self.table.head if len(texts) >= _MIN_TEXTS_FOR_HEAD else None

@@ -12,7 +12,7 @@ from whytopic.arrays import Array, Sparse, check_indices, runs
 from whytopic.compiled import kernel
 from whytopic.parallel import in_parallel
 from whytopic.stored import stored
-from whytopic.text.corpus import chunks
+from whytopic.text.corpus import PackedTexts, chunks
 from whytopic.text.hashing import MISSING
 from whytopic.text.identification import identify
 from whytopic.text.languages import LANGUAGES, skip_reason, unread_counts
@@ -54,6 +54,14 @@ class Mention(NamedTuple):
     start: int
     end: int
     guessed: bool
+
+
+class MentionColumns(NamedTuple):
+    rows: Array
+    concepts: Array
+    starts: Array
+    ends: Array
+    guessed: Array
 
 
 @stored("reader")
@@ -121,22 +129,29 @@ class Tokenizer:
 
         Spans are in characters. A skipped text has its mentions too, since it may be a label.
         """
-        tokens = self.lexicon.tokens(self.cleaned([text]))
-        starts, ends = tokens.words.starts, tokens.words.ends
-        if not text.isascii():
-            [source] = self.cleaned([text])
-            encoded = np.frombuffer(source.encode("utf-8", "surrogatepass"), np.uint8)
-            firsts = np.flatnonzero(encoded & 0xC0 != 0x80)
-            starts, ends = np.searchsorted(firsts, starts), np.searchsorted(firsts, ends)
-        parts = [(tokens.concepts, starts, ends, tokens.guessed)]
+        columns = (column.tolist() for column in self.mention_columns([text])[1:])
+        return [Mention(*row) for row in zip(*columns, strict=True)]
+
+    def mention_columns(self, texts: Sequence[str]) -> MentionColumns:
+        """The `mentions` of several texts: all their tokens, and then all their n-grams."""
+        packed = PackedTexts.of(self.cleaned(texts))
+        tokens = self.lexicon.tokens(packed)
+        rows = np.repeat(np.arange(len(texts)), np.diff(tokens.words.rows))
+        inner = np.flatnonzero(packed.buffer & 0xC0 == 0x80)  # bytes that start no character
+        offsets, starts, ends = (
+            at - inner.searchsorted(at)
+            for at in (packed.offsets, tokens.words.starts, tokens.words.ends)
+        )
+        starts, ends = starts - offsets[rows], ends - offsets[rows]
+        parts = [(rows, tokens.concepts, starts, ends, tokens.guessed)]
         if self.ngrams:
             stream = tokens.words.rows, tokens.concepts, gaps(tokens)
             found = occurrences(*stream, self.lexicon.counted, self._in_ngrams)
             ngrams = self.ngrams.find(found.keys)
             at = np.flatnonzero(ngrams != MISSING)
-            parts.append((ngrams[at], starts[found.firsts[at]], ends[found.lasts[at]], at < 0))
-        columns = (np.concatenate(column).tolist() for column in zip(*parts, strict=True))
-        return [Mention(*row) for row in zip(*columns, strict=True)]
+            firsts, lasts = found.firsts[at], found.lasts[at]
+            parts.append((rows[firsts], ngrams[at], starts[firsts], ends[lasts], at < 0))
+        return MentionColumns(*map(np.concatenate, zip(*parts, strict=True)))
 
     def concepts(self, text: str) -> list[int]:
         """The distinct concepts that count in a text."""

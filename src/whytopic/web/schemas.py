@@ -147,6 +147,9 @@ class Why(BaseModel):
     note: str | None
     nearest: str | None = Field(None, description="The label explained, where none applies.")
     against: str | None = Field(None, description="The label whose score is subtracted.")
+    passages: list[tuple[int, int]] = Field(
+        [], description="The start and end of those that a long text's score comes from."
+    )
 
 
 class RankedWhy(Why):

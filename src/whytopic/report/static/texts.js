@@ -129,14 +129,11 @@ export function textDialog(scope, explain, tools) {
         ...why,
         label: why.label ?? (entry.topics.length ? topic.name : null),
       });
-      if (entry.cut && !why.text)
-        view.append(
-          html(
-            "p",
-            { class: "quiet small" },
-            "Only the start of this long text is shown. All of it counts.",
-          ),
-        );
+      const part = why.isExtract
+        ? "These are the first passages of this long text that its score comes from."
+        : "Only the start of this long text is shown. All of it counts.";
+      if (entry.cut && (why.isExtract || !why.text))
+        view.append(html("p", { class: "quiet small" }, part));
     } catch (error) {
       view = html("p", { class: "notice problem", role: "alert" }, error.message);
     }

@@ -11,7 +11,7 @@ const signed = (amount) => `${amount < 0 ? "−" : "+"}${figure(Math.abs(amount)
 const figure = (amount) =>
   Math.abs(amount) >= 0.01 || !amount ? amount.toFixed(2) : amount.toPrecision(1);
 
-function passage({ text, evidence }) {
+function passage({ text, evidence, passages = [] }) {
   const characters = [...text]; // spans count code points, and a string's indexes do not
   const strongest = evidence.reduce((most, item) => Math.max(most, Math.abs(item.contribution)), 0);
   const spans = evidence
@@ -30,6 +30,18 @@ function passage({ text, evidence }) {
   });
   const parts = [];
   let place = 0;
+  /** The text between two marks, fainter outside the passages that the score comes from. */
+  function plain(from, to) {
+    const slice = (start, end) =>
+      characters.slice(Math.max(start, from), Math.min(end, to)).join("");
+    const faint = (words) => words && html("span", { class: "unused" }, words);
+    if (!passages.length) return slice(from, to);
+    const used = passages.map(([start, end], at) => [
+      faint(slice(passages[at - 1]?.[1] ?? 0, start)),
+      slice(start, end),
+    ]);
+    return [used, faint(slice(passages.at(-1)[1], to))];
+  }
   for (const { start, end, item } of marked) {
     const settings = {
       class: item.contribution < 0 && "against",
@@ -37,14 +49,16 @@ function passage({ text, evidence }) {
       "data-term": item.term,
       "--strength": Math.abs(item.contribution) / strongest,
     };
-    parts.push(characters.slice(place, start).join(""));
+    parts.push(plain(place, start));
     parts.push(html("mark", settings, characters.slice(start, end).join("")));
     place = end;
   }
-  parts.push(characters.slice(place).join(""));
+  parts.push(plain(place, characters.length));
   const legend = "The stronger a word's colour, the more it counts. A dotted one counts against.";
   return [
     html("p", { class: "passage scrolling", dir: "auto" }, parts),
+    passages.length > 0 &&
+      html("p", { class: "quiet small" }, "The score comes from the passages that are not faint."),
     marked.some(({ item }) => item.contribution < 0) && html("p", { class: "quiet small" }, legend),
   ];
 }
@@ -90,7 +104,10 @@ export function whyView(why) {
     passage(why),
     !shown.length && !why.note && html("p", { class: "quiet" }, nothing),
     shown.length > 0 && [
-      part("How the words lead there", graphView(why.label ?? why.nearest ?? "none of the labels", shown)),
+      part(
+        "How the words lead there",
+        graphView(why.label ?? why.nearest ?? "none of the labels", shown),
+      ),
       part("How the score adds up", reasons(why, shown)),
     ],
   );

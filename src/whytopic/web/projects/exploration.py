@@ -137,7 +137,7 @@ class Exploration:
             title = f"Topics in {self._store.parsing().name}"
             self._shown.write_report(path, ReportOptions(title, show_texts=name == "report.html"))
         else:
-            self._shown.write_rows(path)
+            self._shown.write_rows(path, with_label_columns=name == "label-columns.xlsx")
         return path
 
     def _result(self, state: State, packs: Packs) -> Result:

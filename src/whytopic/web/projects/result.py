@@ -12,7 +12,9 @@ import numpy as np
 import polars as pl
 
 from whytopic import Report, progress
+from whytopic.analysis.counting import with_indicators
 from whytopic.analysis.summary import Summary
+from whytopic.classify.examples import answers_in
 from whytopic.io.sampling import draw
 from whytopic.io.table import Table
 from whytopic.io.writing import open_output
@@ -58,10 +60,14 @@ class Result:
         report.contents = self._as_the_projects(report.contents)
         report.save(path)
 
-    def write_rows(self, path: Path) -> None:
+    def write_rows(self, path: Path, *, with_label_columns: bool) -> None:
         with open_output(path, self.table) as output:
             for batch, texts, known in self._batches():
-                output.write(batch, self._columns(texts, known))
+                columns = self._columns(texts, known)
+                if with_label_columns:
+                    answers = columns.get("topic_name", columns["topic"])
+                    columns = with_indicators(self.named.model, columns, answers)
+                output.write(batch, columns)
             if path.suffix == ".xlsx":
                 output.sheets.update(self._tables())
 
@@ -134,7 +140,19 @@ class Result:
             answers = self._known(texts, rows).items()
             return [(at, [names[label] for label in labels]) for at, labels in answers]
 
-        return Predictions.of(self.named.model, self.table, self.axes, known)
+        return Predictions.of(self.named.model, self.table, self.axes, known, self._checked())
+
+    def _checked(self) -> dict[int, list[str]] | None:
+        """The checked rows' labels. The file may call one by its name from before an edit."""
+        if not (column := self.state.started.settings.checked_column):
+            return None
+        state, now = self.state, self.named.names
+        first = {state.parts[part].name: state.root(part) for part in state.in_use}
+        ids = first | {name: id_ for id_, name in now.items()}
+        return {
+            row: [now[ids[name]] for name in names]
+            for row, _, names in answers_in(self.table, column, list(ids))
+        }
 
     def _as_the_projects(self, view: Json) -> Json:
         return with_project_ids(view, self.named.project_ids()) | {"noun": self.state.started.noun}

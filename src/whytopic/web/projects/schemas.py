@@ -20,6 +20,7 @@ from whytopic.web.schemas import (
 Download = Literal[
     "results.csv",
     "results.xlsx",
+    "label-columns.xlsx",
     "results.jsonl",
     "results.parquet",
     "model.whytopic",
@@ -29,7 +30,7 @@ Download = Literal[
 Row = Annotated[int, Field(ge=0)]
 Ids = Annotated[list[int], Field(max_length=limits.TOPICS)]
 
-AXIS_FIELDS = {"time_column", "group_column", "day_first"}
+AXIS_FIELDS = {"time_column", "group_column", "checked_column", "day_first"}
 
 
 class Parsing(RequestBody):
@@ -47,6 +48,9 @@ class ColumnFields(RequestBody):
     text_columns: Names = Field([], description="By default, the one that plainly has the texts.")
     time_column: Name | None = None
     group_column: Name | None = None
+    checked_column: Name | None = Field(
+        default=None, description="True labels of a random sample of rows, to correct the shares."
+    )
     day_first: bool | None = Field(default=None, description="How to read 03/04/2025.")
 
 

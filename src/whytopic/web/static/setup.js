@@ -49,6 +49,7 @@ export class Setup {
       text_columns: textColumns(),
       time_column: byId("time-column").value || null,
       group_column: byId("group-column").value || null,
+      checked_column: byId("checked-column").value || null,
       day_first: JSON.parse(byId("day-first").value),
     };
     if (!columns.text_columns.length) throw new Error("Choose the columns that have the texts.");
@@ -89,7 +90,7 @@ export class Setup {
     return ["classify", { ...shared, ...own }];
   }
 
-  #offerColumns({ text_columns, time_column, group_column }) {
+  #offerColumns({ text_columns, time_column, group_column, checked_column }) {
     const { columns, suggested } = this.#file;
     const texts = text_columns.length ? text_columns : suggested.text_columns;
     const choice = (value) => {
@@ -103,6 +104,7 @@ export class Setup {
     fill(byId("text-columns"), columns.map(choice));
     offer("time-column", time_column);
     offer("group-column", group_column);
+    offer("checked-column", checked_column);
   }
 
   #refresh() {
