@@ -67,6 +67,12 @@ class Strings:
         line = self.lines[self.offsets[index] : self.offsets[index + 1] - 1]
         return line.tobytes().decode("utf-8", "replace")
 
+    def take(self, indices: Array) -> list[str]:
+        """The strings at many indices, which is quicker than one by one."""
+        lines, starts, ends = self.lines.data, self.offsets[indices], self.offsets[indices + 1] - 1
+        spans = zip(starts.tolist(), ends.tolist(), strict=True)
+        return [str(lines[start:end], "utf-8", "replace") for start, end in spans]
+
     def __iter__(self) -> Iterator[str]:
         return iter(self.lines.tobytes().decode("utf-8", "replace").split("\n")[:-1])
 

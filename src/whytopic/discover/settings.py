@@ -103,6 +103,7 @@ class NamingSettings:
     common_terms: int = 300
     unknown_cosine: float = 0.5  # taken for a word with no vector, with the centroid
     broad_range: tuple[float, float] = (0.1, 0.4)  # of its first three terms' share of the scores
+    rare_share: float = 0.1  # of its texts; a name in far fewer counts as unused
     # The candidates: so many of its terms, of its phrases, and of the graph's subjects.
     own_terms: int = 6
     phrases: int = 12
@@ -116,6 +117,7 @@ class NamingSettings:
     familiar_frequency: float = 2e-5  # of a word that every reader knows
     noun_share: float = 0.25  # a noun has so many edges of a noun for each of another kind
     max_hyponyms: int = 100  # more earn nothing, so hubs have no advantage
+    hyponym_depth: int = 4
     max_domain_terms: int = 30
     # A subject must be this close to so many of the topic's first terms.
     witness_cosine: float = 0.35
@@ -139,27 +141,32 @@ class NamingSettings:
 class NameWeights:
     """A candidate name's score is the sum of these times its features."""
 
-    cosine: float = 7.0  # with the centroid of the topic's salient terms
-    common_cosine: float = 5.5  # with that of its commonest terms
-    coverage: float = 8.0  # how near the salient terms are to its words, by their weights
-    core_coverage: float = 2.8  # the same, with stress on exact matches of the first terms
-    f_measure: float = 7.0  # of its texts against the topic's
-    term_recall: float = 5.3  # the root of the share of the topic's texts with its rarest word
-    fragment: float = -0.8  # the share of its uses that are within a longer candidate
-    phrase: float = -1.0
-    third_term: float = -2.0
+    cosine: float = 6.8  # with the centroid of the topic's salient terms
+    common_cosine: float = 7.0  # with that of its commonest terms
+    coverage: float = 8.5  # how near the salient terms are to its words, by their weights
+    core_coverage: float = 3.8  # the same, with stress on exact matches of the first terms
+    f_measure: float = 6.7  # of its texts against the topic's
+    term_recall: float = 4.0  # the root of the share of the topic's texts with its rarest word
+    fragment: float = -0.5  # the share of its uses that are within a longer candidate
+    phrase: float = -0.6
+    third_term: float = -2.1
     function_word: float = -0.35  # times the square of their number
-    negation: float = 3.0
-    no_noun: float = -4.0
-    proper_noun: float = -2.9
-    capital: float = -1.6
+    negation: float = 4.0
+    no_noun: float = -3.0
+    proper_noun: float = -2.5
+    capital: float = -1.5
     # As far as the topic is narrow.
-    narrow_phrase: float = 2.7
-    common_word: float = -0.65  # the familiarity of a lone word in lower case
+    narrow_phrase: float = 2.0
+    common_word: float = -0.6  # the familiarity of a lone word in lower case
     # For a lone word, as far as the topic is broad.
     domain: float = 1.2
-    support: float = 11.0  # the root of the flow to it from the salient terms
-    wide_coverage: float = 8.0  # how near those are to it, all alike
+    support: float = 6.0  # the root of the flow to it from the salient terms
+    wide_coverage: float = 11.5  # how near those are to it, all alike
+    generality: float = 0.4
+    corpus_cosine: float = -3.5
+    # Texts on a special subject name it, whereas those on a general one need not.
+    unused: float = -1.5
+    general_unused: float = 0.55
 
 
 CLUSTERING = ClusteringSettings()

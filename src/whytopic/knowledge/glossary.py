@@ -61,7 +61,7 @@ class Glossary:
         """The senses of each of these concepts, with their definitions tokenized."""
         bounds = self.concepts.searchsorted(np.array([concepts, np.add(concepts, 1)], np.int32))
         rows = [row for first, end in bounds.T.tolist() for row in range(first, end)]
-        texts = [self.texts[definition] for definition in self.definitions[rows].tolist()]
+        texts = self.texts.take(self.definitions[rows])
         tokens = lexicon.tokens(texts)
         weights = salience[tokens.concepts] * lexicon.counted[tokens.concepts]
         weighted = vectors.of(tokens.concepts) * weights[:, None]

@@ -64,6 +64,7 @@ def described_candidates(
     is_phrase = lengths + phrases.function_words > 1
     has_capital = np.array([spelling != spelling.lower() for spelling in phrases.spellings], bool)
     as_subject = np.interp(narrowness, NAMING.broad_range, [1, 0]) * ~is_phrase
+    as_unused = as_subject * np.exp(-phrases.uses / max(size, 1) / NAMING.rare_share)
     features = {
         "cosine": cosines[0],
         "common_cosine": cosines[1],
@@ -82,6 +83,10 @@ def described_candidates(
         "wide_coverage": as_subject * nearness.sum(axis=1) / max(len(scores), 1),
         "proper_noun": priors.is_proper[terms].any(axis=1),
         "capital": has_capital,
+        "generality": as_subject * priors.generality[terms[:, 0]],
+        "unused": as_unused,
+        "general_unused": as_unused * priors.generality[terms[:, 0]],
+        "corpus_cosine": as_subject * (vectors @ profiler.corpus_direction),
         "domain": as_subject * priors.domain[terms[:, 0]],
         "support": as_subject * np.sqrt((terms[:, :1] == above.concepts) @ above.amounts),
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -22,7 +22,6 @@ from whytopic.discover.topic_set import TopicSet
 from whytopic.errors import InputError
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.text.hashing import MISSING
-from whytopic.text.tokenizer import Tokenizer
 
 _ADDED_WORDS = 5
 _PATHS = 5
@@ -45,36 +44,36 @@ def describe_topics(
     A method may bring `words` of its own. `merged` has the names for topics that had several parts.
     """
     profiler, topics = _profiler(topic_set, knowledge), list(topic_set.topics)
-    profiles = {index: profiler.profile([index]) for index in indices}
-    candidates = {index: ranked_candidates(profiler, p) for index, p in profiles.items()}
-    to_name = {
-        i for i in profiles if not (topics[i].name if keep_names else topics[i].named_by_user)
-    }
+    indices, offers = list(indices), []
+    for index in indices:
+        topic, profile = topics[index], profiler.profile([index])
+        candidates = ranked_candidates(profiler, profile)
+        topics[index] = _with_words(topic, profiler, profile, candidates, (words or {}).get(index))
+        if not (topic.name if keep_names else topic.named_by_user):
+            names = _names(topics[index], is_vague(profile), candidates)
+            offers.append((-candidates.scores.max(initial=0), index, merged[index] if merged else names))
+    to_name = {index for _, index, _ in offers}
     kept = (topic.name for index, topic in enumerate(topics) if index not in to_name)
     taken = TakenNames(kept, knowledge.vectors.dimensions)
     # Of two topics that want one name, the one that it suits better gets it.
-    for index in sorted(profiles, key=lambda index: -candidates[index].scores.max(initial=0)):
-        topic = _with_words(
-            topics[index], profiler, profiles[index], candidates[index], (words or {}).get(index)
-        )
-        if index in to_name:
-            names = merged[index] if merged else _names(topic, profiles[index], candidates[index])
-            topic = replace(topic, name=taken.take(_by_namer(namer, topic, names)))
-        topics[index] = topic
-    return with_paths(replace(topic_set, topics=topics), profiles, knowledge)
+    for _, index, names in sorted(offers):
+        name = taken.take(_by_namer(namer, topics[index], names))
+        topics[index] = replace(topics[index], name=name)
+    return with_paths(replace(topic_set, topics=topics), indices, knowledge)
 
 
-def with_paths(topic_set: TopicSet, indices: Iterable[int], knowledge: Knowledge) -> TopicSet:
+def with_paths(topic_set: TopicSet, indices: list[int], knowledge: Knowledge) -> TopicSet:
     """The topic set with the paths from some topics' words to their names, as those now are."""
     topics, label_concepts = list(topic_set.topics), list(topic_set.model.label_concepts)
-    tokenizer = Tokenizer(topic_set.model.scorer.tokenizer.lexicon)
-    for index in indices:
-        topic = topics[index]
-        found = tokenizer.lexicon.find_all(topic.words)
-        top, named = found[found != MISSING].tolist(), tokenizer.concepts(topic.name)
+    lexicon = topic_set.model.scorer.tokenizer.lexicon
+    words = iter(lexicon.find_all(w for index in indices for w in topics[index].words).tolist())
+    names = lexicon.tokens([topics[index].name for index in indices])
+    for index, (first, end) in zip(indices, pairwise(names.words.rows), strict=True):
+        top = [concept for concept in islice(words, len(topics[index].words)) if concept != MISSING]
+        named = [concept for concept in names.concepts[first:end].tolist() if lexicon.counted[concept]]
         paths = knowledge.paths([concept for concept in top if concept not in named], named)
         label_concepts[index] = list(dict.fromkeys(named + top[:_GOAL_WORDS]))
-        topics[index] = replace(topic, paths=sorted(filter(None, paths), key=len)[:_PATHS])
+        topics[index] = replace(topics[index], paths=sorted(filter(None, paths), key=len)[:_PATHS])
     model = replace(topic_set.model, label_concepts=label_concepts)
     return replace(topic_set, model=model, topics=topics)
 
@@ -127,8 +126,8 @@ def _with_words(
     return replace(topic, words=words, added=[lexicon.terms[concept] for concept in added])
 
 
-def _names(topic: Topic, profile: Profile, candidates: Candidates) -> Iterator[Name]:
-    if is_vague(profile):
+def _names(topic: Topic, vague: bool, candidates: Candidates) -> Iterator[Name]:
+    if vague:
         yield Name(_VAGUE)
     yield from own_names(candidates)
     yield Name(" and ".join(topic.words[:2]) or "topic")

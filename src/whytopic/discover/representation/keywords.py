@@ -27,7 +27,7 @@ def top_terms(profiler: Profiler, profile: Profile) -> list[int]:
     )
     gains = scores * profile.uses(concepts) ** KEYWORDS.frequency_power * fit
     shortlist = np.argsort(-gains, kind="stable")[: KEYWORDS.shortlist]
-    terms = [profiler.lexicon.terms[concept] for concept in concepts[shortlist].tolist()]
+    terms = profiler.lexicon.terms.take(concepts[shortlist])
     shapes = [
         KEYWORDS.phrase_boost if " " in term else KEYWORDS.short_word_boost if len(term) < 3 else 1
         for term in terms
@@ -74,22 +74,22 @@ def is_vague(profile: Profile) -> bool:
 def distinct(concepts: Array, lexicon: Lexicon, knowledge: Knowledge, count: int) -> list[int]:
     """The first concepts that do not repeat an earlier one."""
     vectors = knowledge.vectors.of(concepts)
-    cosines = np.einsum("ik,jk->ij", vectors, vectors)
-    terms = [lexicon.terms[concept] for concept in concepts]
+    cosines, terms = (vectors @ vectors.T).tolist(), lexicon.terms.take(concepts)
     kept: list[int] = []
     for new, term in enumerate(terms):
         if len(kept) == count:
             break
-        if not any(are_redundant(term, terms[old], cosines[new, old]) for old in kept):
+        if not any(are_redundant(term, terms[old], cosines[new][old]) for old in kept):
             kept.append(new)
     return [int(concepts[index]) for index in kept]
 
 
 def are_redundant(one: str, other: str, cosine: float) -> bool:
+    if cosine >= KEYWORDS.synonym_cosine or one[0] != other[0]:
+        return cosine >= KEYWORDS.synonym_cosine
     shorter, longer = sorted((one, other), key=len)
     return bool(
-        cosine >= KEYWORDS.synonym_cosine
-        or (
+        (
             cosine >= KEYWORDS.same_stem_cosine
             and longer.startswith(shorter[: KEYWORDS.stem_letters])
         )

@@ -149,5 +149,6 @@ class _Speller:
             return cased[pair] * (1 if pair[1] == form else PHRASES.capital_votes)
 
         doubt, best = min(cased, key=lambda pair: (pair[0], -votes(pair)))
-        is_shouted = doubt and best.isupper() and len(best) > PHRASES.acronym_letters
+        longest = max(best.split(), key=len)
+        is_shouted = doubt and longest.isupper() and len(longest) > PHRASES.acronym_letters
         return form if is_shouted or (doubt == 2 and best == best.capitalize()) else best

@@ -24,6 +24,7 @@ class NamePriors(NamedTuple):
     noun: Array  # the log odds of its being one, as its edges tell
     is_no_noun: Array  # it is a verb, an adjective or an inflected form, and seldom a noun
     breadth: Array  # the log of the number of its kinds
+    generality: Array  # the same with the kinds of those, and so on, but without its context's terms
     domain: Array  # the log of the number of terms that are used in its context
     familiarity: Array  # the log of its frequency, up to that of a word that every reader knows
     is_proper: Array  # a person or a place is seldom what a whole topic is about
@@ -46,7 +47,14 @@ def name_priors(knowledge: Knowledge) -> NamePriors:
     as_noun = kinds + field + broader + edges(ends, "PartOf")
     as_other = edges(ends, "MannerOf")
     as_other += edges(starts, "MannerOf", "SimilarTo", "DerivedFrom", "FormOf")
+    is_a = np.flatnonzero(graph.relations == RELATION_IDS["IsA"])
+    lower, upper, below = starts[is_a], ends[is_a], np.zeros(graph.size)
+    shares = graph.weights[is_a].astype(np.float64)
+    shares /= np.maximum(np.bincount(lower, shares)[lower], 1)
+    for _ in range(NAMING.hyponym_depth):
+        below = np.bincount(upper, shares * (1 + below[lower]), graph.size)
     return NamePriors(
+        generality=np.log1p(np.minimum(below, NAMING.max_hyponyms)),
         noun=np.log((as_noun + 0.2) / (as_noun + as_other + 2) / 0.1),
         is_no_noun=as_noun < NAMING.noun_share * as_other,
         breadth=np.log1p(np.minimum(kinds + 3 * field, NAMING.max_hyponyms)),

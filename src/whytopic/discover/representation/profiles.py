@@ -78,8 +78,8 @@ class Profiler:
         """Single terms as phrases, in the texts' own spelling where that is known."""
         terms, count = np.full((len(concepts), PHRASES.terms), MISSING), len(concepts)
         terms[:, 0] = concepts
-        pairs = zip(phrase_keys(concepts).tolist(), concepts.tolist(), strict=True)
-        spellings = [self._spellings.get(key) or self.lexicon.terms[term] for key, term in pairs]
+        keys, lemmas = phrase_keys(concepts).tolist(), self.lexicon.terms.take(concepts)
+        spellings = list(map(self._spellings.get, keys, lemmas))
         counts = profile.uses(concepts), self.term_counts.totals[concepts]
         none = np.zeros(count, int)
         return Phrases(np.array(spellings, object), terms, none, none > 0, *counts)
