@@ -48,10 +48,12 @@ nav:
   - Methods:
       - Classification: methods/classification.md
       - Discovery: methods/discovery.md
+      - Names and reasons: methods/names-and-reasons.md
   - Benchmarks:
       - Summary: benchmarks/index.md
       - Classification: benchmarks/classification.md
       - Discovery: benchmarks/discovery.md
+      - Names and reasons: benchmarks/names.md
       - Counts: benchmarks/counts.md
       - Speed: benchmarks/speed.md
       - Packs: benchmarks/packs.md

@@ -6,6 +6,7 @@ import importlib
 SECTIONS = (
     "classification",
     "discovery",
+    "names",
     "counts",
     "robustness",
     "graph",

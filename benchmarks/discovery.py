@@ -1,11 +1,10 @@
-"""Topic discovery: groups, their number, their stability, their names and their words.
+"""Topic discovery: groups, their number, their stability and their words.
 
 Set WHYTOPIC_BERTOPIC=1 to add BERTopic's row, which takes several minutes.
 """
 
 import os
 import warnings
-from collections import Counter
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
@@ -18,18 +17,12 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.corpora import SHARED, Corpus, load
-from benchmarks.peers import embeddings, encoder
+from benchmarks.peers import embeddings
 from benchmarks.tables import corpus_heading, corpus_row, heading, row
 from whytopic import TopicModel
 from whytopic.errors import WhytopicWarning
 from whytopic.evaluate import agreement, diversity, npmi
 
-# The built-in pack owes nothing to either.
-JUDGES = {
-    "intfloat/e5-small-v2": "query: ",
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "",
-}
-NAMED = ("bbc", "agnews", "20ng", "dbpedia")
 SEEDS = range(3)
 TOP = 10
 
@@ -103,18 +96,6 @@ def seed_mean(corpus: Corpus) -> float:
     return np.mean([agreement(corpus.groups, topics).v_measure for topics in runs])
 
 
-def rightly_named(corpus: Corpus, judge: str) -> float:
-    """The share of topics whose name is nearest to the label that most of their texts have."""
-    model = fitted(corpus, count(corpus), 0)
-    names, labels = (
-        encoder(judge).encode([JUDGES[judge] + text for text in texts], normalize_embeddings=True)
-        for texts in ([topic.name for topic in model.topics_], corpus.labels)
-    )
-    nearest = np.array(corpus.labels)[(names @ labels.T).argmax(axis=1)]
-    majorities = [Counter(corpus.gold[model.labels_ == t.id]).most_common(1) for t in model.topics_]
-    return 100 * np.mean(nearest == [label for [(label, _)] in majorities])
-
-
 def numberbatch_coherence(topics: list[list[str]]) -> float:
     """The mean cosine over pairs of a topic's words, of those that the excerpt has."""
     vectors, means = _numberbatch(), []
@@ -155,10 +136,6 @@ def run() -> None:
     corpus_row("gold labels", count, ".0f")
     for name, system in slow.items():
         corpus_row(f"{name}'s AMI", lambda c, s=system: agreement(c.groups, s(c).topics).ami, ".3f")
-
-    corpus_heading("Topics whose name is nearest to their majority label (%)", NAMED)
-    for judge in JUDGES:
-        corpus_row(judge.split("/")[1], lambda c, j=judge: rightly_named(c, j), ".0f", NAMED)
 
     for title, measure in {
         "NPMI of the top words": lambda words, corpus: npmi(words, corpus.texts).mean(),

@@ -6,7 +6,6 @@ import numpy as np
 
 from benchmarks import peers
 from benchmarks.classification import accuracy, unfitted
-from benchmarks.corpora import Corpus
 from benchmarks.tables import corpus_heading, corpus_row
 from whytopic import Knowledge
 from whytopic.arrays import Strings
@@ -34,15 +33,6 @@ def encoders_alone() -> Knowledge:
     return without_edges(Knowledge.load(folder))
 
 
-def share_with_a_path(corpus: Corpus) -> float:
-    classifier = unfitted(corpus)
-    rows = np.random.default_rng(0).choice(len(corpus.texts), 200, replace=False)
-    links = [
-        item.link for row in rows for item in classifier.explain(corpus.texts[row]).strongest(5)
-    ]
-    return 100 * np.isin(links, ["label", "path"]).mean()
-
-
 def run() -> None:
     packs = {
         "vectors alone": encoders_alone(),
@@ -57,5 +47,3 @@ def run() -> None:
             f"fitted: {name}",
             lambda c, pack=pack: accuracy(unfitted(c, knowledge=pack).fit(c.texts), c),
         )
-    corpus_heading("A text's five strongest words that have a path or are the label (%)")
-    corpus_row("no fit", share_with_a_path)

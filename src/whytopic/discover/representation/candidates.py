@@ -43,18 +43,19 @@ def described_candidates(
     start = _Flow(profile.concepts[is_known], profile.weights[is_known])
     above = _upward(profiler, start)
     own, subjects = profile.concepts[: NAMING.own_terms], _subjects(profiler, profile, start, above)
-    words = profiler.words(np.append(own, subjects[~np.isin(subjects, own)]), profile)
-    phrases = Phrases(*map(np.concatenate, zip(words, profile.phrases, strict=True)))
+    lone = profiler.words(np.append(own, subjects[~np.isin(subjects, own)]), profile)
+    phrases = Phrases(*map(np.concatenate, zip(lone, profile.phrases, strict=True)))
 
     is_term = phrases.terms != MISSING
     terms, lengths = np.where(is_term, phrases.terms, phrases.terms[:, :1]), is_term.sum(axis=1)
-    each = profiler.knowledge.vectors.of(terms.ravel()).reshape(*terms.shape, profile.centroid.size)
-    vectors = unit_rows(np.einsum("it,itk->ik", profiler.salience[terms] * is_term, each))
+    words, places = np.unique(terms, return_inverse=True)
+    each = profiler.knowledge.vectors.of(words)
+    vectors = unit_rows(np.einsum("it,itk->ik", profiler.salience[terms] * is_term, each[places]))
     directions = np.array([profile.centroid, profiler.direction(profile.counts, profile.index)])
     cosines = np.where(vectors.any(axis=1), directions @ vectors.T, NAMING.unknown_cosine)
     # How near each of the topic's terms is to the candidate's nearest one.
-    is_same = terms[..., None] == profile.concepts
-    nearness = np.maximum(each @ profile.vectors.T, is_same).max(axis=1)
+    nearness = np.maximum(each @ profile.vectors.T, words[:, None] == profile.concepts)
+    nearness = nearness[places].max(axis=1)
     is_within = (terms[:, None, :, None] == terms[None, :, None, :]).any(axis=3).all(axis=2)
     in_longer = (is_within & (lengths > lengths[:, None])) * phrases.uses
 
@@ -69,7 +70,7 @@ def described_candidates(
         "cosine": cosines[0],
         "common_cosine": cosines[1],
         "coverage": nearness @ profile.weights,
-        "core_coverage": nearness**3 @ scores**2 / (scores @ scores + 1e-12),
+        "core_coverage": (nearness * nearness * nearness) @ scores**2 / (scores @ scores + 1e-12),
         "f_measure": 2 * phrases.uses / (size + phrases.totals + 1e-12),
         "term_recall": np.sqrt(profile.uses(terms).min(axis=1) / max(size, 1)),
         "fragment": np.minimum(in_longer.max(axis=1, initial=0) / (phrases.uses + 1), 1),

@@ -51,7 +51,9 @@ def describe_topics(
         topics[index] = _with_words(topic, profiler, profile, candidates, (words or {}).get(index))
         if not (topic.name if keep_names else topic.named_by_user):
             names = _names(topics[index], is_vague(profile), candidates)
-            offers.append((-candidates.scores.max(initial=0), index, merged[index] if merged else names))
+            offers.append(
+                (-candidates.scores.max(initial=0), index, merged[index] if merged else names)
+            )
     to_name = {index for _, index, _ in offers}
     kept = (topic.name for index, topic in enumerate(topics) if index not in to_name)
     taken = TakenNames(kept, knowledge.vectors.dimensions)
@@ -70,7 +72,9 @@ def with_paths(topic_set: TopicSet, indices: list[int], knowledge: Knowledge) ->
     names = lexicon.tokens([topics[index].name for index in indices])
     for index, (first, end) in zip(indices, pairwise(names.words.rows), strict=True):
         top = [concept for concept in islice(words, len(topics[index].words)) if concept != MISSING]
-        named = [concept for concept in names.concepts[first:end].tolist() if lexicon.counted[concept]]
+        named = [
+            concept for concept in names.concepts[first:end].tolist() if lexicon.counted[concept]
+        ]
         paths = knowledge.paths([concept for concept in top if concept not in named], named)
         label_concepts[index] = list(dict.fromkeys(named + top[:_GOAL_WORDS]))
         topics[index] = replace(topics[index], paths=sorted(filter(None, paths), key=len)[:_PATHS])

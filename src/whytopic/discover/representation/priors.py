@@ -24,7 +24,9 @@ class NamePriors(NamedTuple):
     noun: Array  # the log odds of its being one, as its edges tell
     is_no_noun: Array  # it is a verb, an adjective or an inflected form, and seldom a noun
     breadth: Array  # the log of the number of its kinds
-    generality: Array  # the same with the kinds of those, and so on, but without its context's terms
+    generality: (
+        Array  # the same with the kinds of those, and so on, but without its context's terms
+    )
     domain: Array  # the log of the number of terms that are used in its context
     familiarity: Array  # the log of its frequency, up to that of a word that every reader knows
     is_proper: Array  # a person or a place is seldom what a whole topic is about

@@ -1,0 +1,60 @@
+"""Topic names against the gold labels' wording, and the kinds of reason that words are given.
+
+Set WHYTOPIC_NAMES=1 to list the names too, so that they can be read.
+"""
+
+import os
+import warnings
+from collections import Counter
+from functools import cache
+
+import numpy as np
+
+from benchmarks.corpora import BROAD, NARROW, Corpus, load
+from benchmarks.discovery import count, fitted
+from benchmarks.peers import embeddings
+from benchmarks.tables import corpus_heading, corpus_row, heading, row
+from whytopic import TopicClassifier
+from whytopic.discover.topic import Topic
+from whytopic.errors import WhytopicWarning
+
+JUDGE = "sentence-transformers/all-mpnet-base-v2"
+
+
+def majorities(corpus: Corpus) -> list[tuple[Topic, str, float]]:
+    """Each topic, with its commonest gold label and that label's share of its texts."""
+    model = fitted(corpus, count(corpus), 0)
+    tops = (Counter(corpus.gold[model.labels_ == t.id]).most_common(1)[0] for t in model.topics_)
+    return [(t, label, n / t.size) for t, (label, n) in zip(model.topics_, tops, strict=True)]
+
+
+def name_cosine(corpus: Corpus) -> float:
+    """The mean cosine of name and label, over the topics where a label has half of the texts."""
+    pairs = [(topic.name, label) for topic, label, share in majorities(corpus) if share >= 0.5]
+    names, labels = (embeddings(list(side), JUDGE) for side in zip(*pairs, strict=True))
+    return float(np.mean(np.sum(names * labels, axis=1)))
+
+
+@cache
+def links(corpus: Corpus) -> list[str]:
+    """The links of the three strongest words of 100 texts, but for minor ones, with no fit."""
+    classifier = TopicClassifier(corpus.labels)
+    rows = np.random.default_rng(0).choice(len(corpus.texts), 100, replace=False)
+    explained = (classifier.explain(corpus.texts[row], terms=3) for row in rows)
+    return [item.link for why in explained for item in why.strongest(3) if not item.minor]
+
+
+def run() -> None:
+    warnings.simplefilter("ignore", WhytopicWarning)
+    for kind, names in {"broad": BROAD, "narrow": NARROW}.items():
+        corpus_heading(f"Cosine of a topic's name with its majority label, {kind} corpora", names)
+        corpus_row("whytopic", name_cosine, ".2f", names)
+        corpus_heading(f"Kinds of reason with no fit, {kind} corpora (%)", names)
+        for link in ("label", "path", "similar", "weak"):
+            corpus_row(
+                link, lambda c, x=link: 100 * links(c).count(x) / len(links(c)), ".0f", names
+            )
+    for name in (BROAD + NARROW) * bool(os.environ.get("WHYTOPIC_NAMES")):
+        heading(name, ["majority label", "share", "name", "top words"])
+        for topic, label, share in majorities(load(name)):
+            row(label, f"{share:.1f}", topic.name, ", ".join(topic.words[:5]))
