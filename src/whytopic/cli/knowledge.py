@@ -26,11 +26,12 @@ def install(
     sources: Annotated[
         list[str],
         Argument(
-            help="conceptnet, wordnet, or tables of term, relation, term. Several are joined."
+            help="multilingual; or conceptnet, wordnet and tables of term, relation, term, "
+            "which are joined."
         ),
     ],
-    language: Annotated[str, Option(help="de, en, es, fr, it, nl, pt or ru.")] = "en",
-    name: Annotated[str | None, Option(help="The pack's name.  [default: conceptnet-en]")] = None,
+    language: Annotated[str, Option(help="A code such as fr. For multilingual, several: de,es,zh.")] = "en",
+    name: Annotated[str | None, Option(help="The pack's name.  [default: from the sources]")] = None,
     assertions: Annotated[
         str | None, Option(help="ConceptNet's dump: a file or an address.  [default: 5.7]")
     ] = None,
@@ -87,7 +88,7 @@ def list_packs(as_json: AsJson = False) -> None:
     print_table(
         ["name", "language", "terms", "edges", "MB"],
         [
-            (r["name"], r["language"], f"{r['terms']:,}", f"{r['edges']:,}", r["megabytes"])
+            (r["name"], ",".join(r["languages"]), f"{r['terms']:,}", f"{r['edges']:,}", r["megabytes"])
             for r in rows
         ],
     )
@@ -111,7 +112,7 @@ def info(
         return
     about = knowledge.info
     lines = [
-        f"{about.name} ({about.language}): {_sizes(knowledge)}",
+        f"{about.name} ({', '.join(summary['languages'])}): {_sizes(knowledge)}",
         f"folder: {summary['folder']} ({summary['megabytes']} MB)",
         f"checksum: {about.checksum}",
         *(f"\n{credit}\n{credit.notice}" for credit in about.credits),
@@ -162,6 +163,7 @@ def _sizes(knowledge: "Knowledge") -> str:
 
 def _summary(knowledge: "Knowledge", folder: Path) -> dict[str, Any]:
     return asdict(knowledge.info) | {
+        "languages": list(knowledge.lexicon.languages or [knowledge.info.language]),
         "terms": len(knowledge.lexicon),
         "edges": len(knowledge.graph),
         "vectors": len(knowledge.vectors.codes),

@@ -11,12 +11,11 @@ import filelock
 
 from whytopic import progress
 from whytopic.errors import InputError
-from whytopic.knowledge.build.builder import build_pack
 from whytopic.knowledge.build.draft import UnusableFileError
 from whytopic.knowledge.home import BUILT_IN, home_folder, installed_packs, packs_folder
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.pack import MANIFEST, Pack, arrays_folder, write_pack
-from whytopic.knowledge.request import InstallRequest, Location
+from whytopic.knowledge.request import MULTILINGUAL, InstallRequest, Location, MultilingualRequest
 from whytopic.stored import DAMAGE
 
 _NAME = re.compile(r"\w(?:[\w.-]{0,78}\w)?")
@@ -38,10 +37,13 @@ def install_pack(
     r"""Build a knowledge pack in the user's data folder, and open it.
 
     It needs the `packs` extra. `install_pack("conceptnet")` downloads ConceptNet and Numberbatch.
+    `install_pack("multilingual", language="de,es")` adds those languages to the built-in pack.
 
     Args:
         *sources: "conceptnet", "wordnet" or tables of `term, relation, term`; several are joined.
-        language: The code of the pack's language, such as "fr".
+            Or "multilingual" alone.
+        language: The code of the pack's language, such as "fr"; for "multilingual", several
+            between commas.
         name: By default, the sources and the language, as in "conceptnet-en".
         assertions: A file or a URL to use instead of ConceptNet's own dump.
         vectors: A file or a URL to use instead of Numberbatch's own.
@@ -70,7 +72,8 @@ def install_pack(
         [poodle] is a kind of [dog]
         >>> remove_pack("pets-example")
     """
-    request = InstallRequest(sources, language, assertions, vectors, encoder, wordnet, refine)
+    kind = MultilingualRequest if MULTILINGUAL in sources else InstallRequest
+    request = kind(sources, language, assertions, vectors, encoder, wordnet, refine)
     name = request.default_name if name is None else name
     folder = _folder_of(name)
     with _install_lock():
@@ -80,7 +83,7 @@ def install_pack(
                 "--replace, which changes the results of whatever uses that pack."
             )
         try:
-            pack = build_pack(request.recipe(name))
+            pack = request.build(name)
         except UnusableFileError as error:
             for download in request.downloads.values():
                 if download.path == error.path:

@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import TypeAlias
 
 from whytopic.errors import InputError
-from whytopic.knowledge.build.builder import DIMENSIONS, Recipe
+from whytopic.knowledge.build.builder import DIMENSIONS, Recipe, build_pack
 from whytopic.knowledge.build.conceptnet import ConceptNet
 from whytopic.knowledge.build.draft import EdgeTable, GraphSource, VectorSource
 from whytopic.knowledge.build.encoder import Encoder
 from whytopic.knowledge.build.language import Language
+from whytopic.knowledge.build.multilingual import ENCODER, build_multilingual
 from whytopic.knowledge.build.numberbatch import Numberbatch
 from whytopic.knowledge.build.wordnet import DEBIAN_FOLDER, WordNet
 from whytopic.knowledge.download import Download, is_url
 from whytopic.knowledge.home import home_folder
+from whytopic.knowledge.pack import Pack
 from whytopic.knowledge.triples import read_triples
 
 Location: TypeAlias = str | os.PathLike[str]
@@ -34,7 +36,10 @@ ALL_VECTORS = (
     "https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-19.08.txt.gz"
 )
 
+MULTILINGUAL = "multilingual"
+_ALIASES = {"no": "nb", "bs": "sh", "hr": "sh", "sr": "sh"}
 _CONCEPTNET, _WORDNET = "conceptnet", "wordnet"
+_ONE_LANGUAGE_PACKS = ("de", "en", "es", "fr", "it", "nl", "pt", "ru")
 _MAX_ENCODED = 140_000  # terms; encoding is the slow step
 
 
@@ -51,14 +56,20 @@ class InstallRequest:
     refine: bool | None
 
     def __post_init__(self) -> None:
+        if self.language not in _ONE_LANGUAGE_PACKS:
+            raise InputError(
+                f"These sources give a pack in one of: {', '.join(_ONE_LANGUAGE_PACKS)}. For "
+                f"{self.language!r}, run: whytopic knowledge install multilingual --language "
+                f"{self.language}"
+            )
         Language(self.language)
         if not self.sources:
             raise InputError("Name a source: conceptnet, wordnet or a table of your own edges.")
         for source in self.sources:
             if source not in (_CONCEPTNET, _WORDNET) and not Path(source).expanduser().is_file():
                 raise InputError(
-                    f"There is no source {str(source)!r}. Use conceptnet, wordnet or a table of "
-                    "your own edges."
+                    f"There is no source {str(source)!r}. Use multilingual, conceptnet, wordnet or "
+                    "a table of your own edges."
                 )
         for option, source in (("assertions", _CONCEPTNET), ("wordnet", _WORDNET)):
             if getattr(self, option) and source not in self.sources:
@@ -80,6 +91,9 @@ class InstallRequest:
             for option, location in self._locations.items()
             if is_url(location)
         }
+
+    def build(self, name: str) -> Pack:
+        return build_pack(self.recipe(name))
 
     def recipe(self, name: str) -> Recipe:
         """The build recipe. Missing files are downloaded last, after every quicker check."""
@@ -129,3 +143,34 @@ class InstallRequest:
         if option in self.downloads:
             return self.downloads[option].path
         return Path(self._locations[option]).expanduser()
+
+
+@dataclass(frozen=True)
+class MultilingualRequest(InstallRequest):
+    """A request for the built-in pack with more languages. It downloads only the encoder."""
+
+    def __post_init__(self) -> None:
+        has_more = len(set(self.sources)) > 1 or self.refine is not None
+        if has_more or self.assertions or self.vectors or self.wordnet:
+            raise InputError(
+                "The source multilingual takes only --language, --encoder and --name. Leave out "
+                "the rest, and give your own edges with --extend when you use it."
+            )
+        if not self.languages:
+            raise InputError("Name the languages to read beside English, as in --language de,es.")
+
+    @cached_property
+    def languages(self) -> list[Language]:
+        codes = {re.split("[-_]", code)[0] for code in re.findall(r"[^,\s]+", self.language.lower())}
+        return [Language(code) for code in sorted({_ALIASES.get(c, c) for c in codes} - {"en"})]
+
+    @property
+    def default_name(self) -> str:
+        return MULTILINGUAL
+
+    @property
+    def _locations(self) -> dict[str, Location]:
+        return {}
+
+    def build(self, name: str) -> Pack:
+        return build_multilingual(name, self.languages, Encoder(self.encoder) if self.encoder else ENCODER)

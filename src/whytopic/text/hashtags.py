@@ -11,6 +11,7 @@ from whytopic.compiled import inlined, no_refcount
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.cleaning import HASHTAG
 from whytopic.text.hashing import MISSING, find
+from whytopic.text.multilingual import SALT
 from whytopic.text.scanning import hash_span, is_capital, is_digit, is_small
 from whytopic.text.words import ZERO, Words
 
@@ -21,8 +22,11 @@ _BITS_A_WORD, _BITS_AN_UNKNOWN_LETTER, _BITS_AGAINST_A_MARK = 3.0, 4.0, 5.0
 _RAREST = np.array([0, 10, 200, 5_000, 15_000, 30_000, 60_000])
 
 
-def hashtag_cuts(words: Words, table: Array) -> Array:
-    """The offsets at which to cut the hashtags that the table lacks."""
+def hashtag_cuts(words: Words, table: Array, positions: Array, firsts: Array) -> Array:
+    """The offsets at which to cut the hashtags that the table lacks.
+
+    `positions` has each text's language, and `firsts` each language's first concept.
+    """
     marks = np.flatnonzero(words.buffer == HASHTAG).astype(np.int32)
     found = np.empty(min(len(marks) * _MAX_LENGTH, len(words.buffer)), np.int32)
     if not len(marks):
@@ -30,19 +34,22 @@ def hashtag_cuts(words: Words, table: Array) -> Array:
     tags = np.unique(words.starts[: words.rows[-1]].searchsorted(marks))
     scratch = np.empty(_MAX_LENGTH + 1), np.empty(_MAX_LENGTH + 1, np.int64)
     tags = tags[tags < words.rows[-1]]
-    return found[: _list_cuts(words, tags, table, CHARACTERS.steps, *scratch, found)]
+    own = positions[words.rows.searchsorted(tags, "right") - 1]
+    columns = tags, own.astype(np.uint64) * SALT, firsts[own].astype(np.int64)
+    return found[: _list_cuts(words, columns, table, CHARACTERS.steps, *scratch, found)]
 
 
 @no_refcount
 def _list_cuts(
-    words: Words, tags: Array, table: Array, steps: Array, costs: Array, cuts: Array, found: Array
+    words: Words, columns: tuple[Array, Array, Array], table: Array, steps: Array, costs: Array, cuts: Array, found: Array
 ) -> int:
-    count = 0
-    for word in tags:
+    (tags, salts, firsts), count = columns, 0
+    for tag, word in enumerate(tags):
         start, end = words.starts[word], words.ends[word]
         is_tag = words.buffer[start - 1] == HASHTAG and end - start <= _MAX_LENGTH
-        if is_tag and find(table, words.hashes[word]) == MISSING:
-            _segment(words.buffer[start:end], table, steps, costs, cuts)
+        whole = words.hashes[word]
+        if is_tag and max(find(table, whole), find(table, whole + salts[tag])) == MISSING:
+            _segment(words.buffer[start:end], table, salts[tag], firsts[tag], steps, costs, cuts)
             cut = cuts[0]
             while start + cut < end:
                 found[count] = start + cut
@@ -51,7 +58,7 @@ def _list_cuts(
 
 
 @no_refcount
-def _segment(tag: Array, table: Array, steps: Array, costs: Array, cuts: Array) -> None:
+def _segment(tag: Array, table: Array, salt: np.uint64, first: int, steps: Array, costs: Array, cuts: Array) -> None:
     """For each offset, the cost of the rest of the tag, and the end of its first word."""
     costs[len(tag)] = 0
     for start in range(len(tag) - 1, -1, -1):
@@ -71,7 +78,7 @@ def _segment(tag: Array, table: Array, steps: Array, costs: Array, cuts: Array) 
                 break
             if cost >= costs[start]:
                 continue
-            concept = find(table, word)
+            concept = max(find(table, word + salt) - first, MISSING)
             if concept == MISSING and is_marked:
                 cost += _BITS_AN_UNKNOWN_LETTER * (length + 1)
             elif concept != MISSING and is_marked:

@@ -33,7 +33,7 @@ class IdentificationSettings(NamedTuple):
     # By how much a language that the pack lacks must win: in all, and for each word.
     margin: int = 32
     margin_per_word: int = 3
-    margin_within_pack: int = 3  # over the pack's first language
+    margin_within_pack: int = 12  # over the pack's first language
     # A text of many plain words that no language knows is in an unidentified one.
     min_words_unidentified: int = 8
     min_mean_score: int = 11

@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from whytopic.arrays import Array, Strings, check_indices, freeze_array, padded
+from whytopic.arrays import Array, Strings, check_indices, check_offsets, freeze_array, padded
 from whytopic.stored import stored
 from whytopic.text.hashing import MAX_CONCEPTS, MISSING
-from whytopic.text.languages import LANGUAGE_IDS
-from whytopic.text.matching import MatchIndex, Tokens, build_index, compacted, match
-from whytopic.text.words import split_buffer, split_texts
+from whytopic.text.languages import LANGUAGE_IDS, UNSPACED
+from whytopic.text.matching import MatchIndex, Tokens, build_index, compacted, look_up, match
+from whytopic.text.characters import CHARACTERS
+from whytopic.text.hashtags import hashtag_cuts
+from whytopic.text.identification import identify
+from whytopic.text.multilingual import SALT, ForeignTerms, compound_cuts, read_foreign
+from whytopic.text.segmentation import segment_cuts
+from whytopic.text.words import Words, cut_words, split_buffer, split_texts
 
 # A term's role in texts.
 COUNTS = 0
@@ -35,6 +40,7 @@ class Lexicon:
     # Rows of a word's concept, and the one that it stands for in capitals: "it", and "IT".
     acronyms: Array = field(default_factory=lambda: np.zeros((0, 2), np.int32))
     languages: tuple[str, ...] = ()  # those that it reads; with none, no text is screened
+    foreign: ForeignTerms | None = None  # those of all languages but the first
 
     def __post_init__(self) -> None:
         freeze_array(self, "roles", np.uint8, len(self))
@@ -44,6 +50,10 @@ class Lexicon:
         check_indices(self.acronyms, 0, len(self))
         if not set(self.languages) <= LANGUAGE_IDS.keys():
             raise ValueError("it has an unknown language")
+        if self.foreign:
+            check_offsets(np.array([0, *self.foreign.ends, len(self)]), len(self))
+            if len(self.foreign.ends) != len(self.languages):
+                raise ValueError("its languages and their terms differ in number")
         if len(self) >= MAX_CONCEPTS:
             raise ValueError(f"it has more than {MAX_CONCEPTS:,} terms")
 
@@ -59,7 +69,15 @@ class Lexicon:
             concepts = np.concatenate([self.form_concepts, concepts])
         words = split_buffer(spellings.lines[: spellings.offsets[-1]], spellings.offsets)
         acronyms = self.acronyms[: None if self.use_forms else 0]
-        return build_index(words, concepts, self.use_phrases, self.typo_targets, acronyms)
+        positions = np.zeros(len(concepts), np.uint8)
+        if self.foreign:  # a phrase that was added, such as a label's, is read like a text
+            added = concepts >= self.foreign.ends[-1]
+            positions = self._positions(self.identify(words)) * added
+            words = cut_words(words, self._segment_cuts(words, positions))
+            salts = self.foreign.positions(concepts).astype(np.uint64) * SALT
+            words.hashes[: words.rows[-1]] += np.repeat(salts, np.diff(words.rows))
+        read = partial(self._looked_up, positions=positions)
+        return build_index(words, concepts, self.use_phrases, self.typo_targets, acronyms, read)
 
     @cached_property
     def counted(self) -> Array:
@@ -68,16 +86,42 @@ class Lexicon:
 
     def tokens(self, texts: Sequence[str]) -> Tokens:
         """A token for each word or phrase."""
-        return compacted(match(self.index, split_texts(texts)))
+        words = split_texts(texts)
+        return compacted(self.match(words, self.identify(words)))
+
+    def identify(self, words: Words) -> Array:
+        """The id of each text's language."""
+        return identify(words, self.languages or ("en",))
+
+    def match(self, words: Words, languages: Array) -> Tokens:
+        """Give each word its concept, in its text's language. `words` is overwritten."""
+        index, positions = self.index, self._positions(languages)
+        firsts = np.append(0, self.foreign.ends if self.foreign else 0)
+        words = cut_words(words, hashtag_cuts(words, index.words, positions, firsts))
+        if self.foreign:
+            words = cut_words(words, self._segment_cuts(words, positions))
+            words = cut_words(words, compound_cuts(index.words, words, positions))
+        return match(index, self._looked_up(index, words, positions))
+
+    def _looked_up(self, index: MatchIndex, words: Words, positions: Array) -> Tokens:
+        tokens = look_up(index, words)
+        if self.foreign:
+            count, steps = len(self.languages), CHARACTERS.steps
+            read_foreign(index.words, words, positions, count, steps, tokens.concepts)
+        return tokens
+
+    def _positions(self, languages: Array) -> Array:
+        """Where languages stand among this lexicon's; 0 for one that it lacks."""
+        positions = np.zeros(len(LANGUAGE_IDS), np.uint8)
+        positions[[LANGUAGE_IDS[code] for code in self.languages]] = range(len(self.languages))
+        return np.asarray(positions[languages])
+
+    def _segment_cuts(self, words: Words, positions: Array) -> Array:
+        return segment_cuts(words, np.flatnonzero(np.isin(self.languages, UNSPACED)[positions]))
 
     def find_all(self, spellings: Iterable[str]) -> Array:
         """The concept that each spelling stands for as a whole, or MISSING. Typos stay MISSING."""
-        tokens = self.tokens(list(spellings))
-        rows = tokens.words.rows
-        found = np.full(len(rows) - 1, MISSING)
-        whole = np.flatnonzero(np.diff(rows) == 1)
-        found[whole] = np.where(tokens.guessed[rows[whole]], MISSING, tokens.concepts[rows[whole]])
-        return found
+        return _whole(self.tokens(list(spellings)))
 
     def find(self, spelling: str) -> int:
         return int(self.find_all([spelling])[0])
@@ -105,6 +149,10 @@ class Lexicon:
         known = self.find_all(spellings)
         roles = self.roles.copy()
         roles[known[known != MISSING]] = IGNORED
+        for code in self.languages if self.foreign else ():
+            languages = np.full(len(spellings), LANGUAGE_IDS[code])
+            found = _whole(compacted(self.match(split_texts(spellings), languages)))
+            roles[found[found != MISSING]] = IGNORED
         unknown = [spellings[row] for row in np.flatnonzero(known == MISSING)]
         return replace(self, roles=roles).with_terms(unknown, IGNORED)
 
@@ -116,3 +164,12 @@ class Lexicon:
     def literal(self, *, forms: bool, phrases: bool) -> "Lexicon":
         """This lexicon without typo correction, and with word forms and phrases only if asked."""
         return replace(self, use_forms=forms, use_phrases=phrases, typo_targets=0)
+
+
+def _whole(tokens: Tokens) -> Array:
+    """The concept of each text that is one token, and no guess."""
+    rows = tokens.words.rows
+    found = np.full(len(rows) - 1, MISSING)
+    whole = np.flatnonzero(np.diff(rows) == 1)
+    found[whole] = np.where(tokens.guessed[rows[whole]], MISSING, tokens.concepts[rows[whole]])
+    return found

@@ -3,6 +3,7 @@
 A phrase is keyed by the concepts of its words, so it matches in any of their inflections.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,8 @@ from whytopic.text import hashing, typos
 from whytopic.text.acronyms import read_acronyms
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.hashing import MISSING, empty_table, find, find_many, prefetch, put, table_of
-from whytopic.text.hashtags import hashtag_cuts
 from whytopic.text.scanning import decode, hash_span, is_digit
-from whytopic.text.words import ONE, ZERO, Words, cut_words
+from whytopic.text.words import ONE, ZERO, Words
 
 _PREFIX = hashing.MAX_CONCEPTS  # the value of words that start a phrase without being one
 CONTINUATION = -2  # a later word of a phrase
@@ -42,9 +42,12 @@ class Tokens(NamedTuple):
 
 
 def build_index(
-    spellings: Words, concepts: Array, phrases: bool, typo_targets: int, acronyms: Array
+    spellings: Words, concepts: Array, phrases: bool, typo_targets: int, acronyms: Array, read: Callable[[MatchIndex, Words], Tokens]
 ) -> MatchIndex:
-    """Index one spelling a row. Where two rows hash the same, the earlier one wins."""
+    """Index one spelling a row. Where two rows hash the same, the earlier one wins.
+
+    `read` gives the concepts of the words of phrases, as it will in texts.
+    """
     lengths = np.diff(spellings.rows) * (concepts != MISSING)
     single, several = np.flatnonzero(lengths == 1), np.flatnonzero((lengths > 1) & phrases)
     guessed = single[concepts[single] < typo_targets]
@@ -58,21 +61,20 @@ def build_index(
         acronyms=acronyms,
         joins_hyphens=phrases,
     )
-    _index_phrases(index, _looked_up(index, spellings), several, concepts)
+    _index_phrases(index, read(index, spellings), several, concepts)
     steps, scratch = CHARACTERS.steps, typos.scratch_space()
     typos.index_typos(index.typos, spellings, typo_words, concepts[guessed], steps, scratch)
     return index
 
 
-def match(index: MatchIndex, words: Words) -> Tokens:
-    """Give each word its concept. A phrase's first word has it, and the rest are CONTINUATION."""
-    tokens = _looked_up(index, cut_words(words, hashtag_cuts(words, index.words)))
+def match(index: MatchIndex, tokens: Tokens) -> Tokens:
+    """Find phrases and typos. A phrase's first word gets its concept, the rest CONTINUATION."""
     positions = np.empty(len(tokens.concepts) + 1, np.uint32)
     _match(index, tokens, CHARACTERS.steps, positions, typos.scratch_space())
     return tokens
 
 
-def _looked_up(index: MatchIndex, words: Words) -> Tokens:
+def look_up(index: MatchIndex, words: Words) -> Tokens:
     """Each word's concept, taken on its own."""
     count = words.rows[-1]
     tokens = Tokens(words, np.empty(count, np.int32), np.zeros(count, np.bool_))

@@ -14,11 +14,10 @@ from whytopic.parallel import in_parallel
 from whytopic.stored import stored
 from whytopic.text.corpus import PackedTexts, chunks
 from whytopic.text.hashing import MISSING
-from whytopic.text.identification import identify
 from whytopic.text.languages import LANGUAGES, skip_reason, unread_counts
 from whytopic.text.lexicon import UNMATCHED, Lexicon
 from whytopic.text.mail import clean_email
-from whytopic.text.matching import CONTINUATION, Tokens, compacted, match
+from whytopic.text.matching import CONTINUATION, Tokens, compacted
 from whytopic.text.ngrams import Ngrams, concepts_of, gaps, occurrences
 from whytopic.text.non_answers import non_answer_rows
 from whytopic.text.words import split_texts
@@ -163,8 +162,8 @@ class Tokenizer:
 
         def diagnose(chunk: Sequence[str]) -> list[str | None]:
             reasons = np.where(np.diff(self.counts(chunk).rows), np.array(None), NO_USABLE_WORD)
-            tokens = self._matched(chunk)
-            languages, unread = self._unread(tokens)
+            tokens, languages = self._matched(chunk)
+            unread = self._is_unread[languages]
             reasons[unread] = [skip_reason(language) for language in languages[unread]]
             reasons[non_answer_rows(tokens, self.lexicon.counted)] = NON_ANSWER
             return [
@@ -178,7 +177,7 @@ class Tokenizer:
 
         def codes(chunk: Sequence[str]) -> list[str | None]:
             words = split_texts(self.cleaned(chunk))
-            found = identify(words, self.lexicon.languages or ("en",)).tolist()
+            found = self.lexicon.identify(words).tolist()
             rows = zip(found, np.diff(words.rows).tolist(), strict=True)
             return [LANGUAGES[language].code if size else None for language, size in rows]
 
@@ -190,22 +189,23 @@ class Tokenizer:
         suspects = [text for text, code in codes if code and code not in self.lexicon.languages]
         return unread_counts(Counter(self.skip_reasons(suspects) if suspects else ()))
 
-    def _matched(self, texts: Sequence[str]) -> Tokens:
-        return match(self.lexicon.index, split_texts(self.cleaned(texts)))
+    def _matched(self, texts: Sequence[str]) -> tuple[Tokens, Array]:
+        """The texts' tokens, and the id of each text's language."""
+        words = split_texts(self.cleaned(texts))
+        languages = self.lexicon.identify(words)
+        return self.lexicon.match(words, languages), languages
 
     def _screened(self, texts: Sequence[str]) -> Tokens:
-        tokens = self._matched(texts)
-        rows = np.append(non_answer_rows(tokens, self.lexicon.counted), self._unread(tokens)[1])
-        if len(rows):
+        tokens, languages = self._matched(texts)
+        unread = np.flatnonzero(self._is_unread[languages])
+        if len(rows := np.append(non_answer_rows(tokens, self.lexicon.counted), unread)):
             tokens.concepts[runs(tokens.words.rows, rows)[0]] = CONTINUATION
         return tokens
 
-    def _unread(self, tokens: Tokens) -> tuple[Array, Array]:
-        """Each text's language, and the rows of those in one that the lexicon lacks."""
+    @cached_property
+    def _is_unread(self) -> Array:
         read = self.lexicon.languages
-        languages = identify(tokens.words, read or ("en",))
-        is_unread = np.array([bool(read) and known.code not in read for known in LANGUAGES])
-        return languages, np.flatnonzero(is_unread[languages])
+        return np.array([bool(read) and language.code not in read for language in LANGUAGES])
 
     @cached_property
     def _in_ngrams(self) -> Array:

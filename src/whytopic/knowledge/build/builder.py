@@ -12,7 +12,7 @@ from whytopic.errors import InputError
 from whytopic.knowledge.build import candidate_edges
 from whytopic.knowledge.build.draft import GraphBuilder, GraphSource, TermVectors, VectorSource
 from whytopic.knowledge.build.encoder import Encoder
-from whytopic.knowledge.build.language import CREDITS, Language
+from whytopic.knowledge.build.language import CREDITS, STOP_LIST_CREDIT, Language
 from whytopic.knowledge.build.offensive import offensive_terms
 from whytopic.knowledge.build.projection import EmbeddedGraph, refine, sif_weights
 from whytopic.knowledge.build.word_forms import lemmatise_terms, role
@@ -85,6 +85,7 @@ def build_pack(recipe: Recipe) -> Pack:
 
     sources: list[GraphSource | VectorSource] = [*recipe.graphs, *recipe.vectors]
     credits = dict.fromkeys(source.credit for source in sources)
+    credits |= dict.fromkeys([STOP_LIST_CREDIT] * (recipe.language != "en"))
     salience = sif_weights(frequency) * padded(topicality, len(lexicon), 1)
     return Pack(
         info=PackInfo(recipe.name, recipe.language, (*credits, *CREDITS)),

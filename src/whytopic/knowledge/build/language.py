@@ -9,12 +9,13 @@ from typing import Any
 from whytopic.errors import InputError, require
 from whytopic.knowledge.build.draft import words_of
 from whytopic.knowledge.pack import Credit
-
-# ConceptNet's core languages, less Japanese and Chinese.
-LANGUAGES = ("de", "en", "es", "fr", "it", "nl", "pt", "ru")
-_UNSPACED = ("bo", "ja", "km", "lo", "my", "th", "zh")
+from whytopic.text.languages import INSTALLABLE
 
 _FLOOR = 1e-8  # where wordfreq's lists end
+
+_MIN_STOP_WORD_FREQUENCY = 1e-4  # the rarer words of stop lists are often about something
+# Where a library's code for a language is not wordfreq's.
+_STOP_LIST_CODES, _LEMMA_CODES = {"nb": "no", "sh": "hr"}, {"sh": "hbs"}
 
 _SIGNED_NAMES = {"c++": 2e-6, "c#": 1e-6}  # wordfreq counts both as "c"
 
@@ -32,6 +33,7 @@ CREDITS = (
         "Word forms are chosen with simplemma.",
     ),
 )
+STOP_LIST_CREDIT = Credit("Stopwords ISO", "MIT", "Stop words of languages other than English.")
 
 _NEGATED_VERBS = (
     "ain aren can couldn didn doesn don hadn hasn haven isn shouldn wasn weren won wouldn"
@@ -51,17 +53,22 @@ class Language:
     code: str
 
     def __post_init__(self) -> None:
-        if self.code not in LANGUAGES:
-            cause = f"There are no packs for the language {self.code!r}"
-            if self.code[:2] in _UNSPACED:
-                cause += ", since whytopic reads only scripts that put spaces between words"
-            raise InputError(f"{cause}. Use one of: {', '.join(LANGUAGES)}.")
-        for module in ("wordfreq", "simplemma"):  # fail before anything is downloaded
+        if self.code not in INSTALLABLE:
+            raise InputError(
+                f"There are no packs for the language {self.code!r}. "
+                f"Use one of: {', '.join(INSTALLABLE)}."
+            )
+        for module in ("wordfreq", "simplemma", "stopwordsiso"):  # fail before anything is downloaded
             require(module, "packs")
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
-        return self._listed("stop_words") | frozenset(_ELIDED.get(self.code, "").split())
+        """English has the list that the built-in pack was made with; the rest are Stopwords ISO's."""
+        if self.code == "en":
+            return self._listed("stop_words")
+        listed = require("stopwordsiso", "packs").stopwords(_STOP_LIST_CODES.get(self.code, self.code))
+        common = (word for word in listed if self.frequency(word) >= _MIN_STOP_WORD_FREQUENCY)
+        return frozenset([*common, *_ELIDED.get(self.code, "").split()])
 
     def is_offensive(self, term: str) -> bool:
         """Whether our own list has the term. There, a * stands for any letters."""
@@ -119,7 +126,14 @@ class Language:
         return float(rarest if len(words) == 1 else rarest / 30 / 8 ** max(0, len(words) - 2))
 
     def lemma(self, word: str) -> str:
-        return str(self._lemmatiser.lemmatize(word, self.code)).lower()
+        """The word itself, in a language that simplemma lacks."""
+        code = _LEMMA_CODES.get(self.code, self.code)
+        return str(self._lemmatiser.lemmatize(word, code)).lower() if self._has_lemmas else word
+
+    @cached_property
+    def _has_lemmas(self) -> bool:
+        supported = require("simplemma.strategies.dictionaries.dictionary_factory", "packs")
+        return _LEMMA_CODES.get(self.code, self.code) in supported.SUPPORTED_LANGUAGES
 
     @cached_property
     def _lemmatiser(self) -> Any:
