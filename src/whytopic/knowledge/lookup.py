@@ -246,6 +246,28 @@ class Knowledge:
     ) -> list[list[Edge]]:
         """For each start, its best path to any target. Concepts that the pack lacks have none."""
         without = tuple(without)
+        if not (foreign := self.lexicon.foreign):
+            return self._paths_in_one_language(starts, targets, without)
+        # Only English terms are linked, so a foreign word at either end adds its translation.
+        meant, goals = (foreign.translated(np.array(c, int)).tolist() for c in (starts, targets))
+        goal_of = {self.lexicon.terms[g]: (g, t) for g, t in zip(goals, targets, strict=True)}
+        middles = self._paths_in_one_language(meant, goals, without)
+        paths: list[list[Edge]] = [[] for _ in starts]
+        for path, start, english, middle in zip(paths, starts, meant, middles, strict=True):
+            if start not in targets and (middle or english in goals):
+                middle = [] if english in goals else middle
+                reached = middle[-1].destination if middle else self.lexicon.terms[english]
+                path += self._step(start, english) + middle + self._step(*goal_of[reached])
+        return [[] if any(edge.relation in without for edge in path) else path for path in paths]
+
+    def _step(self, start: int, end: int) -> list[Edge]:
+        """An edge from a concept to a neighbour; none to itself."""
+        links, _ = self.graph.links.around(np.array([start] if start != end else [], int))
+        return [self.edge(link) for link in links[self.graph.links.neighbours[links] == end][:1]]
+
+    def _paths_in_one_language(
+        self, starts: list[int], targets: list[int], without: tuple[str, ...]
+    ) -> list[list[Edge]]:
         paths = self._short_paths(starts, targets, without)
         if self.pack.user_definitions is None:
             return paths

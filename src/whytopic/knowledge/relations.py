@@ -1,4 +1,4 @@
-"""The relation types: ConceptNet's, plus `DefinedWith` for a word in another's definition."""
+"""The relation types: ConceptNet's, plus `DefinedWith` and `TranslatesAs`."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -80,6 +80,7 @@ RELATIONS = (
     Relation("dbpedia/occupation", "works as", "is the occupation of", 1.0),
     Relation("dbpedia/product", "makes", "is a product of", 0.9),
     Relation("DefinedWith", "is defined with the word", "is in the definition of", 0.8),
+    Relation("TranslatesAs", "means", "is the meaning of", 1.0),
 )
 
 RELATION_IDS = {relation.name: index for index, relation in enumerate(RELATIONS)}

@@ -17,7 +17,6 @@ from whytopic.knowledge.build.encoder import Encoder
 from whytopic.knowledge.build.foreign_words import ForeignWords, foreign_words
 from whytopic.knowledge.build.language import STOP_LIST_CREDIT, Language
 from whytopic.knowledge.build.projection import sif_weights
-from whytopic.knowledge.extension import with_room
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.pack import Pack
 from whytopic.knowledge.relations import RELATION_IDS
@@ -169,12 +168,14 @@ def _with_language(pack: Pack, language: Language, words: ForeignWords, aligned:
         forms=lexicon.forms + Strings.of(words.forms),
         form_concepts=np.append(lexicon.form_concepts, first + np.array([*words.forms.values()])),
     )
-    grown, linked = with_room(pack, lexicon, aligned.blends), np.flatnonzero(~is_silent)
+    linked = np.flatnonzero(~is_silent)
     relations = np.where(is_translated, RELATION_IDS["TranslatesAs"], RELATION_IDS["SimilarTo"])
     edges = first + linked, meant[linked], relations[linked], aligned.cosines[linked]
     is_offensive = np.array([language.is_offensive(lemma) for lemma in words.lemmas])
     return replace(
-        grown,
+        pack,
+        lexicon=lexicon,
+        vectors=pack.vectors.with_blends(aligned.blends),
         graph=pack.graph.with_edges(len(lexicon), *edges),
         frequency=np.append(pack.frequency, words.frequency),
         salience=np.append(pack.salience, aligned.salience * ~is_silent),
