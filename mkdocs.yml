@@ -41,6 +41,7 @@ nav:
       - Share a report: report.md
       - Web app and API: serve.md
       - Knowledge packs: knowledge.md
+      - Other languages: languages.md
       - Large corpora: scale.md
   - Moving over:
       - From BERTopic: from-bertopic.md
@@ -57,6 +58,7 @@ nav:
       - Counts: benchmarks/counts.md
       - Speed: benchmarks/speed.md
       - Packs: benchmarks/packs.md
+      - Languages: benchmarks/languages.md
       - The papers' experiments: benchmarks/papers.md
       - Serving: benchmarks/serving.md
       - Ray: benchmarks/cluster.md

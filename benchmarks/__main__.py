@@ -18,6 +18,7 @@ SECTIONS = (
     "files",
     "features",
     "packs",
+    "languages",
     "papers",
     "settings",
     "coherence",

@@ -16,7 +16,7 @@ from whytopic.cli.examples import ANSWER, CHECKED, Examples, KnownLabels
 from whytopic.cli.files import InputOptions, OutputOptions
 from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
-from whytopic.cli.results import Results
+from whytopic.cli.results import Results, with_languages
 from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, OptionGroup, refuse
 from whytopic.cli.summaries import Breakdowns, Tally, summary_line
 from whytopic.errors import InputError
@@ -89,6 +89,8 @@ def classify(
             texts = [None if text in answers.by_text else text for text in rows.texts(sample)]
             batches = [sample[_rows_to_check(classifier, texts, detail, reading.seed)]]
         answer = partial(_results, rows, classifier, answers, detail)
+        if destination.language_column:
+            answer = partial(with_languages, classifier, rows, answer)
         writer.stream(classifier, breakdowns.with_label_columns(classifier, answer), batches)
         if tally := axes and Tally(classifier, rows, axes, breakdowns, answers.of, checked):
             writer.sheets.update(tally.sheets())

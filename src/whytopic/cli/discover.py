@@ -1,6 +1,7 @@
 """`whytopic discover`."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +12,7 @@ from whytopic.cli.console import note
 from whytopic.cli.files import InputOptions, OutputOptions
 from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
-from whytopic.cli.results import Results
+from whytopic.cli.results import Results, with_languages
 from whytopic.cli.settings import ModelFile, ModelOptions
 from whytopic.cli.summaries import Breakdowns, Tally
 from whytopic.cli.topic_options import Edits, TopicOptions
@@ -65,7 +66,10 @@ def discover(
         def answer(batch: "pl.DataFrame") -> Results:
             return found.result_columns(rows.text_series(batch))
 
-        writer.stream(found, breakdowns.with_label_columns(found, answer))
+        in_full = breakdowns.with_label_columns(found, answer)
+        if destination.language_column:
+            in_full = partial(with_languages, found, table, in_full)
+        writer.stream(found, in_full)
         found.recount(earlier + writer.counts, sample)
         if tally := axes and Tally(found, rows, axes, breakdowns):
             writer.sheets.update(tally.sheets())

@@ -57,6 +57,9 @@ class OutputOptions(OptionGroup):
         bool, Option("--overwrite-input", help="Let --output replace the input file.")
     ] = False
     save: Annotated[Path | None, Option(help="Save the model, for --model.")] = None
+    language_column: Annotated[
+        bool, Option("--language-column", help="Add each row's language, as a code such as de.")
+    ] = False
 
     @property
     def is_piped(self) -> bool:

@@ -30,8 +30,12 @@ def install(
             "which are joined."
         ),
     ],
-    language: Annotated[str, Option(help="A code such as fr. For multilingual, several: de,es,zh.")] = "en",
-    name: Annotated[str | None, Option(help="The pack's name.  [default: from the sources]")] = None,
+    language: Annotated[
+        str, Option(help="A code such as fr. For multilingual, several: de,es,zh.")
+    ] = "en",
+    name: Annotated[
+        str | None, Option(help="The pack's name.  [default: from the sources]")
+    ] = None,
     assertions: Annotated[
         str | None, Option(help="ConceptNet's dump: a file or an address.  [default: 5.7]")
     ] = None,
@@ -88,7 +92,13 @@ def list_packs(as_json: AsJson = False) -> None:
     print_table(
         ["name", "language", "terms", "edges", "MB"],
         [
-            (r["name"], ",".join(r["languages"]), f"{r['terms']:,}", f"{r['edges']:,}", r["megabytes"])
+            (
+                r["name"],
+                ",".join(r["languages"]),
+                f"{r['terms']:,}",
+                f"{r['edges']:,}",
+                r["megabytes"],
+            )
             for r in rows
         ],
     )

@@ -91,6 +91,19 @@ class ResultWriter:
             self.shown.append(answer | {"text": start})
 
 
+def with_languages(
+    model: "TableEstimator",
+    table: "Table",
+    answer: "Callable[[pl.DataFrame], Results]",
+    batch: "pl.DataFrame",
+) -> Results:
+    """A batch's results, and each row's language."""
+    import polars as pl
+
+    languages = pl.Series(model.languages(table.texts(batch)), dtype=pl.String)
+    return answer(batch) | {"language": languages}
+
+
 @contextmanager
 def writing_results(
     table: "Table", destination: OutputOptions, *, shows_rows: bool = True, saves: bool = False

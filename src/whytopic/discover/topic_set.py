@@ -72,8 +72,12 @@ class TopicSet:
             replace(t, size=t.size + sizes[i], examples=t.examples or exemplars(sample, scores, i))
             for i, t in enumerate(self.topics)
         ]
-        added = TopicTermCounts.of(scores.tf.to_sparse(len(scorer.table)), scores.best, total)
-        added = replace(added, phrases=count_phrases(scorer.tokenizer, sample, scores.best, total))
+        counts, tokenizer = scores.tf.to_sparse(len(scorer.table)), scorer.tokenizer
+        if tokenizer.lexicon.is_mixed(counts):  # topics are described in one language
+            added = TopicTermCounts.of(tokenizer.lexicon.translated(counts), scores.best, total)
+        else:
+            added = TopicTermCounts.of(counts, scores.best, total)
+            added = replace(added, phrases=count_phrases(tokenizer, sample, scores.best, total))
         term_counts = self.term_counts.stacked(added).summed([[i, total + i] for i in range(total)])
         return replace(self, topics=topics, term_counts=term_counts), indices
 

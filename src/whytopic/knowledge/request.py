@@ -161,7 +161,9 @@ class MultilingualRequest(InstallRequest):
 
     @cached_property
     def languages(self) -> list[Language]:
-        codes = {re.split("[-_]", code)[0] for code in re.findall(r"[^,\s]+", self.language.lower())}
+        codes = {
+            re.split("[-_]", code)[0] for code in re.findall(r"[^,\s]+", self.language.lower())
+        }
         return [Language(code) for code in sorted({_ALIASES.get(c, c) for c in codes} - {"en"})]
 
     @property
@@ -173,4 +175,6 @@ class MultilingualRequest(InstallRequest):
         return {}
 
     def build(self, name: str) -> Pack:
-        return build_multilingual(name, self.languages, Encoder(self.encoder) if self.encoder else ENCODER)
+        return build_multilingual(
+            name, self.languages, Encoder(self.encoder) if self.encoder else ENCODER
+        )

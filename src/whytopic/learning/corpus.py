@@ -74,7 +74,10 @@ class Corpus:
 
     @cached_property
     def tfidf(self) -> Sparse:
-        """Unit rows, over the concepts that two or more documents share."""
+        """Unit rows, over the concepts that two or more documents share, in one language."""
+        lexicon = self.vocabulary.tokenizer.lexicon
+        if lexicon.is_mixed(self.counts):
+            return Corpus.of(lexicon.translated(self.counts), self.vocabulary, distinct=False).tfidf
         return unit_sparse_rows(scaled(self.tf, columns=self.idf)[:, self.document_frequency > 1])
 
     @cached_property

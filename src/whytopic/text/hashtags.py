@@ -41,7 +41,13 @@ def hashtag_cuts(words: Words, table: Array, positions: Array, firsts: Array) ->
 
 @no_refcount
 def _list_cuts(
-    words: Words, columns: tuple[Array, Array, Array], table: Array, steps: Array, costs: Array, cuts: Array, found: Array
+    words: Words,
+    columns: tuple[Array, Array, Array],
+    table: Array,
+    steps: Array,
+    costs: Array,
+    cuts: Array,
+    found: Array,
 ) -> int:
     (tags, salts, firsts), count = columns, 0
     for tag, word in enumerate(tags):
@@ -58,7 +64,9 @@ def _list_cuts(
 
 
 @no_refcount
-def _segment(tag: Array, table: Array, salt: np.uint64, first: int, steps: Array, costs: Array, cuts: Array) -> None:
+def _segment(
+    tag: Array, table: Array, salt: np.uint64, first: int, steps: Array, costs: Array, cuts: Array
+) -> None:
     """For each offset, the cost of the rest of the tag, and the end of its first word."""
     costs[len(tag)] = 0
     for start in range(len(tag) - 1, -1, -1):

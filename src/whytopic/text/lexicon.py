@@ -6,14 +6,22 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from whytopic.arrays import Array, Strings, check_indices, check_offsets, freeze_array, padded
+from whytopic.arrays import (
+    Array,
+    Sparse,
+    Strings,
+    check_indices,
+    check_offsets,
+    freeze_array,
+    padded,
+)
 from whytopic.stored import stored
-from whytopic.text.hashing import MAX_CONCEPTS, MISSING
-from whytopic.text.languages import LANGUAGE_IDS, UNSPACED
-from whytopic.text.matching import MatchIndex, Tokens, build_index, compacted, look_up, match
 from whytopic.text.characters import CHARACTERS
+from whytopic.text.hashing import MAX_CONCEPTS, MISSING
 from whytopic.text.hashtags import hashtag_cuts
 from whytopic.text.identification import identify
+from whytopic.text.languages import LANGUAGE_IDS, UNSPACED
+from whytopic.text.matching import MatchIndex, Tokens, build_index, compacted, look_up, match
 from whytopic.text.multilingual import SALT, ForeignTerms, compound_cuts, read_foreign
 from whytopic.text.segmentation import segment_cuts
 from whytopic.text.words import Words, cut_words, split_buffer, split_texts
@@ -155,6 +163,19 @@ class Lexicon:
             roles[found[found != MISSING]] = IGNORED
         unknown = [spellings[row] for row in np.flatnonzero(known == MISSING)]
         return replace(self, roles=roles).with_terms(unknown, IGNORED)
+
+    def is_mixed(self, counts: Sparse) -> bool:
+        """Whether a matrix of texts by concepts is in several languages."""
+        return self.foreign is not None and self.foreign.is_mixed(counts.indices)
+
+    def translated(self, counts: Sparse) -> Sparse:
+        """Such a matrix in the first language, without the n-grams that would tell the others."""
+        concepts = self.foreign.translated(counts.indices) if self.foreign else counts.indices
+        values = counts.data * self.counted[counts.indices]
+        counts = type(counts)((values, concepts.copy(), counts.indptr.copy()), counts.shape)
+        counts.sum_duplicates()
+        counts.eliminate_zeros()
+        return counts
 
     def reading(self, language: str) -> "Lexicon":
         """This lexicon with its pack's language, if it names none: those of format 1 do not."""

@@ -42,7 +42,12 @@ class Tokens(NamedTuple):
 
 
 def build_index(
-    spellings: Words, concepts: Array, phrases: bool, typo_targets: int, acronyms: Array, read: Callable[[MatchIndex, Words], Tokens]
+    spellings: Words,
+    concepts: Array,
+    phrases: bool,
+    typo_targets: int,
+    acronyms: Array,
+    read: Callable[[MatchIndex, Words], Tokens],
 ) -> MatchIndex:
     """Index one spelling a row. Where two rows hash the same, the earlier one wins.
 

@@ -20,6 +20,9 @@ from whytopic.text.words import ZERO, Words
 
 SALT = np.uint64(0xA0761D6478BD642F)
 
+_MIN_MAIN_SHARE = 0.97  # of the words of a corpus that is in one language
+_MAX_LOAN_SHARE = 0.1  # of names and loans, which are read as English in any language
+
 
 class StemSettings(NamedTuple):
     """How unknown words are taken apart. Lengths are in bytes, since wider letters say more."""
@@ -58,6 +61,13 @@ class ForeignTerms:
         translated, is_foreign = np.array(concepts), self.positions(concepts) > 0
         translated[is_foreign] = self.translations[translated[is_foreign] - self.ends[0]]
         return translated
+
+    def is_mixed(self, concepts: Array) -> bool:
+        """Whether these occurrences of concepts are in several languages."""
+        counts = np.bincount(self.positions(concepts[concepts < self.ends[-1]]), minlength=2)
+        if counts[0] < _MAX_LOAN_SHARE * counts.sum():
+            counts[0] = 0
+        return bool(counts.max() < _MIN_MAIN_SHARE * counts.sum())
 
 
 def compound_cuts(table: Array, words: Words, positions: Array) -> Array:

@@ -102,6 +102,9 @@ def _subjects(profiler: Profiler, profile: Profile, start: _Flow, above: _Flow) 
     reached, indices = np.unique(np.concatenate([start[0], near[0], far[0]]), return_inverse=True)
     support = np.bincount(indices, np.concatenate([start[1] / 2, near[1], far[1] / 2]))
     kept = knowledge.presentable[reached] & (profiler.salience[reached] > 0)
+    if foreign := profiler.lexicon.foreign:  # texts in German get a German name
+        language = np.bincount(foreign.positions(profile.concepts), minlength=1).argmax()
+        kept &= foreign.positions(reached) == language
     reached, support = reached[kept], support[kept]
     vectors = knowledge.vectors.of(reached)
     prior = priors.noun[reached] + priors.familiarity[reached] + priors.breadth[reached] / 2

@@ -42,7 +42,9 @@ class ForeignWords:
 
 def foreign_words(language: Language, english: Pack) -> ForeignWords:
     listed = _listed_words(language)
-    lemma_of = {word: word if word in language.stop_words else language.lemma(word) for word in listed}
+    lemma_of = {
+        word: word if word in language.stop_words else language.lemma(word) for word in listed
+    }
     frequency: Counter[str] = Counter()
     for word, lemma in lemma_of.items():
         frequency[lemma] += listed[word]  # type: ignore[assignment]
@@ -95,7 +97,9 @@ def _is_stop_word(lemma: str, language: Language) -> bool:
 def _variants(language: Language, words: list[str]) -> Iterator[tuple[str, str]]:
     """Spellings that wordfreq has folded away, or that keyboards cause, with the word of each."""
     if language.code == "zh":
-        yield from zip(map(require("opencc", "packs").OpenCC("s2t").convert, words), words, strict=True)
+        yield from zip(
+            map(require("opencc", "packs").OpenCC("s2t").convert, words), words, strict=True
+        )
         return
     if language.code == "tr":  # its capital i keeps the dot, and its capital dotless one has none
         for word in words:

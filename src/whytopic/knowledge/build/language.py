@@ -58,15 +58,21 @@ class Language:
                 f"There are no packs for the language {self.code!r}. "
                 f"Use one of: {', '.join(INSTALLABLE)}."
             )
-        for module in ("wordfreq", "simplemma", "stopwordsiso"):  # fail before anything is downloaded
+        for module in (
+            "wordfreq",
+            "simplemma",
+            "stopwordsiso",
+        ):  # fail before anything is downloaded
             require(module, "packs")
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
-        """English has the list that the built-in pack was made with; the rest are Stopwords ISO's."""
+        """Stopwords ISO's, but for English, which has the built-in pack's list."""
         if self.code == "en":
             return self._listed("stop_words")
-        listed = require("stopwordsiso", "packs").stopwords(_STOP_LIST_CODES.get(self.code, self.code))
+        listed = require("stopwordsiso", "packs").stopwords(
+            _STOP_LIST_CODES.get(self.code, self.code)
+        )
         common = (word for word in listed if self.frequency(word) >= _MIN_STOP_WORD_FREQUENCY)
         return frozenset([*common, *_ELIDED.get(self.code, "").split()])
 
