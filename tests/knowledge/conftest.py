@@ -22,6 +22,9 @@ en/dog Antonym en/cat 1
 en/cat IsA en/animal 1
 en/zorse IsA en/animal 1
 en/guard_dog IsA en/dog 1
+en/state_of_art RelatedTo en/medicine 1
+en/walk_dog RelatedTo en/dog 1
+en/in_house RelatedTo en/cat 1
 en/aspirin IsA en/drug 1
 en/drug PartOf en/medicine 1
 en/doctor dbpedia/field en/medicine 1

@@ -72,6 +72,14 @@ def cosine(knowledge, *terms):
     return first @ second
 
 
+def test_phrases_find_the_nodes_that_conceptnet_wrote_without_articles(sources):
+    knowledge = sources.install()
+    text = "State of the art: walk a dog"
+    assert read(knowledge, text) == ["state of art", "walk dog"]
+    assert "walk dog" not in read(knowledge, "A walk. The dog")
+    assert knowledge.neighbours("in the house")[0].start == "in house"
+
+
 def test_senses_merge_and_edges_keep_their_direction_and_highest_weight(sources):
     knowledge = sources.install()
     assert knowledge.neighbours("poodle") == [Edge("poodle", "IsA", "dog", 2.0)]

@@ -324,7 +324,12 @@ class Knowledge:
 
     def _find(self, term: str) -> int:
         concept = self.lexicon.find(term)
-        return self.lexicon.terms.index(_spelling(term)) if concept == MISSING else concept
+        if concept == MISSING:
+            concept = self.lexicon.terms.index(_spelling(term))
+        if concept == MISSING and self.lexicon.articles:
+            words = (word for word in _spelling(term).split() if word not in self.lexicon.articles)
+            concept = self.lexicon.terms.index(" ".join(words))
+        return concept
 
 
 def _spelling(term: str) -> str:

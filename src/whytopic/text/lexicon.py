@@ -49,6 +49,7 @@ class Lexicon:
     acronyms: Array = field(default_factory=lambda: np.zeros((0, 2), np.int32))
     languages: tuple[str, ...] = ()  # those that it reads; with none, no text is screened
     foreign: ForeignTerms | None = None  # those of all languages but the first
+    articles: tuple[str, ...] = ()  # words that its phrases leave out, as ConceptNet's do
 
     def __post_init__(self) -> None:
         freeze_array(self, "roles", np.uint8, len(self))
@@ -58,6 +59,8 @@ class Lexicon:
         check_indices(self.acronyms, 0, len(self))
         if not set(self.languages) <= LANGUAGE_IDS.keys():
             raise ValueError("it has an unknown language")
+        if not all(article.isascii() and article.isalpha() for article in self.articles):
+            raise ValueError("an article is no word")
         if self.foreign:
             check_offsets(np.array([0, *self.foreign.ends, len(self)]), len(self))
             if len(self.foreign.ends) != len(self.languages):
@@ -85,7 +88,9 @@ class Lexicon:
             salts = self.foreign.positions(concepts).astype(np.uint64) * SALT
             words.hashes[: words.rows[-1]] += np.repeat(salts, np.diff(words.rows))
         read = partial(self._looked_up, positions=positions)
-        return build_index(words, concepts, self.use_phrases, self.typo_targets, acronyms, read)
+        return build_index(
+            words, concepts, self.use_phrases, self.typo_targets, acronyms, self.articles, read
+        )
 
     @cached_property
     def counted(self) -> Array:

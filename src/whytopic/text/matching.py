@@ -3,7 +3,7 @@
 A phrase is keyed by the concepts of its words, so it matches in any of their inflections.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +14,8 @@ from whytopic.text import hashing, typos
 from whytopic.text.acronyms import read_acronyms
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.hashing import MISSING, empty_table, find, find_many, prefetch, put, table_of
-from whytopic.text.scanning import decode, hash_span, is_digit
-from whytopic.text.words import ONE, ZERO, Words
+from whytopic.text.scanning import decode, hash_span, is_among, is_digit
+from whytopic.text.words import ONE, ZERO, Words, split_texts
 
 _PREFIX = hashing.MAX_CONCEPTS  # the value of words that start a phrase without being one
 CONTINUATION = -2  # a later word of a phrase
@@ -32,6 +32,7 @@ class MatchIndex(NamedTuple):
     prefixes: Array  # a Bloom filter on the keys of `phrases`, which saves most look-ups
     typos: Array
     acronyms: Array
+    articles: Array  # the hashes of the words that are passed over within a phrase
     joins_hyphens: bool
 
 
@@ -47,6 +48,7 @@ def build_index(
     phrases: bool,
     typo_targets: int,
     acronyms: Array,
+    articles: Sequence[str],
     read: Callable[[MatchIndex, Words], Tokens],
 ) -> MatchIndex:
     """Index one spelling a row. Where two rows hash the same, the earlier one wins.
@@ -58,12 +60,15 @@ def build_index(
     guessed = single[concepts[single] < typo_targets]
     typo_words = spellings.rows[guessed]
     letters = spellings.ends[typo_words] - spellings.starts[typo_words]
+    words = table_of(spellings.hashes[spellings.rows[single]], concepts[single])
+    hashes = split_texts(articles).hashes[: len(articles)]
     index = MatchIndex(
-        words=table_of(spellings.hashes[spellings.rows[single]], concepts[single]),
+        words=words,
         phrases=empty_table(int((lengths[several] - 1).sum())),
         prefixes=np.zeros(1 << (len(several) // 4).bit_length(), np.uint64),
         typos=empty_table(int(letters[letters >= typos.MIN_LENGTH].sum())),
         acronyms=acronyms,
+        articles=hashes,
         joins_hyphens=phrases,
     )
     _index_phrases(index, read(index, spellings), several, concepts)
@@ -121,8 +126,14 @@ def _index_phrases(index: MatchIndex, tokens: Tokens, rows: Array, concepts: Arr
         first, end = spellings.rows[row], spellings.rows[row + 1]
         key = ZERO
         for word in range(first, end):
+            if first < word < end - 1 and is_among(spellings.hashes[word], index.articles):
+                continue
             key = _extend(key, _token_key(tokens.concepts[word], spellings.hashes[word]))
             if word == first:
+                for article in index.articles:  # so that "kick the" is a candidate
+                    second = _token_key(find(index.words, article), article)
+                    slot, bits = _bloom(index.prefixes, _extend(key, second))
+                    index.prefixes[slot] |= bits
                 continue
             slot, bits = _bloom(index.prefixes, key)
             index.prefixes[slot] |= bits
@@ -159,16 +170,18 @@ def _longest_phrase(index: MatchIndex, tokens: Tokens, first: int, end: int) -> 
     found, last = MISSING, first
     key = _extend(ZERO, _token_key(tokens.concepts[first], words.hashes[first]))
     for word in range(first + 1, end):
-        key = _extend(key, _token_key(tokens.concepts[word], words.hashes[word]))
-        slot, bits = _bloom(index.prefixes, key)
-        if index.prefixes[slot] & bits != bits:
+        longer = _extend(key, _token_key(tokens.concepts[word], words.hashes[word]))
+        slot, bits = _bloom(index.prefixes, longer)
+        concept = find(index.phrases, longer) if index.prefixes[slot] & bits == bits else MISSING
+        is_article = is_among(words.hashes[word], index.articles)
+        if concept == MISSING and not is_article:
             break
-        concept = find(index.phrases, key)
+        key = key if is_article else longer
         gap = int(words.ends[word - 1]), int(words.starts[word])
         is_space = gap[1] == gap[0] + 1 and words.buffer[gap[0]] == ord(" ")
-        if concept == MISSING or not (is_space or _are_joined(words.buffer, gap[0], gap[1])):
+        if not (is_space or _are_joined(words.buffer, gap[0], gap[1])):
             break
-        if concept != _PREFIX:
+        if concept != MISSING and concept != _PREFIX:  # noqa: SIM109
             found, last = concept, word
     return found, last
 

@@ -1,7 +1,7 @@
 """The pack builder, which joins graph sources and vector sources into a pack."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -114,7 +114,7 @@ def _read_sources(recipe: Recipe, language: Language) -> _SourceData:
     entries = lemmatise_terms(builder, language, roles, frequency, linked, vectors, rows)
     order = np.lexsort((-entries.frequency, rows < 0))
     order = order[entries.kept[order]]
-    lexicon = entries.lexicon(order)
+    lexicon = replace(entries.lexicon(order), articles=builder.articles)
     vectors = vectors[rows[order][rows[order] >= 0]]
 
     progress.report("Linking terms")

@@ -51,6 +51,8 @@ class ConceptNet:
                 f"{builder.language!r}. Check the file and --language."
             )
         mark_offensive(builder, marked)
+        if builder.language == "en":  # "state of the art" is /c/en/state_of_art
+            builder.articles = ("the", "a", "an")
 
     def _rows_starting_in(self, prefix: str) -> Iterator[pl.DataFrame]:
         for block in blocks_of_lines(self.assertions, "Reading ConceptNet"):

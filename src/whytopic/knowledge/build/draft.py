@@ -37,6 +37,7 @@ class GraphBuilder:
         self.terms: list[str] = []
         self.offensive_share: dict[int, float] = {}  # the share of a term's uses that is offensive
         self.forms: list[tuple[str, int]] = []  # an inflected spelling, and its lemma
+        self.articles: tuple[str, ...] = ()  # words that a source has left out of its phrases
         self.definitions: list[str] = []
         self.defines_noun: list[bool] = []
         self._ids: dict[str, int] = {}
