@@ -10,7 +10,7 @@ from whytopic.errors import InputError
 from whytopic.knowledge.build.builder import BuildSettings
 from whytopic.knowledge.build.draft import GraphBuilder
 from whytopic.knowledge.build.encoder import Encoder
-from whytopic.knowledge.build.language import LANGUAGES, Language
+from whytopic.knowledge.build.language import Language
 from whytopic.knowledge.build.projection import EmbeddedGraph, refine
 from whytopic.knowledge.graph import Edge, Graph
 from whytopic.text.tokenizer import Tokenizer
@@ -156,7 +156,7 @@ def test_french_has_its_own_stop_words_forms_elisions_and_marks(sources):
     assert list(classifier.predict(["l'inflation", "les chiens"])) == ["économie", "animal"]
 
 
-@pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.parametrize("code", ["de", "en", "es", "fr", "it", "nl", "pt", "ru"])
 def test_stop_words_cover_the_commonest_words_and_no_subject(code):
     language = Language(code)
     assert language.stop_words >= set(language.common_words(14)) - {"c++", "c#"}

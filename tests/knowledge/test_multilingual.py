@@ -18,7 +18,7 @@ MEANINGS = {
     **dict.fromkeys(["fussball", "fußball", "足球", "サッカー", "مباراة"], "football"),
     **dict.fromkeys(["spieler", "joueur", "球员", "لاعب"], "player"),
     **dict.fromkeys(["regierung", "gouvernement", "政府", "حكومة"], "government"),
-    **dict.fromkeys(["wahl", "élection", "选举"], "election"),
+    **dict.fromkeys(["wahl", "élection", "选举", "انتخابات"], "election"),
     **dict.fromkeys(["politik", "政治"], "politics"),
 }
 SPORT = [
@@ -131,13 +131,14 @@ def test_topics_follow_subjects_and_are_named_in_english(knowledge, english):
 
 @pytest.mark.parametrize(
     ("text", "word"),
-    [("Die Regierung ist da", "Regierung"), ("我们的政府", "政府"), ("هذه هي حكومة", "حكومة")],
+    [("Die Wahl ist da", "Wahl"), ("我们的选举", "选举"), ("هذه هي انتخابات", "انتخابات")],
 )
 def test_a_reason_crosses_over(knowledge, text, word):
     why = TopicClassifier(["sport", "Politik"], knowledge=knowledge).explain(text, "Politik")
     [(start, end)], path = why.evidence[0].spans, why.evidence[0].path
     assert text[start:end] == word
-    assert str(path[0]) == f"[{word.lower()}] means [government]"
+    assert str(path[0]) == f"[{word.lower()}] means [election]"
+    assert why.evidence[0].meaning == "election"
     assert str(path[-1]) == "[politics] is the meaning of [politik]"
 
 

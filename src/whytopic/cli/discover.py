@@ -68,7 +68,7 @@ def discover(
 
         in_full = breakdowns.with_label_columns(found, answer)
         if destination.language_column:
-            in_full = partial(with_languages, found, table, in_full)
+            in_full = partial(with_languages, found, rows, in_full)
         writer.stream(found, in_full)
         found.recount(earlier + writer.counts, sample)
         if tally := axes and Tally(found, rows, axes, breakdowns):

@@ -91,6 +91,7 @@ class Evidence:
         usage: The figures from the fit's texts, where there was a fit.
         about: The label that the reason speaks of, where two are compared.
         minor: It is only a few percent of the evidence on its side.
+        meaning: The English term that a foreign word means.
     """
 
     term: str
@@ -104,6 +105,7 @@ class Evidence:
     usage: Usage | None = None
     about: str | None = None
     minor: bool = False
+    meaning: str | None = None
 
     def sentence(self, label: str) -> str:
         """How the term is tied to a label of this name, in words."""
@@ -111,6 +113,8 @@ class Evidence:
         parts = [self._link_sentence(label)]
         if usage and (usage.is_sure or self.link == "learned"):
             parts.append(usage.sentence("it" if parts[0] else f"[{self.term}]", label))
+        if self.meaning and not self.path:
+            parts.append(f"(It means [{self.meaning}].)")
         if self.guess:
             parts.append(f'(A guess for "{self.guess}".)')
         if self.wording:

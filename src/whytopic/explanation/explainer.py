@@ -147,6 +147,7 @@ class Explainer:
             spans = [(mention.start, mention.end) for mention in found]
             guess, wording = spelling(text, term, spans, all(mention.guessed for mention in found))
             said: dict[str, Any] = {"guess": guess, "wording": wording, "about": about}
+            said["meaning"] = self.knowledge.meaning(concept) if self.knowledge else None
             evidence.append(Evidence(term, spans, float(amount), **said, **tie._asdict()))
         return evidence
 

@@ -260,6 +260,15 @@ class Knowledge:
                 path += self._step(start, english) + middle + self._step(*goal_of[reached])
         return [[] if any(edge.relation in without for edge in path) else path for path in paths]
 
+    def meaning(self, concept: int) -> str | None:
+        """The English term that a foreign concept means, if its translation is a sure one."""
+        foreign = self.lexicon.foreign
+        english = int(foreign.translated(np.array([concept]))[0]) if foreign else concept
+        sure = (
+            edge.end for edge in self._step(concept, english) if edge.relation == "TranslatesAs"
+        )
+        return next(sure, None)
+
     def _step(self, start: int, end: int) -> list[Edge]:
         """An edge from a concept to a neighbour; none to itself."""
         links, _ = self.graph.links.around(np.array([start] if start != end else [], int))

@@ -181,7 +181,7 @@ def _longest_phrase(index: MatchIndex, tokens: Tokens, first: int, end: int) -> 
         is_space = gap[1] == gap[0] + 1 and words.buffer[gap[0]] == ord(" ")
         if not (is_space or _are_joined(words.buffer, gap[0], gap[1])):
             break
-        if concept != MISSING and concept != _PREFIX:  # noqa: SIM109
+        if concept != MISSING and concept != _PREFIX:
             found, last = concept, word
     return found, last
 

@@ -14,6 +14,14 @@ from whytopic.text.languages import INSTALLABLE
 _FLOOR = 1e-8  # where wordfreq's lists end
 
 _MIN_STOP_WORD_FREQUENCY = 1e-4  # the rarer words of stop lists are often about something
+# Model-written: the nouns in stop lists that may well be a text's subject.
+_SUBJECTS = (
+    "gott mann mensch menschen recht suche uhr wissen acuerdo cuenta estado estados poder tiempo "
+    "trabajar trabajo valor droite force valeur voie état città consiglio forza gruppo mondo "
+    "lavoro paese stati stato uomo vita apoio conselho grupo obra povo sistema trabalhar "
+    "trabalho viagem город голос деньги дом жена женщина жизнь книга мать мир мира москва "
+    "народ отец работа работать россия русский свет"
+)
 # Where a library's code for a language is not wordfreq's.
 _STOP_LIST_CODES, _LEMMA_CODES = {"nb": "no", "sh": "hr"}, {"sh": "hbs"}
 
@@ -74,7 +82,9 @@ class Language:
             _STOP_LIST_CODES.get(self.code, self.code)
         )
         common = (word for word in listed if self.frequency(word) >= _MIN_STOP_WORD_FREQUENCY)
-        return frozenset([*common, *_ELIDED.get(self.code, "").split()])
+        return frozenset([*common, *_ELIDED.get(self.code, "").split()]).difference(
+            _SUBJECTS.split()
+        )
 
     def is_offensive(self, term: str) -> bool:
         """Whether our own list has the term. There, a * stands for any letters."""
