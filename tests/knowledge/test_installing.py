@@ -206,8 +206,8 @@ def test_unsafe_names_are_refused(sources, name):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"language": "zh"}, "spaces between words"),
-        ({"language": "french"}, "Use one of: de, en, es, fr"),
+        ({"language": "zh"}, "install multilingual --language zh"),
+        ({"language": "french"}, "Use one of: ar, bg"),
         ({"language": "de"}, "no edge between two terms of the language 'de'"),
         ({"language": "fr"}, "give the multilingual file"),
         ({"vectors": "org/model"}, "goes after --encoder"),

@@ -56,13 +56,13 @@ class InstallRequest:
     refine: bool | None
 
     def __post_init__(self) -> None:
+        Language(self.language)
         if self.language not in _ONE_LANGUAGE_PACKS:
             raise InputError(
                 f"These sources give a pack in one of: {', '.join(_ONE_LANGUAGE_PACKS)}. For "
                 f"{self.language!r}, run: whytopic knowledge install multilingual --language "
                 f"{self.language}"
             )
-        Language(self.language)
         if not self.sources:
             raise InputError("Name a source: conceptnet, wordnet or a table of your own edges.")
         for source in self.sources:
