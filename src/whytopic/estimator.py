@@ -336,11 +336,12 @@ def one_text(text: object) -> str:
 
 
 def _stacked(blocks: tuple[Array, ...], fill: float) -> Array:
-    width = max(block.shape[1] for block in blocks)
-    pads = (((0, 0), (0, width - block.shape[1])) for block in blocks)
-    return np.concatenate(
-        [np.pad(b, p, constant_values=fill) for b, p in zip(blocks, pads, strict=True)]
-    )
+    shape = sum(map(len, blocks)), max(block.shape[1] for block in blocks)
+    stacked, start = np.full(shape, fill, blocks[0].dtype), 0
+    for block in blocks:
+        stacked[start : start + len(block), : block.shape[1]] = block
+        start += len(block)
+    return stacked
 
 
 def _is_storable(value: Any) -> bool:

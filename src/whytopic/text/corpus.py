@@ -15,7 +15,7 @@ Texts: TypeAlias = Iterable[Any]
 """A list, a generator, or a NumPy, pandas, Polars or Arrow column of strings and missing values."""
 
 LONGEST_TEXT = 250_000_000  # characters; offsets within a chunk are 32-bit
-_CHUNK_CHARACTERS = 320_000  # small enough for the processor's cache
+_CHUNK_CHARACTERS = 600_000  # fewer cost more Python calls, and more overflow the cache
 _ROW_OVERHEAD = 8  # so that empty texts fill a chunk too
 
 
@@ -125,9 +125,11 @@ def chunks(texts: Sequence[str]) -> list[slice]:
             f"Row {lengths.argmax()} has {lengths.max():,} characters, and the limit is "
             f"{LONGEST_TEXT:,}. Split it into several texts."
         )
-    chunk_of_text = np.cumsum(lengths + _ROW_OVERHEAD) // _CHUNK_CHARACTERS
-    cuts = (np.flatnonzero(chunk_of_text[1:] != chunk_of_text[:-1]) + 1).tolist()
-    return [slice(start, end) for start, end in pairwise([0, *cuts, len(texts)])]
+    ends = np.cumsum(lengths + _ROW_OVERHEAD)
+    total = int(ends[-1]) if len(ends) else 0
+    count = 2 * round(total / (2 * _CHUNK_CHARACTERS) + 0.3)  # even, so that two cores end together
+    cuts = set(ends.searchsorted(np.arange(1, count) * total // max(count, 1)).tolist()) - {0}
+    return [slice(start, end) for start, end in pairwise([0, *sorted(cuts), len(texts)])]
 
 
 def sample_rows(length: int, size: int, seed: int) -> list[int]:

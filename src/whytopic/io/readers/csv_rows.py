@@ -142,7 +142,7 @@ class Body:
             return range(first, first + sum(block.records for block in self._blocks))
         return array("q", (number + 1 for number, _, _ in self._records()))
 
-    def _scan(self) -> Iterator[tuple[bytes, _Block]]:
+    def _scan(self) -> Iterator[tuple[memoryview, _Block]]:
         delimiter, rest = self.dialect.delimiter, b""
         if self.dialect != Dialect(delimiter) or delimiter not in "\t" + punctuation:
             raise _NotStrictError
@@ -151,19 +151,18 @@ class Body:
                 content = rest + (more or b"\n")
                 data = np.frombuffer(content, np.uint8)
                 block = _Block(*_scan_records(data, ord(delimiter), self.width))
-                content, rest = content[: block.size], content[block.size :]
+                records, rest = memoryview(content)[: block.size], content[block.size :]
                 if block.size < 0 or len(rest) > (limits.MAX_TEXT_CHARACTERS if more else 0):
                     raise _NotStrictError
-                if not content.isascii():
-                    content.decode()
-                yield content, block
+                if data.max() > 127:
+                    str(records, "utf-8")  # only to check it
+                yield records, block
 
-    def _parse(self, content: bytes, block: _Block) -> pl.DataFrame:
+    def _parse(self, content: bytes | memoryview, block: _Block) -> pl.DataFrame:
         schema = dict.fromkeys(map(str, range(self.width)), pl.String())
         names = self.dialect.delimiter.join(schema) + "\n"  # or Polars takes "x^" for zlib's mark
-        frame = pl.read_csv(
-            names.encode() + content, separator=self.dialect.delimiter, schema=schema
-        )
+        source = names.encode() + content
+        frame = pl.read_csv(source, separator=self.dialect.delimiter, schema=schema)
         return _without_blank_rows(frame) if block.may_have_blanks else frame
 
     def _header_lines(self) -> int:
