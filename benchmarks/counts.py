@@ -13,7 +13,7 @@ from whytopic.analysis.correction import corrected
 from whytopic.analysis.counting import id_lists
 
 CORPORA = ("mams", "sentihood", "reuters")
-DRAWS = 300
+DRAWS, NOISE_DRAWS = 300, 1000
 DAYS = pl.date_range(date(2025, 1, 1), date(2025, 12, 31), eager=True)
 
 
@@ -45,7 +45,7 @@ def coverage(name: str, model: TopicClassifier, given: pl.Series, true: pl.Serie
 
 def false_alarms(name: str, model: TopicClassifier, given: pl.Series, _: pl.Series) -> None:
     random, alarms = np.random.default_rng(0), np.zeros(2)
-    for _ in range(DRAWS):
+    for _ in range(NOISE_DRAWS):
         topics = given.gather(random.choice(len(given), 1000, replace=False))
         times, groups = DAYS.gather(random.integers(365, size=1000)), random.geometric(0.4, 1000)
         tables = (
@@ -53,7 +53,7 @@ def false_alarms(name: str, model: TopicClassifier, given: pl.Series, _: pl.Seri
             analysis.group_differences(model, groups, topics=topics),
         )
         alarms += [table["direction"].count() > 0 for table in tables]
-    row(name, *(f"{share:.1%}" for share in alarms / DRAWS))
+    row(name, *(f"{share:.1%}" for share in alarms / NOISE_DRAWS))
 
 
 def run() -> None:

@@ -142,3 +142,13 @@ def test_a_row_for_each_passage(cli, news, tmp_path, command):
     if command[0] == "classify":
         assert [row["topic"] for row in (first, second, short)] == ["space", "sport", "space"]
     assert empty["text"] is None
+
+
+def test_the_passages_of_one_text_are_no_trend(cli, tmp_path):
+    texts = ["\n\n".join([line * 9] * 40) for line in ("A rocket in orbit. ", "A football match. ")]
+    table = {"date": ["2025", "2026"], "area": ["a", "b"], "text": texts}
+    pl.DataFrame(table).write_csv(tmp_path / "in.csv")
+    columns = "--time-column", "date", "--group-column", "area"
+    run = cli("classify", tmp_path / "in.csv", *LABELS, "--passages", *columns)
+    assert "space: 40, sport: 40" in run.err
+    assert "No label rises or falls" in run.err and "No group differs" in run.err

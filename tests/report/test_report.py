@@ -135,6 +135,17 @@ def test_without_texts_no_rare_word_is_shown(labels):
     assert "rocket" in found
 
 
+def test_without_texts_a_tiny_topic_has_no_name():
+    model = TopicModel(2).fit(["A rocket in orbit", "Mars probe", "Cancer drug", "Chemotherapy"])
+    assert sizes(Report(model, show_texts=False).contents).keys() == {"topic 0", "topic 1"}
+
+
+def test_a_labels_words_come_from_its_own_long_texts():
+    texts = ["\n\n".join([line * 9] * 9) for line in ("A rocket in orbit. ", "A football match. ")]
+    found = Report(TopicClassifier(["space", "sport"], multi_label=True), texts).contents
+    assert ["football" in " ".join(topic["words"]) for topic in found["topics"]] == [False, True]
+
+
 def test_pieces_of_addresses_and_numbers_are_no_topic_words(model, news):
     texts = [f"{text} Ask siobhan.o'rourke@example.ie or 555-010-4478" for text in news.texts]
     leaky = copy(model)

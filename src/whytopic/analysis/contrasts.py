@@ -19,7 +19,8 @@ def contrasts(table: Crosstab, confidence: float) -> pl.DataFrame:
     shares = counts / np.maximum(sizes, 1)
     keys = 1 if len(table.keys) == 2 else len(table.keys)  # two are one comparison, mirrored
     tail = tail_of(confidence) / max(keys * int(table.counts.any(axis=0).sum()), 1)
-    difference, low, high = weighted_sum(np.array([1, -1])[:, None, None], shares, sizes, tail)
+    signs = np.array([1, -1])[:, None, None]
+    difference, low, high = weighted_sum(signs, shares, sizes / table.design_effects, tail)
     added = {"others": shares[1], "difference": difference, "low": low, "high": high}
     added["sign"] = (low > 0).astype(int) - (high < 0)
     rows = table.long().with_columns(**{name: cells.ravel() for name, cells in added.items()})

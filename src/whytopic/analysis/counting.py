@@ -1,12 +1,13 @@
 """Count each topic's texts. A text counts once for each of its topics, and shares are of texts."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 from sklearn.utils.validation import check_is_fitted
 
 from whytopic.arrays import Array
@@ -154,6 +155,7 @@ class Crosstab:
     names: dict[int, str]  # of the topics, by id
     counts: Array  # keys by topics
     totals: Array  # each key's texts, those with no topic too
+    design_effects: Array | float = 1.0  # by which each topic's texts overstate the evidence
 
     @classmethod
     def of(cls, model: TableEstimator, column: pl.Series, ids: pl.Series, keys: pl.Series) -> Self:
@@ -180,6 +182,23 @@ class Crosstab:
     @property
     def shares(self) -> Array:
         return np.asarray(self.counts / np.maximum(self.totals, 1)[:, None])
+
+    def clustered(self, model: TableEstimator, rows: pl.DataFrame) -> Self:
+        """This table with design effects (Kish), if its rows are passages with a `source` text.
+
+        One long text on a subject is a single observation, however many passages it has.
+        """
+        if "source" not in rows.columns:
+            return self
+        sources = rows["source"].rank("dense").to_numpy().astype(np.int64) - 1
+        passages, topics = pairs(model, rows["topics"])
+        sizes, shape = np.bincount(sources), (sources.max() + 1, len(self.names))
+        counts = csr_array((np.ones(len(topics)), (sources[passages], topics)), shape)
+        shares = counts.sum(axis=0) / len(rows)
+        squares = counts.power(2).sum(axis=0) - 2 * shares * (sizes @ counts)
+        squares += shares**2 * (sizes @ sizes)
+        effects = squares / np.maximum(len(rows) * shares * (1 - shares), 1e-9)
+        return replace(self, design_effects=np.maximum(effects, 1))
 
     def long(self) -> pl.DataFrame:
         """A row for every key and topic, so that a topic that is absent shows as 0."""

@@ -48,7 +48,7 @@ def as_topics(
     rows = sample_rows(len(strings), SAMPLE_SIZE, 0)
     sample, sample_sets = [strings[row] for row in rows], sets.gather(rows)
     scores, (members, indices) = model.scorer.scores(sample), pairs(classifier, sample_sets)
-    terms = scores.tf.to_sparse(len(model.scorer.table))[members]
+    terms = model.scorer.tokenizer.matrix(sample)[members]
     sizes = np.bincount(pairs(classifier, sets)[1], minlength=len(names)).tolist()
     empty = TopicSet.of(model, list(names))
     filled = [

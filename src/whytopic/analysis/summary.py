@@ -104,16 +104,16 @@ class Summary:
     def of(
         cls, model: TableEstimator, rows: pl.DataFrame, every: Period | None, day_first: bool | None
     ) -> Self:
-        """From each text's `topics`, and any of `time`, `group`, and `checked` with `certain`."""
-        ids, has = rows["topics"], rows.columns
-        return cls(
-            model,
-            len(rows),
-            int((ids.list.len() == 0).sum()),
-            label_counts(model, rows),
-            Timeline.of(model, rows["time"], ids, every, day_first) if "time" in has else None,
-            group_table(model, rows["group"], ids) if "group" in has else None,
-        )
+        """From the columns `topics`, and any of `time`, `group`, `source`, `checked`, `certain`."""
+        ids, timeline, groups = rows["topics"], None, None
+        if "time" in rows.columns:
+            timeline = Timeline.of(model, rows["time"], ids, every, day_first).clustered(
+                model, rows
+            )
+        if "group" in rows.columns:
+            groups = group_table(model, rows["group"], ids).clustered(model, rows)
+        without_topic = int((ids.list.len() == 0).sum())
+        return cls(model, len(rows), without_topic, label_counts(model, rows), timeline, groups)
 
     def tables(self) -> dict[str, pl.DataFrame]:
         found = {"Codebook": _codebook(self.model), "Counts": self.counts_with_totals()}

@@ -124,6 +124,9 @@ class Timeline:
         table = Crosstab.of(model, dates.dt.truncate(step), ids, periods)
         return cls(table, every, _partial(moments, periods, every), dates.null_count())
 
+    def clustered(self, model: TableEstimator, rows: pl.DataFrame) -> Self:
+        return replace(self, table=self.table.clustered(model, rows))
+
     def named(self, periods: pl.Series) -> list[str]:
         """Periods as people write them."""
         return periods.dt.to_string(_PERIODS[self.every][2]).to_list()

@@ -78,7 +78,7 @@ def classify(
     _check(table, destination.output, few, examples, is_learning)
     classifier = labelling.classifier(reading, model, is_email=table.is_email)
     rows = unit.rows(table, destination, email=classifier.email)
-    axes = reporting.planned(rows, breakdowns, counts=any(counted.values()))
+    axes = unit.axes(rows, reporting.planned(rows, breakdowns, counts=any(counted.values())))
     answers, checked = examples.read(table, classifier, rows), checks.read(rows, classifier)
     with cluster.writing_results(rows, destination, saves=reporting.is_wanted) as writer:
         batches = None

@@ -54,7 +54,7 @@ def discover(
     destination.check(table, reporting.report, save_classifier, inputs=inputs)
     found = wanted.topic_model(reading, model, is_email=table.is_email)
     rows = unit.rows(table, destination, email=found.email)
-    axes = reporting.planned(rows, breakdowns)
+    axes = unit.axes(rows, reporting.planned(rows, breakdowns))
     saves = reporting.is_wanted or bool(save_classifier)
     with cluster.writing_results(rows, destination, shows_rows=False, saves=saves) as writer:
         sample = table.texts(reading.sample(table))

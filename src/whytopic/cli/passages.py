@@ -12,6 +12,7 @@ from whytopic.errors import InputError
 
 if TYPE_CHECKING:
     from whytopic.io.table import Table
+    from whytopic.report.axes import Axes
 
 _POSITION = "row", "passage", "start", "end"
 
@@ -30,6 +31,12 @@ class Unit(OptionGroup):
         if destination.output and table.is_read_from(destination.output):
             raise InputError("--passages writes other rows than the input's. Give a new --output.")
         return _passage_table(table, email)
+
+    def axes(self, rows: "Table", axes: "Axes | None") -> "Axes | None":
+        """The same, told which passages are from one text."""
+        if axes and self.passages:
+            return replace(axes, source_column=rows.columns[-len(_POSITION)])
+        return axes
 
 
 def _passage_table(table: "Table", email: bool) -> "Table":

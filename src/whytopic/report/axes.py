@@ -39,6 +39,7 @@ class Axes:
     every: Period | None = None
     day_first: bool | None = None
     id_column: str | None = None
+    source_column: str | None = None  # in a table of passages, the text that each is from
 
     def checked(self, table: Table) -> "Axes":
         """A copy with the columns' real names, and a detected id column where none was named.
@@ -63,7 +64,8 @@ class Axes:
         )
 
     def cells(self, batch: pl.DataFrame) -> dict[str, pl.Series]:
-        return {role: batch[name] for role, name in self._names().items() if name}
+        names = self._names() | {"source": self.source_column}
+        return {role: batch[name] for role, name in names.items() if name}
 
     def _names(self) -> dict[str, str | None]:
         return {"time": self.time_column, "group": self.group_column, "id": self.id_column}

@@ -12,7 +12,7 @@ from whytopic.report.axes import Axes
 from whytopic.report.entries import Entries, shown_part
 from whytopic.report.outline import Json, as_json
 from whytopic.report.predictions import Predictions
-from whytopic.report.privacy import Redactor, outside_the_mask, widespread
+from whytopic.report.privacy import LEAST_TEXTS, Redactor, outside_the_mask, widespread
 
 MOST_BYTES = 9_000_000
 
@@ -37,7 +37,7 @@ def contents(predictions: Predictions, axes: Axes, options: ReportOptions) -> Js
     visible = Redactor(options.mask).texts(starts)
     tests = [outside_the_mask(starts, visible)] if options.mask else []
     tests += [] if options.show_texts else [widespread(topics, texts)]
-    shown = Redactor(options.mask, tuple(tests))
+    shown = Redactor(options.mask, tuple(tests), 0 if options.show_texts else LEAST_TEXTS)
     found = _overview(predictions, topics, axes, options, shown)
     entries = Entries(predictions, {t["id"]: t["name"] for t in found["topics"]}, shown)
     room = MOST_BYTES - len(as_json(found).encode())

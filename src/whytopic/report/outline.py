@@ -1,6 +1,7 @@
 """A report's aggregates: the topic list, the hierarchy, and counts by time and group."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -42,7 +43,9 @@ def colour(topic: int) -> str:
 
 def topic_list(topics: TopicModel, counts: pl.DataFrame, shown: Redactor) -> list[Json]:
     """The topics with their sizes, largest first."""
-    names, words = shown.names(topics.topics_), {t.id: t.words for t in topics.topics_}
+    sizes = dict(counts.select("topic", "count").rows())
+    names = shown.names([replace(topic, size=sizes[topic.id]) for topic in topics.topics_])
+    words = {topic.id: topic.words for topic in topics.topics_}
     # Where colours must repeat, the largest topics, which the legends name, still differ.
     by_rank = len(names) > len(_COLOURS)
     return [
@@ -86,7 +89,7 @@ def tree(model: Estimator, topics: TopicModel, ids: pl.Series, shown: Redactor) 
     def of_branch(branch: Branch) -> Json:
         if not branch.children:
             return node({"topic": branch.topics[0]}, [])
-        name = shown.name(branch.name, branch.words, f"{len(branch.topics)} {model.noun}s")
+        name = shown.name(branch, f"{len(branch.topics)} {model.noun}s")
         return node({"name": name}, list(map(of_branch, branch.children)))
 
     count = len(topics.topics_)
@@ -106,7 +109,7 @@ def time_chart(model: Estimator, rows: pl.DataFrame, axes: Axes) -> Json:
         timeline = Timeline.of(model, times, rows["topics"], every, axes.day_first)
         if len(timeline.table.keys) <= _MOST_PERIODS:
             break
-    trends = timeline.trends()
+    trends = timeline.clustered(model, rows).trends()
     changes = trends.drop_nulls("direction").iter_rows(named=True)
     return _chart(timeline.table, timeline.named(timeline.table.keys)) | {
         "every": timeline.every,
@@ -126,7 +129,7 @@ def group_chart(model: Estimator, rows: pl.DataFrame, shown: Redactor) -> Json:
     sizes = groups.drop_nulls().value_counts().sort("count", "group", descending=[True, False])
     is_kept = groups.is_in(sizes["group"].head(_MOST_GROUPS).to_list()) | groups.is_null()
     last = chr(0x10FFFF)  # sorts after any name
-    table = group_table(model, groups.set(~is_kept, last), rows["topics"])
+    table = group_table(model, groups.set(~is_kept, last), rows["topics"]).clustered(model, rows)
     special = {None: NO_GROUP, last: f"({len(sizes) - _MOST_GROUPS:,} more)"}
     keys = table.keys.to_list()
     names = [special.get(key) or shown.text(key)[:_GROUP_CHARACTERS] for key in keys]

@@ -73,7 +73,7 @@ class Predictions:
         checked: Iterable[Any] | None = None,
         **cells: Iterable[Any] | None,
     ) -> None:
-        """Count the next rows. `cells` has any of their `time`, `group` and `id`.
+        """Count the next rows. `cells` has any of their `time`, `group`, `id` and `source`.
 
         `known` has a user's own labels, by index among these rows, and `checked` each row's true
         labels or None.

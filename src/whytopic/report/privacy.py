@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from whytopic.analysis.tree import Branch
 from whytopic.discover.estimator import TopicModel
 from whytopic.discover.topic import Topic
 from whytopic.report.masking import all_masked, masked
@@ -24,6 +25,7 @@ class Redactor:
 
     mask: bool
     tests: tuple[WordTest, ...] = ()
+    least_texts: int = 0  # the name of a smaller topic would tell what its few texts say
 
     def text(self, text: str) -> str:
         return masked(text) if self.mask else text
@@ -34,17 +36,18 @@ class Redactor:
     def words(self, words: Iterable[str]) -> list[str]:
         return [word for word in words if all(test(word) for test in self.tests)]
 
-    def name(self, name: str, words: list[str], fallback: str) -> str:
+    def name(self, topic: Topic | Branch, fallback: str) -> str:
         """A model's name for some texts, or else the first of their words that may be shown."""
-        return " and ".join(self.words([name]) or self.words(words)[:2]) or fallback
+        words = topic.words + (topic.added if isinstance(topic, Topic) else [])
+        name = " and ".join(self.words([topic.name]) or self.words(words)[:2])
+        return name if name and topic.size >= self.least_texts else fallback
 
     def names(self, topics: list[Topic]) -> dict[int, str]:
         """Each topic's name by its id. Those that the user gave stay as they are."""
-        names = {t.id: t.name for t in topics if t.named_by_user or self.words([t.name])}
+        names = {t.id: t.name for t in topics if t.named_by_user or self.name(t, "") == t.name}
         for topic in topics:
             if topic.id not in names:
-                plain = f"topic {topic.id}"
-                name = self.name(topic.name, topic.words + topic.added, plain)
+                name = self.name(topic, plain := f"topic {topic.id}")
                 names[topic.id] = plain if name in names.values() else name
         return names
 
