@@ -64,6 +64,18 @@ def test_several_labels(client):
     assert answer["label"] == answer["ranking"][0]["label"]
 
 
+def test_a_long_text_is_divided_by_passage(client):
+    text = "The striker scored twice. " * 30 + "\n\n" + "A rocket is in orbit. " * 12
+    long, short = post(client, "shares", texts=[text, None], labels=LABELS)["results"]
+    [[_, space, sport]] = TopicClassifier(LABELS).shares([text])
+    assert long["shares"] == pytest.approx({"sport": sport, "space": space})
+    last = long["passages"][-1]
+    assert (text[last["start"] : last["end"]], last["labels"]) == (text[782:-1], ["space"])
+    assert short["shares"] == {}
+    assert post(client, "explain", text=text, labels=LABELS)["breakdown"] == long
+    assert post(client, "explain", text=TEXT, labels=LABELS)["breakdown"] is None
+
+
 def test_an_explanation_adds_up_and_its_spans_slice_the_text(client):
     why = post(client, "explain", text=f"🚀 {TEXT}", labels=LABELS)
     total = why["baseline"] + sum(item["contribution"] for item in why["evidence"])

@@ -4,7 +4,7 @@ import csv
 import io
 from concurrent.futures import ThreadPoolExecutor
 
-from whytopic import TopicModel
+from whytopic import TopicModel, load
 
 CASH = "$20 came out instead of $100"
 
@@ -36,6 +36,35 @@ def test_corrections_are_downloaded_before_a_refit_and_marked(classified, news):
     assert found[3] == (news.labels[3], "model")
     classified.run("correct", rows={0: None})
     assert classified.topics()[0] == "space"
+
+
+def test_the_downloaded_model_gives_the_corrected_answers(upload, news, tmp_path, cli):
+    project = upload("a.csv", with_texts(news, CASH))
+    project.run("classify", labels=news.names)
+    ids = project.ids()
+    project.run("correct", rows={0: [ids["politics"]], 1: [ids["sport"]], 2: []})
+    project.run("refit")
+    project.run("merge", topics=[ids["health"], ids["politics"]])
+    project.run("rename", topic=ids["health"], name="Cash")
+    (tmp_path / "model").write_bytes(project.get("/download/model.whytopic").content)
+    (tmp_path / "a.csv").write_bytes(with_texts(news, CASH))
+    run = cli("classify", tmp_path / "a.csv", "--model", tmp_path / "model")
+    assert [row["topic"] or "" for row in run.rows] == project.topics()
+    assert project.topics()[:3] == ["Cash", "sport", ""]
+
+
+def test_several_labels_and_none_are_learned(upload, news, tmp_path):
+    project = upload()
+    project.run("classify", labels=news.names, multi_label=True)
+    ids = project.ids()
+    project.run("correct", rows={0: [ids["space"], ids["health"]], 1: []})
+    project.run("refit")
+    (tmp_path / "model").write_bytes(project.get("/download/model.whytopic").content)
+    answers = load(tmp_path / "model").predict(news.texts[:2])
+    assert list(map(sorted, answers)) == [["health", "space"], []]
+    project.run("classify", labels=news.names)
+    assert "it learned the first" in project.finished()["warnings"][0]
+    assert project.topics()[:2] == ["space; health", ""]
 
 
 def test_a_merge_into_other_is_exact_and_outlasts_a_refit(upload, news):

@@ -82,6 +82,8 @@ def test_from_a_dropped_file_to_its_results(
     expect(page.locator(".topics > li")).to_have_count(len(news.names))
     text(page, 0).press("Enter")
     expect(page.locator("dialog .graph .goal")).to_have_text("space")
+    page.get_by_label("Why this and not").select_option(label="sport")
+    expect(page.get_by_role("region", name="For space")).to_contain_text("+")
     assert fits_a_phone()
     page.keyboard.press("Escape")
     press(page, "Results as CSV")

@@ -32,7 +32,7 @@ def test_no_request_causes_a_server_error(operation, client, file):
     cases = operation.as_strategy()
     if operation.body:
         cases |= operation.as_strategy(GenerationMode.NEGATIVE)
-    takes_labels = re.search("classify|explain|describe|predict", operation.path)
+    takes_labels = re.search("classify|shares|explain|describe|predict", operation.path)
     count = 2 if operation.path == "/api/files" else 5 if "{file}" in operation.path else 25
 
     @settings(max_examples=count, suppress_health_check=list(HealthCheck), phases=[Phase.generate])

@@ -142,6 +142,15 @@ def test_every_wording_of_a_path_is_among_the_relations(opened, client):
     assert phrases <= {wording for line in listed for wording in line.split(" / ")}
 
 
+def test_a_long_text_is_shown_by_passage_and_two_labels_are_compared(opened):
+    text = "The striker scored twice. " * 30 + "\n\n" + "A rocket is in orbit. " * 12
+    paste(opened, opened.get_by_label("Text", exact=True), text)
+    expect(opened.locator(".shares li").first).to_contain_text("sport")
+    opened.get_by_label("Why this and not").select_option("space")
+    expect(opened.get_by_role("region", name="For sport")).to_contain_text("striker")
+    expect(opened.get_by_role("region", name="For space")).to_contain_text("rocket")
+
+
 def test_a_guarded_server_asks_for_its_token_and_offers_its_model(page, serve):
     token = "a-token-for-the-tests"
     client = serve(TopicClassifier(["astronomy", "cooking"]), access=Access(token=token))

@@ -1,8 +1,15 @@
 """Conversion of predictions and explanations to the API's response schemas."""
 
-from whytopic.explanation.explanation import Explanation
 from whytopic.loading import Estimator
-from whytopic.web.schemas import RankedLabel, Reason, Step, TextResult, Why
+from whytopic.web.schemas import (
+    Breakdown,
+    LabelledPassage,
+    RankedLabel,
+    Reason,
+    Step,
+    TextResult,
+    Why,
+)
 
 
 def answers(model: Estimator, texts: list[str], top: int) -> list[TextResult]:
@@ -23,7 +30,27 @@ def answers(model: Estimator, texts: list[str], top: int) -> list[TextResult]:
     return found
 
 
-def as_why(why: Explanation) -> Why:
+def breakdowns(model: Estimator, texts: list[str]) -> list[Breakdown]:
+    names, cut = model.topic_names, model.passages(texts)
+    pieces = [text[a:b] for text, passages in zip(texts, cut, strict=True) for a, b in passages]
+    labels = ([names[topic] for topic in topics] for topics in model.decide(pieces).selected())
+    found = []
+    for passages, shares in zip(cut, model.shares(texts).tolist(), strict=True):
+        largest_first = sorted(zip(names.values(), shares, strict=True), key=lambda item: -item[1])
+        found.append(
+            Breakdown(
+                shares={name: share for name, share in largest_first if share},
+                passages=[
+                    LabelledPassage(start=a, end=b, labels=next(labels)) for a, b in passages
+                ],
+            )
+        )
+    return found
+
+
+def explained(model: Estimator, text: str, label: str | None, against: str | None) -> Why:
+    why = model.explain(text, label, against=against)
+    is_long = len(model.passages([text])[0]) > 1
     evidence = [
         Reason(
             term=item.term,
@@ -39,4 +66,5 @@ def as_why(why: Explanation) -> Why:
         )
         for item in why.evidence
     ]
-    return Why.model_validate(vars(why) | {"evidence": evidence})
+    breakdown = breakdowns(model, [text])[0] if is_long else None
+    return Why.model_validate(vars(why) | {"evidence": evidence, "breakdown": breakdown})

@@ -10,7 +10,7 @@ from whytopic.classify.description import Description
 from whytopic.loading import Estimator
 from whytopic.text.languages import unread_message
 from whytopic.web import schemas
-from whytopic.web.answers import answers, as_why
+from whytopic.web.answers import answers, breakdowns, explained
 from whytopic.web.models import Models, Served, summary
 
 router = APIRouter(prefix="/api", tags=["Classify and explain"])
@@ -45,11 +45,18 @@ def classify_batch(body: schemas.ManyTexts, models: Served) -> schemas.BatchResp
     )
 
 
+@router.post("/shares")
+def shares(body: schemas.ToDivide, models: Served) -> schemas.SharesResponse:
+    """Cut long texts into passages, and give the part of each text that is about each label."""
+    model, texts = models.for_request(body), [text or "" for text in body.texts]
+    return schemas.SharesResponse(results=breakdowns(model, texts), warning=_warning(model, texts))
+
+
 @router.post("/explain")
 def explain(body: schemas.ToExplain, models: Served) -> schemas.RankedWhy:
     """Take a text's score apart: the words behind it, and their paths to the label."""
     model = models.for_request(body)
-    why = as_why(model.explain(body.text, body.label, against=body.against))
+    why = explained(model, body.text, body.label, body.against)
     [answer] = answers(model, [body.text], body.top)
     warning = _warning(model, [body.text])
     return schemas.RankedWhy(**vars(why), ranking=answer.ranking, warning=warning)

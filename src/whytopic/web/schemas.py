@@ -68,6 +68,11 @@ class ManyTexts(Ranked):
     texts: list[Text | None] = Field(max_length=limits.BATCH_TEXTS)
 
 
+class ToDivide(ClassifierFields):
+    model_config = example(texts=[EXAMPLE_TEXT], labels=EXAMPLE_LABELS)
+    texts: list[Text | None] = Field(max_length=limits.BATCH_TEXTS)
+
+
 class ToExplain(OneText):
     label: Name | None = Field(None, description="Explain this label, not the best one.")
     against: Name | None = Field(None, description="Give the words that part it from this label.")
@@ -107,6 +112,22 @@ class BatchResponse(BaseModel):
     results: list[TextResult] = Field(description="One for each text, in order.")
     counts: dict[str, int] = Field(description="How many of the texts have each label.")
     skipped: dict[str, int] = Field(description="How many were not read, by reason.")
+    warning: str | None = None
+
+
+class LabelledPassage(BaseModel):
+    start: int = Field(description="In Unicode code points.")
+    end: int
+    labels: list[str] = Field(description="Those that apply to it, best first.")
+
+
+class Breakdown(BaseModel):
+    shares: dict[str, float] = Field(description="Of the text, for each label that has any.")
+    passages: list[LabelledPassage] = Field(description="A short text is one passage.")
+
+
+class SharesResponse(BaseModel):
+    results: list[Breakdown] = Field(description="One for each text, in order.")
     warning: str | None = None
 
 
@@ -150,6 +171,7 @@ class Why(BaseModel):
     passages: list[tuple[int, int]] = Field(
         [], description="The start and end of those that a long text's score comes from."
     )
+    breakdown: Breakdown | None = Field(description="Null for a text of one passage.")
 
 
 class RankedWhy(Why):

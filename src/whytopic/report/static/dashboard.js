@@ -17,7 +17,7 @@ export function summaryOf({ total, topics, noun, withoutTopic, withSeveral }) {
 
 /**
  * `explain(entry, topicId)` says why a text has a topic, or none. The tools add controls to a
- * topic and to a text.
+ * topic, and `above` and `below` a text.
  */
 export function dashboard(contents, { explain, topicTools, textTools }) {
   const { texts, total, hasTexts, tree, time, groups } = contents;

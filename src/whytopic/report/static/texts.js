@@ -121,9 +121,9 @@ export function textDialog(scope, explain, tools) {
   async function show(entry, topic = scope.topicOf(entry)) {
     current = entry;
     const turn = ++turns;
-    let view;
+    let view, why;
     try {
-      const why = await explain(entry, topic.id);
+      why = await explain(entry, topic.id);
       view = whyView({
         text: entry.text,
         ...why,
@@ -148,7 +148,8 @@ export function textDialog(scope, explain, tools) {
     const hadFocus = heading.contains(document.activeElement);
     fill(heading, verdictOn(scope, entry, topic, offer));
     if (hadFocus) heading.querySelector("button")?.focus();
-    fill(body, tools?.(entry), view);
+    const { above, below } = tools?.(entry, topic, why) ?? {};
+    fill(body, above, view, below);
     if (dialog.open) return;
     dialog.showModal();
     close.focus();

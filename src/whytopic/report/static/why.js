@@ -63,21 +63,25 @@ function passage({ text, evidence, passages = [] }) {
   ];
 }
 
+const line = (amount, words, term) =>
+  html(
+    "li",
+    { "data-term": term },
+    html("span", { class: "number" }, amount),
+    html("span", {}, words),
+  );
+const withBoldTerms = (sentence) =>
+  sentence.split(/\[(.*?)\]/).map((part, at) => (at % 2 ? html("b", {}, part) : part));
+
+export const reasonLine = ({ contribution, sentence, term }) =>
+  line(signed(contribution), withBoldTerms(sentence), term);
+
 function reasons(why, shown) {
-  const line = (amount, words, term) =>
-    html(
-      "li",
-      { "data-term": term },
-      html("span", { class: "number" }, amount),
-      html("span", {}, words),
-    );
-  const withBoldTerms = (sentence) =>
-    sentence.split(/\[(.*?)\]/).map((part, at) => (at % 2 ? html("b", {}, part) : part));
   const rest = shown.reduce((left, item) => left - item.contribution, why.score);
   return html(
     "ol",
     { class: "reasons" },
-    shown.map((item) => line(signed(item.contribution), withBoldTerms(item.sentence), item.term)),
+    shown.map(reasonLine),
     Math.abs(rest) > 1e-6 && line(signed(rest), "The baseline and the other words."),
     line(figure(why.score).replace("-", "−"), html("b", {}, "The score.")),
   );

@@ -23,7 +23,7 @@ from whytopic.report.axes import Axes
 from whytopic.report.contents import ReportOptions
 from whytopic.report.outline import as_json
 from whytopic.web import limits
-from whytopic.web.answers import as_why
+from whytopic.web.answers import explained
 from whytopic.web.models import classifier
 from whytopic.web.projects import fitting
 from whytopic.web.projects.continuity import Found, successors_by_name
@@ -120,13 +120,16 @@ class Exploration:
         self._shown = result
         return view, moved
 
-    def explain(self, row: int, topic: int | None) -> Why:
+    def explain(self, row: int, topic: int | None, against: int | None) -> Why:
         """Explain a row of the result that was shown last. This may run beside a job."""
         result = self._shown
         text, labels = result.text(row)
-        label = topic if topic is not None else next(iter(labels), None)
-        name = None if label is None else result.state.label(label).name
-        return as_why(result.named.model.explain(text[: limits.TEXT_CHARACTERS], name))
+        ids = next(iter(labels), None) if topic is None else topic, against
+        names = (None if id_ is None else result.state.label(id_).name for id_ in ids)
+        why = explained(result.named.model, text[: limits.TEXT_CHARACTERS], *names)
+        if why.topic is not None:
+            why.topic = result.named.project_ids()[why.topic]
+        return why
 
     def write(self, name: Download) -> Path:
         """Write a file from the result that was shown last. The caller removes it."""

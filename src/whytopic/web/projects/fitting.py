@@ -3,6 +3,7 @@
 No fit sees a rename or a merge, so each of them is exact, outlasts a refit, and can be undone.
 """
 
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from copy import copy
@@ -12,6 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic import Label, TopicClassifier
+from whytopic.classify.examples import with_examples
+from whytopic.errors import WhytopicWarning
 from whytopic.loading import Estimator
 from whytopic.web.projects.state import Answer, State, free_name, name_key
 
@@ -25,6 +28,10 @@ _INHERITED = (
     "multi_label",
     "min_score",
     "random_state",
+)
+_ONLY_THE_FIRST = (
+    "Texts keep the several labels that you gave them, but this model gives one, so it learned "
+    "the first. To learn them all, classify with --multi-label."
 )
 
 
@@ -69,15 +76,16 @@ def fitted(
     labels = labels_of(state)
     settings = {name: getattr(template, name) for name in _INHERITED}
     classifier = TopicClassifier(list(labels.values()), **settings)
-    known = {}
+    known: dict[str | None, list[str]] = {}
     for text, answer in examples.items():
         choices = [[labels[part].name for part in parts if part in labels] for parts in answer]
         if all(choices):
             known[text] = [_likeliest(classifier, text, names) for names in choices]
+    if not classifier.multi_label and any(len(names) > 1 for names in known.values()):
+        known = {text: names[:1] for text, names in known.items()}
+        warnings.warn(_ONLY_THE_FIRST, WhytopicWarning, stacklevel=2)
     if known or state.is_fitted:
-        rest = [text for text in sample if text not in known]
-        y = [names[0] if len(names) == 1 else None for names in known.values()]
-        classifier.fit([*known, *rest], [*y, *[None] * len(rest)])
+        classifier.fit(*with_examples(known, sample))
     return classifier
 
 

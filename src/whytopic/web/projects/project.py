@@ -105,12 +105,13 @@ class Project:
             path: Path = await self._call(loan, "write", name)
         return path
 
-    async def explain(self, row: int, topic: int | None) -> Why:
+    async def explain(self, row: int, topic: int | None, against: int | None) -> Why:
         """It does not wait for a job, if there is an earlier result to go by."""
         async with self._pool.lent(self.store) as loan:
             while loan.view is None:
                 await self._wait_for_view(loan)
-            why: Why = (await loan.worker.lookups.call(self.store.folder, "explain", row, topic))[0]
+            lookups, folder = loan.worker.lookups, self.store.folder
+            why: Why = (await lookups.call(folder, "explain", row, topic, against))[0]
         return why
 
     def abandon_job(self) -> None:

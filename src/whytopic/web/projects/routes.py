@@ -145,11 +145,12 @@ async def explain_row(
     project: Open,
     row: int,
     topic: Annotated[int | None, Query(description="By default, the text's own.")] = None,
+    against: Annotated[int | None, Query(description="A topic to compare it with.")] = None,
 ) -> Why:
     """Explain a row's text. Rows count from 0."""
     if row not in range(size := project.store.preview().rows):
         raise InputError(f"There is no row {row}. They count from 0 to {size - 1}.")
-    return await project.explain(row, topic)
+    return await project.explain(row, topic, against)
 
 
 @router.get(

@@ -7,6 +7,8 @@ const WORDINGS = [
   [/\{"(.*)": "some words"\} in `labels`/, 'type "$1=some words"'],
   [/Set `day_first` to true or false/, "Choose the date order under “More settings”"],
   [/`day_first`/, "“Date order”"],
+  [/`multi_label`/, "“Allow several labels for a text”"],
+  [/use `knowledge` (\S+)\./, "choose the pack $1."],
   [/`text_columns`/, "“Texts”"],
   [/`header_row`/g, "“Header row”"],
   [

@@ -1,6 +1,7 @@
 // The page of one project: start it, edit its result, and download that.
 
 import { call, reworded } from "./client.js";
+import { comparisonView } from "./comparison.js";
 import { Connection } from "./connection.js";
 import { correctionTools } from "./correcting.js";
 import { dashboard, summaryOf } from "./dashboard.js";
@@ -8,6 +9,7 @@ import { count, counted, fill, html } from "./dom.js";
 import { askForLabel, topicTools } from "./editing.js";
 import { showHistory } from "./history.js";
 import { byId, on, reporting } from "./page.js";
+import { passagesView } from "./passages.js";
 import { NO_TOPIC } from "./scope.js";
 import { Setup } from "./setup.js";
 
@@ -74,10 +76,20 @@ async function showResult() {
 }
 
 function drawView() {
+  const explain = ({ row }, topic, against) =>
+    project.get(`rows/${row}`, topic === NO_TOPIC ? {} : { topic, against });
+  const correction = correctionTools(project, view);
+  const comparison = (entry, { id }) => {
+    const others = view.topics.filter((other) => other.id !== id).map((it) => [it.id, it.name]);
+    return id !== NO_TOPIC && comparisonView(others, (against) => explain(entry, id, against));
+  };
   const drawn = dashboard(view, {
-    explain: ({ row }, topic) => project.get(`rows/${row}`, topic === NO_TOPIC ? {} : { topic }),
+    explain,
     topicTools: topicTools(project, view, edit),
-    textTools: correctionTools(project, view),
+    textTools: (entry, topic, why) => ({
+      above: correction(entry),
+      below: why && [comparison(entry, topic), passagesView(why)],
+    }),
   });
   drawn.querySelector("dialog").addEventListener("close", follow);
   replaceKeepingPlace(byId("result"), drawn);

@@ -1,8 +1,10 @@
 // The Try page: one text against some labels, explained as the user types.
 
 import { call, latestOnly } from "./client.js";
+import { comparisonView } from "./comparison.js";
 import { fill, html, meter, percent } from "./dom.js";
 import { byId, reporting } from "./page.js";
+import { passagesView } from "./passages.js";
 import { Question } from "./question.js";
 import { whyView } from "./why.js";
 
@@ -26,7 +28,7 @@ async function explain(signal) {
     const meanings = await Promise.all(described);
     tell({ hint: why.warning });
     showScores(why);
-    showWhy(why);
+    showWhy(why, (against) => post("explain", { text, label: why.label, against }));
     fill(byId("meanings"), meanings.map(meaningView)).parentElement.hidden = !meanings.length;
     byId("answer").hidden = false;
   } catch (error) {
@@ -64,11 +66,12 @@ function showScores(why) {
   if (hadFocus) byId("scores").querySelector("[aria-pressed=true]")?.focus();
 }
 
-function showWhy(why) {
+function showWhy(why, compare) {
   const isBest = !question.chosen || question.chosen === why.ranking[0]?.label;
   const verdict = `${isBest ? "Why" : "The case for"} ${why.label}`;
   fill(byId("verdict"), why.label ? verdict : "No label applies");
-  fill(byId("why"), whyView(why));
+  const others = why.ranking.map(({ label }) => [label, label]).filter(([it]) => it !== why.label);
+  fill(byId("why"), whyView(why), why.label && comparisonView(others, compare), passagesView(why));
 }
 
 function meaningView({ label, terms, senses, words, unknown }) {
