@@ -112,8 +112,10 @@ def test_a_description_shows_its_sense_and_its_misspelt_word(opened):
     opened.get_by_role("combobox", name="Labels").fill("RMA=refund, exchagne")
     opened.keyboard.press("Enter")
     meaning = opened.locator("#meanings li", has_text="RMA")
-    expect(meaning).to_contain_text("Read as refund.")
-    expect(meaning).to_contain_text("“exchagne” was not understood. Close spellings: exchange")
+    expect(meaning).to_contain_text("Read as refund")
+    expect(meaning).to_contain_text(
+        "“exchagne” was not understood, so it matches only itself. Close spellings: exchange"
+    )
 
 
 def test_no_label_or_number_is_cut_or_covered(opened, fits_a_phone):
@@ -143,8 +145,14 @@ def test_every_wording_of_a_path_is_among_the_relations(opened, client):
 
 
 def test_a_long_text_is_shown_by_passage_and_two_labels_are_compared(opened):
-    text = "The striker scored twice. " * 30 + "\n\n" + "A rocket is in orbit. " * 12
-    paste(opened, opened.get_by_label("Text", exact=True), text)
+    text = "A striker won the football match. " * 24 + "\n\n" + "There is a rocket over there. " * 6
+    opened.get_by_label("Text", exact=True).evaluate(
+        """(area, text) => {
+            area.value = text;
+            area.dispatchEvent(new Event("input", { bubbles: true }));
+        }""",
+        text,
+    )
     expect(opened.locator(".shares li").first).to_contain_text("sport")
     opened.get_by_label("Why this and not").select_option("space")
     expect(opened.get_by_role("region", name="For sport")).to_contain_text("striker")

@@ -26,7 +26,7 @@ def text_map(model: TopicModel, texts: Texts | None = None, limit: int = 5000) -
 
     Args:
         model: A fitted model.
-        texts: The texts; by default, the fitted ones. Those with no topic are left off.
+        texts: The texts; by default, the fitted ones. Those with no topic or word are left off.
         limit: The most texts to project, drawn evenly.
 
     Returns:
@@ -34,7 +34,9 @@ def text_map(model: TopicModel, texts: Texts | None = None, limit: int = 5000) -
     """
     corpus, tokenizer = model.own_texts(texts), model.model.scorer.tokenizer
     rows = np.array(sample_rows(len(corpus), limit, 0), int)
-    rows = rows[model.model.scorer.best([corpus[row] for row in rows]) >= 0]
+    drawn = [corpus[row] for row in rows]
+    has_words = np.diff(tokenizer.matrix(drawn).indptr) > 0  # a corrected text may have none
+    rows = rows[has_words & (model.model.scorer.best(drawn) >= 0)]
     corpus = [corpus[row] for row in rows]
     mixes, xy = model.transform(corpus).astype(np.float32), np.full((len(rows), 2), 0.5)
     if len(rows) > 1:

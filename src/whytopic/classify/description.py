@@ -6,10 +6,9 @@ import numpy as np
 
 from whytopic.arrays import Array, largest_positive
 from whytopic.classify.labels import Label, lineage
+from whytopic.classify.wording import parse_wording
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.model import Model
-from whytopic.text.hashing import MISSING
-from whytopic.text.tokenizer import Tokenizer
 
 _COMMON = 20_000  # the words shown are among this many of the commonest
 
@@ -78,12 +77,8 @@ def describe(
 
 
 def _unknown_words(label: Label, knowledge: Knowledge) -> dict[str, list[str]]:
-    text = "; ".join(label.wording)
-    mentions = Tokenizer(knowledge.lexicon).mentions(text)
-    words = (
-        text[start:end] for term, start, end, guessed in mentions if term == MISSING or guessed
-    )
-    return {word: knowledge.close_spellings(word) for word in words if word.isalpha()}
+    words = parse_wording(label.wording, knowledge).unknown
+    return {word: knowledge.close_spellings(word) for word in words}
 
 
 def _showable(model: Model, knowledge: Knowledge | None) -> Array:

@@ -41,7 +41,7 @@ def read_label(
     is_in_corpus: Callable[[str], bool] = lambda word: False,
 ) -> Wording:
     """A word that the pack lacks stands for itself, unless it is a name's typo or only word."""
-    wording = _read(label.wording, knowledge)
+    wording = parse_wording(label.wording, knowledge)
     doubtful = [word for word in wording.unknown if _is_typo(word, knowledge)]
     if label.about:
         doubtful = [] if wording.subjects else doubtful
@@ -53,7 +53,7 @@ def read_label(
         wording = Wording()
     elif doubtful or not any(map(str.isalpha, "".join(wording.phrases))):
         raise _not_understood(label, doubtful, knowledge)
-    return wording._replace(without=_read(label.without, knowledge).subjects)
+    return wording._replace(without=parse_wording(label.without, knowledge).subjects)
 
 
 def label_concepts(label: Label, knowledge: Knowledge) -> list[int]:
@@ -70,7 +70,7 @@ def is_complement(label: Label, labels: Sequence[Label]) -> bool:
     return negated is not None and any(x.name.strip().casefold() == negated[1] for x in labels)
 
 
-def _read(wording: Iterable[str], knowledge: Knowledge) -> Wording:
+def parse_wording(wording: Iterable[str], knowledge: Knowledge) -> Wording:
     lexicon = knowledge.lexicon
     subjects, phrases, unknown = [], [], []
     for text in wording:

@@ -4,21 +4,18 @@ import { html, meter, pagedList, percent } from "./dom.js";
 
 const PASSAGES_SHOWN = 20;
 
-export function passagesView({ text, breakdown, passages: scoring }) {
+export function passagesView({ text, breakdown }) {
   if (!breakdown) return null;
   const characters = [...text]; // positions count code points, and a string's indexes do not
   const share = ([label, part]) =>
     html("li", {}, label, meter(part), html("span", { class: "number" }, percent(part)));
-  const passage = ({ start, end, labels }) => {
-    const givesTheScore = scoring.some(([first]) => first === start);
-    return html(
+  const passage = ({ start, end, labels }) =>
+    html(
       "li",
       {},
       html("b", {}, labels.join("; ") || "no label"),
-      givesTheScore && html("span", { class: "quiet" }, " · gives the score above"),
       html("p", { dir: "auto" }, characters.slice(start, end).join("")),
     );
-  };
   const list = pagedList({}, breakdown.passages, PASSAGES_SHOWN, passage);
   return html(
     "section",

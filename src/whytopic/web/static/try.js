@@ -80,7 +80,7 @@ function meaningView({ label, terms, senses, words, unknown }) {
     html(
       "p",
       { class: "notice problem" },
-      `The word “${word}” was not understood.`,
+      `The word “${word}” was not understood, so it matches only itself.`,
       close.length > 0 && ` Close spellings: ${close.join(", ")}.`,
     );
   return html(
