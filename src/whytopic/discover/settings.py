@@ -116,6 +116,7 @@ class NamingSettings:
     prior: float = 0.06
     familiar_frequency: float = 2e-5  # of a word that every reader knows
     noun_share: float = 0.25  # a noun has so many edges of a noun for each of another kind
+    imputed_edges: int = 2
     max_hyponyms: int = 100  # more earn nothing, so hubs have no advantage
     hyponym_depth: int = 4
     max_domain_terms: int = 30
@@ -152,7 +153,7 @@ class NameWeights:
     third_term: float = -2.1
     function_word: float = -0.35  # times the square of their number
     negation: float = 4.0
-    no_noun: float = -3.0
+    no_noun: float = -5.0
     proper_noun: float = -2.5
     capital: float = -1.5
     # As far as the topic is narrow.

@@ -79,7 +79,7 @@ def described_candidates(
         "third_term": lengths > 2,
         "function_word": phrases.function_words**2,
         "negation": phrases.is_negated,
-        "no_noun": priors.is_no_noun[terms].all(axis=1),
+        "no_noun": priors.is_no_noun[terms].all(axis=1) & ~has_capital,
         "common_word": ~(is_phrase | has_capital) * narrowness * priors.familiarity[terms[:, 0]],
         "wide_coverage": as_subject * nearness.sum(axis=1) / max(len(scores), 1),
         "proper_noun": priors.is_proper[terms].any(axis=1),

@@ -47,8 +47,10 @@ def name_priors(knowledge: Knowledge) -> NamePriors:
     kinds, field = edges(ends, "IsA", "InstanceOf"), edges(ends, "HasContext")
     broader = edges(starts, "IsA")
     as_noun = kinds + field + broader + edges(ends, "PartOf")
-    as_other = edges(ends, "MannerOf")
-    as_other += edges(starts, "MannerOf", "SimilarTo", "DerivedFrom", "FormOf")
+    as_verb = edges(ends, "MannerOf") + edges(starts, "MannerOf", "FormOf")
+    as_other = as_verb + edges(starts, "SimilarTo", "DerivedFrom")
+    # A word that no dictionary has, like "svn", has only a few edges to similar words.
+    is_listed = (as_verb > 0) | (np.diff(graph.offsets) > NAMING.imputed_edges)
     is_a = np.flatnonzero(graph.relations == RELATION_IDS["IsA"])
     lower, upper, below = starts[is_a], ends[is_a], np.zeros(graph.size)
     shares = graph.weights[is_a].astype(np.float64)
@@ -58,7 +60,7 @@ def name_priors(knowledge: Knowledge) -> NamePriors:
     return NamePriors(
         generality=np.log1p(np.minimum(below, NAMING.max_hyponyms)),
         noun=np.log((as_noun + 0.2) / (as_noun + as_other + 2) / 0.1),
-        is_no_noun=as_noun < NAMING.noun_share * as_other,
+        is_no_noun=is_listed & (as_noun < NAMING.noun_share * as_other),
         breadth=np.log1p(np.minimum(kinds + 3 * field, NAMING.max_hyponyms)),
         domain=np.log1p(np.minimum(field, NAMING.max_domain_terms)),
         familiarity=np.log1p(np.minimum(frequency, NAMING.familiar_frequency) / 1e-7),
