@@ -129,6 +129,13 @@ class SparseRows:
         entries = slice(*self.offsets[index : index + 2])
         return self.columns[entries], self.values[entries]
 
+    def row_sum(self, rows: Array) -> "SparseRows":
+        """Some rows added up, as a matrix of one row. The cost does not grow with the width."""
+        entries, _ = runs(self.offsets, rows)
+        columns, inverse = np.unique(self.columns[entries], return_inverse=True)
+        values = np.bincount(inverse, self.values[entries], len(columns))
+        return SparseRows(np.array([0, len(columns)]), columns, values, self.width)
+
     def dense_rows(self, rows: Array) -> Array:
         entries, row_ids = runs(self.offsets, rows)
         dense = np.zeros((len(rows), self.width), np.float32)

@@ -327,7 +327,8 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         if label is None and against is None and why.label and (self.min_score or self.multi_label):
             [answer] = self.predict([text])
             if why.label not in _as_set(answer):
-                why = replace(why, label=None, nearest=why.label, note=falls_short(why.label))
+                note = " ".join(filter(None, [falls_short(why.label), why.note]))
+                why = replace(why, label=None, nearest=why.label, note=note)
         return why
 
     def strongest_words(self, X: Texts, n: int = 5) -> list[list[str]]:

@@ -129,9 +129,9 @@ class NamingSettings:
     stem_letters: int = 5
     # A name for several topics covers one whose texts often have it, or whose centroid is near.
     covering_share: float = 0.2
-    covering_cosine: float = 0.45
+    covering_cosine: float = 0.25
     covering_breadth: float = 2.0  # a term with fewer kinds covers only where it is written
-    covering_ratio: float = 0.65  # of its cosine with the nearest of them
+    covering_ratio: float = 0.62  # of that topic's cosine with the centroid of them all
     covering_gain: float = 6.0  # beside a name's score, for covering all the texts
     margin: float = 2.0  # behind the best score, up to which a name will do
     max_uncovered: float = 0.2

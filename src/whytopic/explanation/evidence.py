@@ -137,7 +137,8 @@ class Evidence:
             case "learned":
                 return "" if self.usage else f"{term} got its weight for [{label}] in the fit."
             case "weak" if self.usage and not self.usage.with_term:
-                return f"{term} was in no text of the fit; its meaning leans a little to [{label}]."
+                unseen = f"{term} is in none of the fit's {self.usage.total:,} texts"
+                return f"{unseen}; its meaning leans a little towards [{label}]."
             case "weak" if self.usage:
                 return f"{term} has no clear link to [{label}]; its weight comes from the fit."
             case "weak":

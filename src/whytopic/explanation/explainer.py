@@ -1,8 +1,8 @@
 """Take a model's score apart, or the difference of two scores."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
@@ -62,8 +62,10 @@ class Explainer:
         concepts = decomposed.concepts[kept]
         ties = self._ties(concepts, (topic, own[kept]), (against, rival[kept]))
         passages = self._passages(decomposed, [topic] if against is None else [topic, against])
-        evidence = self._evidence(text, concepts, contributions[kept], ties, passages)
-        is_minor = _are_minor(contributions)[kept].tolist()
+        amounts = zip(
+            contributions[kept].tolist(), _are_minor(contributions)[kept].tolist(), strict=True
+        )
+        evidence = self._evidence(text, concepts, amounts, ties, passages)
         baseline += float(contributions[rest].sum()) - rival_baseline
         notes = [
             None if own.any() or against is not None else self._no_words(decomposed, topic),
@@ -75,7 +77,7 @@ class Explainer:
             score=baseline + sum(item.contribution for item in evidence),
             baseline=baseline,
             confidence=float(self.model.calibrator(raw)[topic]),
-            evidence=[replace(e, minor=minor) for e, minor in zip(evidence, is_minor, strict=True)],
+            evidence=evidence,
             note=" ".join(filter(None, notes)) or None,
             against=None if against is None else self.names[against],
             passages=passages,
@@ -131,7 +133,7 @@ class Explainer:
         self,
         text: str,
         concepts: Array,
-        amounts: Array,
+        amounts: Iterable[tuple[float, bool]],  # each contribution, and whether it is minor
         ties: list[tuple[Tie, str | None]],
         passages: list[Passage],
     ) -> list[Evidence]:
@@ -142,13 +144,15 @@ class Explainer:
                 moved = mention._replace(start=first + mention.start, end=first + mention.end)
                 mentions[mention.concept].append(moved)
         evidence = []
-        for concept, amount, (tie, about) in zip(concepts.tolist(), amounts, ties, strict=True):
+        for concept, (amount, minor), (tie, about) in zip(
+            concepts.tolist(), amounts, ties, strict=True
+        ):
             term, found = tokenizer.lexicon.terms[concept], mentions[concept]
             spans = [(mention.start, mention.end) for mention in found]
             guess, wording = spelling(text, term, spans, all(mention.guessed for mention in found))
             said: dict[str, Any] = {"guess": guess, "wording": wording, "about": about}
             said["meaning"] = self.knowledge.meaning(concept) if self.knowledge else None
-            evidence.append(Evidence(term, spans, float(amount), **said, **tie._asdict()))
+            evidence.append(Evidence(term, spans, amount, minor=minor, **said, **tie._asdict()))
         return evidence
 
     def _no_words(self, decomposed: Decomposition, topic: int) -> str:

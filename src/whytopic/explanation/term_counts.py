@@ -136,7 +136,10 @@ class TopicTermCounts:
 
     def pooled(self, group: list[int]) -> "TopicTermCounts":
         """Some topics as the only one, whose totals are still those of all the texts."""
-        return replace(self.summed([group]), whole=self)
+        rows = np.array(group, int)
+        phrases = self.phrases and replace(self.phrases, counts=self.phrases.counts.row_sum(rows))
+        texts = self.texts[rows].sum(keepdims=True)
+        return TopicTermCounts(self.counts.row_sum(rows), texts, phrases, whole=self)
 
     def stacked(self, other: "TopicTermCounts") -> "TopicTermCounts":
         """These topics and then the other's, whose vocabulary may be longer."""

@@ -69,16 +69,23 @@ def own_names(candidates: Candidates) -> Iterator[Name]:
 
 def covering_names(profiler: Profiler, parts: Sequence[Part]) -> Iterator[Name]:
     """Names for several topics as one: by greedy set cover, a word or two for most of them."""
+    offered = []
     for first, uncovered in _covers(profiler, parts):
         names, total = [first], _size(parts)
         while _size(uncovered) > NAMING.max_uncovered * total and len(names) < NAMING.max_parts:
             covers = _covers(profiler, uncovered)
-            fresh = (cover for cover in covers if stems(cover[0]) not in map(stems, names))
+            fresh = (
+                cover
+                for cover in covers
+                if stems(cover[0]).isdisjoint(stems(" ".join(names))) or len(uncovered) == 1
+            )
             name, uncovered = next(fresh, ("", []))
             names += filter(None, [name])
         if _size(uncovered) > NAMING.max_uncovered * total:
             names[-1] = "more"
-        yield Name(" and ".join(filter(None, [", ".join(names[:-1]), names[-1]])))
+        offered.append(" and ".join(filter(None, [", ".join(names[:-1]), names[-1]])))
+        yield Name(offered[-1])
+    yield Name(f"{offered[0]} ({len(parts)} topics)")
 
 
 def _covers(profiler: Profiler, parts: Sequence[Part]) -> Iterator[tuple[str, list[Part]]]:
@@ -86,7 +93,7 @@ def _covers(profiler: Profiler, parts: Sequence[Part]) -> Iterator[tuple[str, li
     if len(parts) > 1:
         profile = profiler.profile([part.topic for part in parts])
         candidates = ranked_candidates(profiler, profile)
-        covered = _covered(profiler, candidates, parts)
+        covered = _covered(profiler, candidates, profile, parts)
         shares = covered @ [part.profile.size for part in parts] / max(_size(parts), 1)
         scores = candidates.scores + NAMING.covering_gain * shares
         is_good = (covered.sum(axis=1) > 1) & (scores >= scores.max(initial=0) - NAMING.margin)
@@ -98,20 +105,23 @@ def _covers(profiler: Profiler, parts: Sequence[Part]) -> Iterator[tuple[str, li
         yield part.name, [other for other in parts if other is not part]
 
 
-def _covered(profiler: Profiler, candidates: Candidates, parts: Sequence[Part]) -> Array:
+def _covered(
+    profiler: Profiler, candidates: Candidates, whole: Profile, parts: Sequence[Part]
+) -> Array:
     """Candidates by parts: whether the texts often have it, or it is a broad term near them."""
     terms = candidates.phrases.terms
     terms = np.where(terms == MISSING, terms[:, :1], terms)
     rates = np.column_stack(
         [part.profile.uses(terms).min(axis=1) / max(part.profile.size, 1) for part in parts]
     )
-    cosines = candidates.vectors @ np.array([part.profile.centroid for part in parts]).T
-    least = np.maximum(NAMING.covering_ratio * cosines.max(axis=1), NAMING.covering_cosine)
+    centroids = np.array([part.profile.centroid for part in parts]).T
+    least = np.maximum(NAMING.covering_ratio * whole.centroid @ centroids, NAMING.covering_cosine)
     is_broad = (terms[:, 0] == terms[:, 1]) & (
         profiler.priors.breadth[terms[:, 0]] >= NAMING.covering_breadth
     )
-    is_near = (cosines >= least[:, None]) & is_broad[:, None]
-    return np.asarray((rates >= NAMING.covering_share) | is_near)
+    is_near = (candidates.vectors @ centroids >= least) & is_broad[:, None]
+    has_noun = ~profiler.priors.is_no_noun[terms].all(axis=1, keepdims=True)
+    return np.asarray((rates >= NAMING.covering_share) & has_noun | is_near)
 
 
 def _size(parts: Sequence[Part]) -> float:
