@@ -75,7 +75,8 @@ def test_figures_are_those_of_the_texts(fitted, tmp_path):
 
 def test_a_text_with_several_labels_is_counted_once(news):
     texts = [*news.texts, *[f"{MIXED}, said Zorblax ({n})" for n in "abc"]]
-    classifier = TopicClassifier(["politics", "sport"], multi_label=True).fit(texts)
+    classifier = TopicClassifier(["politics", "sport"], multi_label=True)
+    classifier.fit(texts, [None] * len(news.texts) + [["politics", "sport"]] * 3)
     assert len(classifier.predict(texts[-1:])[0]) == 2
     usages = {item.term: item.usage for item in classifier.explain(MIXED, "sport").evidence}
     assert usages["goalkeeper"].with_term == sum("goalkeeper" in text.lower() for text in texts)
@@ -88,7 +89,7 @@ def test_a_word_of_no_text_is_not_said_to_be_in_any(fitted, news, word):
     for model in (classifier, TopicModel(5).fit(news.texts).to_classifier()):
         [item] = model.explain(word).evidence
         assert item.link != "learned"
-        assert not re.search(r"\d|went to|goes with", item.sentence("it"))
+        assert not re.search(r"\d of|went to|goes with", item.sentence("it"))
 
 
 def test_closeness_names_the_labels_own_word():

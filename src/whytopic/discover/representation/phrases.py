@@ -81,7 +81,8 @@ def _opening(text: str) -> str:
 def _occurrences(tokens: Tokens, gaps: Array, lexicon: Lexicon) -> _Occurrences:
     concepts = tokens.concepts
     is_term = (lexicon.counted[concepts] > 0) & ~tokens.guessed
-    is_function_word = (lexicon.roles[concepts] == SILENT) & (concepts != MISSING)
+    is_number = tokens.words.buffer[tokens.words.starts] <= ord("9")
+    is_function_word = (lexicon.roles[concepts] == SILENT) & (concepts != MISSING) & ~is_number
     is_negation = np.isin(concepts, lexicon.find_all(NEGATIONS)) & is_function_word
     at = np.flatnonzero(is_term | is_negation)
     is_break = (gaps != ngrams.SPACE) | ~(is_term | is_function_word)
