@@ -30,7 +30,7 @@ LEXICON = Lexicon(
     typo_targets=len(TERMS),
 )
 JOINING_GAP = re.compile(
-    "[ \t-\r\x85\xa0\u2009\u202f]+|[-_'.\u2010\u2011\u2018\u2019\u02bc\u00b4`]"
+    "[ \t-\r\x85\xa0\u2009\u202f]*|[-_'.\u2010\u2011\u2018\u2019\u02bc\u00b4`]"
 )
 
 
@@ -94,8 +94,17 @@ def deletions(word):
     return {key(parts)} | {key(parts[:gone] + parts[gone + 1 :]) for gone in range(1, len(parts))}
 
 
+def parts(text, start, end):
+    """A known name and its number, as in "peace19"; or else the whole word."""
+    numbered = re.fullmatch("(.*[a-zA-Z])[0-9]{1,2}", text[start:end])
+    name = numbered[1] if numbered else ""
+    if len(name.encode()) >= 4 and key(letters(name)) in WORDS:
+        return [[start, start + len(name)], [start + len(name), end]]
+    return [[start, end]]
+
+
 def plain_mentions(text):
-    spans, mentions = words(text), []
+    spans, mentions = [part for span in words(text) for part in parts(text, *span)], []
     while spans:
         found = [text[start:end] for start, end in spans[:3]]
         gaps = [text[left[1] : right[0]] for left, right in pairwise(spans[:3])]
@@ -106,12 +115,7 @@ def plain_mentions(text):
             phrase = tuple(map(identity, found[:size]))
             if phrase in PHRASES and all(map(JOINING_GAP.fullmatch, gaps[: size - 1])):
                 concept, length = PHRASES[phrase], size
-        if concept == -1 and (numbered := re.fullmatch("([^0-9].*?)([0-9]+)", found[0])):
-            name, number = numbered.groups()
-            if len(name.encode()) >= 4 and len(number) <= 2:
-                concept = WORDS.get(key(letters(name)), -1)
-            concept = PHRASES.get((identity(name), identity(number)), concept)
-        elif concept == -1:
+        if concept == -1:
             near = [
                 n
                 for n, term in enumerate(TERMS)

@@ -59,6 +59,17 @@ def test_codes_and_tags_lead_to_their_subjects():
     assert list(TopicClassifier(labels).predict(texts)) == labels
 
 
+@pytest.mark.parametrize(
+    ("labels", "texts"),
+    [
+        (["4G", "5G"], ["my 4G is slow", "no 5G here"]),
+        (["Windows 10", "Windows 11"], ["#Windows10 crashed", "Windows11 crashed"]),
+    ],
+)
+def test_labels_that_differ_in_a_number_are_told_apart(labels, texts):
+    assert list(TopicClassifier(labels).predict(texts)) == labels
+
+
 def test_a_fit_learns_codes_but_not_quantities(english):
     text = "0x80070005 on XR500, ORA-00942, error 1603 and err404 at 10am for 30mins in 2019, 4711"
     terms = with_new_words(Tokenizer(english.lexicon), [text, text]).lexicon.terms

@@ -17,6 +17,7 @@ from whytopic.arrays import (
 )
 from whytopic.stored import stored
 from whytopic.text.characters import CHARACTERS
+from whytopic.text.codes import number_cuts
 from whytopic.text.hashing import MAX_CONCEPTS, MISSING
 from whytopic.text.hashtags import hashtag_cuts
 from whytopic.text.identification import identify
@@ -111,6 +112,8 @@ class Lexicon:
         index, positions = self.index, self._positions(languages)
         firsts = np.append(0, self.foreign.ends if self.foreign else 0)
         words = cut_words(words, hashtag_cuts(words, index.words, positions, firsts))
+        if self.use_phrases:
+            words = cut_words(words, number_cuts(words, index.words))
         if self.foreign:
             words = cut_words(words, self._segment_cuts(words, positions))
             words = cut_words(words, compound_cuts(index.words, words, positions))
@@ -153,6 +156,13 @@ class Lexicon:
         if role == UNMATCHED:  # it matches as before, and an index is slow to build
             vars(longer)["index"] = self.index
         return longer
+
+    def with_distinct_terms(self, spellings: Sequence[str]) -> "Lexicon":
+        """This lexicon with terms of their own for words that it reads as forms of others."""
+        concepts = np.append(len(self) + np.arange(len(spellings)), self.form_concepts)
+        forms = Strings.of(spellings) + self.forms  # the first form wins
+        longer = self.with_terms(spellings)
+        return replace(longer, forms=forms, form_concepts=concepts) if spellings else self
 
     def ignoring(self, spellings: Iterable[str]) -> "Lexicon":
         """This lexicon with words and phrases that never count, in any of their forms."""

@@ -19,8 +19,6 @@ from whytopic.text.words import ONE, ZERO, Words, split_texts
 
 _PREFIX = hashing.MAX_CONCEPTS  # the value of words that start a phrase without being one
 CONTINUATION = -2  # a later word of a phrase
-_MIN_NAME_LENGTH = 4  # of the letters in "COVID19"; fewer make a code, like "ERR404"
-_MAX_DIGITS = 2  # and so do more digits, like "error404"
 _SPREAD = np.uint64(0xD1342543DE82EF95)
 _SPACES = np.array([0x85, 0xA0, 0x2009, 0x202F])
 _JOINERS = np.array([ord(character) for character in "-_'.\u2010\u2011\u2018\u2019\u02bc\u00b4`"])
@@ -194,22 +192,6 @@ def _dehyphenated(table: Array, words: Words, first: int, steps: Array) -> int:
 
 
 @no_refcount
-def _numbered(index: MatchIndex, buffer: Array, start: int, end: int, steps: Array) -> int:
-    """The concept of a word with a number at its end: "Windows10" as "Windows 10" or "Windows"."""
-    cut = end
-    while cut > start and is_digit(buffer[cut - 1]):
-        cut -= 1
-    name = hash_span(buffer, start, cut, steps, ZERO)
-    number = hash_span(buffer, cut, end, steps, ZERO)
-    concept = find(index.words, name)
-    key = _extend(ZERO, _token_key(concept, name))
-    phrase = find(index.phrases, _extend(key, _token_key(find(index.words, number), number)))
-    if phrase != MISSING and phrase != _PREFIX:
-        return phrase
-    return concept if cut - start >= _MIN_NAME_LENGTH and end - cut <= _MAX_DIGITS else MISSING
-
-
-@no_refcount
 def _match(
     index: MatchIndex, tokens: Tokens, steps: Array, positions: Array, scratch: Array
 ) -> None:
@@ -240,16 +222,13 @@ def _match(
             concepts[word + 1 : last + 1] = CONTINUATION
         elif concepts[word] == MISSING:
             start, end = int(starts[word]), int(ends[word])
-            if end - start >= typos.MIN_LENGTH and not is_digit(buffer[end - 1]):
-                concepts[word] = typos.correct(index.typos, buffer, start, end, steps, scratch)
-                tokens.guessed[word] = concepts[word] != MISSING
-            elif index.joins_hyphens and is_digit(buffer[end - 1]) and not is_digit(buffer[start]):
-                concepts[word] = _numbered(index, buffer, start, end, steps)
+            concepts[word] = typos.correct(index.typos, buffer, start, end, steps, scratch)
+            tokens.guessed[word] = concepts[word] != MISSING
 
 
 @no_refcount
 def _list_candidates(prefixes: Array, tokens: Tokens, positions: Array) -> int:
-    """List, without a branch, the few words that may start a phrase, or are unknown."""
+    """List, without a branch, the few words that may start a phrase or be a typo."""
     buffer, _, hashes, starts, ends = tokens.words
     concepts, count = tokens.concepts, ZERO
     if not len(concepts):
@@ -263,7 +242,7 @@ def _list_candidates(prefixes: Array, tokens: Tokens, positions: Array) -> int:
         count += np.uint64(
             (prefixes[slot] & bits == bits)
             | (buffer[np.uint32(ends[word])] == ord("-"))
-            | ((concepts[word] == MISSING) & (ends[word] - starts[word] > 2))
+            | ((concepts[word] == MISSING) & (ends[word] - starts[word] >= typos.MIN_LENGTH))
         )
     positions[count] = len(concepts) - 1  # the last word has no pair to be judged by
     return int(count) + 1

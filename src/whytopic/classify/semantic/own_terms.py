@@ -4,6 +4,7 @@ Vectors blur "type 1" with "type 2" and know nothing of a product's name, so the
 weights by lexical matching.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,6 +18,8 @@ from whytopic.text.lexicon import COUNTS, IGNORED, SILENT, UNMATCHED, Lexicon
 from whytopic.text.ngrams import gaps, occurrences
 from whytopic.text.tokenizer import Tokenizer
 
+_CODE = re.compile(r"\w*\d\w*")
+
 
 def with_own_terms(tokenizer: Tokenizer, wordings: Sequence[Wording]) -> Tokenizer:
     """The tokenizer, with the labels' unknown words, numbers and n-grams as terms."""
@@ -24,6 +27,7 @@ def with_own_terms(tokenizer: Tokenizer, wordings: Sequence[Wording]) -> Tokeniz
     lexicon = _with_numbers(tokenizer.lexicon, phrases).with_terms(
         sorted({word.lower() for wording in wordings for word in wording.unknown})
     )
+    lexicon = lexicon.with_distinct_terms(_borrowed_codes(lexicon, phrases))
     # A label of function words alone, like "maybe", or a non-answer, would never be found.
     mute = [phrase for phrase in phrases if not Tokenizer(lexicon).concepts(phrase)]
     if mute:
@@ -58,6 +62,13 @@ def _with_numbers(lexicon: Lexicon, phrases: list[str]) -> Lexicon:
         if concept == MISSING and not any(map(str.isalpha, phrase[start:end]))
     }
     return lexicon.with_terms(sorted(numbers), SILENT)
+
+
+def _borrowed_codes(lexicon: Lexicon, phrases: list[str]) -> list[str]:
+    """Codes like "4G" and "5G", which the pack reads as one term that has no number."""
+    words = sorted(set(_CODE.findall(" ".join(phrases).lower())))
+    found = zip(words, lexicon.find_all(words).tolist(), strict=True)
+    return [word for word, c in found if c != MISSING and not _CODE.search(lexicon.terms[c])]
 
 
 def _ngram_keys(lexicon: Lexicon, phrases: list[str]) -> Array:
