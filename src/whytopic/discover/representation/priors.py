@@ -52,7 +52,8 @@ def name_priors(knowledge: Knowledge) -> NamePriors:
     # A word that no dictionary has, like "svn", has only a few edges to similar words.
     is_listed = (as_verb > 0) | (np.diff(graph.offsets) > NAMING.imputed_edges)
     is_a = np.flatnonzero(graph.relations == RELATION_IDS["IsA"])
-    lower, upper, below = starts[is_a], ends[is_a], np.zeros(graph.size)
+    lower, upper = starts[is_a], ends[is_a]
+    below: Array = np.zeros(graph.size)
     shares = graph.weights[is_a].astype(np.float64)
     shares /= np.maximum(np.bincount(lower, shares)[lower], 1)
     for _ in range(NAMING.hyponym_depth):
