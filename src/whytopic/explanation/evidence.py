@@ -87,10 +87,10 @@ class Evidence:
         link: What ties the term to the label.
         guess: The text's own spelling, where the term is a guess at a typo.
         wording: The text's own words, where the term has several and it spells them otherwise.
-        closest: The word that it is close to, where `link` is "similar".
+        closest: The word that it is close to, where `link` is "similar", or "weak" if loosely.
         usage: The figures from the fit's texts, where there was a fit.
         about: The label that the reason speaks of, where two are compared.
-        minor: It is only a few percent of the evidence on its side.
+        minor: It is only a few percent of the evidence.
         meaning: The English term that a foreign word means.
     """
 
@@ -150,6 +150,7 @@ class Evidence:
 
 def _closeness(closest: Closest, label: str) -> str:
     degree = "similar" if closest.cosine >= REASONS.close_cosine else "related"
+    degree = degree if closest.cosine >= REASONS.related_cosine else "loosely related"
     tail = {
         "own": "" if _is_in(closest.term, label) else f", which is among the words for [{label}]",
         "typical": f", which is typical of the texts under [{label}]",

@@ -196,9 +196,10 @@ def falls_short(label: str) -> str:
 
 
 def _are_minor(contributions: Array) -> Array:
-    """Whether each is a trifle beside the others of its sign."""
-    is_minor = np.zeros(len(contributions), bool)
-    for side in (np.maximum(contributions, 0), np.maximum(-contributions, 0)):
-        least = REASONS.minor_below(side.sum(), side.max(initial=0))
-        is_minor |= (side > 0) & (side < least)
-    return is_minor
+    """Whether each is a trifle beside the others in favour, or if it is against, beside all."""
+    sizes = np.abs(contributions)
+    in_favour, overall = (
+        REASONS.minor_below(side.sum(), side.max(initial=0))
+        for side in (sizes[contributions > 0], sizes)
+    )
+    return np.asarray(sizes < np.where(contributions > 0, in_favour, overall))

@@ -60,6 +60,10 @@ class Linker:
             return Tie("path", path, usage=usage)
         is_telling = bool(usage and usage.is_telling)
         is_close = closest and closest.kind == "own" and closest.cosine >= REASONS.close_cosine
+        if closest and closest.cosine < REASONS.related_cosine:
+            return (
+                Tie("learned", [], usage=usage) if is_telling else Tie("weak", [], closest, usage)
+            )
         if closest and (is_close or not (usage and usage.is_sure)):
             return Tie("similar", [], closest, usage)
         # A model that was stored without counts can only have learned the terms that a pack lacks.
@@ -107,8 +111,9 @@ class Linker:
             words, beside = self._neighbours(knowledge, own[own < knowledge.graph.size])
             for row, at, cosine in _nearest(knowledge, concepts, words, REASONS.indirect_cosine):
                 found[row] = Closest(terms[words[at]], cosine, "neighbour", terms[beside[at]])
-        for row, at, cosine in _nearest(knowledge, concepts, own, REASONS.related_cosine):
-            found[row] = Closest(terms[own[at]], cosine)
+        for row, at, cosine in _nearest(knowledge, concepts, own, REASONS.loose_cosine):
+            if cosine >= REASONS.related_cosine or not found[row]:
+                found[row] = Closest(terms[own[at]], cosine)
         return found
 
     def _typical(self, knowledge: Knowledge, counts: TopicTermCounts) -> Array:

@@ -76,7 +76,9 @@ def with_paths(topic_set: TopicSet, indices: list[int], knowledge: Knowledge) ->
             concept for concept in names.concepts[first:end].tolist() if lexicon.counted[concept]
         ]
         paths = knowledge.paths([concept for concept in top if concept not in named], named)
-        label_concepts[index] = list(dict.fromkeys(named + top[:_GOAL_WORDS]))
+        # A name of the user's, like "Tier 2", may say nothing of the subject.
+        goals = named + top[:_GOAL_WORDS] * (topics[index].named_by_user or not named)
+        label_concepts[index] = list(dict.fromkeys(goals))
         topics[index] = replace(topics[index], paths=sorted(filter(None, paths), key=len)[:_PATHS])
     model = replace(topic_set.model, label_concepts=label_concepts)
     return replace(topic_set, model=model, topics=topics)
