@@ -188,6 +188,8 @@ def test_hundreds_of_topics_stay_usable(page, show, english, fits_a_phone):
 
 
 def test_a_touch_shows_a_bars_figures(browser, report, tmp_path):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Firefox's driver sends no event for a tap")
     report.save(tmp_path / "report.html")
     with browser.new_context(has_touch=True, viewport={"width": 360, "height": 740}) as phone:
         page = phone.new_page()
