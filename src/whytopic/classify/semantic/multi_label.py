@@ -52,6 +52,9 @@ def multi_label_targets(
     need = need_for_guesses(len(rows), prior.width)
     if len(rows) < len(corpus) and unity:
         proba = _main_subjects(embeddings, damped.scores(semantic), examples, granularity)
+        # A second subject whose words are as strong as the first's is no chance mention.
+        strongest = np.maximum(targets.max(axis=1, keepdims=True), SETTINGS.strong_score)
+        proba = np.maximum(proba, SETTINGS.second_subject * np.maximum(targets / strongest, 0))
         gains = np.exp(unity * np.interp(proba, [0, 1], SETTINGS.log_gains))
         targets = (np.maximum(targets, 0) + unity * SETTINGS.subject_score) * gains
     low, high = SETTINGS.threshold * np.array(SETTINGS.margins)

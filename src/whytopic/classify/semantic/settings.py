@@ -131,6 +131,8 @@ class MultiLabelSettings:
     coverage_gain: float = 1.8
     no_subject_score: float = 1.7
     subject_score: float = 0.9
+    strong_score: float = 15
+    second_subject: float = 0.45
     log_gains: tuple[float, float] = (-3, 1.2)  # where a label is surely not, and is, the subject
     margins: tuple[float, float] = (0, 2)  # the targets of examples, in thresholds
     example_weight: float = 1.5
