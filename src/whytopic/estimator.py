@@ -70,6 +70,7 @@ class TableEstimator(TextEstimator):
     _STORED_KEYS: ClassVar[Mapping[str, str]] = {}  # for attributes with another key in a file
     _METHODS: ClassVar[Mapping[str, type]]
     method: Any
+    encoder: Any
     random_state: int
 
     @property
@@ -293,7 +294,9 @@ class TableEstimator(TextEstimator):
         """The parameters, in a form that can be stored."""
         pack = self.knowledge
         name = pack.info.name if isinstance(pack, Knowledge) else pack and os.fspath(pack)
-        return dict(self.get_params(deep=False), knowledge=name, ignore=self._ignored())
+        encoder = os.fspath(self.encoder) if isinstance(self.encoder, str | os.PathLike) else None
+        own = {"knowledge": name, "encoder": encoder, "ignore": self._ignored()}
+        return dict(self.get_params(deep=False), **own)
 
     def _state(self, keep_examples: bool) -> dict[str, Any]:
         """What was learned, beside the model."""

@@ -1,13 +1,21 @@
-"""Loading of Hugging Face models, for the features that need the `transformers` extra."""
+"""Pretrained models: loading them from the `transformers` extra, and encoding texts."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from types import ModuleType
+from typing import Any, Protocol, cast
 
+import numpy as np
+
+from whytopic import progress
+from whytopic.arrays import Array
 from whytopic.errors import InputError, require
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 ENTAILMENT_MODEL = "facebook/bart-large-mnli"
+
+_TEXTS_AT_ONCE = 512
 
 
 def libraries() -> tuple[ModuleType, ModuleType]:
@@ -27,3 +35,45 @@ def loading(model: str) -> Iterator[ModuleType]:
             f"Cannot load the model {model!r} ({cause}). Give a model's name on huggingface.co, "
             "or its folder."
         ) from error
+
+
+class TextEncoder(Protocol):
+    def encode(self, texts: list[str], /) -> Any:
+        """A vector for each text, of shape (n_texts, n_dimensions)."""
+
+
+@lru_cache(maxsize=1)
+def sentence_encoder(model: str) -> TextEncoder:
+    """A sentence-transformers model by name or folder, on a GPU where there is one."""
+    torch, _ = libraries()
+    library = require("sentence_transformers", "transformers")
+    with loading(model):
+        encoder: Any = library.SentenceTransformer(model)
+    # bfloat16 is faster where the processor has it, and no result keeps more than 8 bits.
+    has_bfloat16 = encoder.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+    return cast(TextEncoder, encoder.to(torch.bfloat16) if has_bfloat16 else encoder)
+
+
+def encode(encoder: TextEncoder, texts: list[str], stage: str) -> Array:
+    """The texts' vectors, checked, with progress. Texts of like length go together."""
+    order, parts = np.argsort([len(text) for text in texts], kind="stable"), []
+    for first in range(0, len(texts), _TEXTS_AT_ONCE):
+        progress.report(stage, first, len(texts))
+        batch = [texts[row] for row in order[first : first + _TEXTS_AT_ONCE]]
+        parts.append(checked_vectors(encoder.encode(batch), len(batch), "The encoder's vectors"))
+    return np.concatenate(parts)[np.argsort(order)]
+
+
+def checked_vectors(given: Any, count: int, what: str) -> Array:
+    try:
+        vectors = np.asarray(given, np.float32)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{what} must be an array of numbers ({error}).") from error
+    if vectors.ndim != 2 or len(vectors) != count or not vectors.shape[1]:
+        raise InputError(
+            f"{what} have the shape {vectors.shape}. For {count:,} texts, "
+            f"it must be ({count}, n_dimensions)."
+        )
+    if not (is_finite := np.isfinite(vectors).all(axis=1)).all():
+        raise InputError(f"{what} have NaN or infinity, first in row {np.argmin(is_finite)}.")
+    return vectors

@@ -54,7 +54,7 @@ def test_analyses_do_not_mix_with_piped_rows(cli, news_file):
     views = "--time-column", "date", "--every", "year", "--group-column", "LABEL", "--hierarchy"
     run = cli("discover", news_file, *views, "--search", "comet", "--details")
     assert len(run.rows) == 60
-    for shown in "2026-01-01", "business", "all topics (60)", "'comet'", "added by knowledge":
+    for shown in "2026 ", "business", "all topics (60)", "'comet'", "added by knowledge":
         assert shown in run.err
 
 

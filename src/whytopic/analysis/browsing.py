@@ -19,7 +19,8 @@ def overview(model: TopicModel) -> pl.DataFrame:
         model: A fitted model.
 
     Returns:
-        A row for each topic: topic, name, size, share, words, added and example.
+        A row for each topic: topic, name, size, share, words, added, example, coherence and
+        stability.
     """
     topics = model.findings.topics
     sets = label_sets(model)
@@ -33,6 +34,8 @@ def overview(model: TopicModel) -> pl.DataFrame:
             "words": [", ".join(topic.words) for topic in topics],
             "added": [", ".join(topic.added) for topic in topics],
             "example": pl.Series([next(iter(t.examples), None) for t in topics], dtype=pl.String),
+            "coherence": pl.Series([topic.coherence for topic in topics], dtype=pl.Float64),
+            "stability": pl.Series([topic.stability for topic in topics], dtype=pl.Float64),
         }
     )
 

@@ -29,6 +29,7 @@ from whytopic.explanation.explainer import Explainer, falls_short
 from whytopic.explanation.explanation import Explanation
 from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
+from whytopic.learning.teacher import EncoderLike, Teacher
 from whytopic.parallel import repeatable_algebra
 from whytopic.scoring.corrections import fingerprints
 from whytopic.scoring.model import DecisionRule, Model
@@ -65,6 +66,8 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         labels: Names, `Label` objects, or a mapping from each name to words or a description.
         method: "semantic", "zeste", or a `Semantic` or `ZeSTE` with settings of its own.
         knowledge: A `Knowledge`, or a pack's name or folder. The default is the built-in pack.
+        encoder: A teacher for the fit: a sentence-transformers name or folder, or any object
+            with `encode`. The fitted model does not need it.
         ignore: Words and phrases that never count.
         email: Read only the subject and the writer's own words of each text.
         allow_other: Give no label to a text about something else. A label named "Other" gets them.
@@ -92,6 +95,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         *,
         method: str | ClassificationMethod = "semantic",
         knowledge: KnowledgeLike = None,
+        encoder: EncoderLike = None,
         ignore: Iterable[str] = (),
         email: bool = False,
         allow_other: bool = False,
@@ -103,6 +107,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.labels = labels
         self.method = method
         self.knowledge = knowledge
+        self.encoder = encoder
         self.ignore = ignore
         self.email = email
         self.allow_other = allow_other
@@ -143,7 +148,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         names, trace = [*self.topic_names.values(), None], self._method(METHODS, "trace").trace
         return Explainer(self.model, names, self._knowledge_if_here(), self._term_counts, trace)
 
-    def fit(self, X: Texts, y: Iterable[Answer] | None = None) -> Self:
+    def fit(self, X: Texts, y: Iterable[Answer] | None = None, *, embeddings: Any = None) -> Self:
         """Adapt to a corpus by self-training, and learn from any labels that are known.
 
         Args:
@@ -152,6 +157,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
                 is not known. A string may have the form that the command line writes: "a; b" or
                 "none". Integers are indices into the sorted names, as scikit-learn's
                 meta-estimators pass them, and `predict` then answers with indices too.
+            embeddings: A teacher's vectors for the texts, of shape (n_texts, n_dimensions).
 
         Returns:
             This classifier. It answers the texts that have a label as it was told.
@@ -171,7 +177,9 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         answers, names = None if y is None else as_list(y, "labels"), [x.name for x in task.labels]
         given = known_labels(answers, names, len(texts), self.unknown)
         self.encoded_ = are_indices(answers, names)
-        sample, examples = learning_sample(texts, for_task(given, task), seed, task.multi_label)
+        task = replace(task, teacher=Teacher.of(self.encoder, embeddings, texts))
+        by_passage = False if embeddings is not None else task.multi_label or None
+        sample, examples = learning_sample(texts, for_task(given, task), seed, by_passage)
         with repeatable_algebra():
             model = self._method(METHODS, "fit").fit(task, sample, examples, seed)
         self.model_ = with_corrections(model, task, texts, given)

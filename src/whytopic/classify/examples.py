@@ -147,7 +147,7 @@ def with_examples(
 
 
 def learning_sample(
-    texts: list[str], examples: Examples, seed: int, by_passage: bool
+    texts: list[str], examples: Examples, seed: int, by_passage: bool | None
 ) -> tuple[list[str], Examples]:
     """What a fit learns from: the examples, then an even draw of the other texts."""
     drawn = sample_rows(len(examples.rows), _MOST_EXAMPLES, seed)

@@ -12,6 +12,7 @@ from whytopic.classify.labels import Label
 from whytopic.classify.wording import is_complement
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
+from whytopic.learning.teacher import Teacher
 from whytopic.scoring.model import Model
 from whytopic.text.tokenizer import Tokenizer
 
@@ -38,6 +39,7 @@ class Task:
     email: bool = False
     allow_other: bool = False
     multi_label: bool = False
+    teacher: Teacher | None = None
 
     @cached_property
     def tokenizer(self) -> Tokenizer:

@@ -109,6 +109,8 @@ class ZeSTE:
         return Model(scorer, Proportional(), targets, knowledge.info, learned=False)
 
     def fit(self, task: Task, texts: list[str], examples: Examples, seed: int) -> Model:
+        if task.teacher:
+            raise InputError("ZeSTE takes no encoder and no embeddings. Use the default method.")
         if len(examples.rows):
             message = "ZeSTE learns nothing from examples. To learn, use the default method."
             warnings.warn(message, WhytopicWarning, stacklevel=3)  # a grid search passes them

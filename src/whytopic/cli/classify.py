@@ -1,7 +1,7 @@
 """`whytopic classify` and `whytopic bootstrap`."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -75,6 +75,8 @@ def classify(
     inputs = model, labelling.labels_file, *(examples.examples_from or ()), *(reading.extend or ())
     destination.check(table, reporting.report, inputs=(*inputs, checks.checked_from))
     is_learning = fit and not model
+    if not fit:
+        refuse("--encoder teaches a fit. Leave out {flag} or --no-fit.", encoder=reading.encoder)
     _check(table, destination.output, few, examples, is_learning)
     classifier = labelling.classifier(reading, model, is_email=table.is_email)
     rows = unit.rows(table, destination, email=classifier.email)
@@ -156,17 +158,16 @@ def bootstrap(
     labelling: LabelOptions,
     reading: ModelOptions,
     output: Annotated[Path, Option("--output", "-o", help="A new folder for the model.")],
-    encoder: Annotated[
-        str, Option(help="A Hugging Face encoder's name or folder.")
-    ] = SMALL_ENCODER,
     epochs: Annotated[int, Option(min=1, help="Passes over the texts.")] = 2,
     model: ModelFile = None,
 ) -> None:
-    """Fine-tune a transformer on the classifier's confident answers."""
+    """Fine-tune a transformer, MiniLM or the --encoder, on the classifier's confident answers."""
     from whytopic.classify.student import Training, train_student
 
-    table = source.open()
-    classifier = labelling.classifier(reading, model, is_email=table.is_email)
+    table, encoder = source.open(), reading.encoder or SMALL_ENCODER
+    classifier = labelling.classifier(
+        replace(reading, encoder=None), model, is_email=table.is_email
+    )
     with showing_progress():
         texts = table.texts(reading.sample(table))
         if not model:

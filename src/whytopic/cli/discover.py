@@ -60,7 +60,7 @@ def discover(
         sample = table.texts(reading.sample(table))
         if not model:
             fit_quietly(found, sample)
-        edits.apply(found, sample)
+        found = edits.apply(found, sample)
         earlier = _earlier_sizes(found) if edits.update else Counter()
 
         def answer(batch: "pl.DataFrame") -> Results:

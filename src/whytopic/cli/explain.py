@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 import whytopic
 from whytopic.cli.console import AsJson, printable
-from whytopic.cli.settings import LabelOptions, ModelFile, ModelOptions, id_or_name
+from whytopic.cli.settings import LabelOptions, ModelFile, ModelOptions, id_or_name, refuse
 
 
 def explain(
@@ -30,6 +30,7 @@ def explain(
     from whytopic.io.files import decode
     from whytopic.io.models import read_about
 
+    refuse("{flag} teaches a fit, and this command makes none.", encoder=reading.encoder)
     text = decode(sys.stdin.buffer.read()) if text == "-" else text
     if model and read_about(model).get("kind") == "TopicModel":
         labelling.refuse_with_model()
@@ -56,6 +57,7 @@ def describe(
     as_json: AsJson = False,
 ) -> None:
     """Show what labels were taken to mean."""
+    refuse("{flag} teaches a fit, and this command makes none.", encoder=reading.encoder)
     if names and not (model or labelling.given()):
         labelling, names = replace(labelling, labels=names), None
     classifier = labelling.classifier(reading, model)

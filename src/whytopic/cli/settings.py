@@ -101,12 +101,17 @@ class ModelOptions(PackOptions):
     method: Annotated[
         str | None, Option(help="zeste or cstm, for the papers' methods as published.")
     ] = None
+    encoder: Annotated[
+        str | None,
+        Option(help="A sentence-transformers model, by name or folder, to teach the fit."),
+    ] = None
     seed: Annotated[int, Option(min=0, max=2**31 - 1, help="The seed of a fit.")] = 0
 
     def settings(self, *, is_email: bool = False) -> dict[str, Any]:
         """The parameters that both estimators take."""
         return {
             "knowledge": self.load(),
+            "encoder": self.encoder,
             "ignore": tuple(filter(None, split(self.ignore))),
             "email": self.email or is_email,
             "random_state": self.seed,
@@ -120,7 +125,7 @@ class ModelOptions(PackOptions):
 
     def saved(self, path: Path, kind: type[E]) -> E:
         """A saved model, which must be of the kind that the command needs."""
-        refuse_with_model(self, "ignore", "email", "method")
+        refuse_with_model(self, "ignore", "email", "method", "encoder")
         estimator = whytopic.load(path, knowledge=self.load(path))
         if not isinstance(estimator, kind):
             found = type(estimator).__name__

@@ -56,6 +56,12 @@ class Edits(OptionGroup):
     update: Annotated[
         bool, Option("--update", help="Let the saved --model learn from these texts too.")
     ] = False
+    broader: Annotated[
+        int, Option("--broader", count=True, help="Go to the next level with fewer topics.")
+    ] = 0
+    finer: Annotated[
+        int, Option("--finer", count=True, help="Go to the next level with more. May be repeated.")
+    ] = 0
     split: Annotated[
         list[str] | None, Option(help='Part a topic in two, as "3", or in more, as "3=4".')
     ] = None
@@ -67,9 +73,13 @@ class Edits(OptionGroup):
     ] = None
     rename: Annotated[list[str] | None, Option(help='Rename a topic: "3=deliveries".')] = None
 
-    def apply(self, found: "TopicModel", texts: list[str | None]) -> None:
+    def apply(self, found: "TopicModel", texts: list[str | None]) -> "TopicModel":
         if self.update:
             found.partial_fit(texts)
+        for _ in range(self.broader - self.finer):
+            found = found.broader(texts)
+        for _ in range(self.finer - self.broader):
+            found = found.finer(texts)
         for change in self.split or ():
             topic, _, parts = change.partition("=")
             if parts and not parts.strip().isdecimal():
@@ -84,3 +94,4 @@ class Edits(OptionGroup):
             if not is_given:
                 raise InputError(f'--rename takes a topic and a name, as "3=fees", not {change!r}.')
             found.rename(id_or_name(topic), name.strip())
+        return found

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from whytopic.cli.console import print_table, printable
+from whytopic.cli.console import note, print_table, printable
 from whytopic.cli.settings import OptionGroup
 
 if TYPE_CHECKING:
@@ -30,9 +30,17 @@ class Views(OptionGroup):
         def emit(text: object = "") -> None:
             print(printable(str(text)), file=sys.stderr if stderr else sys.stdout)
 
-        rows = analysis.overview(found).select("topic", "name", "size", "share", "words").rows()
-        cells = [(*row[:2], f"{row[2]:,}", f"{row[3]:.0%}", row[4]) for row in rows]
-        print_table(["topic", "name", "texts", "share", "words"], cells, stderr=stderr)
+        columns = ["topic", "name", "size", "share", "coherence", "stability", "words"]
+        cells = [
+            (topic, name, f"{size:,}", f"{share:.0%}", *map(_figure, figures), words)
+            for topic, name, size, share, *figures, words in analysis.overview(found)[
+                columns
+            ].rows()
+        ]
+        print_table(["topic", "name", "texts", *columns[3:]], cells, stderr=stderr)
+        if len(levels := getattr(found, "levels_", ())) > 1:
+            counts = ", ".join(str(level.n_topics) for level in levels)
+            note(f"There are levels of about {counts} topics. Try --broader or --finer.")
         if self.details:
             emit(_details(found))
         if self.hierarchy:
@@ -41,6 +49,10 @@ class Views(OptionGroup):
             matches = analysis.search(found, self.search)
             emit(f"\nTopics for {self.search!r}:")
             print_table(matches.columns, matches.rows(), stderr=stderr)
+
+
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}"
 
 
 def _details(found: "TopicModel") -> str:

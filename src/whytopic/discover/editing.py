@@ -17,24 +17,27 @@ from whytopic.discover.topic_set import TopicSet
 from whytopic.discover.topic_similarity import ward_merges
 from whytopic.errors import InputError
 from whytopic.knowledge.lookup import Knowledge
+from whytopic.learning.sampling import fit_sample
 from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.scoring.model import Model
-from whytopic.text.corpus import sample_rows
-
-
-def fit_sample(texts: list[str], seed: int) -> list[str]:
-    return [texts[row] for row in sample_rows(len(texts), SAMPLE_SIZE, seed)]
 
 
 def create(
-    result: DiscoveryResult, texts: list[str], task: DiscoveryTask
+    result: DiscoveryResult, texts: list[str], sample: list[str], task: DiscoveryTask
 ) -> tuple[TopicSet, Array]:
     """Given labels keep the first ids. The other topics follow by size, and empty ones go."""
     model = Model(result.scorer, result.calibrator, [], task.knowledge.info, learned=True)
     topic_set = TopicSet.of(model, [label.name for label in task.labels])
-    topic_set, indices = topic_set.with_texts(texts, fit_sample(texts, task.seed))
-    given, found = topic_set.topics[: len(task.labels)], topic_set.topics[len(task.labels) :]
-    kept = given + sorted((topic for topic in found if topic.size), key=lambda topic: -topic.size)
+    topic_set, indices = topic_set.with_texts(texts, sample)
+    counted = topic_set.term_counts.texts  # of passages, where the texts are long
+    topics = [
+        replace(
+            t, coherence=_figure(result.coherence, t.id), stability=_figure(result.stability, t.id)
+        )
+        for t in topic_set.topics
+    ]
+    found = [topic for topic in topics[len(task.labels) :] if topic.size or counted[topic.id]]
+    kept = topics[: len(task.labels)] + sorted(found, key=lambda t: (-t.size, -counted[t.id]))
     topics = [replace(topic, id=number) for number, topic in enumerate(kept)]
     topic_set, ids = topic_set.regrouped([[topic.id] for topic in kept], topics)
     progress.report("Naming the topics")
@@ -65,11 +68,18 @@ def split(
 ) -> tuple[TopicSet, Array]:
     """The largest part keeps the topic's id."""
     scorer, old = topic_set.model.scorer, topic_set.topics
-    before = scorer.best(texts)
-    members = fit_sample([texts[row] for row in np.flatnonzero(before == index)], task.seed)
+    before, units = scorer.best(texts), fit_sample(texts, task.seed, 10 * SAMPLE_SIZE)
+    members = fit_sample(
+        [units[row] for row in np.flatnonzero(scorer.best(units) == index)],
+        task.seed,
+        by_passage=False,
+    )
     emptied = replace(
         topic_set,
-        topics=[replace(t, examples=[]) if i == index else t for i, t in enumerate(old)],
+        topics=[
+            Topic(t.id, t.name, size=t.size, named_by_user=t.named_by_user) if i == index else t
+            for i, t in enumerate(old)
+        ],
         term_counts=topic_set.term_counts.summed([[i][: i != index] for i in range(len(old))]),
     )
     scorer = method.split(scorer, index, members, task)
@@ -118,6 +128,10 @@ def closest_groups(topic_set: TopicSet, count: int, knowledge: Knowledge) -> lis
         groups.pop(max(left[0], right[0]), None)
         groups[min(left[0], right[0])] = sorted(left + right)
     return list(groups.values())
+
+
+def _figure(figures: Array | None, index: int) -> float | None:
+    return None if figures is None or np.isnan(figures[index]) else round(float(figures[index]), 3)
 
 
 def _moved_sizes(topics: list[Topic], before: Array, after: Array, total: int) -> list[int]:

@@ -2,7 +2,8 @@
 
 import numbers
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -18,13 +19,15 @@ from whytopic.discover import editing
 from whytopic.discover.clustering.method import Neighbourly
 from whytopic.discover.cstm.method import CSTM
 from whytopic.discover.method import DiscoveryMethod, DiscoveryTask, IncrementalMethod
-from whytopic.discover.topic import Namer, Topic
+from whytopic.discover.topic import Level, Namer, Topic
 from whytopic.discover.topic_set import TopicSet
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.estimator import UNUSABLE, TableEstimator, one_text
 from whytopic.explanation.explainer import Explainer
 from whytopic.explanation.explanation import Explanation
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
+from whytopic.learning.sampling import fit_sample
+from whytopic.learning.teacher import EncoderLike, Teacher
 from whytopic.parallel import repeatable_algebra
 from whytopic.scoring.model import Model
 from whytopic.text.corpus import Texts, as_list, as_texts
@@ -59,6 +62,8 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         clusterer: Any scikit-learn clusterer, to group the texts in place of the method's own.
         namer: A function from a topic's words and examples to its name, such as a language model.
         knowledge: A `Knowledge`, or a pack's name or folder. The default is the built-in pack.
+        encoder: A teacher for the fit: a sentence-transformers name or folder, or any object
+            with `encode`. The fitted model does not need it.
         ignore: Words and phrases that never count.
         email: Read only the subject and the writer's own words of each text.
         random_state: The seed of a fit.
@@ -66,6 +71,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
     Attributes:
         topics_: The topics, in order of id.
         labels_: The topic id of each text last learned from; -1 where it has no usable word.
+        levels_: With "auto", the numbers of topics that suit the corpus, from broad to fine.
 
     Examples:
         >>> model = TopicModel(5).fit(texts)
@@ -86,6 +92,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         clusterer: Any = None,
         namer: Namer | None = None,
         knowledge: KnowledgeLike = None,
+        encoder: EncoderLike = None,
         ignore: Iterable[str] = (),
         email: bool = False,
         random_state: int = 0,
@@ -96,6 +103,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         self.clusterer = clusterer
         self.namer = namer
         self.knowledge = knowledge
+        self.encoder = encoder
         self.ignore = ignore
         self.email = email
         self.random_state = random_state
@@ -122,12 +130,13 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         names = list(self.topic_names.values())
         return Explainer(self.model, names, self._knowledge_if_here(), self.term_counts_)
 
-    def fit(self, X: Texts, y: object = None) -> Self:
+    def fit(self, X: Texts, y: object = None, *, embeddings: Any = None) -> Self:
         """Find and name the topics of a corpus.
 
         Args:
             X: The texts, of shape (n_texts,).
             y: Not used.
+            embeddings: A teacher's vectors for the texts, of shape (n_texts, n_dimensions).
 
         Returns:
             This model.
@@ -137,9 +146,13 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         """
         task = self._task(Knowledge.load(self.knowledge))
         texts = self._texts(X, task.tokenizer)
-        with repeatable_algebra():
-            result = self._method(METHODS, "find").find(editing.fit_sample(texts, task.seed), task)
-            self._keep(*editing.create(result, texts, task), texts)
+        task = task._replace(teacher=Teacher.of(self.encoder, embeddings, texts))
+        # CSTM, as published, and vectors made elsewhere are for whole texts.
+        is_whole = embeddings is not None or not isinstance(
+            self._method(METHODS, "find"), Neighbourly
+        )
+        sample = fit_sample(texts, task.seed, by_passage=False if is_whole else None)
+        self.levels_ = sorted(self._find(texts, sample, task), key=lambda level: level.n_topics)
         if len(self.topics_) < (task.n_topics or 0):
             _warn(f"The texts allow only {len(self.topics_)} of the {task.n_topics} topics wanted.")
         if unusable := np.count_nonzero(self.labels_ < 0):
@@ -326,6 +339,41 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         with repeatable_algebra():
             return self._keep(*editing.split(self.findings, index, corpus, method, task), corpus)
 
+    def broader(self, texts: Texts | None = None) -> Self:
+        """Give the topics at the next level of `levels_` with fewer of them.
+
+        It reuses the fit's reading and embedding of the texts.
+
+        Args:
+            texts: The corpus, for a loaded model, which has to read it again.
+
+        Returns:
+            A new model, with ids and names of its own. This one is unchanged.
+
+        Raises:
+            InputError: There is no broader level, or the number of topics was not left open.
+        """
+        return self._at_next_level(-1, texts)
+
+    def finer(self, texts: Texts | None = None) -> Self:
+        """Give the topics at the next level of `levels_` with more of them, as `broader` does.
+
+        Args:
+            texts: The corpus, for a loaded model, which has to read it again.
+
+        Returns:
+            A new model. This one is unchanged.
+
+        Raises:
+            InputError: There is no finer level, or the number of topics was not left open.
+
+        Examples:
+            >>> model = TopicModel().fit(texts)
+            >>> len(model.finer().topics_) > len(model.topics_)
+            True
+        """
+        return self._at_next_level(1, texts)
+
     def recount(self, sizes: Mapping[int, int], texts: Texts = ()) -> Self:
         """Set the topics' sizes, after a fit on a sample of a corpus that was assigned in batches.
 
@@ -409,7 +457,44 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle leaves the corpus behind, as a saved model does."""
-        return {name: value for name, value in super().__getstate__().items() if name != "_seen"}
+        return {
+            name: value
+            for name, value in super().__getstate__().items()
+            if name not in ("_seen", "_fitted")
+        }
+
+    def _find(self, texts: list[str], sample: list[str], task: DiscoveryTask) -> Sequence[Level]:
+        with repeatable_algebra():
+            result = self._method(METHODS, "find").find(sample, task)
+            self._keep(*editing.create(result, texts, sample, task), texts)
+        self.level_ = result.levels[0].n_topics if result.levels else task.n_topics
+        self._fitted = (
+            (self._seen, sample, result.embeddings)
+            if task.finds_small_topics or result.levels
+            else None
+        )
+        return result.levels
+
+    def _at_next_level(self, step: int, texts: Texts | None) -> Self:
+        corpus, counts = self.own_texts(texts), [x.n_topics for x in getattr(self, "levels_", ())]
+        if not counts:
+            raise InputError('Only a fit with n_topics="auto" has levels. Use `reduce` or `split`.')
+        index = counts.index(self.level_ or 0) + step
+        if not 0 <= index < len(counts):
+            raise InputError(
+                f"There is no {'finer' if step > 0 else 'broader'} level: the levels have "
+                f"{', '.join(map(str, counts))} topics. Use `reduce` or `split`."
+            )
+        task = self._task(self.own_knowledge())._replace(
+            n_topics=counts[index], finds_small_topics=True
+        )
+        fitted, sample, embeddings = getattr(self, "_fitted", None) or (None, [], None)
+        if corpus != fitted:
+            sample, embeddings = fit_sample(corpus, task.seed), None
+            task = task._replace(teacher=Teacher.of(self.encoder, None, corpus))
+        twin = copy(self)
+        twin._find(corpus, sample, task._replace(embeddings=embeddings))
+        return twin
 
     def _incremental(self, n_topics: int | None) -> tuple[IncrementalMethod, DiscoveryTask]:
         method, tokenizer = self._method(METHODS, "find"), self.model.scorer.tokenizer
@@ -475,7 +560,8 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
     def _state(self, keep_examples: bool) -> dict[str, Any]:
         topics = self.topics_ if keep_examples else [replace(t, examples=[]) for t in self.topics_]
         kept = {name: getattr(self, name) for name in ("labels_", "term_counts_", "next_id_")}
-        return kept | {"topics_": topics}
+        levels = {"levels_": getattr(self, "levels_", []), "level_": getattr(self, "level_", None)}
+        return kept | levels | {"topics_": topics}
 
 
 def _count(value: object, what: str) -> int:

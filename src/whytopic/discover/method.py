@@ -1,11 +1,15 @@
 """The interface of a discovery method."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from whytopic.arrays import Array
 from whytopic.classify.labels import Label
-from whytopic.discover.topic import Namer
+from whytopic.discover.topic import Level, Namer
 from whytopic.discover.topic_set import TopicSet
 from whytopic.knowledge.lookup import Knowledge
+from whytopic.learning.embedding import Embeddings
+from whytopic.learning.teacher import Teacher
 from whytopic.scoring.calibration import Calibrator
 from whytopic.scoring.scorer import Scorer
 from whytopic.text.tokenizer import Tokenizer
@@ -19,6 +23,9 @@ class DiscoveryTask(NamedTuple):
     knowledge: Knowledge
     seed: int
     namer: Namer | None = None
+    teacher: Teacher | None = None
+    embeddings: Embeddings | None = None  # of these texts, from an earlier fit
+    finds_small_topics: bool = False  # beyond `n_topics`
 
 
 class DiscoveryResult(NamedTuple):
@@ -27,6 +34,10 @@ class DiscoveryResult(NamedTuple):
     scorer: Scorer
     calibrator: Calibrator
     words: list[list[int]] | None = None  # each topic's top concepts, if the method defines them
+    coherence: Array | None = None  # of each topic
+    stability: Array | None = None
+    levels: Sequence[Level] = ()
+    embeddings: Embeddings | None = None
 
 
 class DiscoveryMethod(Protocol):

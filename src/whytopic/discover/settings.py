@@ -13,19 +13,56 @@ class ClusteringSettings:
     whitening: float = 0.1
     kmeans_sample: int = 4000
     kmeans_runs: int = 10
-    counts_tried: tuple[int, ...] = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 25, 30, 40)
-    topic_cost: float = 0.003  # in modularity; among few documents, it also costs about one
-    min_modularity: float = 0.1
-    min_mean_size: int = 4
+    clusters_in_all_runs: int = 1200
+    kmeans_iterations: int = 20
+    kmeans_tolerance: float = 0.003  # the share of the documents that still move
+    seeding_sample: int = 2000
     assumed_count: int = 16  # where a user's clusterer picks its own
     inverse_temperature: float = 6  # a text scores about 1 for its topic, and 0 for the others
     split_margin: float = 0.3  # a wider one moves the split topic's borders with the others
 
 
 @dataclass(frozen=True)
+class LevelSettings:
+    counts: tuple[int, ...] = (
+        *(2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 25, 30, 40, 50),
+        *(65, 80, 100, 125, 160, 200, 260, 340, 450),
+    )
+    runs: int = 3
+    min_mean_size: int = 4
+    min_coherence: float = 0.25  # below it, the corpus is one topic
+    # What each quality of a count adds to its coherence.
+    stability: float = 0.1
+    detail: float = 0.19  # for the log of the log of the count
+    coherent_detail: float = 0.1
+    usual_coherence: float = 0.75
+    topic_cost: float = 0.3  # for each topic per document
+    always_tried: int = 30
+    patience: float = 0.02  # the search ends this far below the best score
+    min_ratio: float = 1.9  # between two levels
+
+
+@dataclass(frozen=True)
+class SmallTopicSettings:
+    min_size: int = 5
+    min_share: float = 0.002
+    fine_clusters: int = 250
+    fine_size: int = 20
+    cosine_share: float = 0.65  # of a fine cluster's usual cosine with its nearest cluster
+    min_link: float = 0.15  # the share of its neighbours that join it to another
+    min_coherence: float = 0.85
+    swelling_share: float = 0.1
+    typical_quantile: float = 0.8
+    max_copied: int = 5
+    outstanding_ratio: float = 3
+    sample_weight: float = 3
+
+
+@dataclass(frozen=True)
 class RefinementSettings:
     rounds: int = 8
     lda_weight: float = 3.5
+    lda_fades_at: int = 25  # clusters; more differ in single words, not in meaning
     naive_bayes_weight: float = 3.0
     propagation_alpha: float = 0.55
     tolerance: float = 0.002  # the share of the documents that still move
@@ -54,6 +91,7 @@ class SeededSettings:
 class OnlineSettings:
     replay_size: int = 4000
     min_topic_size: int = 5
+    known_score: float = 0.65  # a text of the fit scores about 1 for its topic
     known_topic_cosine: float = 0.8  # from which a cluster belongs to a topic that there is
     same_topic_cosine: float = 0.65  # from which two novel clusters are one topic
     few_words: int = 40
@@ -171,6 +209,8 @@ class NameWeights:
 
 
 CLUSTERING = ClusteringSettings()
+LEVELS = LevelSettings()
+SMALL_TOPICS = SmallTopicSettings()
 REFINEMENT = RefinementSettings()
 SEEDED = SeededSettings()
 ONLINE = OnlineSettings()

@@ -66,7 +66,7 @@ class TopicSet:
         progress.report("Assigning the texts")
         scorer, total = self.model.scorer, len(self.topics)
         scores = scorer.scores(sample)
-        indices = scores.best if len(sample) == len(texts) else scorer.best(texts)
+        indices = scores.best if sample == texts else scorer.best(texts)
         sizes = np.bincount(indices + 1, minlength=total + 1)[1:].tolist()
         topics = [
             replace(t, size=t.size + sizes[i], examples=t.examples or exemplars(sample, scores, i))

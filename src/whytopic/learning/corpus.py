@@ -29,6 +29,7 @@ class Corpus:
     concepts: Array  # those that occur; `tf` and the matrices below have a column for each
     tf: Sparse  # sublinear term frequencies
     scales: Array  # each document's length normalisation
+    encoded: Array | None = None  # a teacher's unit vectors; zero where it gave none
 
     @classmethod
     def of(cls, counts: Sparse, vocabulary: Vocabulary, *, distinct: bool = True) -> "Corpus":
@@ -56,7 +57,13 @@ class Corpus:
         kept = np.flatnonzero(is_kept)
         documents = np.append(np.where(is_kept, np.cumsum(is_kept) - 1, -1), -1)[self.documents]
         rows = {name: getattr(self, name)[kept] for name in ("counts", "tf", "scales")}
-        return replace(self, documents=documents, **rows)
+        encoded = None if self.encoded is None else self.encoded[kept]
+        return replace(self, documents=documents, encoded=encoded, **rows)
+
+    @cached_property
+    def copies(self) -> Array:
+        """How many texts each document stands for."""
+        return np.bincount(self.documents + 1, minlength=len(self) + 1)[1:]
 
     @cached_property
     def document_frequency(self) -> Array:

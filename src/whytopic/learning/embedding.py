@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from whytopic.arrays import Array, Sparse, unit_rows
 from whytopic.learning.corpus import Corpus
 from whytopic.learning.linalg import inner, principal_components, product, randomized_svd, scaled
 from whytopic.learning.propagation import knn_graph
-from whytopic.learning.settings import EMBEDDING
+from whytopic.learning.settings import EMBEDDING, TEACHER
 
 View: TypeAlias = Callable[[Corpus, int], Array]
 """From a corpus and a seed to a centred row for each document, as long as the view's weight."""
@@ -36,6 +36,30 @@ def reliability(corpus: Corpus) -> float:
     return len(corpus) / (len(corpus) + EMBEDDING.lsa_half_weight_at)
 
 
+class TeacherView(NamedTuple):
+    vectors: Array  # centred, for every document
+    agreement: float  # from 0, where its vectors have nothing to do with the words, to 1
+
+
+def teacher_view(encoded: Array, others: Array) -> TeacherView:
+    """Ridge regression from the other views judges a teacher, and fills in the rows it lacks."""
+    is_given = encoded.any(axis=1)
+    given, features = encoded[is_given], others[is_given]
+    if len(given) < 3:
+        return TeacherView(encoded, 0)
+    given = given - given.mean(axis=0)
+    inverse = np.linalg.inv(inner(features, features) + TEACHER.penalty * np.eye(features.shape[1]))
+    mixing = product(features, inverse.astype(np.float32))
+    vectors = product(others, inner(mixing, given))
+    leverage = np.einsum("ij,ij->i", mixing, features)[:, None]
+    held_out = (vectors[is_given] - leverage * given) / (1 - leverage)
+    cosine = np.sum(held_out * given) / (np.linalg.norm(held_out) * np.linalg.norm(given) + 1e-9)
+    vectors[is_given] = given
+    return TeacherView(
+        vectors, float(np.interp(max(cosine, 0) ** 2, TEACHER.agreement_range, [0, 1]))
+    )
+
+
 DEFAULT_VIEWS = (word_vector_view, lsa_view)
 
 
@@ -56,8 +80,21 @@ class Embeddings:
 
     @cached_property
     def vectors(self) -> Array:
+        if not (self.teacher and self.teacher.agreement):
+            return unit_rows(self._own_views)
+        taught, agreement = self.teacher
+        taught = unit_rows(product(taught, principal_components(taught, TEACHER.dimensions)[0]))
+        return unit_rows(np.hstack([self._own_views, TEACHER.weight * agreement * taught]))
+
+    @cached_property
+    def teacher(self) -> TeacherView | None:
+        encoded = self.corpus.encoded
+        return None if encoded is None else teacher_view(encoded, unit_rows(self._own_views))
+
+    @cached_property
+    def _own_views(self) -> Array:
         progress.report("Embedding the texts")
-        return unit_rows(np.hstack([view(self.corpus, self.seed) for view in self.views]))
+        return np.hstack([view(self.corpus, self.seed) for view in self.views])
 
     def reduced(self, dimensions: int) -> Array:
         """The vectors along their leading principal components."""

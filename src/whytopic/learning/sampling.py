@@ -8,12 +8,12 @@ from whytopic.text.passages import Passages
 
 
 def fit_sample(
-    texts: list[str], seed: int, size: int = SAMPLE_SIZE, *, by_passage: bool = False
+    texts: list[str], seed: int, size: int = SAMPLE_SIZE, *, by_passage: bool | None = None
 ) -> list[str]:
-    """Some of the texts; or of their passages, if most texts are too long to have one subject."""
+    """Some of the texts; or of their passages, by default if most are too long for one subject."""
     sample = [texts[row] for row in sample_rows(len(texts), size, seed)]
     lengths = [len(text) for text in sample if text]
-    if lengths and (by_passage or np.median(lengths) > LONG_TEXT):
+    if lengths and (np.median(lengths) > LONG_TEXT if by_passage is None else by_passage):
         sample = Passages.of(sample).texts
         sample = [sample[row] for row in sample_rows(len(sample), size, seed)]
     return sample

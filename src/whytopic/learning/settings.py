@@ -42,6 +42,18 @@ class EmbeddingSettings:
 
 
 @dataclass(frozen=True)
+class TeacherSettings:
+    opening: int = 600  # characters of a text, that an encoder sees
+    max_characters: int = 3_000_000
+    templates: tuple[str, ...] = ("{}", "This text is about {}.")
+    dimensions: int = 192
+    weight: float = 1.4  # of its view
+    # Its weight grows from 0 to 1 as the other views explain this much of its variance.
+    agreement_range: tuple[float, float] = (0.02, 0.2)
+    penalty: float = 0.3  # of the regression that measures it
+
+
+@dataclass(frozen=True)
 class NaiveBayesSettings:
     smoothing: float = 0.035
     half_smoothing_at: int = 180  # documents; fewer are smoothed more
@@ -60,5 +72,6 @@ class DistillationSettings:
 VOCABULARY = VocabularySettings()
 BOILERPLATE = BoilerplateSettings()
 EMBEDDING = EmbeddingSettings()
+TEACHER = TeacherSettings()
 NAIVE_BAYES = NaiveBayesSettings()
 DISTILLATION = DistillationSettings()

@@ -10,7 +10,7 @@ import numpy as np
 
 from whytopic.arrays import Array, SparseRows
 from whytopic.classify.method import Examples
-from whytopic.classify.semantic.self_training import SelfTraining, need_for_guesses
+from whytopic.classify.semantic.self_training import SelfTraining, corpus_trust, need_for_guesses
 from whytopic.classify.semantic.settings import MULTI_LABEL as SETTINGS
 from whytopic.classify.semantic.settings import SELF_TRAINING, WEIGHTING
 from whytopic.learning.corpus import Corpus
@@ -55,6 +55,7 @@ def multi_label_targets(
         # A second subject whose words are as strong as the first's is no chance mention.
         strongest = np.maximum(targets.max(axis=1, keepdims=True), SETTINGS.strong_score)
         proba = np.maximum(proba, SETTINGS.second_subject * np.maximum(targets / strongest, 0))
+        unity *= corpus_trust(*targets.shape) ** 0.5
         gains = np.exp(unity * np.interp(proba, [0, 1], SETTINGS.log_gains))
         targets = (np.maximum(targets, 0) + unity * SETTINGS.subject_score) * gains
     low, high = SETTINGS.threshold * np.array(SETTINGS.margins)

@@ -120,15 +120,18 @@ class SelfTraining:
 
     @cached_property
     def _trust(self) -> float:
-        """How far a corpus of this size may overrule the labels, from 0 to 1."""
-        size, topics = self.scores.shape
-        return float((size / (size + SETTINGS.half_trust_at * topics**0.5)) ** 2)
+        return corpus_trust(*self.scores.shape)
 
     @cached_property
     def _keyword_share(self) -> float:
         """From 0 to 1, where the labels' own words settle most documents, as tags do."""
         settled = np.mean(self.zero_shot_proba.max(axis=1) > SETTINGS.settled_proba)
         return float(np.interp(settled, SETTINGS.settled_range, [0, 1]))
+
+
+def corpus_trust(documents: int, topics: int) -> float:
+    """How far a corpus of this size may overrule the labels, from 0 to 1."""
+    return float((documents / (documents + SETTINGS.half_trust_at * topics**0.5)) ** 2)
 
 
 def need_for_guesses(examples: int, topics: int) -> float:

@@ -67,6 +67,8 @@ class SelfTrainingSettings:
     zero_shot_weight: float = 2.2
     lda_weight: float = 6
     naive_bayes_weight: float = 2.5
+    teacher_share: float = 0.5  # of the zero-shot scores, for an encoder that correlates with them
+    teacher_correlations: tuple[float, float] = (0.2, 0.6)
     propagation_alpha: float = 0.85
     debiasing: float = 1.0
     half_trust_at: int = 40  # documents, times the root of the number of labels

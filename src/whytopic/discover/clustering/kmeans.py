@@ -1,18 +1,17 @@
 """Consensus K-Means on document embeddings that are smoothed over their neighbour graph."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
+from scipy.sparse import csr_array
 
 from whytopic.arrays import Array, unit_rows
 from whytopic.discover.settings import CLUSTERING
 from whytopic.learning.embedding import Embeddings
 from whytopic.learning.linalg import principal_components, product
-from whytopic.learning.propagation import one_hot, propagate
+from whytopic.learning.propagation import propagate
+from whytopic.parallel import in_parallel, slices
 from whytopic.text.corpus import sample_rows
 
 
@@ -33,31 +32,70 @@ class ConsensusKMeans:
         """Unit vectors with just enough dimensions to separate this many clusters."""
         return unit_rows(self._smoothed[:, : count + CLUSTERING.spare_dimensions])
 
-    def clusters(self, count: int) -> Array:
-        """At most `count` clusters: K-Means on the centroids that several runs give a row."""
+    def runs(self, count: int, runs: int) -> list[Array]:
+        """Clusters from several random starts, and fewer of those for very many clusters."""
+        vectors = self.vectors(count)
+        runs = min(runs, max(2, CLUSTERING.clusters_in_all_runs // count))
+        seeds = np.random.default_rng(self.embeddings.seed).integers(2**31, size=runs).tolist()
+        return in_parallel(lambda seed: k_means(vectors, count, seed)[0], seeds)
+
+    def consensus(self, count: int, runs: list[Array]) -> Array:
+        """At most `count` clusters: K-Means on the centroids that the runs give each row."""
         vectors, seed = self.vectors(count), self.embeddings.seed
-        seeds = np.random.default_rng(seed).integers(2**31, size=CLUSTERING.kmeans_runs)
-        runs = [_k_means(vectors, count, run_seed) for run_seed in seeds]
-        centroids = np.hstack([unit_rows(one_hot(run).T @ vectors)[run] for run in runs])
-        return _k_means(centroids, count, seed, n_init=4)
+        centroids = np.hstack([unit_rows(cluster_sums(vectors, run))[run] for run in runs])
+        tries = range(seed, seed + max(1, len(runs) // 3))
+        return min(
+            in_parallel(lambda seed: k_means(centroids, count, seed), tries), key=lambda x: x[1]
+        )[0]
 
-    def best_count(self) -> int:
-        """The number of clusters with the highest modularity on the graph (Newman 2006)."""
-        edges, size = self.embeddings.graph.tocoo(), len(self.embeddings)
-        scores = {1: CLUSTERING.min_modularity}
-        for count in CLUSTERING.counts_tried:
-            if count > max(size // CLUSTERING.min_mean_size, min(size // 2, 3)):
-                break
-            clusters = _k_means(self.vectors(count), count, self.embeddings.seed, n_init=2)
-            inside = edges.data[clusters[edges.row] == clusters[edges.col]].sum() / size
-            by_chance = ((np.bincount(clusters) / size) ** 2).sum()
-            scores[count] = inside - by_chance - (CLUSTERING.topic_cost + 1 / (size + 20)) * count
-        return max(scores, key=scores.__getitem__)
+    def clusters(self, count: int) -> Array:
+        return self.consensus(count, self.runs(count, CLUSTERING.kmeans_runs))
 
 
-def _k_means(vectors: Array, count: int, seed: int, n_init: int = 1) -> Array:
-    """Clusters, numbered from 0 with no gap."""
+def cluster_sums(vectors: Array, clusters: Array, count: int = 0) -> Array:
+    shape = (len(clusters), max(count, clusters.max() + 1))
+    members = csr_array(
+        (np.ones(len(clusters), np.float32), clusters, np.arange(len(clusters) + 1)), shape
+    )
+    return np.asarray(members.T @ vectors)
+
+
+def k_means(vectors: Array, count: int, seed: int) -> tuple[Array, float]:
+    """Lloyd's algorithm on a sample: clusters, numbered from 0 with no gap, and their inertia."""
     sample = vectors[sample_rows(len(vectors), max(CLUSTERING.kmeans_sample, 10 * count), seed)]
-    k_means = KMeans(min(count, len(sample)), n_init=n_init, max_iter=20, random_state=seed)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # duplicates
-        return np.unique(k_means.fit(sample).predict(vectors), return_inverse=True)[1]
+    centres, clusters = _first_centres(sample, count, np.random.default_rng(seed)), np.zeros(1)
+    for _ in range(CLUSTERING.kmeans_iterations):
+        before, clusters = clusters, _nearest(sample, centres)
+        if np.mean(before != clusters) < CLUSTERING.kmeans_tolerance and len(before) > 1:
+            break
+        sizes = np.bincount(clusters, minlength=len(centres)).astype(np.float32)[:, None]
+        sums = cluster_sums(sample, clusters, len(centres))
+        centres = np.where(sizes > 0, sums / np.maximum(sizes, 1), centres)
+    clusters = _nearest(vectors, centres)
+    inertia = float(((vectors - centres[clusters]) ** 2).sum())
+    return np.unique(clusters, return_inverse=True)[1], inertia
+
+
+def _nearest(vectors: Array, centres: Array) -> Array:
+    halves, nearest = (centres**2).sum(axis=1) / 2, np.empty(len(vectors), np.int64)
+    for rows in slices(len(vectors), 1024):
+        nearest[rows] = (vectors[rows] @ centres.T - halves).argmax(axis=1)
+    return nearest
+
+
+def _first_centres(vectors: Array, count: int, random: np.random.Generator) -> Array:
+    """Greedy k-means++ (Arthur and Vassilvitskii 2007). It stops early if only copies are left."""
+    vectors = vectors[random.permutation(len(vectors))[: max(CLUSTERING.seeding_sample, 4 * count)]]
+    squares, transposed = np.einsum("ij,ij->i", vectors, vectors), np.ascontiguousarray(vectors.T)
+    chosen, distances = [0], ((vectors - vectors[0]) ** 2).sum(axis=1)
+    trials = 2 + int(np.log(count))
+    while len(chosen) < count and distances.max() > 1e-5:
+        cumulative = np.cumsum(distances, dtype=np.float64)
+        drawn = cumulative.searchsorted(random.random(trials) * cumulative[-1])
+        after = np.clip(
+            squares[drawn, None] + squares - 2 * (vectors[drawn] @ transposed), 0, distances
+        )
+        best = after.sum(axis=1).argmin()
+        chosen.append(drawn[best])
+        distances = after[best]
+    return np.asarray(vectors[chosen])

@@ -5,12 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from whytopic import progress
 from whytopic.arrays import Array
-from whytopic.discover.clustering.external import external_clusters
-from whytopic.discover.clustering.kmeans import ConsensusKMeans
+from whytopic.discover.clustering.clusters import Clustering, cluster
 from whytopic.discover.clustering.online import online_labels
-from whytopic.discover.clustering.refinement import refine
 from whytopic.discover.clustering.seeded import seeded_labels
 from whytopic.discover.method import DiscoveryResult, DiscoveryTask
 from whytopic.discover.settings import CLUSTERING
@@ -18,8 +15,7 @@ from whytopic.discover.topic_set import TopicSet
 from whytopic.errors import InputError
 from whytopic.learning.distillation import PseudoLabels
 from whytopic.learning.embedding import Embeddings
-from whytopic.learning.pipeline import Pipeline
-from whytopic.learning.propagation import one_hot
+from whytopic.learning.pipeline import Pipeline, scorer_for
 from whytopic.scoring.calibration import Softmax
 from whytopic.scoring.scorer import Scorer
 from whytopic.stored import stored
@@ -37,28 +33,39 @@ class Neighbourly:
     keep_boilerplate: bool = False
 
     def find(self, texts: list[str], task: DiscoveryTask) -> DiscoveryResult:
-        def pseudo_label(embeddings: Embeddings) -> PseudoLabels:
-            if not len(embeddings):
-                raise InputError("None of the texts has a usable word. Check the text column.")
-            if task.labels:
-                return seeded_labels(embeddings, task)
-            memberships = _cluster(task, embeddings, task.n_topics)
-            return PseudoLabels(embeddings.corpus, memberships, None, memberships.sum(axis=1))
-
         pipeline = replace(_pipeline(task), drop_boilerplate=not self.keep_boilerplate)
-        scorer = pipeline.run(texts, pseudo_label)
-        return DiscoveryResult(scorer, Softmax(CLUSTERING.inverse_temperature))
+        embeddings = pipeline.embed(texts) if task.embeddings is None else task.embeddings
+        if not len(embeddings):
+            raise InputError("None of the texts has a usable word. Check the text column.")
+        if task.labels:
+            labels = seeded_labels(embeddings, task)
+            found = Clustering(labels.targets, np.ones(len(embeddings)))
+        else:
+            found = cluster(embeddings, task)
+            labels = PseudoLabels(embeddings.corpus, found.memberships, None, found.sample_weight)
+        return DiscoveryResult(
+            scorer_for(labels),
+            Softmax(CLUSTERING.inverse_temperature),
+            coherence=found.coherence(embeddings),
+            stability=found.stability,
+            levels=found.levels,
+            embeddings=embeddings,
+        )
 
     def update(self, topic_set: TopicSet, texts: list[str], task: DiscoveryTask) -> Scorer:
-        cluster = partial(_cluster, task, count=None)
-        return _pipeline(task).run(texts, partial(online_labels, topic_set, cluster, task))
+        def group(embeddings: Embeddings) -> Array:
+            return cluster(embeddings, task._replace(n_topics=None)).memberships
+
+        return _pipeline(task).run(texts, partial(online_labels, topic_set, group, task))
 
     def split(self, scorer: Scorer, index: int, texts: list[str], task: DiscoveryTask) -> Scorer:
         """Each part has the topic's weights, plus a small difference from the other parts."""
         parts, table = task.n_topics or 2, scorer.table
 
         def pseudo_label(embeddings: Embeddings) -> PseudoLabels:
-            memberships = _cluster(task, embeddings, parts) if len(embeddings) else np.zeros((0, 0))
+            memberships = (
+                cluster(embeddings, task).memberships if len(embeddings) else np.zeros((0, 0))
+            )
             if memberships.shape[1] < parts:
                 raise InputError(f"The topic has too few different texts for {parts} parts.")
             memberships = memberships[:, np.argsort(-memberships.sum(axis=0), kind="stable")]
@@ -76,14 +83,4 @@ class Neighbourly:
 
 
 def _pipeline(task: DiscoveryTask) -> Pipeline:
-    return Pipeline(task.tokenizer, task.knowledge, task.seed)
-
-
-def _cluster(task: DiscoveryTask, embeddings: Embeddings, count: int | None) -> Array:
-    """Each document's membership of each cluster; none for what a user's clusterer calls noise."""
-    progress.report("Grouping the texts")
-    k_means = ConsensusKMeans(embeddings)
-    if task.clusterer is None:
-        return refine(embeddings, one_hot(k_means.clusters(count or k_means.best_count())))
-    vectors = k_means.vectors(count or CLUSTERING.assumed_count)
-    return one_hot(external_clusters(task.clusterer, vectors, count, task.seed))
+    return Pipeline(task.tokenizer, task.knowledge, task.seed, teacher=task.teacher)

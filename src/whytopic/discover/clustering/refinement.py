@@ -16,10 +16,11 @@ def refine(embeddings: Embeddings, memberships: Array, prior: Array | float = 0)
     if count == 1 or len(corpus) < max(REFINEMENT.min_documents, REFINEMENT.min_mean_size * count):
         return memberships
     naive_bayes_weight = REFINEMENT.naive_bayes_weight * reliability(corpus)
+    lda_weight = REFINEMENT.lda_weight * min(1, REFINEMENT.lda_fades_at / count)
     clusters, is_used = memberships.argmax(axis=1), memberships.any(axis=0)
     for done in range(REFINEMENT.rounds):
         progress.report("Sorting the texts", done, REFINEMENT.rounds)
-        logits = REFINEMENT.lda_weight * embeddings.lda_scores(memberships)
+        logits = lda_weight * embeddings.lda_scores(memberships)
         logits += naive_bayes_weight * naive_bayes_scores(corpus.tfidf, clusters, count)
         proba = softmax(np.where(is_used, logits + prior, -np.inf))
         revised = sharpen(propagate(embeddings.graph, proba, REFINEMENT.propagation_alpha, 3))

@@ -10,6 +10,7 @@ from whytopic.arrays import Array, padded, unit_rows
 from whytopic.classify.method import Task
 from whytopic.classify.semantic.method import Semantic
 from whytopic.discover.clustering.kmeans import ConsensusKMeans
+from whytopic.discover.clustering.levels import best_count
 from whytopic.discover.clustering.refinement import refine
 from whytopic.discover.method import DiscoveryTask
 from whytopic.discover.settings import SEEDED
@@ -43,7 +44,7 @@ def _assign(embeddings: Embeddings, scores: Array, total: int | None) -> Array:
         topics = np.where(fit >= SEEDED.likely_score, scores.argmax(axis=1), _UNASSIGNED)
     else:
         k_means = ConsensusKMeans(embeddings)
-        count = min(max(k_means.best_count(), 2 * (total or labels)), SEEDED.max_clusters)
+        count = min(max(best_count(k_means), 2 * (total or labels)), SEEDED.max_clusters)
         clusters = refine(embeddings, one_hot(k_means.clusters(min(count, len(embeddings) // 10))))
         clusters = clusters.argmax(axis=1)
         topics, fit = _cluster_topics(one_hot(clusters), k_means.vectors(count), scores)
@@ -55,7 +56,7 @@ def _assign(embeddings: Embeddings, scores: Array, total: int | None) -> Array:
         found[rest] = scores[rest].argmax(axis=1)
     elif rest.any() and (wanted or (found < 0).any()):
         others = ConsensusKMeans(embeddings.subset(rest))
-        found[rest] = labels + others.clusters(wanted or others.best_count())
+        found[rest] = labels + others.clusters(wanted or best_count(others))
     return _with_rare_labels(found, scores)
 
 

@@ -53,6 +53,8 @@ class CSTM:
     phrases: bool = False
 
     def find(self, texts: list[str], task: DiscoveryTask) -> DiscoveryResult:
+        if task.teacher:
+            raise InputError("CSTM takes no encoder and no embeddings. Use the default method.")
         n_topics, labels, clusterer, tokenizer, knowledge, *_ = task
         if labels:
             raise InputError("CSTM takes no labels. Use the default method.")
