@@ -160,6 +160,7 @@ def test_parquet_types_reach_every_format(tmp_path):
         ('{"a":1}', pa.json_(), {}, '{"a":1}'),
         ('{"a":1}', pa.json_(), {"store_schema": False}, '{"a":1}'),
         (Decimal("1" * 48 + ".25"), pa.decimal256(50, 2), {}, "1" * 48 + ".25"),
+        ([Decimal("1.25")], pa.list_(pa.decimal256(50, 2)), {}, '["1.25"]'),
         (Decimal("1.25"), pa.decimal256(50, 2), {"store_schema": False}, "1.25"),
     ],
 )
@@ -170,6 +171,13 @@ def test_the_types_of_other_parquet_writers(tmp_path, value, kind, options, expe
         table = open_table(convert(tmp_path / "a.parquet", tmp_path / f"b.{suffix}"))
         assert table.strings(table.read(), "v") == [expected, None], suffix
         assert table.sample(1).height == 1
+
+
+def test_a_far_date_within_a_list_of_structs(tmp_path):
+    rows = {"text": ["a"], "v": [[{"until": datetime(9999, 12, 31), "n": 1}]]}
+    as_spark_does = {"use_deprecated_int96_timestamps": True, "store_schema": False}
+    pq.write_table(pa.table(rows), tmp_path / "a.parquet", **as_spark_does)
+    assert open_table(tmp_path / "a.parquet").read().to_dict(as_series=False) == rows
 
 
 def test_excels_escapes_and_its_limit(save, tmp_path):

@@ -14,6 +14,7 @@ from whytopic.errors import InputError, require
 from whytopic.io import limits
 from whytopic.io.files import File
 from whytopic.io.table import Source
+from whytopic.io.values import to_text
 
 _FIRST_READ_ROWS = 100
 _READ_BYTES = 32_000_000
@@ -89,17 +90,36 @@ def _schema(path: Path) -> pl.Schema | None:
         schema = _scan(path).collect_schema()
         for position, (name, dtype) in enumerate(schema.items()):
             cells = _scan(path).select(pl.nth(position).alias("cells"))
-            # INT96 is read as nanoseconds, whose last value stands for dates such as 9999-12-31.
-            overflows = cells.select((pl.all().to_physical() == 2**63 - 1).any())
             if "Decimal" in str(dtype):
                 cells.head(1).collect()
-            elif dtype == pl.Datetime("ns") and overflows.collect().item():
-                schema[name] = pl.Datetime("us")
+            elif "'ns'" in str(dtype) and _overflows(cells, dtype):
+                schema[name] = _in_microseconds(dtype)
     except pl.exceptions.PolarsError as error:
         if re.search("precision must be|decode Decimal", str(error)):
             return None
         raise
     return schema
+
+
+def _overflows(cells: pl.LazyFrame, dtype: Any) -> bool:
+    """Polars reads INT96 as nanoseconds, whose last value stands for dates such as 9999-12-31."""
+    if isinstance(dtype, pl.List):
+        return _overflows(cells.explode("cells"), dtype.inner)
+    if isinstance(dtype, pl.Struct):
+        return any(
+            _overflows(cells.select(cells=pl.col("cells").struct[number]), field.dtype)
+            for number, field in enumerate(dtype.fields)
+        )
+    is_last = pl.col("cells").to_physical() == 2**63 - 1
+    return dtype == pl.Datetime("ns") and cells.select(is_last.any()).collect().item()
+
+
+def _in_microseconds(dtype: Any) -> Any:
+    if isinstance(dtype, pl.List):
+        return pl.List(_in_microseconds(dtype.inner))
+    if isinstance(dtype, pl.Struct):
+        return pl.Struct({field.name: _in_microseconds(field.dtype) for field in dtype.fields})
+    return pl.Datetime("us") if dtype == pl.Datetime("ns") else dtype
 
 
 def _scan(path: Path, schema: pl.Schema | None = None) -> pl.LazyFrame:
@@ -120,8 +140,13 @@ def _arrow_slices(path: Path, wanted: range) -> Iterator[pl.DataFrame]:
 
 def _from_arrow(rows: Any) -> pl.DataFrame:
     """Arrow's rows, with the widest decimals as text."""
-    fields = ((f.name, "string" if "decimal256" in str(f.type) else f.type) for f in rows.schema)
-    return pl.DataFrame(rows.cast(require("pyarrow", "arrow").schema(fields)))
+    columns = {}
+    for name, cells in zip(rows.column_names, rows.columns, strict=True):
+        if "decimal256" in str(cells.type):
+            columns[name] = pl.Series(list(map(to_text, cells.to_pylist())), dtype=pl.String)
+        else:
+            columns[name] = pl.Series(cells)
+    return pl.DataFrame(columns)
 
 
 def _joined(files: list[FileSlice], name: str) -> Source:
