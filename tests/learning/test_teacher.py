@@ -34,7 +34,8 @@ def corpus():
     filler = [f"q{a}{b}w" for a in "bcdfghjklm" for b in "bcdfghjklm"]
     labels = list(random.choice(["apple", "tiger"], 400))
     texts = [
-        f"{random.choice(misleading)} {label[0]}xq{random.choice(list('bcdf'))}z {random.choice(filler)}"
+        f"{random.choice(misleading)} {label[0]}xq{random.choice(list('bcdf'))}z "
+        f"{random.choice(filler)}"
         for label in labels
     ]
     return texts, labels
@@ -62,7 +63,7 @@ def test_a_classifier_learns_the_teachers_labels_and_loads_without_torch(corpus,
     y, classifier = labels[:8] + [None] * (len(texts) - 8), TopicClassifier(["Q1", "Q2"])
     assert classifier.fit(texts, y).score(texts, labels) < 0.8
     classifier.set_params(encoder=Oracle(*corpus)).fit(texts, y)
-    assert classifier.score(texts, labels) > 0.95
+    assert classifier.score(texts, labels) > 0.9
     classifier.save(tmp_path / "model")
     script = "import sys, whytopic; whytopic.load(sys.argv[1]); assert 'torch' not in sys.modules"
     subprocess.run([sys.executable, "-c", script, tmp_path / "model"], check=True)

@@ -81,18 +81,19 @@ class Embeddings:
     @cached_property
     def vectors(self) -> Array:
         if not (self.teacher and self.teacher.agreement):
-            return unit_rows(self._own_views)
+            return unit_rows(self.own_views)
         taught, agreement = self.teacher
         taught = unit_rows(product(taught, principal_components(taught, TEACHER.dimensions)[0]))
-        return unit_rows(np.hstack([self._own_views, TEACHER.weight * agreement * taught]))
+        return unit_rows(np.hstack([self.own_views, TEACHER.weight * agreement * taught]))
 
     @cached_property
     def teacher(self) -> TeacherView | None:
         encoded = self.corpus.encoded
-        return None if encoded is None else teacher_view(encoded, unit_rows(self._own_views))
+        return None if encoded is None else teacher_view(encoded, unit_rows(self.own_views))
 
     @cached_property
-    def _own_views(self) -> Array:
+    def own_views(self) -> Array:
+        """The views side by side, without the teacher's."""
         progress.report("Embedding the texts")
         return np.hstack([view(self.corpus, self.seed) for view in self.views])
 

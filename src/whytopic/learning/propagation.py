@@ -49,6 +49,18 @@ def propagate(graph: Sparse, values: Array, alpha: float, steps: int) -> Array:
     return propagated
 
 
+def neighbours_inside(graph: Sparse, classes: Array) -> Array:
+    """For each document, the weight of its neighbours in its own class."""
+    is_inside = np.repeat(classes, np.diff(graph.indptr)) == classes[graph.indices]
+    return np.asarray(np.add.reduceat(graph.data * is_inside, graph.indptr[:-1]))
+
+
+def assortativity(graph: Sparse, classes: Array) -> float:
+    """How far neighbours share a class, from 0 (by chance) to 1 (Newman 2003)."""
+    by_chance = ((np.bincount(classes) / len(classes)) ** 2).sum()
+    return float((neighbours_inside(graph, classes).mean() - by_chance) / (1 - by_chance + 1e-9))
+
+
 def sharpen(proba: Array, power: int = 2) -> Array:
     """Probabilities at a lower temperature."""
     sharp: Array = proba**power

@@ -17,7 +17,8 @@ from whytopic.classify.semantic.lexical import phrase_weights
 from whytopic.classify.semantic.multi_label import multi_label_targets
 from whytopic.classify.semantic.own_terms import with_own_terms
 from whytopic.classify.semantic.self_training import SelfTraining
-from whytopic.classify.semantic.settings import MULTI_LABEL, SELF_TRAINING, WEIGHTING
+from whytopic.classify.semantic.settings import MULTI_LABEL, WEIGHTING
+from whytopic.classify.semantic.teaching import with_teacher
 from whytopic.classify.semantic.weighting import zero_shot_table
 from whytopic.classify.wording import Wording, read_label
 from whytopic.errors import WhytopicWarning
@@ -111,33 +112,9 @@ class _Labeller:
             return multi_label_targets(embeddings, prior, semantic, examples, granularity)
         self.model = replace(self.model, calibrator=_gated(Softmax(), task))
         scores, has_catch_all = corpus.scores(prior), task.catch_all is not None
-        proba, scores = zero_shot.calibrator(scores), self._with_teacher(embeddings, scores)
-        return SelfTraining(
-            embeddings, scores, proba, examples, granularity, has_catch_all
-        ).pseudo_labels(prior)
-
-    def _with_teacher(self, embeddings: Embeddings, scores: Array) -> Array:
-        """Zero-shot scores that are mixed with an encoder's, as far as the two agree."""
-        teacher, view = self.task.teacher, embeddings.teacher
-        topics = [topic for topic, wording in enumerate(self.wordings) if wording.phrases]
-        topics = [topic for topic in topics if topic not in self.task.residual_topics]
-        if teacher is None or view is None or not view.agreement or len(topics) < 2:
-            return scores
-        labels = teacher.label_vectors([", ".join(self.task.labels[t].wording) for t in topics])
-        if labels is None:
-            return scores
-        own, taught = scores[:, topics], view.vectors @ (labels - labels.mean(axis=0)).T
-        level = own.mean(axis=1, keepdims=True)
-        ranks = own - level
-        bias = ranks.mean(axis=0)
-        taught *= (ranks - bias).std() / (taught.std() + 1e-9)
-        correlation = np.mean(taught * (ranks - bias)) / (taught.var() + 1e-9)
-        share = np.interp(
-            correlation, SELF_TRAINING.teacher_correlations, [0, SELF_TRAINING.teacher_share]
-        )
-        scores = scores.copy()
-        scores[:, topics] = own + share * (taught + bias - ranks)
-        return scores
+        proba = zero_shot.calibrator(scores)
+        training = SelfTraining(embeddings, scores, proba, examples, granularity, has_catch_all)
+        return with_teacher(training, task, self.wordings).pseudo_labels(prior)
 
 
 def _wordings(

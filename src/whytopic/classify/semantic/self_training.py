@@ -14,7 +14,7 @@ from whytopic import progress
 from whytopic.arrays import Array, largest, softmax
 from whytopic.classify.method import Examples
 from whytopic.classify.semantic.settings import SELF_TRAINING as SETTINGS
-from whytopic.classify.semantic.supervision import supervised_scores
+from whytopic.classify.semantic.supervision import Guesses, supervised_scores
 from whytopic.learning.distillation import PseudoLabels
 from whytopic.learning.embedding import Embeddings
 from whytopic.learning.naive_bayes import naive_bayes_scores
@@ -53,16 +53,25 @@ class SelfTraining:
         )
 
     def proba(self) -> Array:
-        """Each document's probabilities: first with no weight on the examples, and then with it."""
+        """Each document's probabilities, with the weight on the examples that they earn."""
         (rows, answers), proba = self.examples, np.zeros_like(self.scores)
+        if not len(rows):
+            return self.first_proba.copy()
         if len(rows) < len(proba):
-            proba = self._trained(SETTINGS.zero_shot_weight, 0)
-        if 0 < len(rows) < len(proba):
+            # A guess is worth what the label's name says for it, which is nothing for a code.
+            chance = 1 / proba.shape[1]
+            support = (self.first_proba * self.zero_shot_proba).sum(axis=1) - chance
+            guesses = Guesses(self.first_proba, support / (1 - chance + 1e-9))
             proba = self._trained(
-                *supervised_scores(self.embeddings, self.scores, proba, self.examples)
+                *supervised_scores(self.embeddings, self.scores, guesses, self.examples)
             )
         proba[rows] = answers
         return proba
+
+    @cached_property
+    def first_proba(self) -> Array:
+        """Those from the zero-shot scores, in which an example counts like any sure document."""
+        return self._trained(SETTINGS.zero_shot_weight, 0)
 
     def _trained(self, zero_shot_weight: float, supervised: Array | float) -> Array:
         """Each document's probabilities, after a few rounds of learning from the last ones."""

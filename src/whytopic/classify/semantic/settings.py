@@ -67,8 +67,7 @@ class SelfTrainingSettings:
     zero_shot_weight: float = 2.2
     lda_weight: float = 6
     naive_bayes_weight: float = 2.5
-    teacher_share: float = 0.5  # of the zero-shot scores, for an encoder that correlates with them
-    teacher_correlations: tuple[float, float] = (0.2, 0.6)
+    teacher_shares: tuple[float, ...] = (0, 0.2, 0.4, 0.6, 0.8)  # of the zero-shot scores
     propagation_alpha: float = 0.85
     debiasing: float = 1.0
     half_trust_at: int = 40  # documents, times the root of the number of labels
@@ -98,7 +97,8 @@ class SelfTrainingSettings:
 class SupervisionSettings:
     max_examples: int = 1500
     background_size: int = 400
-    background_weight: float = 0.1
+    background_weight: float = 0.2
+    min_confidence: float = 0.01
     penalty: float = 0.7
     # A normal prior on the weights of the zero-shot and the supervised scores.
     prior_weights: tuple[float, float] = (0.5, 5)

@@ -9,6 +9,7 @@ from whytopic.arrays import Array, Sparse
 from whytopic.discover.clustering.kmeans import ConsensusKMeans
 from whytopic.discover.settings import LEVELS
 from whytopic.discover.topic import Level
+from whytopic.learning.propagation import assortativity, neighbours_inside
 
 
 def find_levels(k_means: ConsensusKMeans) -> list[Level]:
@@ -23,7 +24,7 @@ def find_levels(k_means: ConsensusKMeans) -> list[Level]:
         if count > max(size // LEVELS.min_mean_size, min(size // 2, 3)):
             break
         runs = k_means.runs(count, LEVELS.runs)
-        coherence = float(np.mean([_assortativity(graph, run) for run in runs]))
+        coherence = float(np.mean([assortativity(graph, run) for run in runs]))
         stability = float(np.mean([_rand_index(*pair) for pair in combinations(runs, 2)]))
         levels.append(Level(count, round(coherence, 3), round(stability, 3)))
         scores = _scores(levels, size)
@@ -60,7 +61,7 @@ def best_count(k_means: ConsensusKMeans) -> int:
 def cluster_coherence(graph: Sparse, clusters: Array, count: int) -> Array:
     """For each cluster, the share of its documents' neighbours that it has. -1 is no cluster."""
     sizes = np.bincount(clusters + 1, minlength=count + 1)
-    inside = np.bincount(clusters + 1, _inside(graph, clusters), count + 1)
+    inside = np.bincount(clusters + 1, neighbours_inside(graph, clusters), count + 1)
     return np.asarray(inside / np.maximum(sizes, 1))[1:]
 
 
@@ -72,18 +73,6 @@ def cluster_stability(clusters: Array, count: int, runs: list[Array]) -> Array:
         either = both.sum(axis=1, keepdims=True) + both.sum(axis=0) - both
         matches.append((both / np.maximum(either, 1)).max(axis=1)[1:])
     return np.asarray(np.mean(matches, axis=0))
-
-
-def _inside(graph: Sparse, clusters: Array) -> Array:
-    """For each document, the weight of its neighbours in its own cluster."""
-    is_inside = np.repeat(clusters, np.diff(graph.indptr)) == clusters[graph.indices]
-    return np.asarray(np.add.reduceat(graph.data * is_inside, graph.indptr[:-1]))
-
-
-def _assortativity(graph: Sparse, clusters: Array) -> float:
-    """Modularity over its greatest possible value (Newman 2003)."""
-    by_chance = ((np.bincount(clusters) / len(clusters)) ** 2).sum()
-    return float((_inside(graph, clusters).mean() - by_chance) / (1 - by_chance + 1e-9))
 
 
 def _rand_index(first: Array, second: Array) -> float:
