@@ -16,8 +16,11 @@ _USUAL = 450
 _LONGEST = 700
 
 _CLOSE = "[\"'”’»)\\]]*"
-_PARAGRAPH_END = re.compile(rf"(?:\n[ \t\r]*|[.!?。！？؟]{_CLOSE}[ \t\r]*)\n\s*")
-_SENTENCE_END = re.compile(rf"(?<!\b[A-Z])(?<!\b[A-Z][a-z])[.!?؟।]{_CLOSE}\s+|[。！？]{_CLOSE}")
+# Each starts with a set of characters, which `re` finds far sooner than it tries a choice.
+_PARAGRAPH_END = re.compile(rf"[\n.!?。！？؟](?:(?<=\n)|(?<!\n){_CLOSE})[ \t\r]*\n\s*")
+_SENTENCE_END = re.compile(
+    rf"[.!?؟।。！？](?:(?<=[。！？]){_CLOSE}|(?<!\b[A-Z].)(?<!\b[A-Z][a-z].){_CLOSE}\s+)"
+)
 _LINE_END, _SPACE, _ANYWHERE = re.compile(r"\n\s*"), re.compile(r"\s+"), re.compile(".{50}", re.S)
 
 
