@@ -104,7 +104,7 @@ def _time(figure: Figure, axes: Axes, contents: Json) -> None:
         axes.axvspan(
             period - 0.5, period + 0.5, label=label, fill=False, hatch="//", ec=_GREY, lw=0
         )
-    ticks = range(0, len(periods), len(periods) // 7 + 1)
+    ticks = range(0, len(periods), len(periods) // 5 + 1)
     axes.set_xticks(ticks, [chart["names"][tick] for tick in ticks])
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
     undated = f" ({chart['undated']:,} texts have no date)" * bool(chart["undated"])
