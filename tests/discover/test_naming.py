@@ -106,3 +106,9 @@ def test_a_namers_repeats_are_told_apart_and_its_blanks_filled(products):
 def test_a_bad_namer_is_refused(namer):
     with pytest.raises(InputError, match="`namer` must"):
         TopicModel(4, namer=namer).fit(QUESTIONS)
+
+
+def test_a_topic_that_no_candidate_suits_is_named_by_its_first_words():
+    nouns = "tulip violin glacier passport cheddar hammer sonnet walrus ballot saddle comet yacht"
+    [topic] = TopicModel(1).fit([f"A {noun}" for noun in nouns.split()]).topics_
+    assert topic.name == " and ".join(topic.words[:2])

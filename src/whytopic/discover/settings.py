@@ -162,6 +162,9 @@ class NamingSettings:
     witness_cosine: float = 0.35
     min_witnesses: int = 3
     witnesses: int = 15
+    # Below both, a name does not suit its topic.
+    loose_cosine: float = 0.55  # with the centroid
+    loose_share: float = 0.3  # of the texts that have it
     # Names that are too alike.
     synonym_cosine: float = 0.88
     stem_letters: int = 5

@@ -14,6 +14,7 @@ from whytopic.discover.representation.naming import (
     Part,
     TakenNames,
     covering_names,
+    is_loose,
     own_names,
 )
 from whytopic.discover.representation.profiles import Profile, Profiler
@@ -50,7 +51,7 @@ def describe_topics(
         candidates = ranked_candidates(profiler, profile)
         topics[index] = _with_words(topic, profiler, profile, candidates, (words or {}).get(index))
         if not (topic.name if keep_names else topic.named_by_user):
-            names = _names(topics[index], is_vague(profile), candidates)
+            names = _names(topics[index], profile, candidates)
             offers.append(
                 (-candidates.scores.max(initial=0), index, merged[index] if merged else names)
             )
@@ -132,11 +133,11 @@ def _with_words(
     return replace(topic, words=words, added=[lexicon.terms[concept] for concept in added])
 
 
-def _names(topic: Topic, vague: bool, candidates: Candidates) -> Iterator[Name]:
-    if vague:
-        yield Name(_VAGUE)
-    yield from own_names(candidates)
-    yield Name(" and ".join(topic.words[:2]) or "topic")
+def _names(topic: Topic, profile: Profile, candidates: Candidates) -> Iterator[Name]:
+    """The topic's first two words are the last resort, and the first if no candidate suits it."""
+    pair = Name(" and ".join([word for word in topic.words if " and " not in word][:2]) or "topic")
+    first = [Name(_VAGUE)] * is_vague(profile) + [pair] * is_loose(candidates, profile)
+    return chain(first, own_names(candidates), [pair])
 
 
 def _by_namer(namer: Namer | None, topic: Topic, names: Iterator[Name]) -> Iterator[Name]:

@@ -67,6 +67,15 @@ def own_names(candidates: Candidates) -> Iterator[Name]:
         yield Name(spelling, vector if alone else None)
 
 
+def is_loose(candidates: Candidates, profile: Profile) -> bool:
+    """Whether the best candidate is neither near to the topic nor in many of its texts."""
+    vectors, uses = candidates.vectors, candidates.phrases.uses
+    if not len(uses) or not vectors[0].any():
+        return False
+    is_far = vectors[0] @ profile.centroid < NAMING.loose_cosine
+    return bool(is_far and uses[0] < NAMING.loose_share * profile.size)
+
+
 def covering_names(profiler: Profiler, parts: Sequence[Part]) -> Iterator[Name]:
     """Names for several topics as one: by greedy set cover, a word or two for most of them."""
     offered = []
