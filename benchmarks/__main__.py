@@ -5,14 +5,16 @@ import importlib
 
 SECTIONS = (
     "classification",
+    "several_labels",
     "discovery",
+    "teacher",
+    "rivals",
     "names",
     "counts",
     "robustness",
     "graph",
     "ablation",
     "numerics",
-    "tickets",
     "student",
     "speed",
     "files",

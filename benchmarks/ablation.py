@@ -2,6 +2,7 @@
 
 import warnings
 from contextlib import contextmanager
+from functools import cache
 
 import numpy as np
 
@@ -9,16 +10,18 @@ from benchmarks.corpora import BROAD, NARROW, load
 from benchmarks.tables import heading, row
 from whytopic import TopicClassifier, TopicModel
 from whytopic.classify import estimator
-from whytopic.classify.semantic.settings import LABELS, SELF_TRAINING, WEIGHTING
+from whytopic.classify.semantic.settings import LABELS, LEXICAL, SELF_TRAINING, WEIGHTING
 from whytopic.discover.settings import CLUSTERING, REFINEMENT
 from whytopic.errors import WhytopicWarning
 from whytopic.evaluate import agreement
 from whytopic.learning.settings import BOILERPLATE, DISTILLATION, EMBEDDING, VOCABULARY
 
+SIZE = 3000
 ZERO_SHOT = {
     "anchors": (WEIGHTING, {"anchor_weight": 0}),
     "expansion through the graph": (LABELS, {"hops": 0}),
     "contrast between labels": (WEIGHTING, {"contrast_penalty": 1e6}),
+    "query likelihood": (LEXICAL, {"weight": 0, "semantic_share": 1}),
     "word sense disambiguation": (LABELS, {"min_sense_cosine": 2}),
 }
 PIPELINE = {
@@ -31,7 +34,9 @@ CLASSIFICATION = {
     "debiasing": (SELF_TRAINING, {"debiasing": 0}),
     "linear discriminant analysis": (SELF_TRAINING, {"lda_weight": 0}),
     "label propagation": (SELF_TRAINING, {"propagation_alpha": 0}),
-    "ranking targets": (SELF_TRAINING, {"ranking_share": 0}),
+    "naive Bayes": (SELF_TRAINING, {"naive_bayes_weight": 0}),
+    "the damping for keywords": (SELF_TRAINING, {"settled_proba": 2}),
+    "the keeping of rare labels": (SELF_TRAINING, {"rare_share": 0}),
 }
 DISCOVERY = {
     "boilerplate removal": (BOILERPLATE, {"min_share": 2}),
@@ -57,6 +62,12 @@ def changed(settings, values):
         estimator._built.cache_clear()
 
 
+@cache
+def sample(name: str):
+    corpus = load(name)
+    return corpus.part(np.random.default_rng(0).permutation(len(corpus.texts))[:SIZE])
+
+
 def unfitted(corpus) -> float:
     return 100 * TopicClassifier(corpus.labels).score(corpus.texts, corpus.gold)
 
@@ -72,7 +83,7 @@ def v_measure(corpus) -> float:
 
 def ablate(title, measure, stages) -> None:
     def means():
-        return np.array([np.mean([measure(load(n)) for n in names]) for names in (BROAD, NARROW)])
+        return np.array([np.mean([measure(sample(n)) for n in names]) for names in (BROAD, NARROW)])
 
     heading(title, ["without", "broad corpora", "narrow corpora"])
     whole = means()

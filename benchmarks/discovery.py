@@ -1,24 +1,18 @@
-"""Topic discovery: groups, their number, their stability and their words.
+"""Topic discovery: groups, their number, their stability and their words."""
 
-Set WHYTOPIC_BERTOPIC=1 to add BERTopic's row, which takes several minutes.
-"""
-
-import os
 import warnings
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.corpora import SHARED, Corpus, load
-from benchmarks.peers import embeddings
-from benchmarks.tables import corpus_heading, corpus_row, heading, row
+from benchmarks.tables import both_tables, corpus_heading, corpus_row, heading, row
 from whytopic import TopicModel
 from whytopic.errors import WhytopicWarning
 from whytopic.evaluate import agreement, diversity, npmi
@@ -49,11 +43,6 @@ def cstm(corpus: Corpus) -> Result:
     return _result(fitted(corpus, count(corpus), 0, "cstm"))
 
 
-def minilm(corpus: Corpus) -> Result:
-    k_means = KMeans(count(corpus), n_init=4, random_state=0)
-    return Result(k_means.fit_predict(embeddings(corpus.texts)), [])
-
-
 @cache
 def nmf(corpus: Corpus) -> Result:
     vectorizer = TfidfVectorizer(stop_words="english", min_df=2, sublinear_tf=True)
@@ -77,13 +66,6 @@ def lda(corpus: Corpus) -> Result:
     topics[[bool(words) for words in bags]] = [doc.get_topic_dist().argmax() for doc in model.docs]
     words = [[word for word, _ in model.get_topic_words(k, TOP)] for k in range(model.k)]
     return Result(topics, words)
-
-
-@cache
-def bertopic(corpus: Corpus) -> Result:
-    from bertopic import BERTopic
-
-    return Result(np.array(BERTopic().fit_transform(corpus.texts, embeddings(corpus.texts))[0]), [])
 
 
 def seed_agreement(corpus: Corpus) -> float:
@@ -120,22 +102,28 @@ def run() -> None:
     warnings.simplefilter("ignore", WhytopicWarning)
     warnings.simplefilter("ignore", ConvergenceWarning)
     with_words = {"whytopic": ours, "CSTM": cstm, "TF-IDF + NMF": nmf, "tomotopy LDA": lda}
-    slow = {"BERTopic": bertopic} if os.environ.get("WHYTOPIC_BERTOPIC") else {}
-
-    corpus_heading("V-measure, given the true number of topics")
-    for name, system in (with_words | {"all-MiniLM-L6-v2 + K-Means": minilm} | slow).items():
-        corpus_row(name, lambda c, s=system: agreement(c.groups, s(c).topics).v_measure, ".3f")
-
-    corpus_heading("Across seeds")
-    corpus_row("mean V-measure", seed_mean, ".3f")
-    corpus_row("mean ARI of two runs", seed_agreement, ".2f")
-
-    corpus_heading("With the number of topics left open")
-    corpus_row("AMI", lambda c: agreement(c.groups, fitted(c, "auto", 0).labels_).ami, ".3f")
-    corpus_row("topics found", lambda c: len(fitted(c, "auto", 0).topics_), ".0f")
-    corpus_row("gold labels", count, ".0f")
-    for name, system in slow.items():
-        corpus_row(f"{name}'s AMI", lambda c, s=system: agreement(c.groups, s(c).topics).ami, ".3f")
+    both_tables(
+        "V-measure, given the true number of topics",
+        {
+            name: lambda c, s=system: agreement(c.groups, s(c).topics).v_measure
+            for name, system in with_words.items()
+        }
+        | {
+            "whytopic: mean of three seeds": seed_mean,
+            "whytopic: ARI of two seeds": seed_agreement,
+        },
+        ".3f",
+    )
+    both_tables(
+        "With the number of topics left open",
+        {
+            "AMI": lambda c: round(agreement(c.groups, fitted(c, "auto", 0).labels_).ami, 3),
+            "topics found": lambda c: len(fitted(c, "auto", 0).topics_),
+            "the same, with another seed": lambda c: len(fitted(c, "auto", 1).topics_),
+            "gold labels": count,
+        },
+        ".3g",
+    )
 
     for title, measure in {
         "NPMI of the top words": lambda words, corpus: npmi(words, corpus.texts).mean(),

@@ -1,5 +1,6 @@
 """Corpora that do not match their labels: skewed, tiny, or about something else."""
 
+import warnings
 from functools import partial
 
 import numpy as np
@@ -9,8 +10,9 @@ from benchmarks.classification import accuracy, unfitted
 from benchmarks.corpora import Corpus, load
 from benchmarks.tables import corpus_heading, corpus_row, heading, row
 from whytopic import TopicClassifier
+from whytopic.errors import WhytopicWarning
 
-DRAWS, MOST_A_LABEL, LEAST_A_LABEL = 5, 1000, 30
+DRAWS, MOST_A_LABEL, LEAST_A_LABEL = 3, 1000, 30
 SCENARIOS = {
     "one label present": lambda first, second, every: first,
     "two labels present": lambda first, second, every: np.concatenate([first, second]),
@@ -47,10 +49,46 @@ def spotting(corpus: Corpus, withheld: str, fit: bool) -> list[float]:
     return [area, is_refused[is_other].mean(), is_refused[~is_other].mean()]
 
 
+def rare_labels(corpus: Corpus) -> list[float]:
+    """With each of four labels in turn thinned to 1 %: its recall, and its sure texts kept."""
+    figures = []
+    for label in corpus.labels[:4]:
+        is_own = corpus.gold == label
+        rows = np.flatnonzero(~is_own | (np.cumsum(is_own) <= (~is_own).sum() // 99))
+        part = corpus.part(rows)
+        before, scores = (column[:, 0] for column in unfitted(corpus).rank(part.texts))
+        after = unfitted(corpus).fit(part.texts).predict(part.texts)
+        groups = (
+            (before, is_own[rows]),
+            (after, is_own[rows]),
+            (after, (before == label) & (scores >= 0.7)),
+        )
+        figures.append([np.mean(found[among] == label) for found, among in groups])
+    return [*np.mean(figures, axis=0), np.min(figures, axis=0)[2]]
+
+
+def one_sided_gain(corpus: Corpus) -> float:
+    """The worst change, over four labels, that ten examples of one label alone make."""
+    part = corpus.part(np.random.default_rng(0).permutation(len(corpus.texts))[:1000])
+    figures = []
+    for label in corpus.labels[:4]:
+        is_example = (part.gold == label) & (np.cumsum(part.gold == label) <= 10)
+        fitted = unfitted(corpus).fit(part.texts, np.where(is_example, part.gold, None))
+        figures.append(accuracy(fitted, part))
+    return min(figures) - accuracy(unfitted(corpus).fit(part.texts), part)
+
+
 def run() -> None:
+    warnings.simplefilter("ignore", WhytopicWarning)
+    columns = ["", "recall, no fit", "recall, fitted", "sure texts kept", "the least kept"]
+    heading("A label with 1 % of the texts", columns)
+    for name in ("bbc", "agnews", "dbpedia", "airline"):
+        row(name, *(f"{figure:.0%}" for figure in rare_labels(load(name))))
+
     corpus_heading("What a fit gains over no fit, in points of accuracy")
     for name, choose in SCENARIOS.items():
         corpus_row(name, partial(gain, choose), "+.1f")
+    corpus_row("ten examples of one label, over a fit with none", one_sided_gain, "+.1f")
 
     columns = ["", "mean AUROC", "worst AUROC", "its texts refused", "other texts refused"]
     heading("Spotting the texts of a withheld label", columns)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from benchmarks.corpora import BROAD, Corpus, load
+from benchmarks.corpora import BROAD, NARROW, Corpus, load
 
 
 def heading(title: str, columns: Sequence[str]) -> None:
@@ -26,3 +26,11 @@ def corpus_row(
 ) -> None:
     figures = [measure(load(name)) for name in names]
     row(title, *(format(figure, form) for figure in [*figures, np.mean(figures)]))
+
+
+def both_tables(title: str, rows: dict[str, Callable[[Corpus], float]], form: str = ".1f") -> None:
+    """The same rows for the broad corpora and for the narrow ones."""
+    for kind, names in (("broad", BROAD), ("narrow", NARROW)):
+        corpus_heading(f"{title}: {kind} corpora", names)
+        for name, measure in rows.items():
+            corpus_row(name, measure, form, names)
