@@ -170,6 +170,8 @@ def test_labels_are_added_and_described_in_place(upload, news):
     project.post("add", name="polytics")
     assert "politics" in project.finished()["error"]
     assert "polytics" not in project.ids()
+    project.run("add", name="cooking")
+    assert project.ids()["cooking"] == project.ids()["Desk 7"] + 2
 
 
 def test_edits_during_a_refit_and_a_download_are_kept(classified, held_fit):
@@ -194,6 +196,7 @@ def test_a_wrong_edit_is_refused(classified):
         ("merge", {"topics": [0, 0]}, "two different"),
         ("rename", {"topic": 0, "name": " "}, "empty"),
         ("undo", {"edit": 99}, "no edit 99"),
+        ("level", {"to": "finer"}, "have levels"),
         ("redo", {}, "nothing to redo"),
     ]:
         assert cause in classified.post(action, **body).json()["error"]

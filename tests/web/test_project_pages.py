@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from whytopic import TopicClassifier
@@ -96,6 +98,21 @@ def test_from_a_dropped_file_to_its_results(
     press(page, f"Delete {NAME}")
     press(page, "Delete")
     expect(page.get_by_role("link", name=NAME)).to_have_count(0)
+
+
+def test_finer_topics_keep_a_correction_and_show_their_coherence(page, upload):
+    project = upload()
+    size = len(project.run("discover")["topics"])
+    project.run("rename", topic=0, name="Desk 7")
+    page.goto(project.address)
+    expect(page.locator(".topics > li").first).to_contain_text(
+        re.compile(r"Coherence \d.*stability")
+    )
+    correct(page, 0, "Desk 7")
+    press(page, "Finer topics")
+    expect(page.locator("#latest")).to_contain_text(re.compile(r"Discovered \d+ topics. "))
+    expect(page.locator(".topics > li").nth(size)).to_be_visible()
+    expect(text(page, 0)).to_contain_text("Desk 7")
 
 
 def test_corrections_outlast_the_tab_a_refit_and_new_settings(page, classified, client, downloaded):

@@ -45,15 +45,17 @@ def topic_list(topics: TopicModel, counts: pl.DataFrame, shown: Redactor) -> lis
     """The topics with their sizes, largest first."""
     sizes = dict(counts.select("topic", "count").rows())
     names = shown.names([replace(topic, size=sizes[topic.id]) for topic in topics.topics_])
-    words = {topic.id: topic.words for topic in topics.topics_}
+    by_id = {topic.id: topic for topic in topics.topics_}
     # Where colours must repeat, the largest topics, which the legends name, still differ.
     by_rank = len(names) > len(_COLOURS)
     return [
         {
             "id": row["topic"],
             "name": names[row["topic"]],
-            "words": shown.words(words[row["topic"]]) if row["count"] else [],
+            "words": shown.words(by_id[row["topic"]].words) if row["count"] else [],
             "size": row["count"],
+            "coherence": by_id[row["topic"]].coherence,
+            "stability": by_id[row["topic"]].stability,
             "colour": colour(rank if by_rank else row["topic"]),
         }
         | ({"corrected": _rounded(row, "estimate", "low", "high")} if "estimate" in row else {})

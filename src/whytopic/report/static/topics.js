@@ -13,6 +13,14 @@ const correctedShare = ({ estimate, low, high }) =>
     `Corrected: ${percent(estimate)} (${percent(low)} to ${percent(high)})`,
   );
 
+const trust = ({ coherence, stability }) =>
+  html(
+    "span",
+    { class: "words quiet small" },
+    `Coherence ${coherence.toFixed(2)}`,
+    stability != null && ` · stability ${stability.toFixed(2)}`,
+  );
+
 /** `tools(topic)` gives controls to show below the topic that is chosen. */
 export function topicsView(scope, tools) {
   const { topics, total, noun, withoutTopic, withSeveral, checked } = scope.contents;
@@ -29,6 +37,7 @@ export function topicsView(scope, tools) {
       html("span", { class: "number quiet" }, percent(topic.size / total)),
       topic.corrected && correctedShare(topic.corrected),
       html("span", { class: "words quiet small" }, topic.words?.join(", ")),
+      topic.coherence != null && trust(topic),
     );
     const controls =
       tools && topic.id !== NO_TOPIC && html("div", { class: "tools row" }, tools(topic));
@@ -55,6 +64,8 @@ export function topicsView(scope, tools) {
   const remark = [
     tools ? "Choose one to see it alone, rename it or merge it." : "Choose one to see it alone.",
     withSeveral && "Shares are of all texts, and a text counts for each of its labels.",
+    topics.some(({ coherence }) => coherence != null) &&
+      "A coherence below 0.6 marks a vague topic, and a stability below 0.5 arbitrary borders.",
     checked && `Corrected shares rest on ${count(checked)} checked rows, with 95% intervals.`,
   ];
   const title = noun === "topic" ? "Topics" : "Labels";

@@ -17,6 +17,8 @@ class Found(NamedTuple):
     noun: str
     labels: list[Label]
     successors: dict[int, int]  # from an old part's id to the index of the topic that continues it
+    levels: tuple[int, ...] = ()
+    level: int | None = None
 
 
 def as_description(given: Description) -> tuple[str, ...]:

@@ -33,6 +33,8 @@ class Start(_Frozen):
     model: str | None = None  # the stored model that was discovered or given
     parts: tuple[Part, ...]  # in the order of that model's topics
     kept: tuple[Part, ...] = ()  # the user's labels that it lacks
+    levels: tuple[int, ...] = ()  # the numbers of topics that suit the texts
+    level: int | None = None  # the one of them that the model has
 
 
 class Add(_Frozen):
@@ -80,5 +82,5 @@ class Entry(_Frozen):
     time: str
     edit: Annotated[Edit, Field(discriminator="kind")]
     summary: str
-    is_pending: bool  # its fit has not ended; it is withdrawn if that fails
+    status: Literal["pending", "done", "withdrawn"]  # pending until its fit ends or fails
     moved: int | None  # how many texts its fit moved

@@ -90,13 +90,16 @@ class Exploration:
         )
         sample = _sample(table)
         fit_quietly(model, sample)
-        key = f"topics-{secrets.token_hex(8)}"
-        self._keep(key, model)
-        successors = {}
-        with suppress(InputError):  # with no earlier result, there is nothing to continue
-            earlier = self._parts_model(state, packs).answers(sample)
-            successors = fitting.successors(earlier, model.labels_.tolist())
-        return _found(key, model, successors)
+        return self._discovered(model, sample, state, packs)
+
+    def change_level(self, is_finer: bool, state: State, packs: Packs) -> Found:
+        """As `discover`, for the next level of the topics that were discovered."""
+        start = state.started
+        model = self._stored_model(str(start.model), _pack(packs, start.settings.knowledge))
+        assert isinstance(model, TopicModel)
+        sample = _sample(self._table(tuple(start.settings.text_columns)))
+        model = model.finer(sample) if is_finer else model.broader(sample)
+        return self._discovered(model, sample, state, packs)
 
     def pack_of(self, key: str) -> str:
         """The name of the pack that an uploaded model was made with."""
@@ -142,6 +145,18 @@ class Exploration:
         else:
             self._shown.write_rows(path, with_label_columns=name == "label-columns.xlsx")
         return path
+
+    def _discovered(
+        self, model: TopicModel, sample: list[str | None], state: State, packs: Packs
+    ) -> Found:
+        key = f"topics-{secrets.token_hex(8)}"
+        self._keep(key, model)
+        successors = {}
+        with suppress(InputError):  # with no earlier result, there is nothing to continue
+            earlier = self._parts_model(state, packs).answers(sample)
+            successors = fitting.successors(earlier, model.labels_.tolist())
+        levels = tuple(level.n_topics for level in model.levels_)
+        return _found(key, model, successors)._replace(levels=levels, level=model.level_)
 
     def _result(self, state: State, packs: Packs) -> Result:
         settings = state.started.settings

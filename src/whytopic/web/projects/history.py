@@ -19,12 +19,13 @@ class History:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.entries = store.log()
+        self._all_entries = store.log()
+        self.entries = [entry for entry in self._all_entries if entry.status != "withdrawn"]
         self._log = [(entry.id, entry.edit) for entry in self.entries]
         self.state = State.replayed(self._log)
         self.undone = undone(self._log)
         self.revision = self.entries[-1].id if self.entries else 0
-        self.pending = [entry.id for entry in self.entries if entry.is_pending]
+        self.pending = [entry.id for entry in self.entries if entry.status == "pending"]
 
     def confirmed_state(self) -> State:
         """The state without the edits that wait for their fit."""
@@ -36,9 +37,9 @@ class History:
         return start.model if start and start.job == "apply" else None
 
     def new_ids(self) -> Iterator[int]:
-        """Ids that no label has had, undone ones included."""
+        """Ids that no label has had, not even in an edit that was undone or withdrawn."""
         used = [-1]
-        for _, edit in self._log:
+        for edit in (entry.edit for entry in self._all_entries):
             match edit:
                 case Start():
                     used += [part.id for part in edit.parts]

@@ -7,7 +7,7 @@ import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import anyio
 from starlette.exceptions import HTTPException
@@ -74,6 +74,18 @@ class Project:
             state, packs = self.history().state, self._models.to_send()
             found = await self._call(loan, "discover", settings, state, packs, job=self.job)
             self._start("discover", settings, found)
+
+        self._launch(step)
+
+    def change_level(self, *, is_finer: bool) -> None:
+        state = self.history().state
+        if not state.started.levels:
+            raise InputError("Only topics that were discovered with no set number have levels.")
+
+        async def step(loan: Loan) -> None:
+            packs = self._models.to_send()
+            found = await self._call(loan, "change_level", is_finer, state, packs, job=self.job)
+            self._start("discover", state.started.settings, found)
 
         self._launch(step)
 
@@ -178,11 +190,20 @@ class Project:
         if self.job and moved is not None:
             self.job.moved = moved
 
-    def _start(self, job: Any, settings: Settings, found: Found) -> None:
+    def _start(self, job: Literal["discover", "apply"], settings: Settings, found: Found) -> None:
         history = self.history()
         parts, kept = found_parts(history.state, found, history.new_ids())
-        about = {"job": job, "noun": found.noun, "settings": settings, "model": found.key}
-        history.start(Start(**about, parts=parts, kept=kept))
+        start = Start(
+            job=job,
+            noun=found.noun,
+            settings=settings,
+            model=found.key,
+            parts=parts,
+            kept=kept,
+            levels=found.levels,
+            level=found.level,
+        )
+        history.start(start)
 
     async def _call(self, loan: Loan, method: str, *arguments: Any, job: Job | None = None) -> Any:
         """Call the worker's `Exploration`. A job hears of the progress and the warnings."""

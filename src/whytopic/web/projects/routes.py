@@ -58,7 +58,7 @@ def state_of(project: Project) -> FileState:
         job=project.job,
         has_result=bool(start and history.confirmed_state().start),
         revision=history.revision,
-        started=schemas.Started(job=start.job, settings=start.settings) if start else None,
+        started=schemas.Started.model_validate(start, from_attributes=True) if start else None,
         labels=labels,
         unlearned=state.unlearned(),
         set_aside=state.set_aside(),
@@ -112,6 +112,13 @@ async def classify_file(body: schemas.ToClassify, project: Open, models: Served)
 async def discover(body: schemas.ToDiscover, project: Open, models: Served) -> FileState:
     """Start finding the topics. One that continues an earlier topic keeps its id and its edits."""
     project.discover(_settings(body, models))
+    return state_of(project)
+
+
+@router.post("/{file}/level", status_code=202)
+async def change_level(body: schemas.ToChangeLevel, project: Open) -> FileState:
+    """Start finding the next broader or finer level of the discovered topics. Edits stay."""
+    project.change_level(is_finer=body.to == "finer")
     return state_of(project)
 
 

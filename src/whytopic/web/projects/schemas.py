@@ -64,6 +64,11 @@ class ToDiscover(ReadingFields, ColumnFields):
     topics: int | None = Field(None, ge=1, le=limits.TOPICS, description="By default, it chooses.")
 
 
+class ToChangeLevel(RequestBody):
+    model_config = example(to="finer")
+    to: Literal["broader", "finer"]
+
+
 class Settings(ToClassify, ToDiscover):
     """All that a start was given, but for the labels."""
 
@@ -139,6 +144,8 @@ class ListedLabel(BaseModel):
 class Started(BaseModel):
     job: Literal["classify", "discover", "apply"]
     settings: Settings
+    levels: list[int] = Field(description="The numbers of topics that suit the texts.")
+    level: int | None = Field(description="The one that is shown. Small topics come on top.")
 
 
 class FileState(Preview):

@@ -28,7 +28,7 @@ _TABLES = f"""
         time TEXT NOT NULL,
         edit TEXT NOT NULL,
         summary TEXT NOT NULL,
-        is_pending INTEGER NOT NULL,
+        status TEXT NOT NULL,
         moved INTEGER
     );
     COMMIT;
@@ -79,23 +79,26 @@ class Store:
         return [Entry(**dict(row, edit=from_json(row["edit"]))) for row in rows]
 
     def count_edits(self) -> int:
-        [[count]] = self._run("SELECT count(*) FROM log WHERE summary != ''")
+        [[count]] = self._run(
+            "SELECT count(*) FROM log WHERE summary != '' AND status != 'withdrawn'"
+        )
         return int(count)
 
     def append(self, edit: Edit, summary: str, *, is_pending: bool) -> None:
         time = datetime.now(UTC).isoformat(timespec="seconds")
-        values = time, edit.model_dump_json(), summary, is_pending
+        values = time, edit.model_dump_json(), summary, "pending" if is_pending else "done"
         self._run("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, NULL)", *values)
 
     def confirm(self, entries: list[int], moved: int | None) -> None:
         """Mark pending entries as done. The last of them gets the count of moved texts."""
         rows = [(moved if entry == entries[-1] else None, entry) for entry in entries]
         with self._transaction() as database:
-            database.executemany("UPDATE log SET is_pending = 0, moved = ? WHERE id = ?", rows)
+            database.executemany("UPDATE log SET status = 'done', moved = ? WHERE id = ?", rows)
 
     def withdraw(self, entries: list[int]) -> None:
+        rows = [[entry] for entry in entries]
         with self._transaction() as database:
-            database.executemany("DELETE FROM log WHERE id = ?", [[entry] for entry in entries])
+            database.executemany("UPDATE log SET status = 'withdrawn' WHERE id = ?", rows)
 
     def has_file(self, name: str) -> bool:
         return bool(self._run("SELECT 1 FROM files WHERE name = ? LIMIT 1", name))

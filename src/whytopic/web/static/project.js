@@ -35,8 +35,21 @@ function showState() {
   byId("add").hidden = byId("change").hidden = byId("downloads").hidden = !has_result;
   byId("waiting").hidden = !unlearned || !has_result;
   fill(byId("unlearned"), `${counted(unlearned, "correction")} to learn from`);
+  showLevels(project.state.started ?? { levels: [] });
   showProgress(project.isRunning && job);
   if (historyRevision !== project.state.revision) loadHistory().catch(showProblem);
+}
+
+function showLevels({ levels, level }) {
+  for (const [id, step] of Object.entries({ broader: -1, finer: 1 })) {
+    const next = levels[levels.indexOf(level) + step];
+    const title = next ? `About ${counted(next, "topic")}` : "The texts have no such level";
+    Object.assign(byId(id), {
+      hidden: !levels.length,
+      disabled: !next || project.isRunning,
+      title,
+    });
+  }
 }
 
 function showProgress(job) {
@@ -159,6 +172,7 @@ reporting(async () => {
     byId("setup").hidden ? setup.open(project.state) : (byId("setup").hidden = true),
   );
   on("add", "click", () => askForLabel(edit));
+  for (const to of ["broader", "finer"]) on(to, "click", () => reporting(edit)("level", { to }));
   on("refit", "click", () => reporting(edit)("refit", {}));
   on("stop", "click", () => project.stop().catch(showProblem));
   on("downloads", "click", ({ target }) => target.value && reporting(download)(target.value));
