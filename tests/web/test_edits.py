@@ -147,6 +147,8 @@ def test_edits_stay_when_the_settings_change(classified, news):
     classified.run("classify", labels=list(labels))
     classified.run("discover", topics=2)
     assert classified.topics()[:2] == ["Desk 7", "business"]
+    classified.run("classify", labels=news.names, as_listed=True)
+    assert (classified.ids(), classified.topics()[:3]) == (ids, ["sport", "business", "politics"])
 
 
 def test_rediscovered_topics_keep_their_edits(upload):

@@ -13,7 +13,9 @@ DROP = """([name, text]) => {
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).last.press("Enter")
+    button = page.get_by_role("button", name=name, exact=True).last
+    expect(button).to_be_enabled()
+    button.press("Enter")
 
 
 def topic(page, name):
@@ -74,12 +76,12 @@ def test_from_a_dropped_file_to_its_results(
 
     press(page, "Change the settings")
     page.get_by_role("radio", name="Classify").check()
-    page.get_by_role("combobox", name="Labels").fill("polytics")
+    page.get_by_role("combobox", name="Labels", exact=True).fill("polytics")
     press(page, "Start")
     expect(page.locator("#problem")).to_contain_text('type "polytics=some words"')
     for _ in range(4):
-        page.get_by_role("combobox", name="Labels").press("Backspace")
-    page.get_by_role("combobox", name="Labels").fill(", ".join(news.names))
+        page.get_by_role("combobox", name="Labels", exact=True).press("Backspace")
+    page.get_by_role("combobox", name="Labels", exact=True).fill(", ".join(news.names))
     press(page, "Start")
     expect(page.locator(".topics > li")).to_have_count(len(news.names))
     text(page, 0).press("Enter")
@@ -109,6 +111,7 @@ def test_finer_topics_keep_a_correction_and_show_their_coherence(page, upload):
         re.compile(r"Coherence \d.*stability")
     )
     correct(page, 0, "Desk 7")
+    expect(text(page, 0)).to_contain_text("your answer")
     press(page, "Finer topics")
     expect(page.locator("#latest")).to_contain_text(re.compile(r"Discovered \d+ topics. "))
     expect(page.locator(".topics > li").nth(size)).to_be_visible()

@@ -44,9 +44,16 @@ def listed_parts(
             if given not in (None, "; ".join(part.description)):
                 part = part.model_copy(update={"description": words})
         parts[part.id] = part
-    roots = {state.root(part) for part in parts}
+    roots = {state.root(part) for part in parts} & parts.keys()
     merged = {part: state.parts[part] for part in state.merged_into if state.root(part) in roots}
     return tuple((parts | {id_: p for id_, p in merged.items() if id_ not in parts}).values())
+
+
+def former_names(state: State, names: list[str]) -> dict[int, str]:
+    """By id, the names that a label had before a rename or a merge."""
+    present = {label.id: label.name for label in state.labels().values()}
+    known = _ids_by_name(state, names)
+    return {id_: name.strip() for name, id_ in known.items() if present.get(id_) != name}
 
 
 def found_parts(

@@ -33,6 +33,7 @@ class Start(_Frozen):
     model: str | None = None  # the stored model that was discovered or given
     parts: tuple[Part, ...]  # in the order of that model's topics
     kept: tuple[Part, ...] = ()  # the user's labels that it lacks
+    restored: dict[int, str] = {}  # labels that get a former name back, and leave their merges
     levels: tuple[int, ...] = ()  # the numbers of topics that suit the texts
     level: int | None = None  # the one of them that the model has
 

@@ -15,7 +15,7 @@ from whytopic.errors import InputError
 from whytopic.loading import Estimator
 from whytopic.web.models import Models, Served
 from whytopic.web.projects import schemas
-from whytopic.web.projects.continuity import listed_parts
+from whytopic.web.projects.continuity import former_names, listed_parts
 from whytopic.web.projects.edits import Start
 from whytopic.web.projects.library import Library
 from whytopic.web.projects.project import Project
@@ -104,7 +104,9 @@ async def classify_file(body: schemas.ToClassify, project: Open, models: Served)
     listed = body.labels if isinstance(body.labels, dict) else dict.fromkeys(body.labels)
     history = project.history()
     parts = listed_parts(history.state, listed, history.new_ids())
-    history.start(Start(job="classify", settings=_settings(body, models), parts=parts))
+    restored = former_names(history.state, list(listed)) if body.as_listed else {}
+    settings = _settings(body, models)
+    history.start(Start(job="classify", settings=settings, parts=parts, restored=restored))
     return await file_state(project)
 
 
@@ -172,7 +174,7 @@ async def download(name: schemas.Download, project: Open) -> Response:
 
 def _settings(body: RequestBody, models: Models) -> Settings:
     """The pack is named, since the server's default may be another one next time."""
-    settings = Settings(**body.model_dump(exclude={"labels"}))
+    settings = Settings(**body.model_dump(exclude={"labels", "as_listed"}))
     return settings.model_copy(update={"knowledge": models.pack(settings.knowledge).info.name})
 
 

@@ -57,6 +57,11 @@ class ColumnFields(RequestBody):
 class ToClassify(ClassifierFields, ColumnFields):
     model_config = example(labels=EXAMPLE_LABELS, text_columns=["text"])
     fit: bool = Field(True, description="Learn from the file's own texts first.")
+    as_listed: bool = Field(
+        False,
+        description="A label that is listed by a former name gets it back, and leaves its merge. "
+        "By default, renames and merges stay.",
+    )
 
 
 class ToDiscover(ReadingFields, ColumnFields):

@@ -129,6 +129,9 @@ class State:
         self.start, self.is_fitted = start, start.settings.fit
         self.parts |= {part.id: part for part in parts}
         self.in_use = [part.id for part in parts]
+        for part, name in start.restored.items():
+            self.names[part] = name
+            self.merged_into.pop(part, None)
         self.learned = dict(self.answers) if learns else {}
 
     def _with_its_parts(self, label: int) -> tuple[int, ...]:

@@ -84,6 +84,7 @@ export class Setup {
     if (!this.#labels.value.length) throw new Error("Add the labels to choose from.");
     const own = {
       labels: Object.fromEntries(this.#labels.value),
+      as_listed: true, // the form showed the labels as the edits left them
       allow_other: byId("allow-other").checked,
       multi_label: byId("multi-label").checked,
     };
