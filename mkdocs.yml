@@ -54,6 +54,8 @@ nav:
       - Summary: benchmarks/index.md
       - Classification: benchmarks/classification.md
       - Discovery: benchmarks/discovery.md
+      - Teachers and rivals: benchmarks/teachers.md
+      - What each stage earns: benchmarks/stages.md
       - Names and reasons: benchmarks/names.md
       - Counts: benchmarks/counts.md
       - Speed: benchmarks/speed.md

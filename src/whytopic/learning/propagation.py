@@ -42,7 +42,7 @@ def knn_graph(vectors: Array, count: int) -> Sparse:
 
 
 def propagate(graph: Sparse, values: Array, alpha: float, steps: int) -> Array:
-    """Label propagation (Zhou et al. 2004): the neighbours' weight is `alpha` at each step."""
+    """Label propagation (Zhou et al. 2003): the neighbours' weight is `alpha` at each step."""
     own, propagated = (1 - alpha) * values, values
     for _ in range(steps):
         propagated = own + alpha * product(graph, propagated)

@@ -63,10 +63,11 @@ def cluster_sums(vectors: Array, clusters: Array, count: int = 0) -> Array:
 def k_means(vectors: Array, count: int, seed: int) -> tuple[Array, float]:
     """Lloyd's algorithm on a sample: clusters, numbered from 0 with no gap, and their inertia."""
     sample = vectors[sample_rows(len(vectors), max(CLUSTERING.kmeans_sample, 10 * count), seed)]
-    centres, clusters = _first_centres(sample, count, np.random.default_rng(seed)), np.zeros(1)
+    centres = _first_centres(sample, count, np.random.default_rng(seed))
+    clusters: Array = np.full(len(sample), -1)
     for _ in range(CLUSTERING.kmeans_iterations):
         before, clusters = clusters, _nearest(sample, centres)
-        if np.mean(before != clusters) < CLUSTERING.kmeans_tolerance and len(before) > 1:
+        if np.mean(before != clusters) < CLUSTERING.kmeans_tolerance:
             break
         sizes = np.bincount(clusters, minlength=len(centres)).astype(np.float32)[:, None]
         sums = cluster_sums(sample, clusters, len(centres))
