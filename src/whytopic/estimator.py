@@ -167,7 +167,7 @@ class TableEstimator(TextEstimator):
                 passages.sources.searchsorted(range(len(chunk))),
             )
             lengths = (passages.lengths * scores.has_evidence)[:, None]
-            parts = np.add.reduceat(lengths * rule.parts(scores), firsts)
+            parts = np.add.reduceat(lengths * rule.parts(scores, passages.sources), firsts)
             return np.asarray(parts / np.maximum(np.add.reduceat(lengths, firsts), 1))
 
         texts = as_sequence(X)

@@ -11,12 +11,12 @@ from whytopic.arrays import Array
 class ReasonSettings:
     close_cosine: float = 0.5  # from which two words are called similar in meaning
     related_cosine: float = 0.27  # from which they are called related
-    loose_cosine: float = 0.15  # and loosely related
+    loose_cosine: float = 0.21  # and loosely related
     indirect_cosine: float = 0.42  # to a word that is not the label's own
     typical_terms: int = 40  # of a label's texts, that a term is compared with
     neighbour_frequency: float = 2e-6  # of a label's neighbour that readers know
     min_lift: float = 1.5  # a telling term's rate in the label's texts, over that elsewhere
-    sure_texts: int = 3  # fewer texts with a term are quoted only for want of another reason
+    sure_texts: int = 6  # fewer texts with a term are quoted only for want of another reason
     # A minor term has less than these shares of its side's total and of its strongest term.
     minor_share: float = 0.06
     minor_ratio: float = 0.33

@@ -110,10 +110,18 @@ class DecisionRule:
             return self._several(proba, scores.has_evidence)
         return np.asarray(self.best(scores)[:, None] == np.arange(self.n_topics))
 
-    def parts(self, scores: Scores) -> Array:
-        """Texts by topics: each text divided among the topics that apply, by their scores."""
+    def parts(self, scores: Scores, sources: Array) -> Array:
+        """Passages by topics: each passage divided among the topics that apply, by their scores.
+
+        One that falls short of its best label still has it, if its text has that label elsewhere.
+        """
         proba = self.proba(scores)
-        parts = self.applies(scores, proba) * proba
+        applies = self.applies(scores, proba)
+        if self.multi_label:
+            firsts = np.unique(sources, return_index=True)[1]
+            elsewhere = np.logical_or.reduceat(applies, firsts)[sources]
+            applies |= elsewhere & (scores.best[:, None] == np.arange(self.n_topics))
+        parts = applies * proba
         return np.asarray(parts / np.maximum(parts.sum(axis=1, keepdims=True), 1e-300))
 
     def decide(self, scores: Scores, top: int) -> Decisions:

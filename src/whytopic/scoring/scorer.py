@@ -14,7 +14,7 @@ from whytopic.scoring.pooling import pooling_weights
 from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
 from whytopic.text.corpus import PackedTexts
-from whytopic.text.passages import SHORT_TEXT, Passage, Passages, passages_of
+from whytopic.text.passages import POOLED_TEXT, Passage, Passages, passages_of
 from whytopic.text.tokenizer import Counts, Tokenizer
 
 R = TypeVar("R")
@@ -174,9 +174,9 @@ class Scorer:
         packed = PackedTexts.of(texts) if self.pooled_share or self.corrections else texts
         if (
             self.pooled_share
-            and np.diff(PackedTexts.of(packed).offsets).max(initial=0) > SHORT_TEXT
+            and np.diff(PackedTexts.of(packed).offsets).max(initial=0) > POOLED_TEXT
         ):
-            passages = Passages.of(self.tokenizer.cleaned(texts))
+            passages = Passages.of(self.tokenizer.cleaned(texts), POOLED_TEXT)
             scores = self._column_scores(self.tokenizer.counts(passages.texts), head)
             sources, lengths = passages.sources, passages.lengths * scores.has_evidence + 1e-3
             weights = pooling_weights(scores.raw, lengths, sources, self.pooled_share)

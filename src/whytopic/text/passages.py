@@ -10,7 +10,8 @@ import numpy as np
 from whytopic.arrays import Array
 
 # In characters.
-SHORT_TEXT = 600  # is one passage
+_SHORT_TEXT = 600  # is one passage
+POOLED_TEXT = 1400  # a shorter one is scored whole, since its passages are context for each other
 _SHORTEST = 100  # a heading or a line like "Thank you." joins the next passage
 _USUAL = 450
 _LONGEST = 700
@@ -38,8 +39,8 @@ class Passages(NamedTuple):
     sources: Array  # the row of the text that each is from
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Passages":
-        cut = [[text[a:b] for a, b in passages_of(text)] for text in texts]
+    def of(cls, texts: Sequence[str], longer_than: int = _SHORT_TEXT) -> "Passages":
+        cut = [[text[a:b] for a, b in passages_of(text, longer_than)] for text in texts]
         sources = np.repeat(np.arange(len(cut)), [len(parts) for parts in cut])
         return cls([part for parts in cut for part in parts], sources)
 
@@ -48,9 +49,9 @@ class Passages(NamedTuple):
         return np.fromiter(map(len, self.texts), np.float64, len(self.texts))
 
 
-def passages_of(text: str) -> list[Passage]:
+def passages_of(text: str, longer_than: int = _SHORT_TEXT) -> list[Passage]:
     """Passages that together cover the text, but for the white space between them."""
-    if len(text) <= SHORT_TEXT:
+    if len(text) <= longer_than:
         return [Passage(0, len(text))]
     cuts = [0]
     for end in _ends(

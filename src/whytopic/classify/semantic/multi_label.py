@@ -64,6 +64,7 @@ def multi_label_targets(
     targets[rows], sides[rows] = np.where(answers, high, low), 2 * answers - 1
     weights = np.full(len(corpus), need**2 * (SETTINGS.guess_weight if len(rows) else 1))
     weights[rows] = SETTINGS.example_weight
+    prior = prior.times(np.interp(need, [0, 1], [SETTINGS.least_prior_share, 1]))
     labels = PseudoLabels(corpus, targets, prior, weights, SELF_TRAINING.penalty, sides)
     return _with_thresholds(labels, examples, embeddings.seed)
 

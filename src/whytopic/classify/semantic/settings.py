@@ -121,7 +121,7 @@ class MultiLabelSettings:
     part_weight: float = 3.5
     commoner_ratio: float = 8
     related_cosine: float = 0.3
-    keyword_weight: float = 30  # passes the threshold in the longest passage
+    keyword_weight: float = 45  # passes the threshold in any text that is scored whole
     semantic_share: float = 0.03  # ranks the labels that no word is nearest to
     # The fit.
     few_documents: int = 30
@@ -138,6 +138,7 @@ class MultiLabelSettings:
     log_gains: tuple[float, float] = (-3, 1.2)  # where a label is surely not, and is, the subject
     margins: tuple[float, float] = (0, 2)  # the targets of examples, in thresholds
     example_weight: float = 1.5
+    least_prior_share: float = 0.25  # of the zero-shot table, beside many examples
     guess_weight: float = 0.3
     # Each label's threshold, by cross-validation.
     folds: int = 3
