@@ -71,8 +71,8 @@ def main(arguments: list[str] | None = None) -> None:
     # Once glibc has freed a block of this size, it reuses the memory of smaller ones, such as
     # batches, and no longer asks the system for new pages each time.
     bytes(30_000_000)
-    # Polars would otherwise hold on to the memory of the batches that it has freed.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:200,muzzy_decay_ms:0")
+    # The same for Polars, which should still give back what it no longer needs.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "oversize_threshold:0,muzzy_decay_ms:0")
     if arguments is None and sys.argv[1:2] in (["classify"], ["explain"], ["describe"]):
         sklearn_bases.use_stand_ins()
     note_once = cache(note)  # Python's own "once" forgets whenever a library changes a filter

@@ -12,7 +12,7 @@ RATIO_APPLIES_FROM_BYTES = 256_000_000
 
 BATCH_ROWS = 50_000
 BATCH_BYTES = 8_000_000
-SAMPLE_BYTES = 32_000_000
+SAMPLE_BYTES = 25_000_000
 
 
 def check_unpacked_size(name: str, packed: int, unpacked: int) -> None:

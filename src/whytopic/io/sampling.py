@@ -21,6 +21,10 @@ class Drawn(NamedTuple):
     rows: Array  # their indices in the table
     sizes: Array  # the bytes of their texts
 
+    @property
+    def priorities(self) -> Array:
+        return self.rows.astype(np.uint64) * _GOLDEN_RATIO
+
     def take(self, at: Array) -> "Drawn":
         return Drawn(_detached(self.frame[at]), self.rows[at], self.sizes[at])
 
@@ -36,7 +40,7 @@ def draw(batches: Iterable[pl.DataFrame], rows: Array, start: int = 0) -> Iterat
     """The rows at these ascending indices. The first batch starts at the index `start`."""
     for batch in batches:
         first, last = np.searchsorted(rows, [start, start + batch.height])
-        frame = _detached(batch[rows[first:last] - start])
+        frame = batch[rows[first:last] - start]
         yield Drawn(frame, rows[first:last], _sizes(frame))
         start += batch.height
 
@@ -48,20 +52,20 @@ def within_budget(parts: Iterable[Drawn]) -> Drawn:
     That one stays too, so that the rows kept from any part include those kept from the whole.
     """
     held: list[Drawn] = []
-    size = 0
+    size, last_priority = 0, np.iinfo(np.uint64).max
     for part in parts:
-        held.append(part)
-        size += part.sizes.sum()
+        held.append(part.take(np.flatnonzero(part.priorities <= last_priority)))
+        size += held[-1].sizes.sum()
         if size > 1.5 * limits.SAMPLE_BYTES:
             held = [_trimmed(held)]
-            size = held[0].sizes.sum()
+            size, last_priority = held[0].sizes.sum(), held[0].priorities.max()
     return _trimmed(held)
 
 
 def _trimmed(parts: list[Drawn]) -> Drawn:
     frames, rows, sizes = zip(*parts, strict=True)
     whole = Drawn(pl.concat(frames), np.concatenate(rows), np.concatenate(sizes))
-    order = np.argsort(whole.rows.astype(np.uint64) * _GOLDEN_RATIO)
+    order = np.argsort(whole.priorities)
     kept = order[: np.searchsorted(whole.sizes[order].cumsum(), limits.SAMPLE_BYTES) + 1]
     return whole.take(kept[np.argsort(whole.rows[kept])])
 

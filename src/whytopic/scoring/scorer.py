@@ -21,6 +21,7 @@ R = TypeVar("R")
 
 _SUBLINEAR = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
 _MIN_TEXTS_FOR_HEAD = 500  # fewer are quicker with only the rows that they need
+_MIN_SIZE_FOR_HEAD = 1_000_000  # characters, in a few long texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,7 +195,8 @@ class Scorer:
         return _TextScores(scores, sources, weights, offsets, rows)
 
     def _head(self, texts: Sequence[str]) -> Array | None:
-        return self.table.head if len(texts) >= _MIN_TEXTS_FOR_HEAD else None
+        is_much = len(texts) >= _MIN_TEXTS_FOR_HEAD or sum(map(len, texts)) >= _MIN_SIZE_FOR_HEAD
+        return self.table.head if is_much else None
 
     def _column_scores(self, tf: Counts, head: Array | None) -> Scores:
         """A score for each column. The counts become f(count) in place."""

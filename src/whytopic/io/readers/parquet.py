@@ -111,7 +111,7 @@ def _overflows(cells: pl.LazyFrame, dtype: Any) -> bool:
             for number, field in enumerate(dtype.fields)
         )
     is_last = pl.col("cells").to_physical() == 2**63 - 1
-    return dtype == pl.Datetime("ns") and cells.select(is_last.any()).collect().item()
+    return bool(dtype == pl.Datetime("ns") and cells.select(is_last.any()).collect().item())
 
 
 def _in_microseconds(dtype: Any) -> Any:
