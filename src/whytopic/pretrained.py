@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from types import ModuleType
-from typing import Any, Protocol, cast
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from whytopic import progress
-from whytopic.arrays import Array
 from whytopic.errors import InputError, require
+
+if TYPE_CHECKING:  # `whytopic --help` reads this file, and loads no numerical library
+    from whytopic.arrays import Array
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 ENTAILMENT_MODEL = "facebook/bart-large-mnli"
@@ -54,8 +54,10 @@ def sentence_encoder(model: str) -> TextEncoder:
     return cast(TextEncoder, encoder.to(torch.bfloat16) if has_bfloat16 else encoder)
 
 
-def encode(encoder: TextEncoder, texts: list[str], stage: str) -> Array:
+def encode(encoder: TextEncoder, texts: list[str], stage: str) -> "Array":
     """The texts' vectors, checked, with progress. Texts of like length go together."""
+    import numpy as np
+
     order, parts = np.argsort([len(text) for text in texts], kind="stable"), []
     for first in range(0, len(texts), _TEXTS_AT_ONCE):
         progress.report(stage, first, len(texts))
@@ -64,7 +66,9 @@ def encode(encoder: TextEncoder, texts: list[str], stage: str) -> Array:
     return np.concatenate(parts)[np.argsort(order)]
 
 
-def checked_vectors(given: Any, count: int, what: str) -> Array:
+def checked_vectors(given: Any, count: int, what: str) -> "Array":
+    import numpy as np
+
     try:
         vectors = np.asarray(given, np.float32)
     except (TypeError, ValueError) as error:
