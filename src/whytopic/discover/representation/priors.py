@@ -58,7 +58,7 @@ def name_priors(knowledge: Knowledge) -> NamePriors:
     shares /= np.maximum(np.bincount(lower, shares)[lower], 1)
     for _ in range(NAMING.hyponym_depth):
         below = np.bincount(upper, shares * (1 + below[lower]), graph.size)
-    return NamePriors(
+    priors = NamePriors(
         generality=np.log1p(np.minimum(below, NAMING.max_hyponyms)),
         noun=np.log((as_noun + 0.2) / (as_noun + as_other + 2) / 0.1),
         is_no_noun=is_listed & (as_noun < NAMING.noun_share * as_other),
@@ -67,6 +67,10 @@ def name_priors(knowledge: Knowledge) -> NamePriors:
         familiarity=np.log1p(np.minimum(frequency, NAMING.familiar_frequency) / 1e-7),
         is_proper=edges(starts, "InstanceOf") > broader + kinds / 4,
     )
+    if foreign := knowledge.lexicon.foreign:  # a foreign word is judged by its translation
+        meant = foreign.translated(np.arange(graph.size))
+        return NamePriors(*(values[meant] for values in priors))
+    return priors
 
 
 @lru_cache(maxsize=2)

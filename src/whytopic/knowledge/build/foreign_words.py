@@ -21,6 +21,7 @@ from whytopic.text.words import split_texts
 @dataclass(frozen=True)
 class VocabularySettings:
     forms: int = 200_000
+    common_forms: int = 12_000
     lemmas: int = 36_000  # encoding them is the slow step
     own_lemmas: int = 12_000  # a rarer one that English has too is a name or a loan, and left to it
     min_english_frequency: float = 1e-7  # of a spelling that the encoder may take for English
@@ -42,9 +43,7 @@ class ForeignWords:
 
 def foreign_words(language: Language, english: Pack) -> ForeignWords:
     listed = _listed_words(language)
-    lemma_of = {
-        word: word if word in language.stop_words else language.lemma(word) for word in listed
-    }
+    lemma_of = _lemmas(listed, language)
     frequency: Counter[str] = Counter()
     for word, lemma in lemma_of.items():
         frequency[lemma] += listed[word]  # type: ignore[assignment]
@@ -79,6 +78,16 @@ def _listed_words(language: Language) -> dict[str, float]:
         for word in words
         if not re.search(r"[\d+#]", word) and (is_latin or not word.isascii())
     }
+
+
+def _lemmas(listed: dict[str, float], language: Language) -> dict[str, str]:
+    """A common word that outnumbers its lemma stands alone: "Ball" is no form of "ballen"."""
+    lemmas = {}
+    for rank, (word, frequency) in enumerate(listed.items()):
+        lemma = word if word in language.stop_words else language.lemma(word)
+        is_own = rank < VOCABULARY.common_forms and frequency > listed.get(lemma.casefold(), 0)
+        lemmas[word] = word if is_own else lemma
+    return lemmas
 
 
 def _single_words(spellings: list[str]) -> list[str]:
