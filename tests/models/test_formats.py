@@ -44,6 +44,12 @@ def test_a_stored_pack_still_works(folder, news):
     assert TopicClassifier(news.names, knowledge=knowledge).score(*news) > 0.7
 
 
+def test_a_stored_multilingual_pack_still_reads_german():
+    knowledge = Knowledge.load(FORMATS / "2" / "pack")
+    why = TopicClassifier(["space", "sport"], knowledge=knowledge).explain("Das sind die Raketen")
+    assert (why.label, why.evidence[0].meaning) == ("space", "rocket")
+
+
 def leaves(tree):
     for key, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
         yield tree, key

@@ -17,7 +17,7 @@ from whytopic.knowledge.vectors import Vectors
 from whytopic.stored import DAMAGE, flatten, restore, stored
 from whytopic.text.lexicon import Lexicon
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "pack.json"
 
 
