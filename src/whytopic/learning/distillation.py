@@ -43,9 +43,13 @@ def distil(labels: PseudoLabels) -> WeightTable:
     progress.report("Learning the weights")
     residuals = targets if prior is None else targets - corpus.scores(prior)
     ridge, width = _Ridge(corpus, sample_weight, penalty), targets.shape[1]
+    iterations = DISTILLATION.iterations if sides is None else DISTILLATION.hinge_iterations
+    if width > DISTILLATION.many_columns:
+        iterations = int(iterations * DISTILLATION.many_columns_share)
     directions, columns = [], []
     for block in slices(width, DISTILLATION.columns_at_once):
-        dense, sparse = ridge.solve(residuals[:, block], None if sides is None else sides[:, block])
+        open_sides = None if sides is None else sides[:, block]
+        dense, sparse = ridge.solve(residuals[:, block], open_sides, iterations)
         directions.append(dense.T)
         columns += [_pruned(w, corpus, DISTILLATION.max_word_weights // width) for w in sparse.T]
     dense, vocabulary = np.vstack(directions), corpus.vocabulary
@@ -80,16 +84,16 @@ class _Ridge:
         self._scales = np.concatenate([dense_scale, sparse_scale], dtype=np.float32)[:, None]
         self._penalties = penalty * self._scales**2
 
-    def solve(self, targets: Array, open_sides: Array | None) -> tuple[Array, Array]:
+    def solve(
+        self, targets: Array, open_sides: Array | None, iterations: int
+    ) -> tuple[Array, Array]:
         """The coefficients of each block, with a column for each column of the targets."""
         lower = upper = targets.astype(np.float32) * self._root
-        iterations = DISTILLATION.iterations
         if open_sides is not None:
             lower, upper = (
                 np.where(open_sides < 0, -np.inf, lower),
                 np.where(open_sides > 0, np.inf, upper),
             )
-            iterations = DISTILLATION.hinge_iterations
         weights = self._scales * least_squares(
             self._forward, self._backward, (lower, upper), self._penalties, iterations
         )

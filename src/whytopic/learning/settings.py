@@ -63,6 +63,8 @@ class NaiveBayesSettings:
 class DistillationSettings:
     iterations: int = 15  # of conjugate gradients
     hinge_iterations: int = 40
+    many_columns: int = 250
+    many_columns_share: float = 0.4  # of the iterations; small topics need fewer
     word_weights: bool = True  # a weight for each term, beside the directions
     # These two bound the memory that many topics take.
     columns_at_once: int = 64

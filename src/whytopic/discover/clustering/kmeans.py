@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from whytopic.arrays import Array, unit_rows
+from whytopic.compiled import no_refcount
 from whytopic.discover.settings import CLUSTERING
 from whytopic.learning.embedding import Embeddings
 from whytopic.learning.linalg import principal_components, product
@@ -37,31 +37,28 @@ class ConsensusKMeans:
         vectors = self.vectors(count)
         runs = min(runs, max(2, CLUSTERING.clusters_in_all_runs // count))
         seeds = np.random.default_rng(self.embeddings.seed).integers(2**31, size=runs).tolist()
-        return in_parallel(lambda seed: k_means(vectors, count, seed)[0], seeds)
+        return in_parallel(lambda seed: k_means(vectors, count, seed), seeds)
 
     def consensus(self, count: int, runs: list[Array]) -> Array:
         """At most `count` clusters: K-Means on the centroids that the runs give each row."""
         vectors, seed = self.vectors(count), self.embeddings.seed
         centroids = np.hstack([unit_rows(cluster_sums(vectors, run))[run] for run in runs])
         tries = range(seed, seed + max(1, len(runs) // 3))
-        return min(
-            in_parallel(lambda seed: k_means(centroids, count, seed), tries), key=lambda x: x[1]
-        )[0]
+        found = in_parallel(lambda seed: k_means(centroids, count, seed), tries)
+        return min(found, key=lambda clusters: inertia(centroids, clusters))
 
     def clusters(self, count: int) -> Array:
         return self.consensus(count, self.runs(count, CLUSTERING.kmeans_runs))
 
 
 def cluster_sums(vectors: Array, clusters: Array, count: int = 0) -> Array:
-    shape = (len(clusters), max(count, clusters.max() + 1))
-    members = csr_array(
-        (np.ones(len(clusters), np.float32), clusters, np.arange(len(clusters) + 1)), shape
-    )
-    return np.asarray(members.T @ vectors)
+    sums = np.zeros((max(count, clusters.max() + 1), vectors.shape[1]), np.float32)
+    _add_by_cluster(np.ascontiguousarray(vectors, np.float32), clusters.astype(np.int64), sums)
+    return sums
 
 
-def k_means(vectors: Array, count: int, seed: int) -> tuple[Array, float]:
-    """Lloyd's algorithm on a sample: clusters, numbered from 0 with no gap, and their inertia."""
+def k_means(vectors: Array, count: int, seed: int) -> Array:
+    """Lloyd's algorithm on a sample: clusters, numbered from 0 with no gap."""
     sample = vectors[sample_rows(len(vectors), max(CLUSTERING.kmeans_sample, 10 * count), seed)]
     centres = _first_centres(sample, count, np.random.default_rng(seed))
     clusters: Array = np.full(len(sample), -1)
@@ -72,9 +69,13 @@ def k_means(vectors: Array, count: int, seed: int) -> tuple[Array, float]:
         sizes = np.bincount(clusters, minlength=len(centres)).astype(np.float32)[:, None]
         sums = cluster_sums(sample, clusters, len(centres))
         centres = np.where(sizes > 0, sums / np.maximum(sizes, 1), centres)
-    clusters = _nearest(vectors, centres)
-    inertia = float(((vectors - centres[clusters]) ** 2).sum())
-    return np.unique(clusters, return_inverse=True)[1], inertia
+    return np.unique(_nearest(vectors, centres), return_inverse=True)[1]
+
+
+def inertia(vectors: Array, clusters: Array) -> float:
+    """The sum of the squared distances from the clusters' means."""
+    sums = cluster_sums(vectors, clusters).astype(np.float64)
+    return float((vectors**2).sum() - (sums**2).sum(axis=1) @ (1 / np.bincount(clusters)))
 
 
 def _nearest(vectors: Array, centres: Array) -> Array:
@@ -100,3 +101,11 @@ def _first_centres(vectors: Array, count: int, random: np.random.Generator) -> A
         chosen.append(drawn[best])
         distances = after[best]
     return np.asarray(vectors[chosen])
+
+
+@no_refcount
+def _add_by_cluster(vectors: Array, clusters: Array, sums: Array) -> None:
+    for row in range(len(vectors)):
+        total = sums[clusters[row]]
+        for axis in range(len(total)):
+            total[axis] += vectors[row, axis]

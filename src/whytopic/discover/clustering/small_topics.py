@@ -41,7 +41,7 @@ def tight_groups(embeddings: Embeddings, clusters: Array, most: int) -> list[Arr
     if count < 2 * (clusters.max() + 1):
         return []
     local = product(graph, unit_rows(embeddings.reduced(CLUSTERING.dimensions * 2)))
-    fine, _ = k_means(unit_rows(local), count, embeddings.seed)
+    fine = k_means(unit_rows(local), count, embeddings.seed)
     sums, centroids = cluster_sums(vectors, fine), cluster_sums(vectors, clusters)
     cosines = np.empty(len(sums))
     for index, direction in enumerate(unit_rows(sums)):
