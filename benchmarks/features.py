@@ -1,6 +1,5 @@
 """Every feature's time, on small and large inputs other than those that the speed was tuned on."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -10,7 +9,7 @@ from pathlib import Path
 import httpx
 import polars as pl
 
-from benchmarks import packs, serving
+from benchmarks import serving
 from benchmarks.corpora import SHARED, frame, load
 from benchmarks.speed import NASA, seconds
 from benchmarks.tables import heading, row
@@ -48,8 +47,11 @@ def in_python(scratch: Path) -> None:
         f"`predict`, {len(many.classes_):,} labels": many.predict,
         "`predict`, e-mail mode": TopicClassifier(LABELS, email=True).predict,
         "`predict`, ZeSTE": TopicClassifier(LABELS, method="zeste").predict,
+        "`predict`, multi-label": TopicClassifier(LABELS, multi_label=True).predict,
+        "`shares`": few.shares,
         "`strongest_words`": few.strongest_words,
         "`fit`, 3 labels": TopicClassifier(LABELS).fit,
+        "`fit`, multi-label": TopicClassifier(LABELS, multi_label=True).fit,
         "`TopicModel.fit`, with names": TopicModel().fit,
         "`text_map`": lambda texts: analysis.text_map(topics, texts),
         "`Report`": lambda texts: Report(topics, texts).to_html(),
@@ -57,12 +59,10 @@ def in_python(scratch: Path) -> None:
         timed(title, work, inputs)
 
     heading("Seconds for other work", ["", "seconds"])
-    french = repeated(load("masakhanews_fra").texts, 20_000)
-    in_french = TopicClassifier(["économie", "santé", "sport"], knowledge=packs.french_pack())
+    news = frame("agnews_train")["text"].to_list()
     path = scratch / "model.whytopic"
     for title, work in {
-        "`predict`, 20,000 French articles (100 MB)": lambda: in_french.predict(french),
-        "`fit`, the same": lambda: in_french.fit(french),
+        "1,000 topics on 28,916 texts": lambda: TopicModel(1000).fit(news),
         f"`fit`, {len(many.classes_):,} labels, 10,788 long texts": lambda: many.fit(long),
         "`explain`, 1,000 long texts": lambda: [few.explain(text) for text in long[:1000]],
         "`hierarchy`": lambda: analysis.hierarchy(topics),
@@ -75,13 +75,12 @@ def in_python(scratch: Path) -> None:
 def through_the_fronts(scratch: Path) -> None:
     long = frame("reuters")["text"].to_list()
 
-    def command(*arguments: object, **environment: str) -> str:
-        line, settings = [sys.executable, "-m", "whytopic", *arguments], os.environ | environment
-        taken = seconds(lambda: subprocess.run(line, check=True, capture_output=True, env=settings))
+    def command(*arguments: object) -> str:
+        line = [sys.executable, "-m", "whytopic", *arguments]
+        taken = seconds(lambda: subprocess.run(line, check=True, capture_output=True))
         return f"{taken:.3g}"
 
-    labels, cache = ("--labels", ",".join(LABELS)), {"NUMBA_CACHE_DIR": str(scratch / "empty")}
-    row("`whytopic explain`, first run, which compiles", command("explain", NASA, *labels, **cache))
+    labels = "--labels", ",".join(LABELS)
     for size, extension in (10, "csv"), (100_000, "csv"), (100_000, "parquet"):
         source, output = scratch / f"in.{extension}", ("--output", scratch / f"out.{extension}")
         getattr(pl.DataFrame({"text": repeated(long, size)}), f"write_{extension}")(source)

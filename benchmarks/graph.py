@@ -1,4 +1,4 @@
-"""What the graph adds to vectors alone, and how many strong words have a path."""
+"""What the graph adds to vectors alone."""
 
 from dataclasses import replace
 
@@ -39,11 +39,6 @@ def run() -> None:
         "vectors taught by the graph": without_edges(Knowledge.load()),
         "those, and labels widened through it (the default)": Knowledge.load(),
     }
-    corpus_heading("Accuracy with and without the graph (%)")
+    corpus_heading("Accuracy with no fit, with and without the graph (%)")
     for name, pack in packs.items():
-        corpus_row(f"no fit: {name}", lambda c, pack=pack: accuracy(unfitted(c, knowledge=pack), c))
-    for name, pack in packs.items():
-        corpus_row(
-            f"fitted: {name}",
-            lambda c, pack=pack: accuracy(unfitted(c, knowledge=pack).fit(c.texts), c),
-        )
+        corpus_row(name, lambda c, pack=pack: accuracy(unfitted(c, knowledge=pack), c))

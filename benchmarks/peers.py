@@ -66,3 +66,26 @@ def static_model():
         (tokeniser.get_vocab_size(), 256), np.float32
     )
     return StaticModel(vectors, tokeniser, normalize=True)
+
+
+@cache
+def onnx_encoder():
+    """MiniLM at its quickest on a CPU: ONNX in 8 bits, in batches of like length."""
+    import onnxruntime
+    from huggingface_hub import hf_hub_download
+
+    path = hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx")
+    session, tokenizer = onnxruntime.InferenceSession(path), encoder().tokenizer
+
+    def encode(texts: list[str]) -> np.ndarray:
+        texts, vectors = sorted(texts, key=len), []
+        for first in range(0, len(texts), 16):
+            batch = texts[first : first + 16]
+            tokens = tokenizer(
+                batch, padding=True, truncation=True, max_length=256, return_tensors="np"
+            )
+            states = session.run(None, dict(tokens))[0]
+            vectors.append((states * tokens["attention_mask"][..., None]).sum(axis=1))
+        return np.concatenate(vectors)
+
+    return encode

@@ -13,7 +13,7 @@ from benchmarks.corpora import Corpus, load
 from benchmarks.tables import heading, row
 from whytopic import Knowledge, TopicClassifier, TopicModel
 
-ENCODED_TEXTS = 600  # the encoder is timed on this many, drawn evenly, and scaled up to the corpus
+ENCODED_TEXTS = 400  # the encoder is timed on this many, drawn evenly, and scaled up to the corpus
 NASA = "A NASA spacecraft set a new milestone by entering orbit around an asteroid, Bennu."
 
 
@@ -44,17 +44,10 @@ def compare(work: str, ours: float, peer: str, theirs: float, target: float) -> 
     )
 
 
-def encoding_seconds(corpus: Corpus) -> float:
+def encoding_seconds(encode: Callable[[list[str]], object], corpus: Corpus) -> float:
     texts = corpus.texts[:: len(corpus.texts) // ENCODED_TEXTS]
-    peers.encoder().encode(texts[:32])
-    return seconds(lambda: peers.encoder().encode(texts)) * len(corpus.texts) / len(texts)
-
-
-def bertopic_seconds(corpus: Corpus) -> float:
-    from bertopic import BERTopic
-
-    vectors = peers.embeddings(corpus.texts)
-    return seconds(lambda: BERTopic().fit(corpus.texts, vectors))
+    encode(texts[:32])
+    return seconds(lambda: encode(texts)) * len(corpus.texts) / len(texts)
 
 
 def beside_peers() -> None:
@@ -66,18 +59,21 @@ def beside_peers() -> None:
         ours, theirs = in_turns(
             partial(classifier.predict, texts), partial(static.encode, texts, max_length=None), 7
         )
-        encoding[name] = encoding_seconds(corpus)
+        encoding[name] = encoding_seconds(peers.encoder().encode, corpus)
+        quickest = encoding_seconds(peers.onnx_encoder(), corpus)
         compare(f"`predict`, {name}", ours, "model2vec", theirs, 2.5)
         compare(f"`predict`, {name}", ours, "all-MiniLM-L6-v2", encoding[name], 3000)
+        compare(f"`predict`, {name}", ours, "the same in ONNX, 8 bits", quickest, 3000)
         ours = seconds(lambda: TopicClassifier(classifier.labels).fit(texts), 3)  # noqa: B023
-        compare(f"`TopicClassifier.fit`, {name}", ours, "all-MiniLM-L6-v2", encoding[name], 100)
+        compare(f"`TopicClassifier.fit`, {name}", ours, "the same in ONNX, 8 bits", quickest, 100)
     corpus = load("20ng")
     ours = seconds(lambda: TopicModel(20).fit(corpus.texts), 3)
     vectoriser = TfidfVectorizer(stop_words="english", min_df=2)
     theirs = seconds(lambda: NMF(20, random_state=0).fit(vectoriser.fit_transform(corpus.texts)), 3)
-    compare("`TopicModel.fit`, 20ng", ours, "TF-IDF + NMF", theirs, 2)
-    theirs = encoding["20ng"] + bertopic_seconds(corpus)
-    compare("`TopicModel.fit`, 20ng", ours, "BERTopic with its encoding", theirs, 150)
+    compare("`TopicModel.fit`, 20ng", ours, "TF-IDF + NMF", theirs, 2.5)
+    compare("`TopicModel.fit`, 20ng", ours, "BERTopic's encoding alone", encoding["20ng"], 150)
+    ours = seconds(lambda: TopicModel(20, encoder=peers.encoder()).fit(corpus.texts))
+    compare("The same, with MiniLM as teacher", ours, "the same", encoding["20ng"], 3)
 
 
 def latencies() -> None:

@@ -12,7 +12,7 @@ import whytopic
 from whytopic.cli.checking import Checks
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note, showing_progress
-from whytopic.cli.examples import ANSWER, CHECKED, Examples, KnownLabels
+from whytopic.cli.examples import ANSWER, CHECKED, ExampleOptions, KnownLabels
 from whytopic.cli.files import InputOptions, OutputOptions
 from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
@@ -56,7 +56,7 @@ def classify(
     breakdowns: Breakdowns,
     unit: Unit,
     detail: Detail,
-    examples: Examples,
+    examples: ExampleOptions,
     checks: Checks,
     reading: ModelOptions,
     cluster: Cluster,
@@ -108,7 +108,7 @@ def _check(
     table: "Table",
     output: Path | None,
     few: dict[str, int | None],
-    examples: Examples,
+    examples: ExampleOptions,
     is_learning: bool,
 ) -> None:
     if all(few.values()):

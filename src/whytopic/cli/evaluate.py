@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from whytopic.cli.console import AsJson, note, printable, showing_progress
-from whytopic.cli.examples import Examples
+from whytopic.cli.examples import ExampleOptions
 from whytopic.cli.files import InputOptions
 from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, OptionGroup, refuse
 from whytopic.cli.topic_options import TopicOptions
@@ -50,7 +50,7 @@ class EntailmentOptions(OptionGroup):
 def evaluate(
     source: InputOptions,
     labelling: LabelOptions,
-    examples: Examples,
+    examples: ExampleOptions,
     reading: ModelOptions,
     entailing: EntailmentOptions,
     gold: Annotated[
@@ -134,7 +134,7 @@ def _of_classifier(
     table: "Table",
     gold: str,
     classifier: "TopicClassifier",
-    examples: Examples | None,
+    examples: ExampleOptions | None,
     compare: bool,
     entailment: "Entailment | None",
 ) -> Reports:

@@ -51,7 +51,7 @@ class KnownLabels:
 
 
 @dataclass(frozen=True)
-class Examples(OptionGroup):
+class ExampleOptions(OptionGroup):
     examples: Annotated[
         str | None,
         Option(

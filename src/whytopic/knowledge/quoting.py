@@ -13,7 +13,7 @@ from whytopic.knowledge.paths import PATHS
 from whytopic.knowledge.relations import RELATION_IDS
 
 
-class Step(NamedTuple):
+class PathStep(NamedTuple):
     link: int
     quote: str | None
 
@@ -24,7 +24,9 @@ class _Route(NamedTuple):
     by_definition: list[tuple[int, int, int]]  # the step, the term defined, the word that it has
 
 
-def first_coherent(pack: Pack, starts: list[int], found: list[list[list[int]]]) -> list[list[Step]]:
+def first_coherent(
+    pack: Pack, starts: list[int], found: list[list[list[int]]]
+) -> list[list[PathStep]]:
     """For each start, the first of its paths whose definitions suit it, or none."""
     routes = [
         [_route(pack, start, links) for links in paths]
@@ -49,8 +51,8 @@ def _route(pack: Pack, start: int, links: list[int]) -> _Route:
     return _Route(links, nodes, by_definition)
 
 
-def _quoted(pack: Pack, route: _Route, senses: dict[int, list[Definition]]) -> list[Step]:
-    steps = [Step(link, None) for link in route.links]
+def _quoted(pack: Pack, route: _Route, senses: dict[int, list[Definition]]) -> list[PathStep]:
+    steps = [PathStep(link, None) for link in route.links]
     if not route.by_definition or (pack.glossary is None and len(steps) == 1):
         return steps
     vectors = pack.vectors.of(route.nodes)
@@ -60,7 +62,7 @@ def _quoted(pack: Pack, route: _Route, senses: dict[int, list[Definition]]) -> l
         far_end = vectors[0 if term == route.nodes[-1] else -1]
         if sense is None or sense.direction(word) @ far_end < PATHS.min_definition_cosine:
             return []
-        steps[step] = Step(route.links[step], sense.quote(word))
+        steps[step] = PathStep(route.links[step], sense.quote(word))
     return steps
 
 

@@ -66,7 +66,7 @@ class Term(BaseModel):
     score: float
 
 
-class Result(BaseModel):
+class LabelResult(BaseModel):
     label: str
     score: float = Field(description="The labels' scores sum to 1, or are all 0.")
     terms: list[Term]
@@ -76,7 +76,7 @@ class Result(BaseModel):
 class Prediction(BaseModel):
     text: str
     labels: list[str]
-    results: list[Result] = Field(description="Best first.")
+    results: list[LabelResult] = Field(description="Best first.")
 
 
 @router.get("/status")
@@ -132,7 +132,7 @@ def _predict(text: str, body: ToPredict, knowledge: Knowledge) -> Prediction:
         if body.highlights:
             weights = {item.term: f"{_weight(item):.8f}" for item in evidence}
             result["highlights"] = [(_node(token), weights.get(token, "-1")) for token in tokens]
-        results.append(Result(**result))
+        results.append(LabelResult(**result))
     results.sort(key=lambda result: -result.score)
     return Prediction(text=text, labels=body.labels, results=results)
 

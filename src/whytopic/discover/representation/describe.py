@@ -11,7 +11,7 @@ from whytopic.discover.representation.candidates import Candidates, ranked_candi
 from whytopic.discover.representation.keywords import distinct, is_vague, top_terms, top_words
 from whytopic.discover.representation.naming import (
     Name,
-    Part,
+    Subtopic,
     TakenNames,
     covering_names,
     is_loose,
@@ -94,7 +94,7 @@ class GroupDescriber:
         self._namer = namer
         self._taken = TakenNames((t.name for t in topic_set.topics), knowledge.vectors.dimensions)
         self._topics, self._profiler = topic_set.topics, _profiler(topic_set, knowledge)
-        self._part = cache(lambda i: Part(i, self._topics[i].name, self._profiler.profile([i])))
+        self._part = cache(lambda i: Subtopic(i, self._topics[i].name, self._profiler.profile([i])))
 
     def names(self, group: Sequence[int]) -> Iterator[Name]:
         """Names that cover most of the texts of the topics at these indices, best first."""

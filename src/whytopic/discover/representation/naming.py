@@ -18,7 +18,7 @@ class Name(NamedTuple):
     vector: Array | None = None  # where its synonyms are to be kept from other topics
 
 
-class Part(NamedTuple):
+class Subtopic(NamedTuple):
     """One of the topics that make up a larger one."""
 
     topic: int  # its index
@@ -76,7 +76,7 @@ def is_loose(candidates: Candidates, profile: Profile) -> bool:
     return bool(is_far and uses[0] < NAMING.loose_share * profile.size)
 
 
-def covering_names(profiler: Profiler, parts: Sequence[Part]) -> Iterator[Name]:
+def covering_names(profiler: Profiler, parts: Sequence[Subtopic]) -> Iterator[Name]:
     """Names for several topics as one: by greedy set cover, a word or two for most of them."""
     offered = []
     for first, uncovered in _covers(profiler, parts):
@@ -97,7 +97,7 @@ def covering_names(profiler: Profiler, parts: Sequence[Part]) -> Iterator[Name]:
     yield Name(f"{offered[0]} ({len(parts)} topics)")
 
 
-def _covers(profiler: Profiler, parts: Sequence[Part]) -> Iterator[tuple[str, list[Part]]]:
+def _covers(profiler: Profiler, parts: Sequence[Subtopic]) -> Iterator[tuple[str, list[Subtopic]]]:
     """Names for some of the parts, best first, each with the parts that it leaves out."""
     if len(parts) > 1:
         profile = profiler.profile([part.topic for part in parts])
@@ -115,7 +115,7 @@ def _covers(profiler: Profiler, parts: Sequence[Part]) -> Iterator[tuple[str, li
 
 
 def _covered(
-    profiler: Profiler, candidates: Candidates, whole: Profile, parts: Sequence[Part]
+    profiler: Profiler, candidates: Candidates, whole: Profile, parts: Sequence[Subtopic]
 ) -> Array:
     """Candidates by parts: whether the texts often have it, or it is a broad term near them."""
     terms = candidates.phrases.terms
@@ -133,5 +133,5 @@ def _covered(
     return np.asarray((rates >= NAMING.covering_share) & has_noun | is_near)
 
 
-def _size(parts: Sequence[Part]) -> float:
+def _size(parts: Sequence[Subtopic]) -> float:
     return sum(part.profile.size for part in parts)
