@@ -73,13 +73,15 @@ def test_from_a_dropped_file_to_its_results(
     merge(page, "<b>Mine</b>", second)
     expect(page.locator(".topics > li")).to_have_count(3)
     expect(page.locator(".topics .named").first).to_have_text(second)
+    page.locator("#latest").get_by_role("button", name="Undo").click()  # or the merge would stay
+    expect(page.locator(".topics > li")).to_have_count(4)
 
     press(page, "Change the settings")
     page.get_by_role("radio", name="Classify").check()
     page.get_by_role("combobox", name="Labels", exact=True).fill("polytics")
     press(page, "Start")
     expect(page.locator("#problem")).to_contain_text('type "polytics=some words"')
-    for _ in range(4):
+    for _ in range(5):
         page.get_by_role("combobox", name="Labels", exact=True).press("Backspace")
     page.get_by_role("combobox", name="Labels", exact=True).fill(", ".join(news.names))
     press(page, "Start")
