@@ -93,7 +93,7 @@ def build_multilingual(name: str, languages: Sequence[Language], encoder: Encode
 
 def _anchors(english: Pack, encoder: Encoder) -> _Anchors:
     concepts = np.flatnonzero(english.frequency[: ALIGNMENT.anchors] > 0)
-    encoded = unit_rows(encoder.encode([english.lexicon.terms[term] for term in concepts]))
+    encoded = unit_rows(encoder.encode([english.lexicon.terms[c] for c in concepts.tolist()]))
     mean, counts = encoded.mean(axis=0), english.lexicon.roles[concepts] == COUNTS
     encoded, vectors = unit_rows(encoded - mean), english.vectors.of(concepts) * counts[:, None]
     gram = encoded.T @ encoded + ALIGNMENT.penalty * np.eye(encoded.shape[1])
