@@ -2,7 +2,7 @@
 
 import pytest
 
-from whytopic import TopicClassifier, load
+from whytopic import TopicClassifier, TopicModel, load
 from whytopic.errors import InputError, WhytopicWarning
 
 PRODUCTS = {"printers": ["zorblax", "printer"], "routers": ["quuxly", "router"]}
@@ -58,3 +58,9 @@ def test_an_ignored_word_counts_in_no_ngram():
 def test_labels_that_come_out_the_same_are_named():
     with pytest.warns(WhytopicWarning, match="'Cars' and 'car'"):
         TopicClassifier(["car", "Cars", "space"]).predict(["A new engine"])
+
+
+def test_known_topics_count_their_own_words_too(news):
+    labels = {"A": "type 1 diabetes", "B": "type 2 diabetes", "C": "zorblax"}
+    texts = [*news.texts, "my type 1 diabetes", "My type 2 diabetes is worse", "zorblax is down"]
+    assert TopicModel(labels=labels).fit(texts).labels_[-3:].tolist() == [0, 1, 2]

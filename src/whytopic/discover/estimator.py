@@ -551,7 +551,14 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
             raise InputError("`namer` must be a function that takes a topic's words and examples.")
         tokenizer = self._tokenizer(knowledge)
         return DiscoveryTask(
-            count, labels, self.clusterer, tokenizer, knowledge, self._seed(), self.namer
+            count,
+            labels,
+            self.clusterer,
+            tokenizer,
+            knowledge,
+            self._seed(),
+            self.namer,
+            self._ignored(),
         )
 
     def _settings(self) -> dict[str, Any]:

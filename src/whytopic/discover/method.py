@@ -23,6 +23,7 @@ class DiscoveryTask(NamedTuple):
     knowledge: Knowledge
     seed: int
     namer: Namer | None = None
+    ignore: tuple[str, ...] = ()  # what the tokenizer ignores
     teacher: Teacher | None = None
     embeddings: Embeddings | None = None  # of these texts, from an earlier fit
     finds_small_topics: bool = False  # beyond `n_topics`

@@ -12,6 +12,8 @@ from whytopic.scoring.scorer import Scorer, Scores
 from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
 
+_NEAR_MISS = 0.05  # a probability; a passage with no evidence for a label has about half of it
+
 
 @stored("model", calibrator="confidence", label_concepts="goals")
 @dataclass(frozen=True, eq=False, repr=False)
@@ -113,14 +115,18 @@ class DecisionRule:
     def parts(self, scores: Scores, sources: Array) -> Array:
         """Passages by topics: each passage divided among the topics that apply, by their scores.
 
-        One that falls short of its best label still has it, if its text has that label elsewhere.
+        One that falls a little short of its best label has it, if its text has that elsewhere.
         """
         proba = self.proba(scores)
         applies = self.applies(scores, proba)
         if self.multi_label:
             firsts = np.unique(sources, return_index=True)[1]
             elsewhere = np.logical_or.reduceat(applies, firsts)[sources]
-            applies |= elsewhere & (scores.best[:, None] == np.arange(self.n_topics))
+            applies |= (
+                elsewhere
+                & (proba > _NEAR_MISS)
+                & (scores.best[:, None] == np.arange(self.n_topics))
+            )
         parts = applies * proba
         return np.asarray(parts / np.maximum(parts.sum(axis=1, keepdims=True), 1e-300))
 

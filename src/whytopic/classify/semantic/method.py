@@ -34,7 +34,6 @@ from whytopic.learning.vocabulary import Vocabulary
 from whytopic.scoring.calibration import AdaptiveSoftmax, Calibrator, Gated, Sigmoid, Softmax
 from whytopic.scoring.model import Model
 from whytopic.scoring.scorer import Scorer
-from whytopic.scoring.table import WeightTable
 from whytopic.stored import stored
 from whytopic.text.tokenizer import Tokenizer
 
@@ -63,11 +62,15 @@ class Semantic:
         tokenizer = with_own_terms(task.tokenizer, wordings)
         return _zero_shot(task, embed_labels(task, wordings, tokenizer, self.without), tokenizer)
 
-    def label_table(self, task: Task, tokenizer: Tokenizer) -> WeightTable:
+    def seed_scorer(self, task: Task, texts: list[str]) -> Scorer:
         """Each label's zero-shot weights on their own, for labels that need not cover a corpus."""
         task = replace(task, multi_label=True)
-        labels = embed_labels(task, _wordings(task), tokenizer, self.without)
-        return zero_shot_table(labels, task, Vocabulary.of(tokenizer, task.knowledge))
+        wordings = _wordings(task, texts=texts)
+        tokenizer = with_own_terms(task.tokenizer, wordings)
+        labels = embed_labels(task, wordings, tokenizer, self.without)
+        return Scorer(
+            tokenizer, zero_shot_table(labels, task, Vocabulary.of(tokenizer, task.knowledge))
+        )
 
     def fit(self, task: Task, texts: list[str], examples: Examples, seed: int) -> Model:
         wordings = _wordings(task, np.flatnonzero(examples.answers.any(axis=0)).tolist(), texts)

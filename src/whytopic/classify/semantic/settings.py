@@ -114,10 +114,10 @@ class MultiLabelSettings:
     # A word's weight for its nearest label.
     anchor_share: float = 0.4
     expansion_weight: float = 0.27
-    min_similarity: float = 0.14
+    min_similarity: float = 0.23
     power: float = 1.5
     rival_share: float = 0.5
-    weight: float = 36
+    weight: float = 50
     part_weight: float = 3.5
     commoner_ratio: float = 8
     related_cosine: float = 0.3

@@ -6,6 +6,8 @@ from functools import partial
 import numpy as np
 
 from whytopic.arrays import Array
+from whytopic.classify.method import Task
+from whytopic.classify.semantic.method import Semantic
 from whytopic.discover.clustering.clusters import Clustering, cluster
 from whytopic.discover.clustering.online import online_labels
 from whytopic.discover.clustering.seeded import seeded_labels
@@ -34,11 +36,16 @@ class Neighbourly:
 
     def find(self, texts: list[str], task: DiscoveryTask) -> DiscoveryResult:
         pipeline = replace(_pipeline(task), drop_boilerplate=not self.keep_boilerplate)
+        seeds = None
+        if task.labels:
+            labelled = Task(task.labels, task.knowledge, task.ignore, task.tokenizer.email)
+            seeds = Semantic().seed_scorer(labelled, texts)
+            pipeline = replace(pipeline, tokenizer=seeds.tokenizer)
         embeddings = pipeline.embed(texts) if task.embeddings is None else task.embeddings
         if not len(embeddings):
             raise InputError("None of the texts has a usable word. Check the text column.")
-        if task.labels:
-            labels = seeded_labels(embeddings, task)
+        if seeds:
+            labels = seeded_labels(embeddings, seeds.table, task.n_topics)
             found = Clustering(labels.targets, np.ones(len(embeddings)))
         else:
             found = cluster(embeddings, task)

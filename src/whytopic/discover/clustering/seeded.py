@@ -7,25 +7,22 @@ whole clusters are judged, by their scores and by their similarity to the label'
 import numpy as np
 
 from whytopic.arrays import Array, padded, unit_rows
-from whytopic.classify.method import Task
-from whytopic.classify.semantic.method import Semantic
 from whytopic.discover.clustering.kmeans import ConsensusKMeans
 from whytopic.discover.clustering.levels import best_count
 from whytopic.discover.clustering.refinement import refine
-from whytopic.discover.method import DiscoveryTask
 from whytopic.discover.settings import SEEDED
 from whytopic.learning.distillation import PseudoLabels
 from whytopic.learning.embedding import Embeddings
 from whytopic.learning.propagation import one_hot
+from whytopic.scoring.table import WeightTable
 
 _UNASSIGNED = -1
 
 
-def seeded_labels(embeddings: Embeddings, task: DiscoveryTask) -> PseudoLabels:
-    """Pseudo-labels in which the known labels are the first topics."""
-    prior = Semantic().label_table(Task(task.labels, task.knowledge), task.tokenizer)
+def seeded_labels(embeddings: Embeddings, prior: WeightTable, n_topics: int | None) -> PseudoLabels:
+    """Pseudo-labels in which the labels of the zero-shot table `prior` are the first topics."""
     scores = embeddings.corpus.scores(prior)
-    clusters = _assign(embeddings, scores, task.n_topics)
+    clusters = _assign(embeddings, scores, n_topics)
     total = max(prior.width, clusters.max() + 1)
     # How each label compares with a document's best. That says nothing against a new topic.
     margins = np.pad(scores - scores.max(axis=1, keepdims=True), ((0, 0), (0, total - prior.width)))
