@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from whytopic.loading import load as load
     from whytopic.report.report import Report as Report
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that `whytopic --help` loads no numerical library.
 _HOMES = {

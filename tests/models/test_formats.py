@@ -50,6 +50,10 @@ def test_a_stored_multilingual_pack_still_reads_german():
     assert (why.label, why.evidence[0].meaning) == ("space", "rocket")
 
 
+def test_a_stored_correction_still_stands():
+    assert load(FORMATS / "2" / "fitted.whytopic").predict(["$20 of $100"])[0] == "business"
+
+
 def leaves(tree):
     for key, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
         yield tree, key

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 
-class Language(NamedTuple):
+class LanguageInfo(NamedTuple):
     code: str  # as wordfreq has it
     name: str
     script: str
@@ -46,7 +46,7 @@ _BY_SCRIPT = {
 }
 # A language's id is its index. After a change, rebuild `language_words.npy`.
 LANGUAGES = tuple(
-    Language(code, name, script)
+    LanguageInfo(code, name, script)
     for script, listing in _BY_SCRIPT.items()
     for code, name in (item.split(maxsplit=1) for item in listing.split(","))
 )

@@ -131,8 +131,8 @@ class MultiLabelSettings:
     kappa_range: tuple[float, float] = (0.05, 0.25)
     coverages: tuple[float, float] = (0.55, 0.85)
     coverage_gain: float = 1.8
-    no_subject_score: float = 1.7
-    subject_score: float = 0.9
+    no_subject_score: float = 1.55
+    subject_score: float = 1.2
     strong_score: float = 15
     second_subject: float = 0.45
     log_gains: tuple[float, float] = (-3, 1.2)  # where a label is surely not, and is, the subject

@@ -19,7 +19,7 @@ from whytopic.text.words import split_texts
 
 
 @dataclass(frozen=True)
-class VocabularySettings:
+class ForeignWordSettings:
     forms: int = 200_000
     common_forms: int = 12_000
     lemmas: int = 36_000  # encoding them is the slow step
@@ -28,7 +28,7 @@ class VocabularySettings:
     context_words: int = 3
 
 
-VOCABULARY = VocabularySettings()
+VOCABULARY = ForeignWordSettings()
 
 
 @dataclass(frozen=True)
