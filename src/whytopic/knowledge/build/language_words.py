@@ -13,7 +13,7 @@ import numpy as np
 from whytopic.arrays import Array
 from whytopic.errors import require
 from whytopic.text.identification import WORD_SCORES
-from whytopic.text.languages import LANGUAGE_IDS, LANGUAGES, Language
+from whytopic.text.languages import LANGUAGE_IDS, LANGUAGES, LanguageInfo
 from whytopic.text.words import split_texts
 
 _FLOOR = 2.0  # the Zipf frequency that a word is taken to have where it is not listed
@@ -29,7 +29,7 @@ def word_scores() -> Array:
     return np.sort(np.concatenate(parts), order=["hash", "language"])
 
 
-def _entries(language: Language) -> Array:
+def _entries(language: LanguageInfo) -> Array:
     frequencies_in = require("wordfreq", "packs").get_frequency_dict
     english, is_english = frequencies_in("en"), language.code == "en"
     size = _LATIN_WORDS if language.script == "Latin" else _OTHER_WORDS
