@@ -65,6 +65,11 @@ class SelfTraining:
             proba = self._trained(
                 *supervised_scores(self.embeddings, self.scores, guesses, self.examples)
             )
+            # Examples of a few labels, which the names already get right, should change little.
+            covered = self.first_proba.mean(axis=0) @ answers.any(axis=0)
+            surprising = np.mean(self.zero_shot_proba[rows][answers] < SETTINGS.expected_proba)
+            reach = float(max(covered, surprising**2))
+            proba = reach * proba + (1 - reach) * self.first_proba
         proba[rows] = answers
         return proba
 
@@ -87,9 +92,12 @@ class SelfTraining:
         share = max(balance, SETTINGS.min_corpus_share)
         # Fine-grained labels and keywords cut across the embeddings' clusters.
         lda_weight = SETTINGS.lda_weight * (1 - self.granularity) * (1 - self._keyword_share)
+        # Naive Bayes lets a broad label swallow the subjects that belong to the catch-all.
+        naive_bayes_weight = SETTINGS.naive_bayes_weight
+        naive_bayes_weight *= self.granularity**0.5 if self.has_catch_all else 1
         for done in range(SETTINGS.rounds):
             progress.report("Sorting the texts", done, SETTINGS.rounds)
-            likelihood = SETTINGS.naive_bayes_weight * naive_bayes_scores(
+            likelihood = naive_bayes_weight * naive_bayes_scores(
                 embeddings.corpus.tfidf, memberships.argmax(axis=1), topics, sample_weight
             )
             if lda_weight:

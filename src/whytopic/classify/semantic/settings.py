@@ -84,6 +84,7 @@ class SelfTrainingSettings:
     sure_proba: float = 0.7
     kept_share: float = 0.85
     rare_sample_weight: float = 8
+    expected_proba: float = 0.35  # an example with less from its label's name is a surprise
     examples_that_define: int = 8  # with as many, a label no longer means just its name
     target_score: float = 6  # of a document for a label that is surely its own
     prior_share: float = 0.5  # of the zero-shot table, which goes on scoring unseen words
