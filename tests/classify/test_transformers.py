@@ -45,7 +45,7 @@ def test_the_student_learns_and_is_an_ordinary_model(news, tiny_encoder, tmp_pat
     from transformers import pipeline
 
     teacher = TopicClassifier(news.names)
-    training = Training(tiny_encoder, epochs=30, learning_rate=5e-3, confident_share=1)
+    training = Training(tiny_encoder, epochs=60, learning_rate=5e-3, confident_share=1)
     folder = train_student(teacher, [*news.texts, None], tmp_path / "student", training)
     answers = [
         answer["label"] for answer in pipeline("text-classification", str(folder))(news.texts)

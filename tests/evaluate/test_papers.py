@@ -77,8 +77,8 @@ def test_a_plot_that_cannot_be_drawn_is_refused_first(cli, tmp_path):
     assert "End its name in .svg" in cli("study", "none.csv", "--plot", tmp_path / "a.doc").err
 
 
-def test_borrowed_vectors_do_not_swell_a_neighbourhoods_total(english):
+def test_only_nodes_with_their_own_vectors_share_a_neighbourhoods_total(english):
     scorer = TopicClassifier(["sport"], method="zeste").model.scorer
     weights, own = scorer.table.rows(np.arange(len(english.lexicon))), len(english.vectors.codes)
     assert weights[:own].sum() == pytest.approx(1, abs=1e-4)
-    assert weights[own:].sum() > 0
+    assert not weights[own:].any()

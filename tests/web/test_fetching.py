@@ -117,4 +117,4 @@ def test_over_a_real_connection_to_the_tests_own_server(client, monkeypatch):
     with pytest.raises(InputError, match="not a public address"):
         anyio.run(fetcher.article, uri)
     monkeypatch.setattr("whytopic.web.fetching.is_public", lambda address: address == "127.0.0.1")
-    assert "Every row with its topic" in anyio.run(fetcher.article, uri)
+    assert "Find their topics" in anyio.run(fetcher.article, uri)

@@ -42,12 +42,10 @@ def read_label(
 ) -> Wording:
     """A word that the pack lacks stands for itself, unless it is a name's typo or only word."""
     wording = parse_wording(label.wording, knowledge)
-    doubtful = [word for word in wording.unknown if _is_typo(word, knowledge)]
-    if label.about:
-        doubtful = [] if wording.subjects else doubtful
-    else:
-        doubtful = doubtful if wording.subjects else list(wording.unknown)
-        doubtful += _house_codes(label.name, knowledge)
+    doubtful = [] if label.about and wording.subjects else list(wording.unknown)
+    if label.about or wording.subjects:
+        doubtful = [word for word in doubtful if _is_typo(word, knowledge)]
+    doubtful += [] if label.about else _house_codes(label.name, knowledge)
     doubtful = [word for word in doubtful if not is_in_corpus(word)]
     if has_examples and (doubtful or not (wording.subjects or label.about)):
         wording = Wording()

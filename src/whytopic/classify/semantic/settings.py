@@ -118,7 +118,7 @@ class MultiLabelSettings:
     min_similarity: float = 0.23
     power: float = 1.5
     rival_share: float = 0.5
-    weight: float = 50
+    weight: float = 55
     part_weight: float = 3.5
     commoner_ratio: float = 8
     related_cosine: float = 0.3

@@ -18,7 +18,7 @@ _MIN_STOP_WORD_FREQUENCY = 1e-4  # the rarer words of stop lists are often about
 _SUBJECTS = (
     "gott mann mensch menschen recht suche uhr wissen acuerdo cuenta estado estados poder tiempo "
     "trabajar trabajo valor droite force valeur voie état città consiglio forza gruppo mondo "
-    "lavoro paese stati stato uomo vita apoio conselho grupo obra povo sistema trabalhar "
+    "lavoro paese state stati stato uomo vita apoio conselho grupo obra povo sistema trabalhar "
     "trabalho viagem город голос деньги дом жена женщина жизнь книга мать мир мира москва "
     "народ отец работа работать россия русский свет"
 )
