@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from whytopic import progress
 from whytopic.errors import InputError, require
+from whytopic.parallel import thread_count
 
 if TYPE_CHECKING:  # `whytopic --help` reads this file, and loads no numerical library
     from whytopic.arrays import Array
@@ -57,12 +58,15 @@ def sentence_encoder(model: str) -> TextEncoder:
 def encode(encoder: TextEncoder, texts: list[str], stage: str) -> "Array":
     """The texts' vectors, checked, with progress. Texts of like length go together."""
     import numpy as np
+    from threadpoolctl import threadpool_limits
 
     order, parts = np.argsort([len(text) for text in texts], kind="stable"), []
     for first in range(0, len(texts), _TEXTS_AT_ONCE):
         progress.report(stage, first, len(texts))
         batch = [texts[row] for row in order[first : first + _TEXTS_AT_ONCE]]
-        parts.append(checked_vectors(encoder.encode(batch), len(batch), "The encoder's vectors"))
+        with threadpool_limits(thread_count(), "openmp"):  # a fit holds its own work to one
+            vectors = encoder.encode(batch)
+        parts.append(checked_vectors(vectors, len(batch), "The encoder's vectors"))
     return np.concatenate(parts)[np.argsort(order)]
 
 
