@@ -123,13 +123,13 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     def classes_(self) -> Array:
         """The label names, sorted; or their indices, after a fit to those."""
         if getattr(self, "encoded_", False):
-            return np.arange(len(self._labels()))
-        return np.array([label.name for label in self._labels()], object)
+            return np.arange(len(self.taxonomy))
+        return np.array([label.name for label in self.taxonomy], object)
 
     @property
     def taxonomy(self) -> tuple[Label, ...]:
         """The `Label` objects, in the order of `classes_`. They need no fit."""
-        return self._labels()
+        return getattr(self, "taxonomy_", None) or as_labels(self.labels)
 
     @property
     def model(self) -> Model:
@@ -140,7 +140,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     @property
     def topic_names(self) -> dict[int, str]:
         """Each label's name by its id, which is its index in `classes_`."""
-        return {topic: label.name for topic, label in enumerate(self._labels())}
+        return {topic: label.name for topic, label in enumerate(self.taxonomy)}
 
     @property
     def explainer(self) -> Explainer:
@@ -366,7 +366,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             ['sport']
         """
         topic = self._topic(label)
-        return describe(self._labels(), topic, self.model, self._knowledge_if_here(), n)
+        return describe(self.taxonomy, topic, self.model, self._knowledge_if_here(), n)
 
     def rename(self, label: int | str, name: str) -> Self:
         """Give a label another name. It keeps its meaning and its weights.
@@ -459,7 +459,7 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         return notebook.classifier_html(self)
 
     def _relabel(self, topics: list[int], name: str) -> Self:
-        old = self._labels()
+        old = self.taxonomy
         names = [name if topic in topics else label.name for topic, label in enumerate(old)]
         new_name = {label.name: new for label, new in zip(old, names, strict=True)}
         labels = [label for topic, label in enumerate(old) if topic not in topics]
@@ -488,9 +488,6 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         selected = [topics for _, chunk in chunks for topics in chunk]
         return TopicTermCounts.overlapping(counts, selected, rule.n_topics)
 
-    def _labels(self) -> tuple[Label, ...]:
-        return getattr(self, "taxonomy_", None) or as_labels(self.labels)
-
     def _topic(self, label: int | str) -> int:
         names = self.topic_names
         for topic, name in names.items():
@@ -517,18 +514,18 @@ class TopicClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     def _rule(self) -> DecisionRule:
         if not 0 <= (self.min_score or 0) <= 1:
             raise InputError(f"min_score is a probability, from 0 to 1, not {self.min_score}.")
-        labels = self._labels()
+        labels = self.taxonomy
         catch_all = next(iter(residual_topics(labels)), -1)
         modes = self.multi_label, self.min_score
         return DecisionRule(self.model.calibrator, len(labels), catch_all, *modes)
 
     def _settings(self) -> dict[str, Any]:
-        return super()._settings() | {"labels": list(self._labels())}
+        return super()._settings() | {"labels": list(self.taxonomy)}
 
     def _state(self, keep_examples: bool) -> dict[str, Any]:
         examples = getattr(self, "examples_", ())
         return {
-            "taxonomy_": self._labels(),
+            "taxonomy_": self.taxonomy,
             "examples_": examples,
             "term_counts_": self._term_counts,
         }
