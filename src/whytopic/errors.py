@@ -1,12 +1,60 @@
-"""Exceptions and warnings. Each message gives the cause and the remedy, in one line."""
+"""Exceptions and warnings. Each message gives the cause and the remedy, in one line.
+
+A remedy that names an option holds it as an `Option`, so that each front can word it in its own
+way: as a Python argument, a flag or a field of a request.
+"""
 
 import importlib
 import sys
+from collections.abc import Callable
 from types import ModuleType
+from typing import NamedTuple, Self
 
 
-class WhytopicError(Exception):
-    """Base class of errors that the user can fix. The command line prints no traceback for them."""
+class Option(NamedTuple):
+    """An option that a message is about.
+
+    Attributes:
+        name: Its name in Python, such as "text_column".
+        value: The value that the message suggests, if any.
+    """
+
+    name: str
+    value: object = None
+
+    def __str__(self) -> str:
+        return f"`{self.name}`" if self.value is None else f"`{self.name}={self.value!r}`"
+
+
+class Message(str):
+    """A text, worded for Python, that keeps the options which it names."""
+
+    parts: tuple[object, ...]
+
+    def __new__(cls, *parts: object) -> Self:
+        message = super().__new__(cls, "".join(map(str, parts)))
+        message.parts = tuple(piece for part in parts for piece in _parts_of(part))
+        return message
+
+
+class _WithOptions(Exception):
+    """Its arguments are the parts of one message: strings, `Option`s and other messages."""
+
+    def __str__(self) -> str:
+        return worded(self, str)
+
+    @property
+    def options(self) -> list[Option]:
+        """The options that the message names."""
+        return [part for part in _parts_of(self) if isinstance(part, Option)]
+
+
+class WhytopicError(_WithOptions):
+    """Base class of errors that the user can fix. The command line prints no traceback for them.
+
+    Attributes:
+        options: The options that the message names, each with a `name` and any suggested `value`.
+    """
 
 
 class InputError(WhytopicError, ValueError):
@@ -17,8 +65,19 @@ class MissingExtraError(WhytopicError, ImportError):
     """A feature needs libraries that the default install leaves out."""
 
 
-class WhytopicWarning(UserWarning):
+class WhytopicWarning(_WithOptions, UserWarning):
     """The work went on, but the user should know something about its result."""
+
+
+def worded(message: object, wording: Callable[[Option], str]) -> str:
+    """The text of a message, an error or a warning, with each option in a front's own wording."""
+    return "".join(wording(x) if isinstance(x, Option) else str(x) for x in _parts_of(message))
+
+
+def _parts_of(message: object) -> tuple[object, ...]:
+    if isinstance(message, _WithOptions):
+        message = Message(*message.args)
+    return message.parts if isinstance(message, Message) else (message,)
 
 
 def require(module: str, extra: str) -> ModuleType:

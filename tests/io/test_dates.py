@@ -53,7 +53,7 @@ def test_the_order_comes_from_another_row_or_from_a_flag():
     assert parse_dates(pl.Series(["01/02/2024", "02/13/2024"]))[0].month == 1
     assert parse_dates(pl.Series(["01/02/2024"]), day_first=True)[0].month == 2
     assert parse_dates(pl.Series(["01/02/2024"]), day_first=False)[0].month == 1
-    with pytest.raises(InputError, match="--day-first or --month-first"):
+    with pytest.raises(InputError, match="`day_first=True` or `day_first=False`"):
         parse_dates(pl.Series(["01/02/2024", "03/03/2024"]))
 
 

@@ -119,7 +119,7 @@ def test_workbooks(save, texts, sheets):
 def test_one_of_several_sheets_is_chosen_by_name_or_number(save, texts):
     path = save("a.xlsx", {"May": SHEET[:2], "June": SHEET})
     assert texts(path, sheet="june") == texts(path, sheet="2") == TEXTS
-    with pytest.raises(InputError, match="--sheet: 'May', 'June'"):
+    with pytest.raises(InputError, match="`sheet`: 'May', 'June'"):
         texts(path)
 
 
@@ -277,11 +277,11 @@ def test_long_texts_make_short_batches(save, monkeypatch):
         ("a.json", json.dumps([{str(n): 1} for n in range(17_000)]), "16,384 columns"),
         ("a.parquet", parquet_of(ROWS)[:-20], "damaged"),
         ("a.xlsx", b"PK\x03\x04 cut short", "damaged"),
-        ("a.xyz", "some words", "--format"),
+        ("a.xyz", "some words", "`format`"),
         ("a.pdf", "%PDF-1.7", "damaged"),
         ("a.docx", "some words", "damaged"),
         ("a.zip", zip_of({"a.csv": "text"}), "zip archive. Unpack it"),
-        ("a.whytopic", zip_of({"model.json": "{}"}), "saved model.* --model"),
+        ("a.whytopic", zip_of({"model.json": "{}"}), "saved model.* `model`"),
     ],
     ids=range(12),
 )

@@ -203,7 +203,7 @@ def test_no_result_is_named_like_another_rank(names, taken, expected):
 
 def test_an_input_is_not_replaced_after_a_guess(save):
     source = save("a.csv", content := "text\nŁukasz scored twice\n".encode("cp1250"))
-    with pytest.warns(WhytopicWarning), pytest.raises(InputError, match="--encoding"):
+    with pytest.warns(WhytopicWarning), pytest.raises(InputError, match="`encoding`"):
         convert(source, source, overwrite_input=True)
     assert source.read_bytes() == content
 

@@ -159,7 +159,7 @@ def test_a_refusal_gives_advice_that_a_client_can_follow(client):
     error = client.post("/api/classify", json={"text": TEXT, "labels": ["polytics"]}).json()[
         "error"
     ]
-    assert error.endswith('{"polytics": "some words"} in `labels`.')
+    assert error.endswith('`labels={"polytics": "some words"}`.')
     refused = client.post("/api/files?name=a.csv&delimiter=ab", content=b"text\nrocket")
     assert refused.json()["error"].startswith("`delimiter` takes one character")
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.classify.method import Examples, Task
-from whytopic.errors import InputError
+from whytopic.errors import InputError, Option
 from whytopic.learning.sampling import fit_sample
 from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.scoring.calibration import Sigmoid
@@ -124,8 +124,9 @@ def for_task(examples: Examples, task: Task) -> Examples:
         return Examples(rows, answers)
     if (counts > 1).any():
         raise InputError(
-            f"Row {rows[counts.argmax()]} has several labels. Give it one, or allow several "
-            "with multi_label=True (--multi-label)."
+            f"Row {rows[counts.argmax()]} has several labels. Give it one, or allow several with ",
+            Option("multi_label", True),
+            ".",
         )
     return Examples(rows[counts > 0], answers[counts > 0])
 

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from whytopic.classify.labels import Label
-from whytopic.errors import InputError
+from whytopic.errors import InputError, Option
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import COUNTS
@@ -116,6 +116,7 @@ def _not_understood(label: Label, unknown: list[str], knowledge: Knowledge) -> I
         cause = f"has the word {unknown[0]!r}, which the pack {knowledge.info.name!r} lacks"
         cause += f" (close spellings: {', '.join(close)})" if close else ""
     return InputError(
-        f"The label {label.name!r} {cause}. Correct it, or describe it in other words: "
-        f'{{"{label.name}": "some words"}} in Python, "{label.name}=some words" in --labels.'
+        f"The label {label.name!r} {cause}. Correct it, or describe it in other words: ",
+        Option("labels", {label.name: "some words"}),
+        ".",
     )

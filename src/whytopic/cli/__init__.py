@@ -23,7 +23,7 @@ from whytopic.cli import (
 )
 from whytopic.cli.console import discard, note, stopping_cleanly
 from whytopic.cli.settings import with_groups
-from whytopic.errors import WhytopicError, WhytopicWarning
+from whytopic.errors import Message, WhytopicError, WhytopicWarning
 
 app = typer.Typer(
     help="Topics with reasons: sort texts under label names, or find their topics, and see why.",
@@ -77,14 +77,14 @@ def main(arguments: list[str] | None = None) -> None:
         sklearn_bases.use_stand_ins()
     note_once = cache(note)  # Python's own "once" forgets whenever a library changes a filter
     with stopping_cleanly(), warnings.catch_warnings(action="always", category=WhytopicWarning):
-        warnings.showwarning = lambda message, *_, **__: note_once(f"Warning: {message}")
+        warnings.showwarning = lambda message, *_, **__: note_once(Message("Warning: ", message))
         try:
             try:
                 app(arguments, prog_name="whytopic")
             finally:
                 print(end="", flush=True)
         except WhytopicError as error:
-            note(f"Error: {error}")
+            note("Error: ", error)
             sys.exit(1)
         except OSError as error:
             if not error.errno:

@@ -12,20 +12,34 @@ from typing import Annotated, TextIO
 
 from typer import Option
 
-from whytopic import progress
+from whytopic import errors, progress
+from whytopic.errors import Message, worded
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+_FLAGS = {"n_topics": "--topics", "random_state": "--seed"}  # those not named as in Python
 _RETRY_SECONDS = 0.01
 # Native code calls back into these modules and cannot take an exception from them. LLVM ignores
 # it while compiling, and Numba crashes on it while a kernel hands back its arrays.
 _CALLBACKS = ("llvmlite.", "numba.core.serialize")
 
 
-def note(message: str) -> None:
+def note(*parts: object) -> None:
+    """Write a message to standard error, with its options as flags."""
     try:
-        print(printable(message), file=sys.stderr)
+        print(printable(worded(Message(*parts), _as_flag)), file=sys.stderr)
     except OSError:  # nobody reads it, which is no reason to stop
         discard(sys.stderr)
+
+
+def _as_flag(option: errors.Option) -> str:
+    if option == ("day_first", False):
+        return "--month-first"
+    flag = _FLAGS.get(option.name) or "--" + option.name.replace("_", "-")
+    if option.value is None or option.value is True:
+        return flag
+    if isinstance(option.value, dict):
+        return f'{flag} "' + ",".join(f"{key}={item}" for key, item in option.value.items()) + '"'
+    return f"{flag} {option.value}"
 
 
 def discard(stream: TextIO) -> None:

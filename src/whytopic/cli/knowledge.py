@@ -85,7 +85,7 @@ def list_packs(as_json: AsJson = False) -> None:
         try:
             rows.append(_summary(whytopic.Knowledge.load(folder), folder) | {"name": name})
         except InputError as error:
-            note(str(error))
+            note(error)
     if as_json:
         print(json.dumps(rows))
         return

@@ -81,7 +81,7 @@ class ResultWriter:
         with without_language_warnings():
             yield
         if message := unread_message(self.skipped, self._languages):
-            note(f"Warning: {message}")
+            note("Warning: ", message)
 
     def _keep_first_rows(self, batch: "pl.DataFrame", results: Results) -> None:
         texts = self.table.texts(batch.head(_ROWS_SHOWN - len(self.shown)))

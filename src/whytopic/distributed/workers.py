@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
-from whytopic.errors import InputError, WhytopicError, WhytopicWarning, require
+from whytopic.errors import InputError, Message, WhytopicError, WhytopicWarning, require
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -97,7 +97,7 @@ def _run(row: dict[str, Any], work: Broadcast[Callable[[Any], Any]]) -> dict[str
         except Exception as error:  # Ray would only say that a function failed
             result = _failure(error)
             result.add_note(traceback.format_exc())
-    messages = [str(each.message) for each in caught or () if each.category is WhytopicWarning]
+    messages = [Message(each.message) for each in caught or () if each.category is WhytopicWarning]
     return {"index": row["index"], "outcome": pickle.dumps((result, messages))}
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, Option
 from whytopic.io.columns import listed
 from whytopic.text.corpus import as_list, is_missing
 
@@ -56,8 +56,9 @@ def check_gold(rows: Sequence[Names], labels: Sequence[str]) -> None:
     if unknown := unknown_labels(rows, labels):
         raise InputError(
             f"The gold labels have {listed(unknown, 8)}, and the labels do not: they are "
-            f"{listed(labels)}. Correct the gold labels, or name a label after each, "
-            f'as in --labels "{unknown[0][:80]}=words that describe it".'
+            f"{listed(labels)}. Correct the gold labels, or name a label after each, as in ",
+            Option("labels", {unknown[0][:80]: "words that describe it"}),
+            ".",
         )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, Option
 from whytopic.io.values import to_text
 
 _USUAL_NAMES = """
@@ -65,8 +65,9 @@ def choose_text_column(rows: pl.DataFrame, table_name: str) -> str:
     if len(suspects) == 1:
         return suspects[0]
     raise InputError(
-        f"Cannot tell which column of {table_name} holds the texts. Name it with --text-column "
-        f"(repeat the flag to join several): {listed(dict.fromkeys(suspects + rows.columns))}."
+        f"Cannot tell which column of {table_name} holds the texts. Name it with ",
+        Option("text_column"),
+        f" (several are joined): {listed(dict.fromkeys(suspects + rows.columns))}.",
     )
 
 

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import polars as pl
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, Option
 from whytopic.io.columns import texts_in
 
 # English, French, German, Spanish, Italian, Portuguese and Dutch, without accents.
@@ -95,8 +95,11 @@ def parse_dates(series: pl.Series, day_first: bool | None = None) -> pl.Series:
     if len(unread := (moments.is_null() & cells.is_not_null()).arg_true()):
         raise InputError(
             f"Row {unread[0] + 1} of column {series.name!r} holds {written[unread[0]][:40]!r}, "
-            "which is not a date, or not in the order of the others (--day-first, --month-first). "
-            "Write it like 2024-01-31, or leave it empty."
+            "which is not a date, or not in the order of the others (",
+            Option("day_first", True),
+            ", ",
+            Option("day_first", False),
+            "). Write it like 2024-01-31, or leave it empty.",
         )
     return moments.alias(series.name)
 
@@ -111,7 +114,11 @@ def _infer_order(candidates: dict[str, _Candidates], column: str) -> bool:
             day = re.sub("@[+-]?", "", day).strip()
             raise InputError(
                 f"{day!r} in column {column!r} could be {both.day_first:%d %B} or "
-                f"{both.month_first:%d %B}. Pass --day-first or --month-first."
+                f"{both.month_first:%d %B}. Pass ",
+                Option("day_first", True),
+                " or ",
+                Option("day_first", False),
+                ".",
             )
     return True
 

@@ -18,7 +18,7 @@ from typing import Any, BinaryIO, cast
 
 from charset_normalizer import from_bytes
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, Message, Option
 from whytopic.io import limits
 
 _BLOCK = 1 << 16
@@ -95,9 +95,10 @@ class File:
             return None
         words = re.findall(r"\w*[^\0-\x7f]\w*", self._telling_block().decode("cp1252", "replace"))
         shown = ", ".join(repr(word[:30]) for word in list(dict.fromkeys(words))[:3])
-        return (
-            f"{self.name} is not UTF-8, and was read as Windows-1252, which gives {shown}. Pass "
-            "--encoding cp1252 if that is right, or else its own, such as cp1250 or cp1251."
+        return Message(
+            f"{self.name} is not UTF-8, and was read as Windows-1252, which gives {shown}. Pass ",
+            Option("encoding", "cp1252"),
+            " if that is right, or else its own, such as cp1250 or cp1251.",
         )
 
     @property
@@ -147,8 +148,9 @@ class File:
 
     def _undecodable(self, encoding: str) -> InputError:
         return InputError(
-            f"{self.name} is not {encoding} text throughout. "
-            "Name its encoding with --encoding, or save it as UTF-8."
+            f"{self.name} is not {encoding} text throughout. Name its encoding with ",
+            Option("encoding"),
+            ", or save it as UTF-8.",
         )
 
     def _telling_block(self) -> bytes:

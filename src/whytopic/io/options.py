@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, Option
 
 FORMATS = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "text", "document", "email", "mbox")
 TABLE_FORMATS = {
@@ -43,18 +43,25 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):
-            raise InputError(f"--format {self.format} is unknown. Use one of {', '.join(FORMATS)}.")
+            raise InputError(
+                Option("format", self.format), f" is unknown. Use one of {', '.join(FORMATS)}."
+            )
         if self.delimiter in ("tab", r"\t"):
             object.__setattr__(self, "delimiter", "\t")
         if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
-            raise InputError("--delimiter takes one character, such as ';', or the word tab.")
+            raise InputError(
+                Option("delimiter"), " takes one character, such as ';', or the word tab."
+            )
         if (self.header_row or 0) < 0:
-            raise InputError("--header-row counts from 1. Use 0 for a file without a header.")
+            raise InputError(
+                Option("header_row"), " counts from 1. Use 0 for a file without a header."
+            )
         try:
             "a".encode(self.encoding or "utf-8")
         except LookupError:
             raise InputError(
-                f"--encoding {self.encoding} is unknown. Use a name such as utf-8 or cp1252."
+                Option("encoding", self.encoding),
+                " is unknown. Use a name such as utf-8 or cp1252.",
             ) from None
 
 

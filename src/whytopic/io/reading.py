@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from whytopic.errors import InputError, WhytopicWarning
+from whytopic.errors import InputError, Message, Option, WhytopicWarning
 from whytopic.io.files import File
 from whytopic.io.options import (
     FORMATS,
@@ -42,7 +42,9 @@ _UNSUPPORTED = {
 }
 _FORMAT_BY_MEMBER = {"word/document": "document", "xl/workbook.xml": "xlsx"}
 _UNSUPPORTED_BY_MEMBER = {
-    "model.json": "a saved model. Give it with --model, beside a file of texts",
+    "model.json": Message(
+        "a saved model. Give it as ", Option("model"), ", beside a file of texts"
+    ),
     "content.xml": "an OpenDocument file. Save it as .xlsx, .docx or .csv",
     "xl/workbook.bin": "a binary workbook. Save it as .xlsx or .csv",
     "ppt/presentation.xml": "a presentation. Save it as PDF",
@@ -134,7 +136,7 @@ def _format_of_archive(file: File) -> str:
             return found
     problem = next(filter(None, map(_UNSUPPORTED_BY_MEMBER.get, members)), None)
     raise InputError(
-        f"{file.name} is {problem or 'a zip archive. Unpack it, and give its folder'}."
+        f"{file.name} is ", problem or "a zip archive. Unpack it, and give its folder", "."
     )
 
 
@@ -157,7 +159,9 @@ def _format_of(file: File, extension: str, options: ReadOptions) -> str:
     if text.count("\0") > 1 + len(text) // 20:
         raise InputError(
             f"{file.name} is binary, or UTF-16 without a byte-order mark. "
-            "Save it as UTF-8 text, or pass --encoding utf-16-le."
+            "Save it as UTF-8 text, or pass ",
+            Option("encoding", "utf-16-le"),
+            ".",
         )
     if by_extension:
         return by_extension
@@ -170,5 +174,7 @@ def _format_of(file: File, extension: str, options: ReadOptions) -> str:
     if extension in ("", ".txt", ".text", ".log") or extension[1:].isdigit():
         return "text"
     raise InputError(
-        f"Cannot tell the format of {file.name}. Name it with --format: {', '.join(FORMATS)}."
+        f"Cannot tell the format of {file.name}. Name it with ",
+        Option("format"),
+        f": {', '.join(FORMATS)}.",
     )

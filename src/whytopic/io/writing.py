@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, cast
 import numpy as np
 import polars as pl
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, Option
 from whytopic.io.atomic import replace_when_done
 from whytopic.io.columns import free_names
 from whytopic.io.options import TABLE_FORMATS, extension_of
@@ -127,12 +127,15 @@ def _check_replaceable(path: Path, table: Table, is_wanted: bool) -> None:
         )
     if not is_wanted:
         raise InputError(
-            f"{path} is the input. Choose another name, or pass --overwrite-input to replace it."
+            f"{path} is the input. Choose another name, or pass ",
+            Option("overwrite_input", True),
+            " to replace it.",
         )
     if table.source.encoding_doubt:
         raise InputError(
-            f"{path} is the input, and its encoding was a guess. Confirm it with --encoding, "
-            "or choose another name."
+            f"{path} is the input, and its encoding was a guess. Confirm it with ",
+            Option("encoding"),
+            ", or choose another name.",
         )
 
 

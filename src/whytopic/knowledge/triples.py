@@ -32,7 +32,7 @@ def read_triples(edges: Edges) -> list[Triple]:
             triples.append(_triple(row))
         except InputError as error:
             if triples or not _is_header(row):
-                raise InputError(f"Row {number} of {name}: {error}") from None
+                raise InputError(f"Row {number} of {name}: ", error) from None
     if not triples:
         raise InputError(f"There is no edge in {name}. Write one a row: Zorblax, IsA, antibiotic")
     return triples

@@ -76,7 +76,7 @@ def _overview(
         try:
             found["time"] = column | outline.time_chart(model, rows, axes)
         except InputError as error:  # one bad date in a million must not cost the whole run
-            warnings.warn(f"There is no time chart. {error}", WhytopicWarning, stacklevel=4)
+            warnings.warn(WhytopicWarning("There is no time chart. ", error), stacklevel=4)
     if "group" in rows.columns:
         column = {"column": shown.text(axes.group_column or "group")}
         found["groups"] = column | outline.group_chart(model, rows, shown)

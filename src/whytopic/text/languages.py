@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from whytopic.errors import Message, Option
+
 
 class LanguageInfo(NamedTuple):
     code: str  # as wordfreq has it
@@ -85,7 +87,9 @@ def unread_message(reasons: Mapping[str | None, int], read: Sequence[str]) -> st
         return f"{message} No pack can read that, so translate them first."
     codes = ",".join(sorted(wanted.union(read) - {"en"}))
     replace = " --replace" if len(read) > 1 else ""
-    return (
+    return Message(
         f"{message} To read them, run `whytopic knowledge install multilingual --language "
-        f"{codes}{replace}`, then use --knowledge multilingual."
+        f"{codes}{replace}`, then use ",
+        Option("knowledge", "multilingual"),
+        ".",
     )

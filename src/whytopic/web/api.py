@@ -95,4 +95,5 @@ async def health() -> schemas.Health:
 
 def _warning(model: Estimator, texts: list[str]) -> str | None:
     tokenizer = model.model.scorer.tokenizer
-    return unread_message(tokenizer.unread(texts), tokenizer.lexicon.languages)
+    message = unread_message(tokenizer.unread(texts), tokenizer.lexicon.languages)
+    return message and schemas.for_clients(message)

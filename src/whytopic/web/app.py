@@ -22,13 +22,12 @@ from whytopic.knowledge.lookup import KnowledgeLike
 from whytopic.loading import Estimator
 from whytopic.web import api, limits, zeste
 from whytopic.web.access import Access
-from whytopic.web.advice import for_clients
 from whytopic.web.fetching import Fetcher
 from whytopic.web.guard import Guard
 from whytopic.web.models import Models
 from whytopic.web.projects import edit_routes, routes
 from whytopic.web.projects.library import Library
-from whytopic.web.schemas import Problem
+from whytopic.web.schemas import Problem, for_clients
 
 LINKS = {"Try": "/", "Explore": "/explore", "API": "/docs"}
 PAGES = {  # each one's file, and the link that it comes under
@@ -97,7 +96,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 async def _problem(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
-    message = _first_fault(error) if isinstance(error, RequestValidationError) else str(error)
+    message = _first_fault(error) if isinstance(error, RequestValidationError) else error
     return JSONResponse({"error": for_clients(message).encode(errors="replace").decode()}, 422)
 
 

@@ -1,11 +1,25 @@
 """The bodies of the API's requests and answers."""
 
+import json
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from whytopic.errors import Option, worded
 from whytopic.explanation.evidence import Closest, Link, Usage
 from whytopic.web import limits
+
+_FIELDS = {"text_column": "text_columns", "n_topics": "topics"}  # those not named as in Python
+
+
+def for_clients(message: object) -> str:
+    """The text of an error or a warning, with its options as the fields of a request."""
+
+    def as_field(option: Option) -> str:
+        value = "" if option.value is None else f"={json.dumps(option.value, ensure_ascii=False)}"
+        return f"`{_FIELDS.get(option.name, option.name)}{value}`"
+
+    return worded(message, as_field)
 
 
 def _well_formed(value: Any) -> Any:

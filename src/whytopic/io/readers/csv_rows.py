@@ -20,7 +20,7 @@ import polars as pl
 
 from whytopic.arrays import Array
 from whytopic.compiled import no_refcount
-from whytopic.errors import InputError, WhytopicWarning
+from whytopic.errors import InputError, Option, WhytopicWarning
 from whytopic.io import limits
 from whytopic.io.files import File
 from whytopic.io.readers.header import extent
@@ -210,8 +210,11 @@ class Body:
             else:
                 raise InputError(
                     f"Line {line} of {self.file.name} has {extent(row)} cells for {width} "
-                    f"columns. Put quotes around texts that contain {delimiter!r}, or "
-                    "set --delimiter or --header-row."
+                    f"columns. Put quotes around texts that contain {delimiter!r}, or set ",
+                    Option("delimiter"),
+                    " or ",
+                    Option("header_row"),
+                    ".",
                 )
         if lone_line:
             message = (
@@ -229,7 +232,9 @@ class Body:
     def _broken_quote(self, line: int, cause: str) -> BrokenQuotesError:
         return BrokenQuotesError(
             f"Line {line} of {self.file.name} has a quote that is not closed where its cell ends "
-            f"({cause}). Double the quotes inside texts, or pass --format text for one text a line."
+            f"({cause}). Double the quotes inside texts, or pass ",
+            Option("format", "text"),
+            " for one text a line.",
         )
 
 

@@ -5,7 +5,7 @@ import re
 import warnings
 from pathlib import Path
 
-from whytopic.errors import InputError, WhytopicWarning
+from whytopic.errors import InputError, Option, WhytopicWarning
 from whytopic.io.columns import listed
 from whytopic.io.files import File
 from whytopic.io.options import (
@@ -31,8 +31,11 @@ def read(folder: Path, options: ReadOptions) -> tuple[Source, list[Path]]:
         if options.format or len(tables) >= sum(map(_is_document, paths)):
             return parquet.read_folder(folder, tables), tables
         raise InputError(
-            f"{folder} holds documents and Parquet files. Choose with --format document or "
-            "--format parquet."
+            f"{folder} holds documents and Parquet files. Choose with ",
+            Option("format", "document"),
+            " or ",
+            Option("format", "parquet"),
+            ".",
         )
     texts = list(filter(_is_document, paths))
     if not texts:

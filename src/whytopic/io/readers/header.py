@@ -5,7 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Sequence
 
-from whytopic.errors import InputError, WhytopicWarning
+from whytopic.errors import InputError, Option, WhytopicWarning
 from whytopic.io.columns import TEXT_NAMES, free_names, listed, name_key
 from whytopic.io.options import ReadOptions
 
@@ -38,8 +38,11 @@ def find_header(rows: Sequence[Cells], options: ReadOptions, table_name: str) ->
     if value := _value_in(rows[index], rows[index + 1 :]):
         raise InputError(
             f"Row {index + 1} of {table_name} holds {value[:40]!r}, so it may be data and not "
-            f"column names. Pass --header-row {index + 1} if it is the header, or --header-row 0 "
-            "if there is none."
+            "column names. Pass ",
+            Option("header_row", index + 1),
+            " if it is the header, or ",
+            Option("header_row", 0),
+            " if there is none.",
         )
     return index + 1
 
@@ -49,9 +52,14 @@ def warn_if_unsure(rows: Sequence[Cells], number: int, options: ReadOptions, nam
     is_named = options.header_row is not None or row_naming_texts(rows, options) is not None
     if number and not is_named and not _is_plainly_header(rows[number - 1], rows[number:]):
         warnings.warn(
-            f"Row {number} of {name} ({listed(_filled(rows[number - 1]), most=3)}) was taken as "
-            f"the header. Pass --header-row 0 if it is data, or --header-row {number} if not.",
-            WhytopicWarning,
+            WhytopicWarning(
+                f"Row {number} of {name} ({listed(_filled(rows[number - 1]), most=3)}) was taken "
+                "as the header. Pass ",
+                Option("header_row", 0),
+                " if it is data, or ",
+                Option("header_row", number),
+                " if not.",
+            ),
             stacklevel=2,
         )
 

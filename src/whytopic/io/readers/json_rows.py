@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, Option
 from whytopic.io import limits
 from whytopic.io.columns import TEXT_NAMES, free_names, listed, name_key
 from whytopic.io.files import File
@@ -52,7 +52,9 @@ def _parse(text: str, name: str, lines_above: int = 0) -> Any:
         raise InputError(
             f"Line {lines_above + error.lineno} of {name} is not valid JSON ({error.msg}: column "
             f"{error.colno}, near {text[max(error.pos - 15, 0) : error.pos + 15]!r}). "
-            "Correct it, or pass --format if the file is not JSON."
+            "Correct it, or pass ",
+            Option("format"),
+            " if the file is not JSON.",
         ) from error
     except ValueError as error:
         raise InputError(

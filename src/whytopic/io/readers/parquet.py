@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 import polars as pl
 
-from whytopic.errors import InputError, require
+from whytopic.errors import InputError, Option, require
 from whytopic.io import limits
 from whytopic.io.files import File
 from whytopic.io.table import Source
@@ -184,5 +184,7 @@ def _reporting_damage(name: str) -> Iterator[None]:
         yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise InputError(
-            f"{name} is damaged or is not a Parquet file. Export it again, or pass --format."
+            f"{name} is damaged or is not a Parquet file. Export it again, or pass ",
+            Option("format"),
+            ".",
         ) from error

@@ -10,7 +10,7 @@ from typing import Any
 
 import openpyxl
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, Option
 from whytopic.io import limits
 from whytopic.io.columns import listed, name_key
 from whytopic.io.files import File
@@ -46,7 +46,9 @@ def _choose_sheet(sheets: list[Any], options: ReadOptions, name: str) -> Any:
             or [sheet for number, sheet in enumerate(sheets, 1) if str(number) == wanted]
         )
         if not matches:
-            raise InputError(f"{name} has no sheet {wanted!r}. Give --sheet one of {titles}.")
+            raise InputError(
+                f"{name} has no sheet {wanted!r}. Give ", Option("sheet"), f" one of {titles}."
+            )
         return matches[0]
     previews = {
         sheet: _preview(sheet, options) for sheet in sheets if sheet.sheet_state == "visible"
@@ -56,7 +58,9 @@ def _choose_sheet(sheets: list[Any], options: ReadOptions, name: str) -> Any:
     tables = [sheet for sheet in filled if _is_table(previews[sheet])]
     suspects = named or tables or filled or sheets[:1]
     if len(suspects) > 1:
-        raise InputError(f"{name} has several sheets of data. Choose one with --sheet: {titles}.")
+        raise InputError(
+            f"{name} has several sheets of data. Choose one with ", Option("sheet"), f": {titles}."
+        )
     return suspects[0]
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from whytopic import Label, TopicClassifier
 from whytopic.classify.examples import with_examples
-from whytopic.errors import WhytopicWarning
+from whytopic.errors import Message, Option, WhytopicWarning
 from whytopic.loading import Estimator
 from whytopic.web.projects.state import Answer, State, free_name, name_key
 
@@ -29,9 +29,11 @@ _INHERITED = (
     "min_score",
     "random_state",
 )
-_ONLY_THE_FIRST = (
+_ONLY_THE_FIRST = Message(
     "Texts keep the several labels that you gave them, but this model gives one, so it learned "
-    "the first. To learn them all, classify with --multi-label."
+    "the first. To learn them all, classify with ",
+    Option("multi_label", True),
+    ".",
 )
 
 

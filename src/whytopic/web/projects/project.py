@@ -15,7 +15,6 @@ from starlette.requests import ClientDisconnect
 
 from whytopic.errors import InputError
 from whytopic.web import limits
-from whytopic.web.advice import for_clients
 from whytopic.web.models import Models
 from whytopic.web.projects.continuity import Found, found_parts
 from whytopic.web.projects.edits import Start
@@ -23,7 +22,7 @@ from whytopic.web.projects.history import History
 from whytopic.web.projects.pool import Loan, Pool
 from whytopic.web.projects.schemas import Download, Job, Settings
 from whytopic.web.projects.store import PIECE_BYTES, UPLOAD, Store
-from whytopic.web.schemas import Why
+from whytopic.web.schemas import Why, for_clients
 
 Step = Callable[[Loan], Awaitable[None]]
 
@@ -166,7 +165,7 @@ class Project:
             try:
                 await step(loan)
             except InputError as error:
-                job.error = job.error or for_clients(str(error))
+                job.error = job.error or for_clients(error)
             except Exception:
                 logging.getLogger(__name__).exception("A job failed.")
                 job.error = "This is a fault in whytopic. See the server's log."
@@ -226,7 +225,7 @@ class Project:
     def _reworded(self, message: str) -> str:
         """The worker's copy of the file is named after the project."""
         name = self.store.parsing().name
-        return re.sub(rf"{self.id}(\.\w+)*", lambda _: name, for_clients(message))
+        return re.sub(rf"{self.id}(\.\w+)*", lambda _: name, message)
 
     async def _receive(self, name: str, chunks: AsyncIterator[bytes]) -> None:
         piece = bytearray()

@@ -20,6 +20,7 @@ from whytopic.errors import InputError, WhytopicError, WhytopicWarning
 from whytopic.parallel import thread_count
 from whytopic.web import limits
 from whytopic.web.projects.exploration import Exploration
+from whytopic.web.schemas import for_clients
 
 Listener = Callable[[str, float, float | None], bool]
 """Hears of a call's progress, and says whether to go on."""
@@ -133,10 +134,11 @@ def _outcome(desk: _Desk, request: Any, caught: list[warnings.WarningMessage]) -
     except Stopped:
         return "refused", "The work was stopped."
     except WhytopicError as error:
-        return "refused", str(error)
+        return "refused", for_clients(error)
     except Exception:
         return "failed", traceback.format_exc()
-    return "result", result, [str(w.message) for w in caught if w.category is WhytopicWarning]
+    notes = [for_clients(w.message) for w in caught if w.category is WhytopicWarning]
+    return "result", result, notes
 
 
 def _progress_sender(pipe: Connection) -> progress.Listener:
