@@ -143,13 +143,37 @@ known_words = st.builds(
 gaps = st.sampled_from(
     [" ", " ", " ", "-", "_", "\r\n", ", ", "’", "\0", "\ud800", "東", "😀", "\xa0", "--"]
 )
-DEBRIS_SIGNS = "<&;:@.+#(＠"
-any_character = st.characters(exclude_characters=DEBRIS_SIGNS, exclude_categories=())
+DEBRIS_SIGNS = "<&;:@.+#(＠[{!"
+MOJIBAKE_LEADS = "".join(map(chr, range(0xC2, 0xF5))) + "‚√"
+any_character = st.characters(
+    exclude_characters=DEBRIS_SIGNS + MOJIBAKE_LEADS + "hHmM",
+    exclude_categories=(),  # no "hm"
+)
 prose = st.lists(
     st.one_of(known_words, gaps, gaps, st.text(any_character, max_size=3)), max_size=25
 ).map("".join)
 markup = st.sampled_from(
-    [*DEBRIS_SIGNS, ">", "/", "=", "&lt;", "&gt;", "www", "com", "://", "#39", "c", "quot"]
+    [
+        *DEBRIS_SIGNS,
+        ">",
+        "/",
+        "=",
+        "&lt;",
+        "&gt;",
+        "www",
+        "com",
+        "://",
+        "#39",
+        "c",
+        "quot",
+        "um",
+        "Ã©",
+        "â€",
+        "url",
+        "]",
+        "Speaker 1",
+        "}",
+    ]
 )
 anything = st.lists(st.one_of(prose, markup, markup), max_size=20).map("".join)
 

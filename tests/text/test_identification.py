@@ -36,6 +36,10 @@ ENGLISH = [
     "α = 5",
     "Los Angeles",
     "404",
+    "GKN 1986 pretax profit 132.4 mln stg vs 132.7 mln",
+    "Shr 42 cts vs 39 cts, revs 12.3 mln vs 9.5 mln",
+    "$AMAT $CAMP $SVP $THRY $NE",
+    *("a la carte menu", "à la carte", "pico de gallo", "Je ne sais quoi!", "per se"),
 ]
 FRENCH = "Le ministre a présenté une réforme des retraites et du sport en France"
 

@@ -136,11 +136,20 @@ NON_ANSWERS = (
     "|(blank)|[No response]|Does not apply to me|Not sure|No answer given|Declined to answer"
     "|Nothing comes to mind|I don't have any suggestions|see above|No, nothing. Thank you!"
     "|Not answered|Keine Angabe|Sans commentaire|<p>NO COMMENT</p>|haven't got a clue"
+    "|Refused to answer|No feedback|I have no further feedback at this time|Respondent skipped"
+    "|I have no strong views|There is nothing to add|It doesn't apply to me|Hard to say|I can't say"
+    "|Don't know / refused to answer|No response to this question|Sorry, I can't comment on this"
+    "|\u200eimage omitted|This message was deleted|No description provided.|Yeah, right, okay."
 )
 ANSWERS = (
     "No response from support|I can't add a comment|They did not answer|No refund|Nothing works"
     "|no idea how to reset my password|Won two nil|No comment from the minister|Good idea"
     "|not sure about the price|comments|The screen is blank|It is empty|No data|It is not available"
+    "|I got no response whatsoever|It does not respond at all|There was no answer|No response yet"
+    "|No answer at all|Doesn't respond|Will not answer|It refused to answer|I got no feedback"
+    "|No feedback so far|It is not relevant|I could not apply|It was not recorded|No view"
+    "|Didn't respond at all|I have no response yet|It doesn't remember|I was not asked"
+    "|I can't respond|It is unanswered|No further response|Doesn't care|Just no response"
 )
 
 

@@ -8,6 +8,7 @@ from whytopic import progress
 from whytopic.arrays import Array, Sparse, largest_positive
 from whytopic.learning.settings import VOCABULARY
 from whytopic.text import ngrams
+from whytopic.text.cleaning import as_written
 from whytopic.text.codes import is_word_or_code
 from whytopic.text.hashing import MISSING
 from whytopic.text.matching import Tokens
@@ -57,7 +58,9 @@ class TokenStream:
         for word in largest_positive(frequency, VOCABULARY.max_new_words).tolist():
             chunk = int(firsts.searchsorted(examples[word], side="right")) - 1
             source, token = chunks[chunk].words, examples[word] - firsts[chunk]
-            spelling = source.buffer[source.starts[token] : source.ends[token]].tobytes().decode()
+            spelling = as_written(
+                source.buffer[source.starts[token] : source.ends[token]].tobytes()
+            )
             if is_word_or_code(source, int(token)):
                 concepts[word] = len(self.tokenizer.lexicon) + len(spellings)
                 spellings.append(spelling.lower())

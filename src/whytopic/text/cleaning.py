@@ -1,4 +1,4 @@
-"""Text cleaning: blank out tags, entities, web and e-mail addresses, and @handles.
+"""Text cleaning: blank out tags, entities, addresses, @handles and the debris of exports.
 
 Bytes are replaced one for one, so every span keeps its offsets. Candidate bytes are first marked
 in a mask by branchless comparisons, which the compiler vectorises.
@@ -7,8 +7,10 @@ in a mask by branchless comparisons, which the compiler vectorises.
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import kernel, no_refcount
+from whytopic.compiled import inlined, kernel, no_refcount
+from whytopic.text import debris
 from whytopic.text.addresses import email_at, handle_end, web_address_at
+from whytopic.text.mojibake import PADDING
 from whytopic.text.scanning import (
     ALPHANUMERIC,
     IN_WORD,
@@ -18,6 +20,8 @@ from whytopic.text.scanning import (
     code_of,
     empty_mask,
     is_among,
+    is_digit,
+    is_small,
     mask_positions,
     name_code,
     run_end,
@@ -29,6 +33,7 @@ HASHTAG = 1  # the byte that takes the place of a hashtag's "#"
 _MAX_TAG_LENGTH = 1000
 _SPACE = 32
 _BREAK = 124  # "|": unlike a space, it keeps the words on both sides from forming a phrase
+_JOINERS = "\u200c\u200d"  # part of the spelling in Persian and Hindi
 _STRAY_SIGN = 37  # "%": no letter, but still part of an address like "name+tag@host"
 
 
@@ -89,10 +94,29 @@ def _address_at(text: Array, index: int) -> tuple[int, int]:
 
 
 @no_refcount
+def _debris_at(text: Array, index: int) -> tuple[int, int]:
+    """The debris around a trigger. Its end is 0 if there is none."""
+    byte = text[index]
+    if byte == ord(":") or byte == ord("."):
+        return debris.line_label_at(text, index) if text[index + 1] <= _SPACE else (index, 0)
+    if byte == ord("!"):
+        return index, debris.image_end(text, index)
+    if byte == ord("_"):
+        return index, debris.fasttext_tag_end(text, index)
+    if byte == ord("#"):
+        return index, debris.spreadsheet_error_end(text, index)
+    return index, debris.bracket_end(text, index)
+
+
+@no_refcount
 def _markup_at(text: Array, index: int) -> tuple[int, int, int]:
     """The start and end of the markup around a trigger, and the byte to blank it with."""
     byte = text[index]
+    if LETTER[byte]:
+        return index, debris.filler_end(text, index), _SPACE
     start, end = _address_at(text, index)
+    if not end:
+        start, end = _debris_at(text, index)
     if end:
         return start, end, _BREAK
     if byte == ord("<") or byte == ord("&"):
@@ -132,6 +156,24 @@ def _mark_triggers(buffer: Array, is_trigger: Array) -> None:
 
 
 @no_refcount
+def _mark_debris(buffer: Array, is_trigger: Array) -> None:
+    if len(buffer) > 2:
+        is_trigger[0] |= _may_start_debris(0, buffer[0], buffer[1], buffer[2])
+    for index in range(len(buffer) - 3):
+        window = buffer[index], buffer[index + 1], buffer[index + 2], buffer[index + 3]
+        is_trigger[index + 1] |= _may_start_debris(*window)
+
+
+@inlined
+def _may_start_debris(before: int, byte: int, after: int, later: int) -> bool:
+    opens = (byte == ord("[")) | (byte == ord("{")) | (byte == ord("(")) & (after >= ord("A"))
+    opens |= ((byte == ord("!")) & (after >= ord("0"))) | ((byte == ord("_")) & (after == byte))
+    ends_label = (after <= _SPACE) & ((byte == ord(":")) | (byte == ord(".")) & is_digit(before))
+    starts_word = not is_small(before | 32)
+    return bool(opens | ends_label | starts_word & debris.may_start_filler(byte, after, later))
+
+
+@no_refcount
 def _blank(buffer: Array, offsets: Array, triggers: Array, bytes_before: Array) -> None:
     row = 0
     for number, trigger in enumerate(triggers):
@@ -148,8 +190,18 @@ def _blank(buffer: Array, offsets: Array, triggers: Array, bytes_before: Array) 
 def blank_markup(buffer: Array, offsets: Array, is_trigger: Array) -> None:
     """Blank the markup of texts that each end in a line break. `is_trigger` is an empty mask."""
     _mark_triggers(buffer, is_trigger)
+    _mark_debris(buffer, is_trigger)
     triggers = mask_positions(is_trigger)
     _blank(buffer, offsets, triggers, buffer[triggers])
+
+
+def as_written(span: bytes) -> str:
+    """A span of cleaned text as it can be shown: on one line, with no control character."""
+    text = span.decode(errors="replace")
+    if not text.isprintable():
+        shown = (c if c.isprintable() or c in _JOINERS else " " for c in text if c not in PADDING)
+        text = "".join(shown)
+    return " ".join(text.split())
 
 
 def address_spans(text: str, *, web: bool = True) -> list[tuple[int, int]]:

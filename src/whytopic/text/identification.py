@@ -2,7 +2,8 @@
 
 A word's score in a language is its log frequency there, in tenths of a Zipf unit above a floor.
 `language_words.npy` lists them for each language's commonest words. Most English texts are
-accepted after a few words that no other language has, which keeps predictions fast.
+accepted after a few words that no other language has, which keeps predictions fast. A text that
+would be skipped is judged again without its units, repeated words and borrowed phrases.
 """
 
 from collections.abc import Sequence
@@ -14,12 +15,14 @@ import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.compiled import inlined, no_refcount
+from whytopic.text.characters import SHIFT
 from whytopic.text.hashing import MISSING, find, table_of
 from whytopic.text.languages import LANGUAGE_IDS, LANGUAGES, SCRIPTS
-from whytopic.text.scanning import decode, is_digit, is_small
-from whytopic.text.words import Words
+from whytopic.text.scanning import byte_at, decode, is_among, is_digit, is_small
+from whytopic.text.words import ZERO, Words
 
 WORD_SCORES = Path(__file__).parent / "language_words.npy"
+LONGEST_LOAN = 6  # words
 
 
 class IdentificationSettings(NamedTuple):
@@ -46,6 +49,8 @@ _SCRIPT_NAMES = ["Latin", *SCRIPTS]
 _LATIN, _KANA, _HAN = (_SCRIPT_NAMES.index(name) for name in ("Latin", "Kana", "Han"))
 _SCRIPT_OF_LANGUAGE = np.array([_SCRIPT_NAMES.index(language.script) for language in LANGUAGES])
 _UNLISTED = 12  # about the score of a word that just misses a list
+_LONGEST_UNIT = 4  # bytes
+_SHIFT = np.uint64(SHIFT)
 _FILTER_BITS = 20
 _FILTER_SHIFT = np.uint64(64 - _FILTER_BITS)
 _STRIDE = 1_000_003  # a prime, so that steps of it visit each of a text's words once
@@ -80,6 +85,12 @@ def identify(words: Words, read: Sequence[str]) -> Array:
     return found
 
 
+@inlined
+def extended(phrase: np.uint64, word: np.uint64) -> np.uint64:
+    """The key under which a borrowed phrase is listed, one word longer. Start from 0."""
+    return (phrase + word) * _SHIFT + (phrase >> np.uint64(29))
+
+
 @cache
 def _word_scores() -> _WordScores:
     entries = np.load(WORD_SCORES)
@@ -107,8 +118,13 @@ def _identify(
         elif read[0] == _ENGLISH and _is_plainly_english(known.english, words, first, count):
             found[row] = _ENGLISH
         else:
-            plain_words = _add_scores(known, words, first, count, totals, letters)
-            found[row] = _likeliest(totals, letters, read, plain_words)
+            for is_appeal in (False, True):
+                plain_words = _add_scores(known, words, first, count, is_appeal, totals, letters)
+                language = _likeliest(totals, letters, read, plain_words)
+                is_read = is_among(language, read)
+                found[row] = language if is_read or not is_appeal else found[row]
+                if is_read:
+                    break
 
 
 @inlined
@@ -126,7 +142,13 @@ def _is_plainly_english(english: Array, words: Words, first: int, count: int) ->
 
 @no_refcount
 def _add_scores(
-    known: _WordScores, words: Words, first: int, count: int, totals: Array, letters: Array
+    known: _WordScores,
+    words: Words,
+    first: int,
+    count: int,
+    is_appeal: bool,
+    totals: Array,
+    letters: Array,
 ) -> int:
     """Total each language's scores and each script's letters. Count the lower-case words."""
     totals[:], letters[:] = 0, 0
@@ -142,12 +164,35 @@ def _add_scores(
                 letters[_SCRIPT_OF_BLOCK[decode(buffer, index, end)[0] // 16]] += 4
         elif end - start > 2 or script == _LATIN:  # a Greek letter alone is a symbol
             letters[script] += end - start
+        if is_appeal and _says_nothing(known.table, words, first, word, first + count):
+            continue
         plain_words += is_small(buffer[start]) and end - start > 2
         entry = find(known.table, words.hashes[word])
         while entry != MISSING:
             totals[known.languages[entry]] += known.scores[entry]
             entry = MISSING if known.is_last[entry] else entry + 1
     return plain_words
+
+
+@no_refcount
+def _says_nothing(table: Array, words: Words, first: int, word: int, last: int) -> bool:
+    """Whether a word is a unit ("12 mln"), a ticker ("$NE"), a repeat, or in a borrowed phrase."""
+    start, hashes = int(words.starts[word]), words.hashes
+    follows_figure = word > first and is_digit(words.buffer[words.ends[word - 1] - 1])
+    if follows_figure and words.ends[word] - start <= _LONGEST_UNIT:
+        return True
+    is_short = last - first <= IDENTIFICATION.max_words
+    if byte_at(words.buffer, start - 1) == ord("$") or (
+        is_short and is_among(hashes[word], hashes[first:word])
+    ):
+        return True
+    for opening in range(max(first, word - LONGEST_LOAN + 1), word + 1 if is_short else 0):
+        phrase = ZERO
+        for closing in range(opening, min(opening + LONGEST_LOAN, last)):
+            phrase = extended(phrase, hashes[closing])
+            if closing >= word and closing > opening and find(table, phrase) != MISSING:
+                return True
+    return False
 
 
 @no_refcount

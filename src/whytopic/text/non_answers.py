@@ -1,7 +1,8 @@
 """Non-answers: texts that only decline to answer, like "No comment" and "Nothing to add".
 
 A grammar must match the whole text, so "no response from you" and "I can't add a comment" are
-answers. A compiled filter first finds the few texts that have only the grammar's words.
+answers. So is a text that tells of another's silence: "I got no response", "It does not respond".
+A compiled filter first finds the few texts that have only the grammar's words.
 """
 
 import re
@@ -24,49 +25,72 @@ def _any(phrases: str) -> str:
 
 
 # Model-written. Words in the grammar are spelt out in full, since the filter is made from them.
-_NOT = _any(
-    "not, do not, don t, dont, did not, didn t, didnt, does not, doesn t, doesnt, can not, cannot,"
-    "can t, cant, could not, couldn t, would not, wouldn t, have not, haven t, havent, will not"
+_POLITE = _any(
+    "sorry, i m sorry, thanks, thank you, really, honestly, just, sure, to be honest, tbh, offhand,"
+    "i m afraid, for me, to me, no, nope"
 )
-_ASIDE = _any(
-    "i, i m, im, i d, i ve, am, is, was, it, it s, its, this, this is, that, there, there s, have,"
-    "got, would, sorry, thanks, thank you, really, honestly, just, sure, at all, here, yet, now,"
-    "right now, for now, so far, as yet, currently, at present, today, at this time, at the moment,"
-    "at this moment, at this point, at this stage, to be honest, tbh, offhand, i m afraid, for me,"
-    "to me, to us, in my case, on this, on that, about this, about that, either way, whatsoever,"
-    "in particular, that i can think of, i can think of, that i know of, the question, question,"
-    "this question, respondent, participant, the respondent"
+_ME = (
+    _any("i, i m, im, i am, i d, i would, i ve, i ve got, i have, i have got, have, am, would, we")
+    + _any("really, honestly, just")
+    + "?"
 )
+_RESPONDENT = _any("respondent, the respondent, participant, the participant, interviewee")
+_IT = _any("it, it s, its, it is, this, this is, that, that s, that is, is")
+_QUESTION = f"(?:to |for |on )?{_any('question, the question, this question')}"
+_NOW = _any(
+    "here, now, right now, for now, at present, at this time, at the moment, at this moment,"
+    "at this point, at this stage, on this, in particular"
+)
+_SCOPE = (
+    f"(?:{_NOW}|{_QUESTION}|"
+    + _any(
+        "at all, whatsoever, yet, as yet, so far, currently, today, to us, in my case, on that,"
+        "about this, about that, either way, that i can think of, i can think of, that i know of"
+    )
+    + ")"
+)
+_DO_NOT = _any("do not, don t, dont, have not, haven t, havent")
+_CANNOT = _any("can not, cannot, can t, cant, could not, couldn t, would not, wouldn t")
+_DOES_NOT = _any("not, does not, doesn t, doesnt, did not, didn t, didnt")
+_DID_NOT = _any("did not, didn t, didnt")
 _MORE = _any(
     "any, more, further, other, additional, else, extra, specific, particular, special, much, real,"
     "strong, major, new, relevant, useful, really, final, a, an, the"
 )
-_REMARK = _any(
+_OPINION = _any(
     "comment, comments, coment, coments, commment, remark, remarks, idea, ideas, clue, opinion,"
-    "opinions, thoughts, view, views, preference, suggestion, suggestions, recommendations,"
-    "feedback, input, answer, answers, response, responses, reason, questions"
+    "opinions, thoughts, preference, suggestion, suggestions, recommendations, questions, reason"
 )
+# Others give these too, so the lack of one is a complaint unless it stands alone.
+_REPLY = _any("answer, response")
+_FEEDBACK = _any("feedback, input")
 _TELL = _any("add, say, report, note, mention, share, comment, comment on, suggest, contribute")
 _GIVEN = _any(
     "given, provided, entered, recorded, submitted, supplied, stated, specified, answered, asked,"
     "disclosed, filled in"
 )
-_ANSWER = _any("answer, respond, say, comment, disclose, specify, state")
-_DECLINES = _any(
-    "decline, declined, declines, refuse, refused, prefer not, prefers not, preferred not,"
-    "rather not, choose not, chose not, unable, hard, difficult, too early, too soon"
+_ANSWER = f"(?:to )?{_any('answer, respond, say, comment, disclose, specify, state')}"
+_PREFERS = _any(
+    "decline, refuse, prefer not, prefers not, preferred not, rather not, choose not, chose not"
 )
 _ON_ITS_OWN = _any(
-    "n a, na, n c, nil, nill, none, nothing, nada, zilch, left blank, unanswered, unsure,"
-    "undecided, inapplicable, idk, dk, dunno, tbd, tbc, ditto, see above, as above, same as above,"
-    "see previous, see previous answer, see previous comment, that s all, thats all, who knows,"
-    "no thanks, no thank you, nocomment, notapplicable"
+    "n a, na, n c, nil, nill, none, nothing, nada, zilch, unsure, undecided, inapplicable, idk, dk,"
+    "dunno, tbd, tbc, ditto, see above, as above, same as above, see previous, see previous answer,"
+    "see previous comment, that s all, thats all, who knows, no thanks, no thank you, nocomment,"
+    "notapplicable"
 )
 # With "it is" before them, these would be complaints.
 _PLACEHOLDER = _any(
-    "blank, empty, null, nan, undefined, unknown, unspecified, missing value, not available, skip,"
-    "skipped, pass, nope, nah, no entry, no text"
+    "blank, left blank, unanswered, empty, null, nan, undefined, unknown, unspecified,"
+    "missing value, not available, skip, skipped, pass, nope, nah, no entry, no text, no title,"
+    "no subject, no abstract, no abstract available, abstract not available, no description,"
+    "no description provided, no description available, this message was deleted,"
+    "you deleted this message, this comment has been deleted, this comment has been removed,"
+    "this post has been deleted, this post has been removed, comment deleted by user,"
+    "comment removed by moderator"
 )
+_OMITTED = _any("media, image, video, audio, sticker, gif, document, contact card") + "omitted "
+_BACKCHANNEL = _any("yeah, right, okay, ok, oh, so, all right, alright, you know, i mean, i see")
 _OTHER_LANGUAGES = _any(
     "kein kommentar, keine angabe, keine angaben, keine ahnung, keine antwort, weiss nicht, k a,"
     "sans commentaire, pas de commentaire, aucun commentaire, rien à ajouter, rien à signaler,"
@@ -76,25 +100,54 @@ _OTHER_LANGUAGES = _any(
     "не знаю, нет ответа, yorum yok, fikrim yok, لا تعليق"
 )
 _PURPOSE = f"(?:to (?:{_TELL}|make |give |offer )|{_GIVEN}|comes to mind |springs to mind )"
-_DECLINING = "|".join(
+_NOTHING = f"(?:nothing |none |not much |no more ){_MORE}*"
+_OWN_MIND = "|".join(
     [
-        f"(?:no |{_NOT}(?:really )?have ){_MORE}*{_REMARK}{_PURPOSE}?",
-        f"(?:nothing |none |not much |no more |{_NOT}(?:really )?have (?:anything |much ))"
-        f"{_MORE}*(?:{_PURPOSE}|of note )?",
-        f"{_NOT}(?:really |quite |too )?"
+        f"(?:no |{_DO_NOT}(?:really )?(?:have |got )){_MORE}*{_OPINION}{_PURPOSE}?",
+        f"(?:no |{_DO_NOT}have )(?:any |a )?(?:strong |particular )(?:view |views )",
+        f"(?:no |{_DO_NOT}have ){_MORE}*(?:{_FEEDBACK}|{_REPLY})to (?:{_TELL}|give |offer )",
+        f"(?:{_NOTHING}|{_DO_NOT}(?:really )?have (?:anything |much ){_MORE}*)"
+        f"(?:{_PURPOSE}|of note )?",
+        f"(?:not |{_DO_NOT}|{_CANNOT})(?:really |quite |too )?"
         + _any(
-            "applicable, aplicable, got a clue, relevant, apply, sure, certain, know,"
-            "know what to say, really, sure what to say, care, remember, recall, say,"
-            "tell, answer, respond, a clue"
+            "sure, certain, know, know what to say, sure what to say, really, care, remember,"
+            "recall, say, tell, a clue"
         ),
-        f"not (?:{_GIVEN}|that i can think of |that i know of |at this time |at the moment )",
-        f"{_NOT}think of (?:anything |any |one |much ){_MORE}*{_REMARK}?{_PURPOSE}?",
-        f"(?:{_DECLINES}|{_NOT}(?:want |wish ))(?:to )?{_ANSWER}",
+        "not (?:that i can think of |that i know of |at this time |at the moment )",
+        f"(?:{_CANNOT}|{_DO_NOT})think of (?:anything |any |one |much )"
+        f"{_MORE}*{_OPINION}?{_PURPOSE}?",
+        f"(?:{_PREFERS}|{_DO_NOT}(?:want |wish )){_ANSWER}",
         _ON_ITS_OWN,
+    ]
+)
+_CLAUSE = "|".join(
+    [
+        f"(?:{_ME})?(?:{_OWN_MIND}){_SCOPE}*",
+        f"(?:{_ME})?(?:{_CANNOT}|unable to ){_any('comment, answer')}(?:{_NOW}|{_QUESTION})*",
+        f"(?:{_ME})?(?:no |{_DO_NOT}have ){_MORE}*{_FEEDBACK}(?:{_NOW}|{_QUESTION})*",
+        f"(?:i |we )(?:have no |{_DO_NOT}have ){_MORE}*(?:view |views |answer )"
+        f"(?:on this |{_QUESTION})?",
+        f"(?:there s |there is ){_NOTHING}(?:{_PURPOSE}|i can think of ){_SCOPE}*",
+        f"(?:{_IT}|{_QUESTION}(?:is )?)?(?:n a |{_DOES_NOT}(?:really )?"
+        f"(?:applicable |aplicable |apply )"
+        f"|(?:hard |difficult |too early |too soon )to say ){_SCOPE}*",
+        f"(?:{_QUESTION}(?:is )?)?not relevant (?:to us |in my case )?",
         _OTHER_LANGUAGES,
     ]
 )
-_GRAMMAR = f"{_PLACEHOLDER}|(?:no |nope )?(?:{_ASIDE}*(?:{_DECLINING})){{1,3}}{_ASIDE}*"
+# As a survey's coder writes it, with nothing that says who failed to reply to whom.
+_CODE = "|".join(
+    [
+        f"no (?:{_REPLY}|{_FEEDBACK}){_GIVEN}?",
+        f"(?:{_DID_NOT}(?:want |wish )?|declined |declines |refused |{_PREFERS}){_ANSWER}",
+        f"(?:does not |doesn t |{_DID_NOT})know ",
+        f"(?:{_QUESTION})?(?:not {_GIVEN}|skipped )",
+    ]
+)
+_GRAMMAR = (
+    f"{_PLACEHOLDER}|{_OMITTED}|{_BACKCHANNEL}{{2,}}"
+    f"|(?:{_POLITE}*(?:{_CLAUSE})|{_RESPONDENT}?(?:{_CODE})(?:{_QUESTION})?){{1,3}}{_POLITE}*"
+)
 _WORD = re.compile(r"[^\W_]+")
 
 

@@ -10,6 +10,7 @@ from whytopic.compiled import inlined, kernel, no_refcount
 from whytopic.text.characters import BLOCK, CHARACTERS, ascii_weights
 from whytopic.text.cleaning import blank_markup
 from whytopic.text.corpus import PackedTexts
+from whytopic.text.mojibake import repaired
 from whytopic.text.scanning import decode, empty_mask, hash_span, is_unspaced, mask_positions
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
@@ -28,11 +29,19 @@ class Words(NamedTuple):
 
 def split_texts(texts: Sequence[str]) -> Words:
     packed = PackedTexts.of(texts)
-    return split_buffer(packed.buffer, packed.offsets)
+    words, seen = _split_buffer(packed.buffer, packed.offsets)
+    if seen[1:].any() and (buffer := repaired(packed.buffer)) is not packed.buffer:
+        return split_buffer(buffer, packed.offsets)
+    return words
 
 
 def split_buffer(buffer: Array, offsets: Array) -> Words:
     """Split texts that each end in a line break."""
+    return _split_buffer(buffer, offsets)[0]
+
+
+def _split_buffer(buffer: Array, offsets: Array) -> tuple[Words, Array]:
+    """The words, and whether they have a character of each Unicode block."""
     capacity = len(buffer) // 2 + 1
     rows, hashes = np.zeros(len(offsets), np.int64), np.empty(capacity, np.uint64)
     starts, ends = np.empty(capacity, np.int32), np.empty(capacity, np.int32)
@@ -41,7 +50,7 @@ def split_buffer(buffer: Array, offsets: Array) -> Words:
     while True:
         unloaded = ~CHARACTERS.loaded  # noted first, since other threads load blocks too
         if _split(buffer, offsets, words, _WEIGHTS, CHARACTERS.steps, unloaded, seen):
-            return words
+            return words, seen
         for block in np.flatnonzero(seen & ~CHARACTERS.loaded).tolist():
             CHARACTERS.load_block(block)
 

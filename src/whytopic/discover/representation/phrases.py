@@ -14,6 +14,7 @@ from whytopic.arrays import Array, SparseRows, Strings
 from whytopic.discover.settings import PHRASES
 from whytopic.explanation.term_counts import PhraseCounts
 from whytopic.text import ngrams
+from whytopic.text.cleaning import as_written
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import SILENT, Lexicon
 from whytopic.text.matching import Tokens
@@ -137,7 +138,7 @@ class _Speller:
 
     def usual(self, occurrences: Array) -> str:
         spans = self._spans[occurrences].tolist()
-        written = [" ".join(self._buffer[a:b].decode(errors="replace").split()) for a, b in spans]
+        written = [as_written(self._buffer[start:end]) for start, end in spans]
         forms = Counter(spelling.lower() for spelling in written)
         form = max(forms, key=lambda form: forms[form] * PHRASES.brevity ** form.count(" "))
         if (word := self._words[occurrences[0]]) != MISSING:
