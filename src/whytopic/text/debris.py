@@ -76,7 +76,7 @@ def _word_at(text: Array, start: int) -> tuple[int, int]:
     """The kinds of the word here, and its end. Repeated letters count once, as in "ummm"."""
     key, before, end = 0, 0, start
     while LETTER[byte_at(text, end)]:
-        letter = np.int64(text[end]) | 32
+        letter = int(np.int64(text[end])) | 32
         key = key if letter == before else (key * 131 + letter) & (2**48 - 1)
         before, end = letter, end + 1
     slot = key & (_SLOTS - 1)
@@ -90,7 +90,7 @@ def _closed_at(text: Array, start: int, closer: int, most: int) -> int:
     """The offset after the next `closer` on this line."""
     for index in range(start, min(start + most, len(text))):
         if text[index] == closer or text[index] == ord("\n"):
-            return (index + 1) * (text[index] == closer)
+            return index + 1 if text[index] == closer else 0
     return 0
 
 
