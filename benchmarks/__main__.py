@@ -6,6 +6,7 @@ import importlib
 SECTIONS = (
     "classification",
     "several_labels",
+    "sentiment",
     "discovery",
     "teacher",
     "rivals",

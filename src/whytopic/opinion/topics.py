@@ -1,0 +1,83 @@
+"""Sentiment by topic: which clauses of a text are about each topic, and what they say."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from whytopic.arrays import Array, runs
+from whytopic.opinion.clauses import CONTINUED
+from whytopic.opinion.polarity import signs_of, squashed
+from whytopic.opinion.reading import Reading
+from whytopic.opinion.settings import SENTIMENT
+
+TopicProbabilities = Callable[[Sequence[str]], Array]
+"""Gives texts by topics."""
+
+
+class Mentions(NamedTuple):
+    """Stretches of text, each about one topic and of one sentiment. Every pair has at least one."""
+
+    pairs: Array  # the index of the (text, topic) pair
+    starts: Array  # in characters
+    ends: Array
+    scores: Array  # NaN for a text in another language
+
+
+def topic_scores(reading: Reading, probabilities: TopicProbabilities) -> Array:
+    """Texts by topics: the mean of the clauses' scores, weighted by how far they are about it."""
+    weights = (_clause_topics(reading, probabilities) + SENTIMENT.floor) ** SENTIMENT.sharpness
+    sums = reading.sum_by_text(weights * reading.scores[:, None])
+    means = sums / np.maximum(reading.sum_by_text(weights), 1e-12)
+    return np.asarray(means + _context(reading)[:, None])
+
+
+def mentions(
+    reading: Reading, probabilities: TopicProbabilities, rows: Array, topics: Array
+) -> Mentions:
+    """What the texts `rows` say about their `topics`. The topic -1 stands for the whole text."""
+    clauses, pairs = runs(reading.clauses.rows, rows)
+    proba, share = _clause_topics(reading, probabilities), SENTIMENT.min_mention_share
+    nearness = np.where(topics[pairs] < 0, 1, proba[clauses, topics[pairs]])
+    nearest = np.zeros(len(rows), nearness.dtype)
+    np.maximum.at(nearest, pairs, nearness)
+    is_about = nearness >= share * np.maximum(nearest[pairs], proba.max(axis=1)[clauses])
+    is_kept = is_about | (nearness == nearest[pairs])
+    clauses, pairs = clauses[is_kept], pairs[is_kept]
+
+    # Neighbours in a sentence are one mention, unless one praises and the other complains.
+    scores, signs = reading.scores[clauses], signs_of(reading.scores[clauses])
+    goes_on = (np.diff(pairs, prepend=-1) == 0) & (np.diff(clauses, prepend=-2) == 1)
+    goes_on &= reading.clauses.joins[clauses] == CONTINUED
+    polar = np.maximum.accumulate(np.arange(len(signs)) * ((signs != 0) | ~goes_on))
+    firsts = np.flatnonzero(~goes_on | (signs * signs[np.roll(polar, 1)] < 0))
+    lasts = np.append(firsts, len(clauses))[1:] - 1
+    sizes = (lasts + 1 - firsts) ** SENTIMENT.length_power
+    context = _context(reading).clip(-SENTIMENT.max_mention_context, SENTIMENT.max_mention_context)
+    totals = np.add.reduceat(scores, firsts) / sizes + context[rows[pairs[firsts]]]
+    found = Mentions(pairs[firsts], *reading.spans(clauses[firsts], clauses[lasts]), totals)
+
+    wordless = np.flatnonzero(np.diff(reading.clauses.rows)[rows] == 0)
+    at = found.pairs.searchsorted(wordless)
+    blanks: list[Any] = [wordless, 0, 0, 0.0]
+    return Mentions(
+        *(np.insert(part, at, blank) for part, blank in zip(found, blanks, strict=True))
+    )
+
+
+def _clause_topics(reading: Reading, probabilities: TopicProbabilities) -> Array:
+    """Clauses by topics. A text's only clause is about whatever the text is about."""
+    is_part = np.diff(reading.clauses.rows)[reading.rows] > 1
+    found = probabilities(reading.clause_texts(np.flatnonzero(is_part)))
+    proba = np.ones((len(is_part), found.shape[1]), np.float32)
+    proba[is_part] = found
+    return proba
+
+
+def _context(reading: Reading) -> Array:
+    """What each whole text adds to its parts; NaN for one in another language."""
+    sizes = np.diff(reading.clauses.rows)
+    complaints = np.bincount(reading.rows, squashed(reading.scores).clip(max=0), len(sizes))
+    context = SENTIMENT.text_weight * squashed(reading.text_scores)
+    context += SENTIMENT.complaint_weight * complaints / np.sqrt(sizes.clip(min=1))
+    return np.asarray(context * (sizes > 1))
