@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from whytopic.classify.description import Description as Description
     from whytopic.classify.estimator import TopicClassifier as TopicClassifier
     from whytopic.classify.label_files import read_labels as read_labels
     from whytopic.classify.labels import Label as Label
@@ -18,28 +19,53 @@ if TYPE_CHECKING:
     from whytopic.discover.cstm.method import CSTM as CSTM
     from whytopic.discover.cstm.vectorizer import ConceptVectorizer as ConceptVectorizer
     from whytopic.discover.estimator import TopicModel as TopicModel
+    from whytopic.discover.topic import Level as Level
+    from whytopic.discover.topic import Topic as Topic
+    from whytopic.explanation.evidence import Closest as Closest
+    from whytopic.explanation.evidence import Evidence as Evidence
+    from whytopic.explanation.evidence import Usage as Usage
+    from whytopic.explanation.explanation import Explanation as Explanation
+    from whytopic.knowledge.graph import Edge as Edge
     from whytopic.knowledge.home import installed_packs as installed_packs
     from whytopic.knowledge.installing import install_pack as install_pack
     from whytopic.knowledge.installing import remove_pack as remove_pack
     from whytopic.knowledge.lookup import Knowledge as Knowledge
     from whytopic.loading import load as load
     from whytopic.report.report import Report as Report
+    from whytopic.results.ranks import Assignment as Assignment
+    from whytopic.results.ranks import Ranking as Ranking
+    from whytopic.results.table import Results as Results
+    from whytopic.scoring.model import Decisions as Decisions
+    from whytopic.text.passages import Passage as Passage
 
 __version__ = "0.2.0"
 
 # Imported on first use, so that `whytopic --help` loads no numerical library.
 _HOMES = {
+    "Assignment": "results.ranks",
     "CSTM": "discover.cstm.method",
+    "Closest": "explanation.evidence",
     "ConceptVectorizer": "discover.cstm.vectorizer",
+    "Decisions": "scoring.model",
+    "Description": "classify.description",
+    "Edge": "knowledge.graph",
+    "Evidence": "explanation.evidence",
+    "Explanation": "explanation.explanation",
     "FaissKMeans": "discover.clustering.external",
     "Knowledge": "knowledge.lookup",
     "Label": "classify.labels",
+    "Level": "discover.topic",
     "Neighbourly": "discover.clustering.method",
+    "Passage": "text.passages",
+    "Ranking": "results.ranks",
     "Report": "report.report",
+    "Results": "results.table",
     "Semantic": "classify.semantic.method",
+    "Topic": "discover.topic",
     "TopicClassifier": "classify.estimator",
     "TopicModel": "discover.estimator",
     "Training": "classify.student",
+    "Usage": "explanation.evidence",
     "ZeSTE": "classify.zeste",
     "install_pack": "knowledge.installing",
     "installed_packs": "knowledge.home",

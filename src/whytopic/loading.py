@@ -4,12 +4,10 @@ import os
 
 from whytopic.classify.estimator import TopicClassifier
 from whytopic.discover.estimator import TopicModel
-from whytopic.io.models import model_contents
 from whytopic.knowledge.lookup import KnowledgeLike
+from whytopic.predictor import restored
 
 Estimator = TopicClassifier | TopicModel
-
-_KINDS: dict[str, type[Estimator]] = {"TopicClassifier": TopicClassifier, "TopicModel": TopicModel}
 
 
 def load(path: str | os.PathLike[str], *, knowledge: KnowledgeLike = None) -> Estimator:
@@ -30,9 +28,5 @@ def load(path: str | os.PathLike[str], *, knowledge: KnowledgeLike = None) -> Es
         >>> load("news.whytopic").predict(["A late goal"])[0]
         'sport'
     """
-    with model_contents(path) as (kind, settings, state):
-        estimator: Estimator = _KINDS[kind]._restored(settings, state)
-        estimator.predict(["a check that its parts fit together"])
-    if knowledge is not None:
-        estimator.knowledge = knowledge
-    return estimator
+    kinds: list[type[Estimator]] = [TopicClassifier, TopicModel]
+    return restored(path, kinds, knowledge)

@@ -1,70 +1,68 @@
-"""HTML views of explanations and models, for notebooks. They need no script."""
+"""HTML views of explanations and models, for notebooks. They need no script.
+
+They take plain data, so that this module depends on none of the classes that it shows.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
-from whytopic.errors import InputError
-
-if TYPE_CHECKING:
-    from whytopic import TopicClassifier, TopicModel
-    from whytopic.explanation.explanation import Explanation, Highlight
-
-_ROWS = 50
-_WORDS = 10
+ROWS = 50
+WORDS = 10
 _FAINTEST = 0.06  # of the strongest term
 _BLUE = "63, 127, 219"
 
 
-def explanation_html(why: "Explanation") -> str:
-    strongest = max((abs(item.contribution) for item in why.evidence), default=1)
-    text = "".join(_highlighted(segment, strongest) for segment in why.highlights())
+def explanation_html(
+    headline: str,
+    segments: Sequence[tuple[str, float]],
+    strongest: float,
+    lines: Sequence[tuple[float, str]],
+    note: str | None,
+) -> str:
+    """The text's segments, shaded by their contributions, over the lines of the score."""
+    text = "".join(_highlighted(*segment, strongest) for segment in segments)
     rows = [
         [f"{amount:+.3g}", re.sub(r"\[(.*?)\]", r"<b>\1</b>", _plain(reason))]
-        for amount, reason in why.lines()
+        for amount, reason in lines
     ]
     passage = "white-space: pre-line; line-height: 1.8; max-height: 20em; overflow-y: auto"
     return _block(
-        why.headline,
+        headline,
         f'<p dir="auto" style="{passage}">{text}</p>',
         _table([], rows),
-        f"<p>{_plain(why.note)}</p>" if why.note else "",
+        f"<p>{_plain(note)}</p>" if note else "",
     )
 
 
-def classifier_html(classifier: "TopicClassifier") -> str:
-    try:
-        names, state = classifier.classes_, "fitted" if classifier.model.learned else "not fitted"
-        described = [classifier.describe(name, _WORDS) for name in names[:_ROWS]]
-    except InputError as error:
-        return _block("TopicClassifier", f"<p>{_plain(str(error))}</p>")
+def labels_html(
+    title: str, labels: Sequence[tuple[str, Sequence[str], Sequence[str]]], total: int
+) -> str:
+    """The first of so many labels, each as its name, its terms and its strongest words."""
     rows = [
-        [
-            f"<b>{_plain(label.label)}</b>",
-            *(_plain(", ".join(x)) for x in (label.terms, label.words)),
-        ]
-        for label in described
+        [f"<b>{_plain(name)}</b>", _plain(", ".join(terms)), _plain(", ".join(words))]
+        for name, terms, words in labels
     ]
-    table = _table(["label", "read as", "strongest words"], rows, len(names))
-    return _block(f"TopicClassifier, {state}", table)
+    return _block(title, _table(["label", "read as", "strongest words"], rows, total))
 
 
-def topic_model_html(model: "TopicModel") -> str:
-    if not hasattr(model, "topics_"):
-        return _block("TopicModel, not fitted")
-    topics = model.topics_
-    largest = max(1, *(topic.size for topic in topics))
+def topics_html(topics: Sequence[tuple[int, str, int, Sequence[str]]]) -> str:
+    """Each topic comes as its id, name, size and words."""
+    largest = max(1, *(size for _, _, size, _ in topics))
     rows = [
         [
-            str(topic.id),
-            f"<b>{_plain(topic.name)}</b>",
-            f'<span style="white-space: nowrap">{_bar(topic.size / largest)} {topic.size:,}</span>',
-            _plain(", ".join(topic.words)),
+            str(id_),
+            f"<b>{_plain(name)}</b>",
+            f'<span style="white-space: nowrap">{_bar(size / largest)} {size:,}</span>',
+            _plain(", ".join(words)),
         ]
-        for topic in topics[:_ROWS]
+        for id_, name, size, words in topics[:ROWS]
     ]
     return _block("TopicModel", _table(["id", "name", "texts", "words"], rows, len(topics)))
+
+
+def message_html(title: str, message: str = "") -> str:
+    return _block(title, f"<p>{_plain(message)}</p>" if message else "")
 
 
 def _plain(text: str) -> str:
@@ -72,17 +70,15 @@ def _plain(text: str) -> str:
     return escape(text).replace("$", "<span>$</span>").encode(errors="replace").decode()
 
 
-def _highlighted(segment: "Highlight", strongest: float) -> str:
-    strength = segment.contribution / strongest
+def _highlighted(text: str, contribution: float, strongest: float) -> str:
+    strength = contribution / strongest
     if abs(strength) < _FAINTEST:
-        return _plain(segment.text)
+        return _plain(text)
     style = f"background: rgba({_BLUE}, {0.05 + 0.42 * strength:.2f}); border-radius: 4px"
     if strength < 0:
         style = "background: none; text-decoration: underline dotted #d6504a 2px"
-    settings = (
-        f'title="{segment.contribution:+.3g}" style="color: inherit; padding: 0 2px; {style}"'
-    )
-    return f"<mark {settings}>{_plain(segment.text)}</mark>"
+    settings = f'title="{contribution:+.3g}" style="color: inherit; padding: 0 2px; {style}"'
+    return f"<mark {settings}>{_plain(text)}</mark>"
 
 
 def _bar(share: float) -> str:

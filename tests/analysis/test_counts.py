@@ -4,11 +4,10 @@ import numpy as np
 import polars as pl
 import pytest
 
-from whytopic import TopicClassifier, analysis
-from whytopic.analysis.correction import corrected
-from whytopic.analysis.counting import ID_LISTS, id_lists, selected_lists
-from whytopic.analysis.trends import Timeline
 from whytopic.errors import InputError
+from whytopic.results.correction import corrected_counts, with_checked
+from whytopic.results.table import Results
+from whytopic.results.trends import Timeline
 
 TWO = TopicClassifier(["space", "sport"], multi_label=True)
 TEN = TopicClassifier([f"label {number}" for number in range(10)], multi_label=True)
@@ -17,8 +16,7 @@ DAYS = pl.date_range(date(2025, 1, 1), date(2025, 12, 31), eager=True)
 
 
 def as_lists(marks):
-    order = np.argsort(~marks, axis=1, kind="stable")
-    return selected_lists(order, marks.sum(axis=1)).cast(ID_LISTS)
+    return [tuple(np.flatnonzero(row).tolist()) for row in marks]
 
 
 @pytest.mark.parametrize(
@@ -109,8 +107,8 @@ def test_one_period_or_one_group_shows_no_difference():
 )
 def test_a_period_is_partial_where_the_dates_stop_short(first, days, step, every, partial):
     dates = [first + timedelta(days=day) for day in range(0, days, step)]
-    ids = id_lists(TWO, [None] * len(dates))
-    assert Timeline.of(TWO, dates, ids, every, None).partial == partial
+    results = Results.of_topics(TWO.codebook, [None] * len(dates)).with_variables(time=dates)
+    assert Timeline.of(results, every, None).partial == partial
 
 
 def test_corrected_shares_cover_the_truth_where_the_counts_do_not():
@@ -118,8 +116,9 @@ def test_corrected_shares_cover_the_truth_where_the_counts_do_not():
     for _ in range(100):
         true = random.random((2000, 10)) < SHARES
         given = random.random((2000, 10)) < np.where(true, 0.7, 0.08)
-        checked = as_lists(true[:200]).extend_constant(None, 1800)
-        table = corrected(TEN, as_lists(given), checked, np.zeros(2000, bool)).sort("topic")
+        results = Results.of_topics(TEN.codebook, as_lists(given))
+        table = corrected_counts(with_checked(results, as_lists(true[:200]) + [None] * 1800))
+        table = table.sort("topic")
         share, estimate, low, high = table[:, 3:].to_numpy().T
         covered.append((low <= true.mean(axis=0) + 1e-9) & (true.mean(axis=0) <= high + 1e-9))
         errors.append([share - true.mean(axis=0), estimate - true.mean(axis=0)])

@@ -16,11 +16,13 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from whytopic import Knowledge, TopicClassifier, TopicModel, distributed, load
+from whytopic.coding import Coding
 from whytopic.distributed.table import ClusterTable
 from whytopic.distributed.workers import on_workers
 from whytopic.errors import InputError, WhytopicError, WhytopicWarning
 from whytopic.io.reading import open_table
 from whytopic.knowledge.home import locate
+from whytopic.results.totals import Totals
 
 pytestmark = pytest.mark.usefixtures("cluster", "small_shards")
 
@@ -121,12 +123,12 @@ def test_another_process_joins_by_address(cluster, classifier, folder, tmp_path)
 def test_a_killed_worker_loses_and_doubles_no_row(classifier, folder, tmp_path):
     table, victim = ClusterTable(open_table(folder)), tmp_path / "victim"
 
-    def answer(batch):
+    def answer(batch, first_row):
         # The first shard has three batches. Its worker stops after two, with its file begun.
         if 20 in batch["id"] and not victim.is_symlink():
             victim.symlink_to(str(os.getpid()))
             time.sleep(120)
-        return classifier.result_columns(table.texts(batch))
+        return Coding(classifier, table).answer(batch, first_row)
 
     def kill():
         deadline = time.monotonic() + 60
@@ -170,7 +172,7 @@ def test_each_worker_unpacks_the_model_once_and_never_opens_a_pack(news, tmp_pat
 
 
 def test_a_failure_leaves_no_output(folder, tmp_path):
-    def answer(batch):
+    def answer(batch, first_row):
         return {"topic": [1 / (700 - number) for number in batch["id"]]}
 
     with pytest.raises(WhytopicError, match=r"could not finish \(.*division by zero\)"):
@@ -183,7 +185,7 @@ def test_a_file_that_workers_cannot_read_is_named(folder, tmp_path):
     table = ClusterTable(open_table(copy))
     (copy / "year=2024" / "part-1.parquet").write_bytes(b"PAR1")
     with pytest.raises(InputError, match=r"part-1\.parquet is damaged"):
-        table.write(lambda batch: {"topic": batch["id"]}, tmp_path / "out")
+        table.write(lambda batch, _: ({"topic": batch["id"]}, Totals()), tmp_path / "out")
     assert list(tmp_path.iterdir()) == [copy]
 
 

@@ -255,6 +255,6 @@ def test_the_command_refuses_before_the_work(
 
 
 def test_the_sample_of_long_texts_is_bounded_and_the_counts_are_whole(news, monkeypatch):
-    monkeypatch.setattr("whytopic.report.predictions.SAMPLE_BYTES", 2000)
+    monkeypatch.setattr("whytopic.report.gathered.SAMPLE_BYTES", 2000)
     contents = Report(TopicClassifier(news.names), news.texts).contents
     assert contents["total"] == len(news.texts) > 2 * len(contents["texts"]) > 0

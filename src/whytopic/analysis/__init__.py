@@ -1,14 +1,18 @@
 """Ways to look at a fitted model and its answers. Tables are Polars data frames."""
 
 from whytopic.analysis.browsing import examples, overview, search
-from whytopic.analysis.correction import corrected_shares
-from whytopic.analysis.counting import counts, label_columns
-from whytopic.analysis.groups import by_group, group_differences
-from whytopic.analysis.label_view import as_topics
+from whytopic.analysis.counting import (
+    by_group,
+    counts,
+    group_differences,
+    label_columns,
+    over_time,
+    trending,
+)
+from whytopic.analysis.described import as_topics
 from whytopic.analysis.layout import text_map
-from whytopic.analysis.summary import save_tables, tables
+from whytopic.analysis.summary import corrected_shares, save_tables, tables
 from whytopic.analysis.tree import Branch, hierarchy
-from whytopic.analysis.trends import over_time, trending
 
 __all__ = [
     "Branch",

@@ -3,8 +3,7 @@
 import numpy as np
 import polars as pl
 
-from whytopic.analysis.counting import label_sets
-from whytopic.analysis.label_view import typical
+from whytopic.analysis.described import typical
 from whytopic.arrays import largest
 from whytopic.discover.estimator import TopicModel
 from whytopic.discover.topic_set import exemplars
@@ -23,8 +22,8 @@ def overview(model: TopicModel) -> pl.DataFrame:
         stability.
     """
     topics = model.findings.topics
-    sets = label_sets(model)
-    total = max(sum(topic.size for topic in topics) if sets is None else len(sets), 1)
+    given = model._results  # of a view from `as_topics`, whose texts may have several topics
+    total = max(sum(topic.size for topic in topics) if given is None else len(given), 1)
     return pl.DataFrame(
         {
             "topic": [topic.id for topic in topics],
@@ -54,9 +53,9 @@ def examples(
     Returns:
         Different texts, the most typical first.
     """
-    index, corpus = model.findings.index(topic), model.own_texts(texts)
-    if texts is None and (sets := label_sets(model)) is not None:
-        return typical(corpus, model.model.scorer.scores(corpus), sets, index, n)
+    index, corpus = model.findings.index(topic), model._own_texts(texts)
+    if texts is None and model._results is not None:
+        return typical(corpus, model.model.scorer.scores(corpus), model._results, index, n)
     members = np.flatnonzero(model.model.scorer.best(corpus) == index)
     corpus = [corpus[row] for row in members]
     return exemplars(corpus, model.model.scorer.scores(corpus), index, n)

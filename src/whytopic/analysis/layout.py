@@ -6,12 +6,15 @@ import polars as pl
 from whytopic.arrays import Array, unit_rows
 from whytopic.compiled import kernel
 from whytopic.discover.estimator import TopicModel
+from whytopic.discover.topic_set import TopicSet
+from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.corpus import Corpus
 from whytopic.learning.embedding import Embeddings
 from whytopic.learning.linalg import principal_components, product
 from whytopic.learning.propagation import knn_graph
 from whytopic.learning.vocabulary import Vocabulary
 from whytopic.parallel import repeatable_algebra
+from whytopic.scoring.model import DecisionRule
 from whytopic.text.corpus import Texts, sample_rows
 
 _NEIGHBOURS = 10
@@ -32,20 +35,28 @@ def text_map(model: TopicModel, texts: Texts | None = None, limit: int = 5000) -
     Returns:
         A row for each text: row, topic, and x and y from 0 to 1.
     """
-    corpus, tokenizer = model.own_texts(texts), model.model.scorer.tokenizer
+    return map_of(model.findings, model._own_knowledge(), model._own_texts(texts), limit)
+
+
+def map_of(
+    topic_set: TopicSet, knowledge: Knowledge, corpus: list[str], limit: int
+) -> pl.DataFrame:
+    scorer, tokenizer = topic_set.model.scorer, topic_set.model.scorer.tokenizer
     rows = np.array(sample_rows(len(corpus), limit, 0), int)
     drawn = [corpus[row] for row in rows]
     has_words = np.diff(tokenizer.matrix(drawn).indptr) > 0  # a corrected text may have none
-    rows = rows[has_words & (model.model.scorer.best(drawn) >= 0)]
+    rows = rows[has_words & (scorer.best(drawn) >= 0)]
     corpus = [corpus[row] for row in rows]
-    mixes, xy = model.transform(corpus).astype(np.float32), np.full((len(rows), 2), 0.5)
+    rule = DecisionRule(topic_set.model.calibrator, len(topic_set.topics))
+    mixes = np.concatenate(scorer.map(rule.proba, corpus)).astype(np.float32)
+    xy = np.full((len(rows), 2), 0.5)
     if len(rows) > 1:
-        vocabulary = Vocabulary.of(tokenizer, model.own_knowledge())
+        vocabulary = Vocabulary.of(tokenizer, knowledge)
         with repeatable_algebra():
             documents = Corpus.of(tokenizer.matrix(corpus), vocabulary, distinct=False)
             vectors = unit_rows(Embeddings(documents).reduced(_DIMENSIONS))
             xy = _layout(unit_rows(np.hstack([vectors, _TOPIC_WEIGHT * unit_rows(mixes)])))
-    topics = model.findings.ids[mixes.argmax(axis=1)]
+    topics = topic_set.ids[mixes.argmax(axis=1)]
     return pl.DataFrame({"row": rows, "topic": topics, "x": xy[:, 0], "y": xy[:, 1]})
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from whytopic.discover.estimator import TopicModel
 from whytopic.discover.representation.describe import GroupDescriber
-from whytopic.discover.topic import Topic
+from whytopic.discover.topic import Namer, Topic
 from whytopic.discover.topic_set import TopicSet
 from whytopic.discover.topic_similarity import ward_merges
+from whytopic.knowledge.lookup import Knowledge
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,9 +53,12 @@ def hierarchy(model: TopicModel) -> Branch:
     Returns:
         The root, which prints as a tree.
     """
-    topic_set, knowledge = model.findings, model.own_knowledge()
+    return tree_of(model.findings, model._own_knowledge(), model.namer)
+
+
+def tree_of(topic_set: TopicSet, knowledge: Knowledge, namer: Namer | None) -> Branch:
     steps, branches = ward_merges(topic_set, knowledge), _leaves(topic_set)
-    describe = GroupDescriber(topic_set, knowledge, model.namer).describe
+    describe = GroupDescriber(topic_set, knowledge, namer).describe
     for step, (left, right, _) in enumerate(steps, 1):
         group = sorted(left + right)
         children = sorted((branches.pop(left[0]), branches.pop(right[0])), key=lambda b: -b.size)
@@ -65,10 +69,11 @@ def hierarchy(model: TopicModel) -> Branch:
     return branches[0]
 
 
-def families(model: TopicModel, count: int) -> list[Branch]:
+def families(
+    topic_set: TopicSet, knowledge: Knowledge, namer: Namer | None, count: int
+) -> list[Branch]:
     """The `count` highest branches of the hierarchy, each with its topics directly under it."""
-    topic_set, knowledge = model.findings, model.own_knowledge()
-    leaves, describer = _leaves(topic_set), GroupDescriber(topic_set, knowledge, model.namer)
+    leaves, describer = _leaves(topic_set), GroupDescriber(topic_set, knowledge, namer)
     groups = {index: [index] for index in leaves}
     for left, right, _ in ward_merges(topic_set, knowledge)[: max(len(leaves) - count, 0)]:
         group = sorted(groups.pop(left[0]) + groups.pop(right[0]))

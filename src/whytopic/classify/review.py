@@ -1,20 +1,17 @@
 """Uncertainty sampling: the texts that a person should label next."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from whytopic.arrays import Array
+from whytopic.classify.classifier import Classifier
 from whytopic.classify.method import residual_topics
+from whytopic.results.ranks import named, ranked
 from whytopic.text.corpus import Texts, as_texts
-
-if TYPE_CHECKING:
-    from whytopic.classify.estimator import TopicClassifier
 
 _IN_DOUBT = 2  # log odds from the threshold; beyond it, a label gets no turn of its own
 
 
-def worth_checking(classifier: "TopicClassifier", texts: Texts, n: int) -> list[int]:
+def worth_checking(classifier: Classifier, texts: Texts, n: int) -> list[int]:
     """Choose the texts that a person should label next, by margin sampling.
 
     A close call is between a text's two best labels or, with `multi_label`, between a label's
@@ -39,8 +36,8 @@ def worth_checking(classifier: "TopicClassifier", texts: Texts, n: int) -> list[
         labels, _, margins = closest_calls(classifier, strings)
         has_a_turn = margins < _IN_DOUBT
     else:
-        ranked, scores = classifier.rank(strings, top=2)
-        labels, has_a_turn = ranked[:, 0], np.ones(len(strings), bool)
+        names, scores = ranked(classifier.codebook, classifier.decide(strings, 2), 2)
+        labels, has_a_turn = names[:, 0], np.ones(len(strings), bool)
         margins = np.abs(np.diff(np.nan_to_num(scores), axis=1))[:, 0]
         margins[np.isnan(scores).all(axis=1)] = np.inf
     first_rows = {text: row for row, text in reversed(list(enumerate(strings)))}
@@ -57,19 +54,19 @@ def worth_checking(classifier: "TopicClassifier", texts: Texts, n: int) -> list[
     return chosen
 
 
-def closest_calls(classifier: "TopicClassifier", texts: Texts) -> tuple[Array, Array, Array]:
+def closest_calls(classifier: Classifier, texts: Texts) -> tuple[Array, Array, Array]:
     """For each text of a multi-label classifier, the label that is nearest to its threshold.
 
     Gives its name, its probability, and the distance in log odds, which is infinite for a text
     with no usable word.
     """
-    proba = classifier.predict_proba(texts)
+    proba = np.concatenate(classifier._map(classifier._rule().proba, texts))
     threshold = 0.5 if classifier.min_score is None else classifier.min_score
     distances = np.abs(_log_odds(proba) - _log_odds(np.array(threshold)))
     distances[~proba.any(axis=1)] = np.inf
     distances[:, residual_topics(classifier.taxonomy)] = np.inf  # no threshold decides "Other"
     at = np.arange(len(proba)), distances.argmin(axis=1)
-    return classifier.classes_[at[1]], proba[at], distances[at]
+    return named(classifier.codebook, at[1]), proba[at], distances[at]
 
 
 def _log_odds(proba: Array) -> Array:

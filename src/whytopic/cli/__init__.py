@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from whytopic import __version__, sklearn_bases
+from whytopic import __version__
 from whytopic.cli import (
     classify,
     discover,
@@ -73,8 +73,6 @@ def main(arguments: list[str] | None = None) -> None:
     bytes(30_000_000)
     # The same for Polars, which should still give back what it no longer needs.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "oversize_threshold:0,muzzy_decay_ms:0")
-    if arguments is None and sys.argv[1:2] in (["classify"], ["explain"], ["describe"]):
-        sklearn_bases.use_stand_ins()
     note_once = cache(note)  # Python's own "once" forgets whenever a library changes a filter
     with stopping_cleanly(), warnings.catch_warnings(action="always", category=WhytopicWarning):
         warnings.showwarning = lambda message, *_, **__: note_once(Message("Warning: ", message))

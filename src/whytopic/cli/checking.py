@@ -14,8 +14,9 @@ from whytopic.errors import InputError
 from whytopic.io.options import ReadOptions
 
 if TYPE_CHECKING:
-    from whytopic import TopicClassifier
     from whytopic.io.table import Table
+    from whytopic.results.cells import Ids
+    from whytopic.results.codebook import Codebook
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,10 @@ class Checks(OptionGroup):
         Path | None, Option(help="The same, from a file that --spot-check wrote.")
     ] = None
 
-    def read(self, table: "Table", classifier: "TopicClassifier") -> dict[int, list[str]] | None:
+    def read(self, table: "Table", codebook: "Codebook") -> "dict[int, Ids] | None":
         """The true labels, by row of the table."""
-        from whytopic.classify.examples import answers_in
         from whytopic.io.reading import open_table
+        from whytopic.results.known import answers_in
 
         if not (self.checked or self.checked_from):
             return None
@@ -45,7 +46,7 @@ class Checks(OptionGroup):
                     f"{source.name} has no column {column!r}. Draw the rows with --spot-check: "
                     "those of --review are the doubtful ones, and would skew the shares."
                 )
-        answers = answers_in(source, column, list(classifier.classes_))
+        answers = answers_in(source, column, codebook)
         found = {row: labels for row, _, labels in answers}
         if not found:
             raise InputError(f"The column {column!r} of {source.name} is empty. Fill it in.")
@@ -56,7 +57,7 @@ class Checks(OptionGroup):
         return dict(_matched(found, source, table))
 
 
-def _refuse_gaps(found: dict[int, list[str]], source: "Table") -> None:
+def _refuse_gaps(found: dict[int, "Ids"], source: "Table") -> None:
     """Rows that were passed over, as right or as having no label, leave a skewed sample."""
     if skipped := set(range(max(found))) - set(found):
         raise InputError(
@@ -66,8 +67,8 @@ def _refuse_gaps(found: dict[int, list[str]], source: "Table") -> None:
 
 
 def _matched(
-    found: dict[int, list[str]], source: "Table", table: "Table"
-) -> Iterator[tuple[int, list[str]]]:
+    found: dict[int, "Ids"], source: "Table", table: "Table"
+) -> Iterator[tuple[int, "Ids"]]:
     """Give each checked row to one row of the table that has its text."""
     waiting = defaultdict(list)
     for row, text in enumerate(_plain_texts(source)):

@@ -12,21 +12,22 @@ import whytopic
 from whytopic.cli.checking import Checks
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note, showing_progress
-from whytopic.cli.examples import ANSWER, CHECKED, ExampleOptions, KnownLabels
+from whytopic.cli.examples import ANSWER, CHECKED, ExampleOptions, fit_with
 from whytopic.cli.files import InputOptions, OutputOptions
 from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
-from whytopic.cli.results import Results, with_languages
 from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, OptionGroup, refuse
 from whytopic.cli.summaries import Breakdowns, Tally, summary_line
 from whytopic.errors import InputError
 from whytopic.pretrained import SMALL_ENCODER
 
 if TYPE_CHECKING:
-    import polars as pl
-
-    from whytopic import TopicClassifier
+    from whytopic.classify.classifier import Classifier
+    from whytopic.cli.results import ResultWriter
+    from whytopic.coding import Coding
     from whytopic.io.table import Table
+    from whytopic.results.columns import Added
+    from whytopic.text.corpus import Texts
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,9 @@ def classify(
     model: ModelFile = None,
 ) -> None:
     """Sort texts under label names."""
-    from whytopic.classify.examples import with_examples
+    from whytopic.classify.classifier import Classifier
+    from whytopic.coding import Coding
+    from whytopic.results.columns import Columns
 
     few = {"review": detail.review, "spot_check": detail.spot_check}
     counted = breakdowns.wanted | vars(checks)
@@ -78,27 +81,34 @@ def classify(
     if not fit:
         refuse("--encoder teaches a fit. Leave out {flag} or --no-fit.", encoder=reading.encoder)
     _check(table, destination.output, few, examples, is_learning)
-    classifier = labelling.classifier(reading, model, is_email=table.is_email)
+    classifier = labelling.classifier(Classifier, reading, model, is_email=table.is_email)
     rows = unit.rows(table, destination, email=classifier.email)
     axes = unit.axes(rows, reporting.planned(rows, breakdowns, counts=any(counted.values())))
-    answers, checked = examples.read(table, classifier, rows), checks.read(rows, classifier)
+    known = examples.read(table, classifier.codebook, rows)
+    checked = checks.read(rows, classifier.codebook)
+    columns = Columns(
+        detail.top,
+        detail.why,
+        skip_reasons=breakdowns.skip_reasons,
+        language=destination.language_column,
+        indicators=breakdowns.label_columns,
+    )
+    coding = Coding(classifier, rows, columns, known, bool(model), axes, checked)
+    tally = Tally(coding, axes, breakdowns) if axes else None
     with cluster.writing_results(rows, destination, saves=reporting.is_wanted) as writer:
-        batches = None
         if is_learning:
-            classifier.fit(*with_examples(answers.by_text, table.texts(reading.sample(table))))
+            fit_with(known, classifier, table.texts(reading.sample(table)))
         if any(few.values()):
-            sample = reading.sample(rows)
-            texts = [None if text in answers.by_text else text for text in rows.texts(sample)]
-            batches = [sample[_rows_to_check(classifier, texts, detail, reading.seed)]]
-        answer = partial(_results, rows, classifier, answers, detail)
-        if destination.language_column:
-            answer = partial(with_languages, classifier, rows, answer)
-        writer.stream(classifier, breakdowns.with_label_columns(classifier, answer), batches)
-        if tally := axes and Tally(classifier, rows, axes, breakdowns, answers.of, checked):
+            _write_rows_to_check(writer, classifier, coding, detail, reading)
+            if tally:
+                tally.add_all()
+        else:
+            writer.stream(coding, tally.add if tally else None)
+        if tally:
             writer.sheets.update(tally.sheets())
         if destination.save:
             classifier.save(destination.save)
-    note(summary_line(classifier, writer.counts) + writer.why_skipped())
+    note(summary_line(classifier.codebook, writer.totals) + writer.why_skipped())
     if tally:
         tally.show(with_counts=True, stderr=destination.is_piped)
         reporting.write(tally)
@@ -119,38 +129,39 @@ def _check(
         raise InputError("--examples needs a fit. Leave out --no-fit and --model.")
 
 
-def _rows_to_check(
-    classifier: "TopicClassifier", texts: list[str | None], detail: Detail, seed: int
-) -> list[int]:
-    """A spot check's rows are in random order, so that any first part is a fair sample too."""
-    if detail.review:
-        return whytopic.worth_checking(classifier, texts, detail.review)
-    rows = [row for row, text in enumerate(texts) if text and text.strip()]
-    return random.Random(seed).sample(rows, min(detail.spot_check or 0, len(rows)))
-
-
-def _results(
-    table: "Table",
-    classifier: "TopicClassifier",
-    answers: "KnownLabels",
+def _write_rows_to_check(
+    writer: "ResultWriter",
+    classifier: "Classifier",
+    coding: "Coding",
     detail: Detail,
-    batch: "pl.DataFrame",
-) -> Results:
+    reading: ModelOptions,
+) -> None:
+    """A spot check's rows are in random order, so that any first part is a fair sample too."""
+    from whytopic.coding import Coding
+
+    table, sample = coding.table, reading.sample(coding.table)
+    texts = [None if text in coding.known.by_text else text for text in table.texts(sample)]
+    if detail.review:
+        rows = whytopic.worth_checking(classifier, texts, detail.review)
+    else:
+        rows = [row for row, text in enumerate(texts) if text and text.strip()]
+        rows = random.Random(reading.seed).sample(rows, min(detail.spot_check or 0, len(rows)))
+    columns = replace(coding.columns, extra=partial(_to_fill_in, classifier, detail))
+    writer.stream(Coding(classifier, table, columns, remembers=False), batches=[sample[rows]])
+
+
+def _to_fill_in(classifier: "Classifier", detail: Detail, texts: "Texts") -> "Added":
     import polars as pl
 
-    texts = table.text_series(batch)
-    known = answers.of(batch, texts)
-    results = classifier.result_columns(texts, top=detail.top, why=detail.why, known=known)
-    if detail.review and classifier.multi_label:
-        from whytopic.classify.review import closest_calls
+    from whytopic.classify.review import closest_calls
 
-        labels, proba, _ = closest_calls(classifier, texts)
-        results["in_doubt"] = pl.Series(labels.tolist(), dtype=pl.String)
-        results["in_doubt_score"] = pl.Series(proba.round(4))
-    if detail.review or detail.spot_check:
-        blank = pl.Series([None] * len(texts), dtype=pl.String)
-        results[ANSWER if detail.review else CHECKED] = blank
-    return results
+    columns, cells = {}, pl.Series(texts)
+    if detail.review and classifier.multi_label:
+        labels, proba, _ = closest_calls(classifier, cells)
+        columns["in_doubt"] = pl.Series(labels.tolist(), dtype=pl.String)
+        columns["in_doubt_score"] = pl.Series(proba.round(4))
+    blank = pl.Series(dtype=pl.String).clear(len(cells))
+    return columns | {ANSWER if detail.review else CHECKED: blank}
 
 
 def bootstrap(
@@ -166,7 +177,7 @@ def bootstrap(
 
     table, encoder = source.open(), reading.encoder or SMALL_ENCODER
     classifier = labelling.classifier(
-        replace(reading, encoder=None), model, is_email=table.is_email
+        whytopic.TopicClassifier, replace(reading, encoder=None), model, is_email=table.is_email
     )
     with showing_progress():
         texts = table.texts(reading.sample(table))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -11,16 +10,17 @@ from typer import Option
 
 from whytopic.cli.console import showing_progress
 from whytopic.cli.files import InputOptions, OutputOptions
-from whytopic.cli.results import Results, ResultWriter, note_written, writing_results
+from whytopic.cli.results import ResultWriter, note_written, writing_results
 from whytopic.cli.settings import OptionGroup, refuse
 from whytopic.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
 
+    from whytopic.coding import Coding
     from whytopic.distributed.table import ClusterTable
-    from whytopic.estimator import TableEstimator
     from whytopic.io.table import Table
+    from whytopic.results.table import Results
 
 
 @dataclass(frozen=True)
@@ -69,18 +69,13 @@ class _ClusterWriter(ResultWriter):
 
     def stream(
         self,
-        model: "TableEstimator",
-        answer: "Callable[[pl.DataFrame], Results]",
+        coding: "Coding",
+        keep: "Callable[[pl.DataFrame, Results], None] | None" = None,
         batches: "Iterable[pl.DataFrame] | None" = None,
     ) -> None:
-        """`answer` runs on the workers, so only what it returns has any effect."""
-        from whytopic.skipping import count_skipped, languages_of
-
-        if batches is not None:
-            raise NotImplementedError("A cluster writes every row.")
-        self._languages = languages_of(model)
-        skips = partial(count_skipped, model, self.table), self._add_skipped
-        self.counts, self.names = self._cluster.write(answer, self._folder, *skips)
+        assert keep is None and batches is None  # `Cluster.refuse` has seen to that
+        self._languages = coding.model._pack_languages
+        self.names = self._cluster.write(coding.answer, self._folder, self._add).columns
 
 
 @contextmanager
@@ -90,7 +85,7 @@ def _writing_on(address: str, table: "ClusterTable", folder: Path) -> Iterator[R
     writer = _ClusterWriter(table, folder)
     with writer.noting_languages(), showing_progress(), connect(address):
         yield writer
-    note_written(writer.counts.total(), folder, writer.names)
+    note_written(writer.totals.rows, folder, writer.names)
 
 
 def _folder(destination: OutputOptions) -> Path:

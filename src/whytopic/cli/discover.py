@@ -1,7 +1,6 @@
 """`whytopic discover`."""
 
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +11,6 @@ from whytopic.cli.console import note
 from whytopic.cli.files import InputOptions, OutputOptions
 from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
-from whytopic.cli.results import Results, with_languages
 from whytopic.cli.settings import ModelFile, ModelOptions
 from whytopic.cli.summaries import Breakdowns, Tally
 from whytopic.cli.topic_options import Edits, TopicOptions
@@ -20,8 +18,6 @@ from whytopic.cli.topic_views import Views
 from whytopic.errors import InputError
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from whytopic import TopicModel
 
 
@@ -42,7 +38,9 @@ def discover(
     ] = None,
 ) -> None:
     """Find and name the topics of a corpus."""
+    from whytopic.coding import Coding
     from whytopic.estimator import fit_quietly
+    from whytopic.results.columns import Columns
 
     if edits.update and not model:
         raise InputError("--update adds the texts to a saved model. Give it with --model.")
@@ -62,16 +60,16 @@ def discover(
             fit_quietly(found, sample)
         found = edits.apply(found, sample)
         earlier = _earlier_sizes(found) if edits.update else Counter()
-
-        def answer(batch: "pl.DataFrame") -> Results:
-            return found.result_columns(rows.text_series(batch))
-
-        in_full = breakdowns.with_label_columns(found, answer)
-        if destination.language_column:
-            in_full = partial(with_languages, found, rows, in_full)
-        writer.stream(found, in_full)
-        found.recount(earlier + writer.counts, sample)
-        if tally := axes and Tally(found, rows, axes, breakdowns):
+        columns = Columns(
+            skip_reasons=breakdowns.skip_reasons,
+            language=destination.language_column,
+            indicators=breakdowns.label_columns,
+        )
+        coding = Coding(found, rows, columns, axes=axes)
+        tally = Tally(coding, axes, breakdowns) if axes else None
+        writer.stream(coding, tally.add if tally else None)
+        found._recount(earlier + writer.totals.topics, sample)
+        if tally:
             writer.sheets.update(tally.sheets())
         if destination.save:
             found.save(destination.save)
@@ -81,8 +79,8 @@ def discover(
     if tally:
         tally.show(with_counts=False, stderr=destination.is_piped)
         reporting.write(tally)
-    if writer.counts[-1]:
-        note(f"{writer.counts[-1]:,} texts get no topic, and the id -1{writer.why_skipped()}.")
+    if count := writer.totals.without_topic:
+        note(f"{count:,} texts get no topic, and the id -1{writer.why_skipped()}.")
 
 
 def _earlier_sizes(found: "TopicModel") -> Counter[int]:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+import whytopic
 from whytopic.cli.console import AsJson, note, printable, showing_progress
-from whytopic.cli.examples import ExampleOptions
+from whytopic.cli.examples import ExampleOptions, fit_with
 from whytopic.cli.files import InputOptions
 from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, OptionGroup, refuse
 from whytopic.cli.topic_options import TopicOptions
@@ -91,7 +92,9 @@ def evaluate(
                 _refuse("with --no-fit or --model", **vars(examples))
             table, entailment = source.open(), entailing.load()
             table.column(gold)
-            classifier = labelling.classifier(reading, model, is_email=table.is_email)
+            classifier = labelling.classifier(
+                whytopic.TopicClassifier, reading, model, is_email=table.is_email
+            )
             is_learning, compare = fit and not model, baselines or entailing.entailment
             reports = _of_classifier(
                 table, gold, classifier, examples if is_learning else None, compare, entailment
@@ -139,7 +142,6 @@ def _of_classifier(
     entailment: "Entailment | None",
 ) -> Reports:
     """Fit as `classify` does, and evaluate. Only texts with a gold label are held in memory."""
-    from whytopic.classify.examples import with_examples
     from whytopic.evaluate import compare_classifiers, evaluate_classifier
     from whytopic.evaluate.classification import EvaluationSet
     from whytopic.learning.settings import SAMPLE_SIZE
@@ -152,9 +154,7 @@ def _of_classifier(
     if examples:
         EvaluationSet.of(classifier, texts, truths)  # a mismatch stops us before the fit
         sample = table.sample(SAMPLE_SIZE, classifier.random_state)
-        classifier.fit(
-            *with_examples(examples.read(table, classifier).by_text, table.texts(sample))
-        )
+        fit_with(examples.read(table, classifier.codebook), classifier, table.texts(sample))
     reports: Reports = {"report": evaluate_classifier(classifier, texts, truths)}
     if compare:
         reports["baselines"] = compare_classifiers(classifier, texts, truths, entailment=entailment)

@@ -1,9 +1,7 @@
 """Labelled examples, from the input itself or from a file that `--review` wrote."""
 
 import warnings
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import compress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,40 +12,14 @@ from whytopic.errors import InputError
 from whytopic.io.options import ReadOptions
 
 if TYPE_CHECKING:
-    import polars as pl
-
-    from whytopic import TopicClassifier
+    from whytopic.classify.classifier import Classifier
     from whytopic.io.table import Table
+    from whytopic.results.codebook import Codebook
+    from whytopic.results.known import KnownAnswers
 
 
 ANSWER = "answer"  # the column that --review leaves empty
 CHECKED = "checked"  # and the one that --spot-check does
-
-
-@dataclass
-class KnownLabels:
-    """A user's answers by text, and the input's own column of them, if that is where they are."""
-
-    table: "Table"
-    names: list[str]
-    column: str | None = None
-    by_text: dict[str | None, list[str]] = field(default_factory=dict)
-
-    def of(
-        self, batch: "pl.DataFrame", texts: Iterable[str | None]
-    ) -> Iterator[tuple[int, list[str]]]:
-        """The rows that have an answer. A row's own cell wins over another row with its text."""
-        from whytopic.classify.examples import known_labels
-
-        cells = self.table.strings(batch, self.column) if self.column else None
-        rows, answers = known_labels(cells, self.names, len(batch))
-        own = dict(zip(rows.tolist(), answers, strict=True))
-        if own or self.by_text:
-            for row, text in enumerate(texts):
-                if row in own:
-                    yield row, list(compress(self.names, own[row]))
-                elif text in self.by_text:
-                    yield row, self.by_text[text]
 
 
 @dataclass(frozen=True)
@@ -65,18 +37,16 @@ class ExampleOptions(OptionGroup):
     ] = None
 
     def read(
-        self, table: "Table", classifier: "TopicClassifier", rows: "Table | None" = None
-    ) -> KnownLabels:
+        self, table: "Table", codebook: "Codebook", rows: "Table | None" = None
+    ) -> "KnownAnswers":
         """The answers for the table's own rows, or for `rows` that are made of its passages.
 
         Where two files answer the same text, the later one wins.
         """
-        from whytopic.classify.examples import answers_in
         from whytopic.io.reading import open_table
+        from whytopic.results.known import KnownAnswers, answers_in
 
-        rows = rows or table
-        own_column = self.examples if rows is table and not self.examples_from else None
-        answers = KnownLabels(rows, list(classifier.classes_), own_column)
+        rows, answers = rows or table, KnownAnswers()
         if not (self.examples or self.examples_from):
             return answers
         column = self.examples or added_column(ANSWER, table)
@@ -86,15 +56,25 @@ class ExampleOptions(OptionGroup):
                 raise InputError(
                     f"The column {column!r} of {source.name} is empty. Fill in some labels."
                 )
-            for row, text, labels in answers_in(source, column, answers.names):
-                if len(labels) > 1 and not classifier.multi_label:
+            answered = list(answers_in(source, column, codebook))
+            for row, _, labels in answered:
+                if len(labels) > 1 and not codebook.multi_label:
                     raise InputError(
                         f"Row {row + 1} below the header of {source.name} has several labels. "
                         "Give it one, or add --multi-label."
                     )
-                answers.by_text[text] = labels
-        answers.by_text.pop(None, None)
+            answers.learn(answered, codebook)
+            if source is rows:
+                answers.keep_rows(answered)
         return answers
+
+
+def fit_with(known: "KnownAnswers", classifier: "Classifier", texts: list[str | None]) -> None:
+    from whytopic.classify.examples import with_examples
+
+    names = classifier.topic_names
+    answers = {text: [names[id_] for id_ in x.topics] for text, x in known.by_text.items()}
+    classifier.fit(*with_examples(answers, texts))
 
 
 def refuse_to_replace_answers(path: Path, table: "Table") -> None:

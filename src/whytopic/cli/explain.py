@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
@@ -27,6 +28,7 @@ def explain(
     as_json: AsJson = False,
 ) -> None:
     """Say why a text gets its topic."""
+    from whytopic.classify.classifier import Classifier
     from whytopic.io.files import decode
     from whytopic.io.models import read_about
 
@@ -39,9 +41,11 @@ def explain(
             reading.saved(model, whytopic.TopicModel).explain(text, topic, against=rival)
         ]
     else:
-        classifier = labelling.classifier(reading, model)
-        given = classifier.predict([text])[0] if classifier.multi_label and not label else []
-        names = [name for name in given if name != against] or [label]
+        classifier = labelling.classifier(Classifier, reading, model)
+        is_open = classifier.multi_label and not label
+        ids = classifier.decide([text]).selected()[0] if is_open else []
+        given = [classifier.topic_names[id_] for id_ in ids]
+        names: Sequence[str | None] = [name for name in given if name != against] or [label]
         explanations = [classifier.explain(text, name, against=against) for name in names]
     for why in explanations:
         print(json.dumps(why.to_dict()) if as_json else printable(str(why)))
@@ -57,11 +61,13 @@ def describe(
     as_json: AsJson = False,
 ) -> None:
     """Show what labels were taken to mean."""
+    from whytopic.classify.classifier import Classifier
+
     refuse("{flag} teaches a fit, and this command makes none.", encoder=reading.encoder)
     if names and not (model or labelling.given()):
         labelling, names = replace(labelling, labels=names), None
-    classifier = labelling.classifier(reading, model)
-    for name in names or classifier.classes_:
+    classifier = labelling.classifier(Classifier, reading, model)
+    for name in names or classifier.topic_names.values():
         description = classifier.describe(name)
         print(json.dumps(asdict(description)) if as_json else printable(str(description)))
 

@@ -12,7 +12,7 @@ from whytopic.errors import InputError
 
 if TYPE_CHECKING:
     from whytopic.io.table import Table
-    from whytopic.report.axes import Axes
+    from whytopic.results.axes import Axes
 
 _POSITION = "row", "passage", "start", "end"
 

@@ -14,7 +14,7 @@ from whytopic.io.atomic import check_writable
 
 if TYPE_CHECKING:
     from whytopic.io.table import Table
-    from whytopic.report.axes import Axes
+    from whytopic.results.axes import Axes
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class ReportFlags(OptionGroup):
             check_writable(self.charts / "sizes.png" if is_there else self.charts)
         if not (self.is_wanted or counts or any(columns.wanted.values())):
             return None
-        from whytopic.report.axes import Axes
+        from whytopic.results.axes import Axes
 
         dates = columns.every, columns.day_first
         axes = Axes(columns.time_column, columns.group_column, *dates, self.id_column).checked(
@@ -73,13 +73,13 @@ class ReportFlags(OptionGroup):
         from whytopic.report.contents import ReportOptions
         from whytopic.report.report import Report
 
-        table, axes = tally.table, tally.axes
+        table, axes = tally.coding.table, tally.axes
         show_texts = bool(self.report) and not self.no_texts
         options = ReportOptions(
             f"Topics in {Path(table.name).name}", show_texts, mask=not self.no_mask
         )
         with showing_progress():
-            report = Report.of(tally.predictions, axes, options)
+            report = Report.of(tally.gathered, axes, options)
         if self.report:
             report.save(self.report)
         if self.charts:

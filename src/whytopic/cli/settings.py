@@ -15,10 +15,15 @@ from whytopic.errors import InputError
 if TYPE_CHECKING:
     import polars as pl
 
-    from whytopic import Knowledge, Label, TopicClassifier
+    from whytopic import Knowledge, Label
+    from whytopic.classify.classifier import Classifier
     from whytopic.io.table import Table
+    from whytopic.predictor import Predictor
 
-E = TypeVar("E")
+E = TypeVar("E", bound="Predictor")
+C = TypeVar("C", bound="Classifier")
+
+_COMMANDS = {"TopicClassifier": "classify", "TopicModel": "discover"}
 
 Fit = Annotated[bool, Option(help="Learn from the file's own texts first.")]
 ModelFile = Annotated[Path | None, Option("--model", help="Use a saved model as it is.")]
@@ -125,13 +130,13 @@ class ModelOptions(PackOptions):
 
     def saved(self, path: Path, kind: type[E]) -> E:
         """A saved model, which must be of the kind that the command needs."""
+        from whytopic.io.models import read_about
+        from whytopic.predictor import restored
+
         refuse_with_model(self, "ignore", "email", "method", "encoder")
-        estimator = whytopic.load(path, knowledge=self.load(path))
-        if not isinstance(estimator, kind):
-            found = type(estimator).__name__
-            command = "classify" if found == "TopicClassifier" else "discover"
-            raise InputError(f"{path} is a {found}. Use it with `whytopic {command}`.")
-        return estimator
+        if (found := read_about(path).get("kind")) in _COMMANDS and found != kind._KIND:
+            raise InputError(f"{path} is a {found}. Use it with `whytopic {_COMMANDS[found]}`.")
+        return restored(path, [kind], self.load(path))
 
 
 @dataclass(frozen=True)
@@ -160,11 +165,12 @@ class LabelOptions(OptionGroup):
         return labels + (whytopic.read_labels(self.labels_file) if self.labels_file else [])
 
     def classifier(
-        self, reading: ModelOptions, model: Path | None = None, *, is_email: bool = False
-    ) -> "TopicClassifier":
+        self, kind: type[C], reading: ModelOptions, model: Path | None, *, is_email: bool = False
+    ) -> C:
+        """A `TopicClassifier`, or the `Classifier` beneath it, which is quicker to import."""
         if model:
             self.refuse_with_model()
-            classifier = reading.saved(model, whytopic.TopicClassifier)
+            classifier = reading.saved(model, kind)
             if self.min_score is not None:
                 classifier.min_score = self.min_score
             return classifier
@@ -172,7 +178,7 @@ class LabelOptions(OptionGroup):
             raise InputError(
                 'Give the labels, as in --labels "sport,politics", or a saved --model.'
             )
-        return whytopic.TopicClassifier(
+        return kind(
             labels,
             allow_other=self.allow_other,
             multi_label=self.multi_label,

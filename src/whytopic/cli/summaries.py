@@ -1,25 +1,23 @@
 """The counts that the commands give of a whole file: in all, over time and by group."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from whytopic.cli.results import Results
+from whytopic import progress
 from whytopic.cli.settings import OptionGroup
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from whytopic import TopicClassifier
-    from whytopic.analysis.summary import Summary
-    from whytopic.io.table import Table
-    from whytopic.loading import Estimator
-    from whytopic.report.axes import Axes
-    from whytopic.report.predictions import Answer, Known
+    from whytopic.coding import Coding
+    from whytopic.results.axes import Axes
+    from whytopic.results.codebook import Codebook
+    from whytopic.results.summary import Summary
+    from whytopic.results.table import Results
+    from whytopic.results.totals import Totals
 
 _LABELS_SUMMARISED = 40
 
@@ -43,6 +41,9 @@ class Breakdowns(OptionGroup):
     label_columns: Annotated[
         bool, Option("--label-columns", help="Add a column of 0 and 1 for each label or topic.")
     ] = False
+    skip_reasons: Annotated[
+        bool, Option("--skip-reasons", help="Add a column that says why a row was not read.")
+    ] = False
     tables: Annotated[
         bool,
         Option(
@@ -57,47 +58,34 @@ class Breakdowns(OptionGroup):
         """The options that need every row's answer in one place."""
         return {name: getattr(self, name) for name in ("time_column", "group_column", "tables")}
 
-    def with_label_columns(
-        self, model: "Estimator", answer: "Callable[[pl.DataFrame], Results]"
-    ) -> "Callable[[pl.DataFrame], Results]":
-        """`answer`, followed by the 0/1 columns if they are wanted."""
 
-        def widened(batch: "pl.DataFrame") -> Results:
-            from whytopic.analysis.counting import with_indicators
-
-            results = answer(batch)
-            return with_indicators(model, results, results["topic"])
-
-        return widened if self.label_columns else answer
-
-
-@dataclass
 class Tally:
-    """A second pass over the file, for its report and its tables."""
+    """Every row's results, for a file's report and its tables."""
 
-    model: "Estimator"
-    table: "Table"
-    axes: "Axes"
-    breakdowns: Breakdowns
-    known: "Known | None" = None
-    checked: "Mapping[int, Answer] | None" = None
+    def __init__(self, coding: "Coding", axes: "Axes", breakdowns: Breakdowns) -> None:
+        from whytopic.report.gathered import Gathered
 
-    def __post_init__(self) -> None:
-        from whytopic.report.predictions import Predictions
+        self.coding, self.axes, self.breakdowns = coding, axes, breakdowns
+        self.gathered = Gathered(coding.model, coding.table.file_rows)
 
-        self.predictions: Predictions = Predictions.of(
-            self.model, self.table, self.axes, self.known, self.checked
-        )
+    def add(self, batch: "pl.DataFrame", results: "Results") -> None:
+        self.gathered.add_batch(self.coding, batch, results)
+
+    def add_all(self) -> None:
+        """Go through the file, for a run that writes only some of its rows."""
+        for batch, results in self.coding.batches():
+            progress.report("Counting the texts", self.gathered.total, self.coding.table.count())
+            self.add(batch, results)
 
     @cached_property
     def summary(self) -> "Summary":
         """It leaves out the columns that only the report has detected."""
-        from whytopic.analysis.summary import Summary
+        from whytopic.results.summary import Summary
 
         named = {"time": self.breakdowns.time_column, "group": self.breakdowns.group_column}
-        unasked = (role for role, column in named.items() if not column)
-        rows = self.predictions.rows().drop(unasked, strict=False)
-        return Summary.of(self.model, rows, self.axes.every, self.axes.day_first)
+        unasked, results = (x for x, column in named.items() if not column), self.gathered.results
+        results = replace(results, variables=results.variables.drop(unasked, strict=False))
+        return Summary.of(results, self.axes.every, self.axes.day_first)
 
     def sheets(self) -> "dict[str, pl.DataFrame]":
         return self.summary.tables() if self.breakdowns.tables else {}
@@ -105,24 +93,18 @@ class Tally:
     def show(self, *, with_counts: bool, stderr: bool) -> None:
         from whytopic.cli.summary_views import show_breakdowns, show_counts
 
-        if any(self.breakdowns.wanted.values()) or self.checked:
+        if any(self.breakdowns.wanted.values()) or self.coding.checked:
             if with_counts:
                 show_counts(self.summary, stderr=stderr)
             show_breakdowns(self.summary, stderr=stderr)
 
 
-def summary_line(classifier: "TopicClassifier", answers: Counter[str | None]) -> str:
-    """Each label's texts, from the counts of the cells that were written."""
-    sizes = Counter({answer: count for answer, count in answers.items() if answer is not None})
-    if classifier.multi_label:
-        from whytopic.analysis.counting import id_lists
-
-        cells, sizes, names = list(sizes), Counter(), classifier.topic_names
-        for cell, ids in zip(cells, id_lists(classifier, cells).to_list(), strict=True):
-            sizes.update({names[id_]: answers[cell] for id_ in ids})
-    parts = [f"{name}: {count:,}" for name, count in sizes.most_common(_LABELS_SUMMARISED)]
+def summary_line(codebook: "Codebook", totals: "Totals") -> str:
+    """How many texts each label has."""
+    sizes = [(id_, size) for id_, size in totals.topics.most_common() if id_ in codebook.names]
+    parts = [f"{codebook.names[id_]}: {size:,}" for id_, size in sizes[:_LABELS_SUMMARISED]]
     if len(sizes) > len(parts):
         parts.append("…")
-    if answers[None]:
-        parts.append(f"no label: {answers[None]:,}")
+    if totals.without_topic:
+        parts.append(f"no label: {totals.without_topic:,}")
     return ", ".join(parts)

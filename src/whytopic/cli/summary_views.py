@@ -5,17 +5,17 @@ import sys
 import numpy as np
 import polars as pl
 
-from whytopic.analysis.counting import Crosstab
-from whytopic.analysis.groups import notable_differences
-from whytopic.analysis.summary import NO_GROUP, Summary
 from whytopic.cli.console import print_table
+from whytopic.results.counts import Crosstab
+from whytopic.results.groups import notable_differences
+from whytopic.results.summary import NO_GROUP, Summary
 
 _TOPICS_A_ROW = 5
 _MOST_FINDINGS = 15
 
 
 def show_counts(summary: Summary, *, stderr: bool) -> None:
-    columns, rows = [summary.model.noun, "texts", "share"], []
+    columns, rows = [summary.codebook.noun, "texts", "share"], []
     for name, count, share, *corrected in summary.counts_with_totals().drop("topic").rows():
         rows.append([name, f"{count:,}", f"{share:.1%}"])
         if corrected and corrected[0] is not None:
@@ -27,7 +27,7 @@ def show_counts(summary: Summary, *, stderr: bool) -> None:
 
 
 def show_breakdowns(summary: Summary, *, stderr: bool) -> None:
-    noun = summary.model.noun
+    noun = summary.codebook.noun
     if timeline := summary.timeline:
         _show_leaders(timeline.table, timeline.marked_names(), noun, stderr)
         if timeline.undated:

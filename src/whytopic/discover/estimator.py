@@ -1,15 +1,13 @@
 """`TopicModel`: topic discovery."""
 
-import numbers
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn.base import ClusterMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
 
 from whytopic import notebook
 from whytopic.arrays import Array
@@ -17,40 +15,22 @@ from whytopic.classify.estimator import TopicClassifier
 from whytopic.classify.labels import Label, Labels, as_labels
 from whytopic.discover import editing
 from whytopic.discover.clustering.method import Neighbourly
-from whytopic.discover.cstm.method import CSTM
-from whytopic.discover.method import DiscoveryMethod, DiscoveryTask, IncrementalMethod
-from whytopic.discover.topic import Level, Namer, Topic
-from whytopic.discover.topic_set import TopicSet
-from whytopic.errors import InputError, WhytopicWarning
-from whytopic.estimator import UNUSABLE, TableEstimator, one_text
-from whytopic.explanation.explainer import Explainer
+from whytopic.discover.editable import METHODS, EditableTopics, whole_number
+from whytopic.discover.method import DiscoveryMethod, DiscoveryTask
+from whytopic.discover.topic import Level, Namer
+from whytopic.errors import InputError, Option, WhytopicWarning
+from whytopic.estimator import UNUSABLE
 from whytopic.explanation.explanation import Explanation
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
 from whytopic.learning.sampling import fit_sample
 from whytopic.learning.teacher import EncoderLike, Teacher
 from whytopic.parallel import repeatable_algebra
-from whytopic.scoring.model import Model
-from whytopic.text.corpus import Texts, as_list, as_texts
-
-if TYPE_CHECKING:
-    import polars as pl
-
-METHODS: dict[str, type[DiscoveryMethod]] = {"neighbourly": Neighbourly, "cstm": CSTM}
+from whytopic.reader import one_text
+from whytopic.results.ranks import Assignment
+from whytopic.text.corpus import Texts
 
 
-class Assignment(NamedTuple):
-    """Each text's topic.
-
-    Attributes:
-        topics: Ids, of shape (n_texts,); -1 where a text has no usable word.
-        scores: Their probabilities, of the same shape; NaN with the id -1.
-    """
-
-    topics: Array
-    scores: Array
-
-
-class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignore[misc]
+class TopicModel(ClusterMixin, TransformerMixin, EditableTopics):  # type: ignore[misc]
     """Find and name the topics of a corpus. `whytopic.analysis` has more ways to look at them.
 
     Methods take a topic by its id or its name.
@@ -79,10 +59,6 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         (5, (60,))
     """
 
-    noun = "topic"
-    _METHODS: ClassVar = METHODS
-    _STORED_KEYS: ClassVar = {"term_counts_": "tally_"}
-
     def __init__(
         self,
         n_topics: int | Literal["auto"] = "auto",
@@ -108,34 +84,12 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         self.email = email
         self.random_state = random_state
 
-    @property
-    def model(self) -> Model:
-        """The fitted table."""
-        check_is_fitted(self)
-        return self.model_
-
-    @property
-    def findings(self) -> TopicSet:
-        """The table, the topics and their term counts, for edits and analyses."""
-        return TopicSet(self.model, self.topics_, self.term_counts_, self.next_id_)
-
-    @property
-    def topic_names(self) -> dict[int, str]:
-        """Each topic's name by its id, in order of id."""
-        return {topic.id: topic.name for topic in self.findings.topics}
-
-    @property
-    def explainer(self) -> Explainer:
-        """What `explain` uses. It numbers the topics by their places in `topics_`."""
-        names = list(self.topic_names.values())
-        return Explainer(self.model, names, self._knowledge_if_here(), self.term_counts_)
-
     def fit(self, X: Texts, y: object = None, *, embeddings: Any = None) -> Self:
         """Find and name the topics of a corpus.
 
         Args:
             X: The texts, of shape (n_texts,).
-            y: Not used.
+            y: A matrix of floats is taken for `embeddings`, as in BERTopic. Labels are not used.
             embeddings: A teacher's vectors for the texts, of shape (n_texts, n_dimensions).
 
         Returns:
@@ -146,7 +100,8 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         """
         task = self._task(Knowledge.load(self.knowledge))
         texts = self._texts(X, task.tokenizer)
-        task = task._replace(teacher=Teacher.of(self.encoder, embeddings, texts))
+        embeddings = _embeddings_in(y, embeddings)
+        task = task._replace(teacher=self._new_teacher(embeddings, texts))
         # CSTM, as published, and vectors made elsewhere are for whole texts.
         is_whole = embeddings is not None or not isinstance(
             self._method(METHODS, "find"), Neighbourly
@@ -159,14 +114,28 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
             _warn(f"{unusable:,} of {len(texts):,} texts {UNUSABLE}, and get the id -1.")
         return self
 
-    def partial_fit(self, X: Texts, y: object = None) -> Self:
+    def fit_predict(self, X: Texts, y: object = None, *, embeddings: Any = None) -> Array:
+        """Fit, and give each text's topic.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+            y: As for `fit`.
+            embeddings: As for `fit`.
+
+        Returns:
+            `labels_`.
+        """
+        return self.fit(X, y, embeddings=embeddings).labels_
+
+    def partial_fit(self, X: Texts, y: object = None, *, embeddings: Any = None) -> Self:
         """Learn from more texts. Topics keep their ids and names, and their sizes grow.
 
         A new subject becomes a new topic, unless there are `n_topics` already.
 
         Args:
             X: The next batch of texts, of shape (n_texts,).
-            y: Not used.
+            y: As for `fit`.
+            embeddings: As for `fit`.
 
         Returns:
             This model, whose `labels_` are those of the batch.
@@ -175,9 +144,10 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
             InputError: The method cannot learn more, or the model's pack is not installed.
         """
         if not hasattr(self, "model_"):
-            return self.fit(X)
-        method, task = self._incremental(self._wanted())
-        texts = self._texts(X, task.tokenizer, fitting=False)
+            return self.fit(X, y, embeddings=embeddings)
+        texts = self._texts(X, self.model.scorer.tokenizer, fitting=False)
+        teacher = self._new_teacher(_embeddings_in(y, embeddings), texts)
+        method, task = self._incremental(self._wanted(), teacher)
         with repeatable_algebra():
             return self._keep(*editing.update(self.findings, texts, method, task), texts)
 
@@ -258,87 +228,6 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         why, index = self.explainer.explain(one_text(text), ours, terms, theirs)
         return why if index is None else replace(why, topic=topic_set.topics[index].id)
 
-    def topic(self, topic: int | str) -> Topic:
-        """Look up a topic.
-
-        Args:
-            topic: Its id or name.
-
-        Returns:
-            The item of `topics_`.
-
-        Raises:
-            InputError: There is no such topic.
-        """
-        return self.findings.topics[self.findings.index(topic)]
-
-    def rename(self, topic: int | str, name: str) -> Self:
-        """Give a topic a name that outlasts every edit.
-
-        Args:
-            topic: Its id or name.
-            name: The new name.
-
-        Returns:
-            This model.
-
-        Raises:
-            InputError: Another topic has that name.
-        """
-        index, knowledge = self.findings.index(topic), self._knowledge_if_here()
-        return self._keep(editing.rename(self.findings, index, name, knowledge))
-
-    def merge(self, topics: Iterable[int | str]) -> Self:
-        """Make one topic of several, under the id of the first. No other text moves.
-
-        Args:
-            topics: The ids or names of two or more topics.
-
-        Returns:
-            This model.
-
-        Examples:
-            >>> list(TopicModel(5).fit(texts).merge([1, 3]).topic_names)
-            [0, 1, 2, 4]
-        """
-        indices = list(dict.fromkeys(map(self.findings.index, as_list(topics, "topics"))))
-        if len(indices) < 2:
-            raise InputError("Give at least two different topics to merge.")
-        return self._merge([indices])
-
-    def reduce(self, n_topics: int) -> Self:
-        """Merge the most alike topics, by Ward's method.
-
-        Args:
-            n_topics: How many topics to leave.
-
-        Returns:
-            This model.
-        """
-        count = _count(n_topics, "The number of topics")
-        return self._merge(editing.closest_groups(self.findings, count, self.own_knowledge()))
-
-    def split(self, topic: int | str, n: int = 2, texts: Texts | None = None) -> Self:
-        """Cluster a topic's texts into several topics. The largest keeps the id.
-
-        Args:
-            topic: Its id or name.
-            n: How many parts to make.
-            texts: The corpus; by default, the texts last learned from. A loaded model needs them.
-
-        Returns:
-            This model.
-
-        Raises:
-            InputError: The topic has too few different texts, or the method cannot split.
-        """
-        corpus, index = self.own_texts(texts), self.findings.index(topic)
-        if _count(n, "The number of parts") < 2:
-            raise InputError("Split a topic into at least 2 parts.")
-        method, task = self._incremental(n)
-        with repeatable_algebra():
-            return self._keep(*editing.split(self.findings, index, corpus, method, task), corpus)
-
     def broader(self, texts: Texts | None = None) -> Self:
         """Give the topics at the next level of `levels_` with fewer of them.
 
@@ -374,21 +263,6 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         """
         return self._at_next_level(1, texts)
 
-    def recount(self, sizes: Mapping[int, int], texts: Texts = ()) -> Self:
-        """Set the topics' sizes, after a fit on a sample of a corpus that was assigned in batches.
-
-        Args:
-            sizes: How many texts each topic id has.
-            texts: Some of those texts, which give examples to topics that have none.
-
-        Returns:
-            This model.
-        """
-        sample = as_texts(texts)
-        topics = self.findings.with_texts(sample, sample)[0].topics
-        self.topics_ = [replace(topic, size=sizes.get(topic.id, 0)) for topic in topics]
-        return self
-
     def to_classifier(self) -> TopicClassifier:
         """Turn the topics into labels, each described by its top words.
 
@@ -399,7 +273,8 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         labels = [
             given.get(t.name) or Label(t.name, (t.name, *t.words)) for t in self.findings.topics
         ]
-        taxonomy, shared = as_labels(labels), ("knowledge", "ignore", "email", "random_state")
+        taxonomy = as_labels(labels)
+        shared = "knowledge", "encoder", "ignore", "email", "random_state"
         classifier = TopicClassifier(list(taxonomy), **{key: getattr(self, key) for key in shared})
         numbers = np.array([taxonomy.index(label) for label in labels])
         classifier.model_ = self.model.renumbered(numbers)
@@ -407,61 +282,11 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         classifier.taxonomy_ = taxonomy
         return classifier
 
-    def result_columns(
-        self, X: Texts, *, top: int = 1, why: bool = False, known: Iterable[tuple[int, str]] = ()
-    ) -> "dict[str, pl.Series]":
-        """Give the columns that the command line adds to a table.
-
-        Args:
-            X: The texts, of shape (n_texts,).
-            top: Must be 1; a classifier has more.
-            why: Must be false, likewise.
-            known: Rows that keep a given topic, as (row, name).
-
-        Returns:
-            Polars series by name: `topic`, `topic_name` and `score`.
-        """
-        import polars as pl
-
-        if why or top != 1:
-            raise InputError(
-                "`top` and `why` need a classifier. Use the model's `to_classifier()`."
-            )
-        ids, scores = self.assign(X)
-        for row, name in known:
-            ids[row], scores[row] = self.topic(name).id, 1
-        names = pl.Series(ids).replace_strict(
-            self.topic_names, default=None, return_dtype=pl.String
-        )
-        score = pl.Series(scores.round(4), nan_to_null=True)
-        return {"topic": pl.Series(ids), "topic_name": names, "score": score}
-
-    def own_texts(self, texts: Texts | None = None) -> list[str]:
-        """Give the texts that an edit or an analysis works on.
-
-        Args:
-            texts: Texts to use in place of those last learned from.
-
-        Returns:
-            A list of strings.
-
-        Raises:
-            InputError: None are given, and the model was loaded, so it holds none.
-        """
-        check_is_fitted(self)
-        if texts is not None:
-            return as_texts(texts)
-        if not hasattr(self, "_seen"):
-            raise InputError("A saved model holds no texts. Pass them in as `texts`.")
-        return self._seen
-
-    def __getstate__(self) -> dict[str, Any]:
-        """A pickle leaves the corpus behind, as a saved model does."""
-        return {
-            name: value
-            for name, value in super().__getstate__().items()
-            if name not in ("_seen", "_fitted")
-        }
+    def _new_teacher(self, embeddings: Any, texts: list[str]) -> Teacher | None:
+        """Given vectors are kept beside the texts, for `split`."""
+        teacher = Teacher.of(self.encoder, embeddings, texts)
+        self._vectors = None if embeddings is None else teacher
+        return teacher
 
     def _find(self, texts: list[str], sample: list[str], task: DiscoveryTask) -> Sequence[Level]:
         with repeatable_algebra():
@@ -476,7 +301,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         return result.levels
 
     def _at_next_level(self, step: int, texts: Texts | None) -> Self:
-        corpus, counts = self.own_texts(texts), [x.n_topics for x in getattr(self, "levels_", ())]
+        corpus, counts = self._own_texts(texts), [x.n_topics for x in getattr(self, "levels_", ())]
         if not counts:
             raise InputError('Only a fit with n_topics="auto" has levels. Use `reduce` or `split`.')
         index = counts.index(self.level_ or 0) + step
@@ -485,48 +310,21 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
                 f"There is no {'finer' if step > 0 else 'broader'} level: the levels have "
                 f"{', '.join(map(str, counts))} topics. Use `reduce` or `split`."
             )
-        task = self._task(self.own_knowledge())._replace(
+        task = self._task(self._own_knowledge())._replace(
             n_topics=counts[index], finds_small_topics=True
         )
         fitted, sample, embeddings = getattr(self, "_fitted", None) or (None, [], None)
         if corpus != fitted:
             sample, embeddings = fit_sample(corpus, task.seed), None
-            task = task._replace(teacher=Teacher.of(self.encoder, None, corpus))
+            task = task._replace(teacher=self._teacher(corpus))
         twin = copy(self)
         twin._find(corpus, sample, task._replace(embeddings=embeddings))
         return twin
 
-    def _incremental(self, n_topics: int | None) -> tuple[IncrementalMethod, DiscoveryTask]:
-        method, tokenizer = self._method(METHODS, "find"), self.model.scorer.tokenizer
-        if not isinstance(method, IncrementalMethod):
-            name = type(method).__name__
-            raise InputError(f"{name}'s topics cannot be split or updated. Use the default method.")
-        knowledge = self.own_knowledge()
-        return method, DiscoveryTask(
-            n_topics, (), self.clusterer, tokenizer, knowledge, self._seed(), self.namer
-        )
-
-    def _merge(self, groups: list[list[int]]) -> Self:
-        before = self.findings
-        topic_set, new_ids = editing.merge(before, groups, self.own_knowledge(), self.namer)
-        renumbered = np.full(before.next_id + 1, -1)
-        renumbered[before.ids] = new_ids
-        return self._keep(topic_set, renumbered[self.labels_])
-
-    def _keep(
-        self, topic_set: TopicSet, labels: Array | None = None, texts: list[str] | None = None
-    ) -> Self:
-        self.model_: Model = topic_set.model
-        self.topics_, self.next_id_ = topic_set.topics, topic_set.next_id
-        self.term_counts_ = topic_set.term_counts
-        if labels is not None:
-            self.labels_ = labels
-        if texts is not None:
-            self._seen = list(texts)
-        return self
-
     def _repr_html_(self) -> str:
-        return notebook.topic_model_html(self)
+        if not hasattr(self, "topics_"):
+            return notebook.message_html("TopicModel, not fitted")
+        return notebook.topics_html([(t.id, t.name, t.size, t.words) for t in self.topics_])
 
     def _labels(self) -> tuple[Label, ...]:
         is_empty = isinstance(self.labels, list | tuple | dict) and not self.labels
@@ -535,7 +333,7 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
     def _wanted(self) -> int | None:
         if self.n_topics == "auto":
             return None
-        return _count(self.n_topics, 'n_topics, if not "auto",')
+        return whole_number(self.n_topics, 'n_topics, if not "auto",')
 
     def _task(self, knowledge: Knowledge) -> DiscoveryTask:
         count = self._wanted()
@@ -571,10 +369,23 @@ class TopicModel(ClusterMixin, TransformerMixin, TableEstimator):  # type: ignor
         return kept | levels | {"topics_": topics}
 
 
-def _count(value: object, what: str) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 1:
-        raise InputError(f"{what} must be a whole number from 1, not {value!r}.")
-    return int(value)
+def _embeddings_in(y: Any, embeddings: Any) -> Any:
+    """BERTopic takes the embeddings second, where a scikit-learn pipeline passes its target."""
+    if embeddings is not None or y is None:
+        return embeddings
+    try:
+        matrix = np.asarray(y)
+    except ValueError:  # lists of labels, of different lengths
+        return None
+    if matrix.ndim != 2 or matrix.shape[1] < 2 or matrix.dtype.kind != "f":
+        return None
+    if np.isin(matrix, (0, 1)).all():
+        raise InputError(
+            "The second argument may be embeddings or labels. Pass embeddings as ",
+            Option("embeddings"),
+            ", and labels as integers.",
+        )
+    return matrix
 
 
 def _warn(message: str) -> None:

@@ -8,7 +8,6 @@ from typing import TypeAlias
 from whytopic.knowledge.graph import Edge
 from whytopic.stored import stored
 
-NO_TOPIC = -1
 EXAMPLES = 5
 
 Namer: TypeAlias = Callable[[list[str], list[str]], str | None]

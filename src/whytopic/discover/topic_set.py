@@ -10,9 +10,10 @@ import numpy as np
 from whytopic import progress
 from whytopic.arrays import Array, SparseRows
 from whytopic.discover.representation.phrases import count_phrases
-from whytopic.discover.topic import EXAMPLES, NO_TOPIC, Topic
+from whytopic.discover.topic import EXAMPLES, Topic
 from whytopic.errors import InputError
 from whytopic.explanation.term_counts import TopicTermCounts
+from whytopic.results.codebook import NO_TOPIC
 from whytopic.scoring.model import Model
 from whytopic.scoring.scorer import Scorer, Scores
 

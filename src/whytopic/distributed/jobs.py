@@ -2,15 +2,14 @@
 
 import os
 import warnings
-from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 import polars as pl
 
 from whytopic.classify.estimator import TopicClassifier
+from whytopic.coding import Coding
 from whytopic.discover.estimator import TopicModel
 from whytopic.distributed.table import ClusterTable, Written, refuse_url
 from whytopic.distributed.workers import ONE_THREAD, Broadcast, check_connected
@@ -21,8 +20,8 @@ from whytopic.io.table import Source, Table
 from whytopic.io.writing import result_names
 from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.loading import Estimator
-from whytopic.skipping import Reasons, count_skipped, languages_of, without_language_warnings
-from whytopic.text.corpus import Texts
+from whytopic.results.columns import Columns
+from whytopic.results.totals import Totals, without_language_warnings
 from whytopic.text.languages import unread_message
 
 if TYPE_CHECKING:
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
 
 E = TypeVar("E", TopicClassifier, TopicModel)
 PathLike: TypeAlias = str | os.PathLike[str]
-TextResults: TypeAlias = Callable[[Texts], dict[str, pl.Series]]
 
 
 def fit(estimator: E, source: PathLike, *, text_column: str | Sequence[str] = ()) -> E:
@@ -59,6 +57,7 @@ def apply(
     text_column: str | Sequence[str] = (),
     top: int = 1,
     why: bool = False,
+    skip_reasons: bool = False,
 ) -> Written:
     """Write every row of Parquet files, with the command line's result columns, to a new folder.
 
@@ -69,16 +68,16 @@ def apply(
         text_column: The column of texts, or several to join. By default it is detected.
         top: For a classifier, how many labels each row gets.
         why: For a classifier, add each row's strongest words and its runner-up.
+        skip_reasons: Add the column `skipped`, which says why a row was not read.
 
     Returns:
         The number of rows of each topic, and the names of the added columns.
     """
-    columns, table = _columns(estimator, top, why), _open(source, text_column)
-    skipped: Reasons = Counter()
-    skips = partial(count_skipped, estimator, table), skipped.update
+    columns, table = _columns(estimator, top, why, skip_reasons), _open(source, text_column)
+    totals = Totals()
     with without_language_warnings():
-        written = table.write(lambda batch: columns(table.text_series(batch)), Path(output), *skips)
-    if message := unread_message(skipped, languages_of(estimator)):
+        written = table.write(Coding(estimator, table, columns).answer, Path(output), totals.add)
+    if message := unread_message(totals.skipped, estimator._pack_languages):
         warnings.warn(message, WhytopicWarning, stacklevel=2)
     return written
 
@@ -90,6 +89,7 @@ def assign(
     text_column: str | Sequence[str] = "text",
     top: int = 1,
     why: bool = False,
+    skip_reasons: bool = False,
 ) -> "Dataset":
     """Add the columns of `apply` to any Ray dataset, as one step of your own pipeline.
 
@@ -99,37 +99,39 @@ def assign(
         text_column: The column of texts, or several to join.
         top: For a classifier, how many labels each row gets.
         why: For a classifier, add each row's strongest words and its runner-up.
+        skip_reasons: Add the column `skipped`, which says why a row was not read.
 
     Returns:
         A lazy dataset with the added columns.
     """
     check_connected()
+    job = Broadcast((estimator, _columns(estimator, top, why, skip_reasons)))
     return dataset.map_batches(
         _with_results,
-        fn_args=[Broadcast(_columns(estimator, top, why)), _names(text_column)],
+        fn_args=[job, _names(text_column)],
         batch_format="pyarrow",
         runtime_env=ONE_THREAD,
     )
 
 
 def _with_results(
-    batch: "pyarrow.Table", columns: Broadcast[TextResults], text_columns: Sequence[str]
+    batch: "pyarrow.Table", job: Broadcast[tuple[Estimator, Columns]], text_columns: Sequence[str]
 ) -> "pyarrow.Table":
     # Only the texts go through Polars, so that Ray's own column types stay as they are.
     names = [find_column(name, batch.column_names, "The dataset") for name in text_columns]
     rows = pl.DataFrame(batch.select(names))
     table = Table("The dataset", Source(names, rows.height, lambda: iter([rows])), names)
-    results = columns.get()(table.text_series(rows))
+    estimator, columns = job.get()
+    results, _ = Coding(estimator, table, columns).answer(rows)
     for name, column in result_names(list(results), batch.column_names).items():
         values = results[name].to_arrow(compat_level=pl.CompatLevel.oldest())
         batch = batch.append_column(column, values)
     return batch
 
 
-def _columns(estimator: Estimator, top: int, why: bool) -> TextResults:
-    columns = partial(estimator.result_columns, top=top, why=why)
-    columns([])  # wrong settings fail here, not on a worker
-    return columns
+def _columns(estimator: Estimator, top: int, why: bool, skip_reasons: bool) -> Columns:
+    estimator.result_columns([], top=top, why=why)  # wrong settings fail here, not on a worker
+    return Columns(top, why, skip_reasons=skip_reasons)
 
 
 def _open(source: PathLike, text_column: str | Sequence[str]) -> ClusterTable:

@@ -22,12 +22,12 @@ from whytopic.io.sampling import Drawn, draw, within_budget
 from whytopic.io.table import Table
 from whytopic.io.writing import Column, open_output
 from whytopic.parallel import slices
-from whytopic.skipping import Reasons
+from whytopic.results.totals import Totals
 
 SHARD_BYTES = 32_000_000  # on disk
 SHARD_ROWS = 500_000
-BatchResults: TypeAlias = Callable[[pl.DataFrame], Mapping[str, Column]]
-CountSkipped: TypeAlias = Callable[[pl.DataFrame, Mapping[str, Column]], Reasons]
+Answer: TypeAlias = Callable[[pl.DataFrame, int], tuple[Mapping[str, Column], Totals]]
+"""Gives the columns to add to a batch, and their totals. It is told the batch's first row."""
 
 
 @dataclass(frozen=True)
@@ -117,14 +117,13 @@ class ClusterTable(Table):
 
     def write(
         self,
-        predict: BatchResults,
+        answer: Answer,
         folder: Path,
-        count_skipped: CountSkipped = lambda batch, results: Counter(),
-        add_skipped: Callable[[Reasons], None] = lambda reasons: None,
+        add_totals: Callable[[Totals], None] = lambda totals: None,
     ) -> Written:
         """Write every row with its results, in order, to a new folder of Parquet files.
 
-        `count_skipped` runs on the workers, and `add_skipped` gets each shard's total here.
+        `answer` runs on the workers, and `add_totals` gets each shard's totals here.
         """
         self.check_output(folder)
         shards = self.shards
@@ -133,9 +132,9 @@ class ClusterTable(Table):
         with new_folder(folder, names) as staging:
             progress.report("Assigning the texts", 0, self.count())
             tasks = [(shard, staging / name) for shard, name in zip(shards, names, strict=True)]
-            work = partial(_write_part, self, predict, count_skipped)
-            for _, (part, skipped) in on_workers(work, tasks):
-                add_skipped(skipped)
+            work = partial(_write_part, self, answer)
+            for _, (part, totals) in on_workers(work, tasks):
+                add_totals(totals)
                 counts.update(part.counts)
                 progress.report("Assigning the texts", counts.total(), self.count())
         return Written(counts, part.columns)
@@ -164,18 +163,15 @@ def _draw_from_shard(task: tuple[Shard, Array]) -> Drawn:
     return within_budget(draw(shard.batches(), rows, shard.rows.start))
 
 
-def _write_part(
-    table: Table, predict: BatchResults, count_skipped: CountSkipped, task: tuple[Shard, Path]
-) -> tuple[Written, Reasons]:
+def _write_part(table: Table, answer: Answer, task: tuple[Shard, Path]) -> tuple[Written, Totals]:
     """Write one shard to its own file. It is idempotent, so Ray may retry it."""
     shard, path = task
     check_visible(path.parent)
-    counts: Counter[Any] = Counter()
-    skipped: Reasons = Counter()
+    counts, totals = Counter[Any](), Totals()
     with open_output(path, table) as output:
         for batch in shard.batches():
-            results = predict(batch)
-            output.write(batch, results)
-            counts.update(pl.Series(results["topic"]).to_list())
-            skipped += count_skipped(batch, results)
-    return Written(counts, output.names), skipped
+            columns, its_totals = answer(batch, shard.rows.start + counts.total())
+            output.write(batch, columns)
+            counts.update(pl.Series(columns["topic"]).to_list())
+            totals.add(its_totals)
+    return Written(counts, output.names), totals

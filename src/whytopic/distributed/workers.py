@@ -29,11 +29,11 @@ class Broadcast(Generic[T]):
         import ray
         from ray.cloudpickle import Pickler
 
-        from whytopic.estimator import TableEstimator
+        from whytopic.predictor import Predictor
 
         class Packer(Pickler):  # type: ignore[misc]
             def reducer_override(self, part: object) -> Any:
-                if isinstance(part, TableEstimator):
+                if isinstance(part, Predictor):
                     return pickle.loads, (pickle.dumps(part.portable()),)
                 return super().reducer_override(part)
 

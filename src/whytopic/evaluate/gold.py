@@ -1,7 +1,5 @@
 """Parsing of gold labels, and their matching to a model's labels."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
@@ -10,14 +8,13 @@ import numpy as np
 
 from whytopic.errors import InputError, Option
 from whytopic.io.columns import listed
+from whytopic.results.cells import label_key, split_cell
 from whytopic.text.corpus import as_list, is_missing
 
 Column: TypeAlias = Iterable[Any]
 """For each text a label, a list of labels, or a missing value."""
 
 Names: TypeAlias = tuple[str, ...]
-
-_WHOLE_FLOAT = re.compile(r"^(-?\d+)\.0$")  # how pandas writes whole numbers beside blanks
 
 
 def read_column(column: Column, size: int | None = None, known: Iterable[str] = ()) -> list[Names]:
@@ -27,15 +24,11 @@ def read_column(column: Column, size: int | None = None, known: Iterable[str] = 
         raise InputError(
             f"There are {size:,} texts but {len(cells):,} labels. Use None for the unknown."
         )
-    spellings = {_key(name): name for name in known}
-
-    def parted(text: str, separator: str) -> list[str]:
-        return [text] if _key(text) in spellings else text.split(separator)
+    spellings = {label_key(name): name for name in known}
 
     def names_in(cell: str) -> Names:
-        parts = [part for line in parted(cell, "\n") for part in parted(line, ";")]
-        names = (spellings.setdefault(_key(part), part.strip()) for part in parts if part.strip())
-        return tuple(dict.fromkeys(names))
+        parts = split_cell(cell, spellings)
+        return tuple(dict.fromkeys(spellings.setdefault(label_key(x), x) for x in parts))
 
     strings = [_as_string(cell) for cell in cells]
     names = {string: names_in(string) for string in dict.fromkeys(strings)}
@@ -75,8 +68,3 @@ def _as_string(cell: Any) -> str:
     if isinstance(cell, list | tuple | np.ndarray):
         return "\n".join(map(_as_string, cell))
     return "" if is_missing(cell) else str(cell)
-
-
-def _key(name: str) -> str:
-    plain = unicodedata.normalize("NFC", name).casefold().strip()
-    return _WHOLE_FLOAT.sub(r"\1", plain)

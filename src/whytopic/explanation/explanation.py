@@ -141,7 +141,11 @@ class Explanation:
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        return notebook.explanation_html(self)
+        segments = [(segment.text, segment.contribution) for segment in self.highlights()]
+        strongest = max((abs(item.contribution) for item in self.evidence), default=1)
+        return notebook.explanation_html(
+            self.headline, segments, strongest, self.lines(), self.note
+        )
 
 
 def _summed(evidence: list[Evidence], title: str) -> list[tuple[float, str]]:

@@ -3,16 +3,19 @@
 import warnings
 from dataclasses import dataclass
 
-from whytopic import __version__, analysis, progress
-from whytopic.analysis.summary import label_counts
-from whytopic.discover.estimator import TopicModel
+import numpy as np
+
+from whytopic import __version__, progress
+from whytopic.analysis.described import described
+from whytopic.discover.topic_set import TopicSet
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.report import outline
-from whytopic.report.axes import Axes
 from whytopic.report.entries import Entries, shown_part
+from whytopic.report.gathered import Gathered
 from whytopic.report.outline import Json, as_json
-from whytopic.report.predictions import Predictions
 from whytopic.report.privacy import LEAST_TEXTS, Redactor, outside_the_mask, widespread
+from whytopic.results.axes import Axes
+from whytopic.results.summary import label_counts
 
 MOST_BYTES = 9_000_000
 
@@ -25,21 +28,24 @@ class ReportOptions:
     show_texts: bool = True
     mask: bool = True
     explain: bool = True  # the app asks for each explanation when it is wanted
+    fixed_colours: bool = False  # by id however many topics there are, so that no edit changes one
 
 
-def contents(predictions: Predictions, axes: Axes, options: ReportOptions) -> Json:
-    if not predictions.total:
+def contents(gathered: Gathered, axes: Axes, options: ReportOptions) -> Json:
+    if not gathered.total:
         raise InputError("There are no texts to report on.")
-    texts = list(predictions.texts.values())
+    texts = list(gathered.texts.values())
     with progress.listening(lambda *_: None):
-        topics = analysis.as_topics(predictions.model, texts, topics=predictions.sample["topics"])
+        topics = described(gathered.model, texts, gathered.sample)
     starts = list(map(shown_part, texts))
     visible = Redactor(options.mask).texts(starts)
     tests = [outside_the_mask(starts, visible)] if options.mask else []
-    tests += [] if options.show_texts else [widespread(topics, texts)]
+    tests += (
+        [] if options.show_texts else [widespread(topics, gathered.model._own_knowledge(), texts)]
+    )
     shown = Redactor(options.mask, tuple(tests), 0 if options.show_texts else LEAST_TEXTS)
-    found = _overview(predictions, topics, axes, options, shown)
-    entries = Entries(predictions, {t["id"]: t["name"] for t in found["topics"]}, shown)
+    found = _overview(gathered, topics, axes, options, shown)
+    entries = Entries(gathered, {t["id"]: t["name"] for t in found["topics"]}, shown)
     room = MOST_BYTES - len(as_json(found).encode())
     entries.fill(visible if options.show_texts else None, room, with_reasons=options.explain)
     entries.add_coordinates(topics)
@@ -47,37 +53,38 @@ def contents(predictions: Predictions, axes: Axes, options: ReportOptions) -> Js
 
 
 def _overview(
-    predictions: Predictions,
-    topics: TopicModel,
+    gathered: Gathered,
+    topics: TopicSet,
     axes: Axes,
     options: ReportOptions,
     shown: Redactor,
 ) -> Json:
     progress.report("Comparing the topics")
-    model, rows, pack = predictions.model, predictions.rows(), topics.model.pack
-    lengths = rows["topics"].list.len()
+    results, pack = gathered.results, topics.model.pack
+    variables, counts = results.variables, label_counts(results)
     found: Json = {
         "title": shown.text(options.title),
-        "noun": model.noun,
-        "total": predictions.total,
-        "withoutTopic": int((lengths == 0).sum()),
-        "withSeveral": int((lengths > 1).sum()),
-        "checked": rows["checked"].count() if "checked" in rows.columns else 0,
+        "noun": results.codebook.noun,
+        "total": gathered.total,
+        "withoutTopic": results.without_topic(),
+        "withSeveral": int((np.bincount(results.pairs()[0]) > 1).sum()),
+        "skipped": dict(results.skip_counts().most_common()),
+        "checked": variables["checked"].count() if "checked" in variables.columns else 0,
         "hasTexts": options.show_texts,
         "isMasked": options.mask,
-        "topics": outline.topic_list(topics, label_counts(model, rows), shown),
-        "tree": outline.tree(model, topics, rows["topics"], shown),
+        "topics": outline.topic_list(topics, counts, shown, options.fixed_colours),
+        "tree": outline.tree(gathered.model, topics, results, shown),
         "version": __version__,
         "pack": pack.name,
         "credits": list(map(str, pack.credits)),
     }
-    if "time" in rows.columns:
+    if "time" in variables.columns:
         column = {"column": shown.text(axes.time_column or "time")}
         try:
-            found["time"] = column | outline.time_chart(model, rows, axes)
+            found["time"] = column | outline.time_chart(results, axes)
         except InputError as error:  # one bad date in a million must not cost the whole run
             warnings.warn(WhytopicWarning("There is no time chart. ", error), stacklevel=4)
-    if "group" in rows.columns:
+    if "group" in variables.columns:
         column = {"column": shown.text(axes.group_column or "group")}
-        found["groups"] = column | outline.group_chart(model, rows, shown)
+        found["groups"] = column | outline.group_chart(results, shown)
     return found

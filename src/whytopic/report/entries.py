@@ -8,16 +8,19 @@ from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
+import polars as pl
 
-from whytopic import analysis, progress
-from whytopic.discover.estimator import TopicModel
+from whytopic import progress
+from whytopic.analysis.layout import map_of
+from whytopic.discover.topic_set import TopicSet
 from whytopic.explanation.briefs import Brief, Spans, briefs
 from whytopic.explanation.evidence import Evidence
 from whytopic.explanation.explainer import falls_short
+from whytopic.report.gathered import Gathered
 from whytopic.report.masking import HIDDEN
 from whytopic.report.outline import Json, as_json
-from whytopic.report.predictions import Predictions
 from whytopic.report.privacy import Redactor
+from whytopic.results.known import MODEL
 
 LONGEST_TEXT = 10_000  # characters
 
@@ -38,7 +41,7 @@ def shown_part(text: str) -> str:
 class Entries:
     """An entry has the `score` and `why` of a text's first topic, and those of its `others`."""
 
-    predictions: Predictions
+    gathered: Gathered
     names: dict[int, str]  # of the topics, as they are shown
     shown: Redactor
     texts: list[Json] = field(default_factory=list)
@@ -47,7 +50,7 @@ class Entries:
 
     def fill(self, visible: list[str] | None, room: int, *, with_reasons: bool) -> None:
         """Take the sample's rows, and their `visible` texts, until `room` bytes are used up."""
-        rows = self.predictions.sample.rows(named=True)
+        rows = self._rows()
         if visible:
             rows = rows[: bisect(list(accumulate(map(len, visible))), room)]
         found = self._briefs(rows) if visible and with_reasons else []
@@ -57,7 +60,7 @@ class Entries:
             decisions: list[Json] = [{"score": score} for score in row["scores"] or [None]]
             entry, reasons = {"row": row["row"], "topics": row["topics"]}, len(self.reasons)
             if visible:
-                text = self.predictions.texts[row["row"]]
+                text = self.gathered.texts[row["row"]]
                 entry |= self._text(row, text, visible[at])
                 for decision, brief in zip(decisions, explained, strict=False):
                     decision["why"] = self._why(brief, text, entry)
@@ -69,34 +72,43 @@ class Entries:
             self.texts.append(entry)
         self.texts.sort(key=lambda entry: entry["row"])
 
-    def add_coordinates(self, topics: TopicModel) -> None:
+    def add_coordinates(self, topics: TopicSet) -> None:
         progress.report("Drawing the map")
-        texts = [self.predictions.texts[entry["row"]] for entry in self.texts]
+        texts = [self.gathered.texts[entry["row"]] for entry in self.texts]
         with progress.listening(lambda *_: None):
-            coordinates = analysis.text_map(topics, texts, limit=len(texts))
+            coordinates = map_of(topics, self.gathered.model._own_knowledge(), texts, len(texts))
         for at, x, y in coordinates.select("row", "x", "y").iter_rows():
             self.texts[at]["place"] = round(x, 4), round(y, 4)
+
+    def _rows(self) -> list[Json]:
+        """The sample's results, a text at a time."""
+        sample = self.gathered.sample
+        lines = sample.by_text.select("skipped", known=pl.col("decided_by") != MODEL)
+        return lines.with_columns(
+            row=pl.Series(list(self.gathered.texts)),
+            topics=sample.lists("topic"),
+            scores=sample.lists("score").list.eval(pl.element().round(3)),
+        ).rows(named=True)
 
     @cached_property
     def _ids(self) -> dict[int, str]:
         """The ids that may be shown, by row."""
-        if "id" not in (sample := self.predictions.sample).columns:
-            return {}
-        ids = sample["id"].fill_null("").str.strip_chars().to_list()
+        rows, ids = self.gathered.ids, [(id_ or "").strip() for id_ in self.gathered.ids.values()]
         return {
             row: id_[:_LONGEST_ID]
-            for row, id_, shown in zip(sample["row"], ids, self.shown.texts(ids), strict=True)
+            for row, id_, shown in zip(rows, ids, self.shown.texts(ids), strict=True)
             if shown == id_ or _SERIAL_NUMBER.fullmatch(id_)
         }
 
     @cached_property
     def _file_rows(self) -> Sequence[int]:
-        return self.predictions.file_rows() if self.predictions.file_rows else ()
+        return self.gathered.file_rows() if self.gathered.file_rows else ()
 
     def _text(self, row: Json, text: str, visible: str) -> Json:
         marks = {
             "cut": len(text) > LONGEST_TEXT,
             "known": row["known"],
+            "skipped": row["skipped"],
             "id": self._ids.get(row["row"]),
         }
         if not marks["id"] and self._file_rows:
@@ -106,16 +118,16 @@ class Entries:
     def _briefs(self, rows: list[Json]) -> list[Brief]:
         """One for each topic of each row, and for the nearest topic of a row with none."""
         progress.report("Explaining the texts")
-        model, texts = self.predictions.model, self.predictions.texts
+        model, texts = self.gathered.model, self.gathered.texts
         pairs = [(texts[row["row"]], id_) for row in rows for id_ in row["topics"] or [-1]]
-        indices = {id_: index for index, id_ in enumerate(model.topic_names)}
+        indices = {id_: index for index, id_ in enumerate(self.gathered.results.codebook.names)}
         topics = np.array([indices.get(id_, -1) for _, id_ in pairs], int)
         return briefs(model.explainer, [text for text, _ in pairs], topics, _TERMS)
 
     @cached_property
     def _labels(self) -> dict[int, str]:
         """The topics' names as they are shown, by index."""
-        return dict(enumerate(map(self.names.__getitem__, self.predictions.model.topic_names)))
+        return dict(enumerate(map(self.names.__getitem__, self.gathered.results.codebook.names)))
 
     def _why(self, brief: Brief, text: str, entry: Json) -> Json:
         why: Json = {"score": float(f"{brief.score:.4g}"), "evidence": []}

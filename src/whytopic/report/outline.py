@@ -6,16 +6,16 @@ from typing import Any
 
 import polars as pl
 
-from whytopic.analysis.counting import Crosstab
-from whytopic.analysis.groups import group_table, notable_differences
-from whytopic.analysis.summary import NO_GROUP
-from whytopic.analysis.tree import Branch, families, hierarchy
-from whytopic.analysis.trends import Timeline
-from whytopic.classify.estimator import TopicClassifier
-from whytopic.discover.estimator import TopicModel
-from whytopic.loading import Estimator
-from whytopic.report.axes import Axes
+from whytopic.analysis.tree import Branch, families, tree_of
+from whytopic.discover.topic_set import TopicSet
+from whytopic.predictor import Predictor
 from whytopic.report.privacy import Redactor
+from whytopic.results.axes import Axes
+from whytopic.results.counts import Crosstab
+from whytopic.results.groups import group_table, notable_differences
+from whytopic.results.summary import NO_GROUP
+from whytopic.results.table import Results
+from whytopic.results.trends import Timeline
 
 Json = dict[str, Any]
 
@@ -41,13 +41,15 @@ def colour(topic: int) -> str:
     return _COLOURS[topic % len(_COLOURS)]
 
 
-def topic_list(topics: TopicModel, counts: pl.DataFrame, shown: Redactor) -> list[Json]:
+def topic_list(
+    topics: TopicSet, counts: pl.DataFrame, shown: Redactor, fixed_colours: bool
+) -> list[Json]:
     """The topics with their sizes, largest first."""
     sizes = dict(counts.select("topic", "count").rows())
-    names = shown.names([replace(topic, size=sizes[topic.id]) for topic in topics.topics_])
-    by_id = {topic.id: topic for topic in topics.topics_}
+    names = shown.names([replace(topic, size=sizes[topic.id]) for topic in topics.topics])
+    by_id = {topic.id: topic for topic in topics.topics}
     # Where colours must repeat, the largest topics, which the legends name, still differ.
-    by_rank = len(names) > len(_COLOURS)
+    by_rank = len(names) > len(_COLOURS) and not fixed_colours
     return [
         {
             "id": row["topic"],
@@ -63,41 +65,40 @@ def topic_list(topics: TopicModel, counts: pl.DataFrame, shown: Redactor) -> lis
     ]
 
 
-def tree(model: Estimator, topics: TopicModel, ids: pl.Series, shown: Redactor) -> list[Json]:
+def tree(model: Predictor, topics: TopicSet, results: Results, shown: Redactor) -> list[Json]:
     """The labels under their own parents, or else the topics by similarity."""
-    labels = model.taxonomy if isinstance(model, TopicClassifier) else ()
-    members = ids.to_frame().with_row_index("row").explode("topics")
+    codebook, labels = results.codebook, results.codebook.labels
 
     def node(own: Json, children: list[Json]) -> Json:
         """A branch counts a text once, however many of its topics the text has."""
         found = own | {"children": children}
         if children:
-            found["size"] = members.filter(pl.col("topics").is_in(_ids_under(found)))[
-                "row"
-            ].n_unique()
+            lines = results.by_topic.filter(pl.col("topic").is_in(_ids_under(found)))
+            found["size"] = lines["row"].n_unique()
         return found
 
     if any(label.parent for label in labels):
-        indices = {name: index for index, name in enumerate(model.classes_)}
+        ids = {name: id_ for id_, name in codebook.names.items()}
         children_of: dict[str | None, list[str]] = {}
         for label in labels:
             children_of.setdefault(label.parent, []).append(label.name)
 
         def under(parent: str | None) -> list[Json]:
-            return [node({"topic": indices[n]}, under(n)) for n in children_of.get(parent, [])]
+            return [node({"topic": ids[n]}, under(n)) for n in children_of.get(parent, [])]
 
         return under(None)
 
     def of_branch(branch: Branch) -> Json:
         if not branch.children:
             return node({"topic": branch.topics[0]}, [])
-        name = shown.name(branch, f"{len(branch.topics)} {model.noun}s")
+        name = shown.name(branch, f"{len(branch.topics)} {codebook.noun}s")
         return node({"name": name}, list(map(of_branch, branch.children)))
 
-    count = len(topics.topics_)
+    count = len(topics.topics)
+    parts = topics, model._own_knowledge(), getattr(model, "namer", None)
     if count > _MOST_IN_A_FULL_TREE:
-        return list(map(of_branch, families(topics, min(count // 4, _MOST_FAMILIES))))
-    return list(map(of_branch, hierarchy(topics).children)) if count > 2 else []
+        return list(map(of_branch, families(*parts, min(count // 4, _MOST_FAMILIES))))
+    return list(map(of_branch, tree_of(*parts).children)) if count > 2 else []
 
 
 def _ids_under(node: Json) -> list[int]:
@@ -105,13 +106,12 @@ def _ids_under(node: Json) -> list[int]:
     return own + [id_ for child in node["children"] for id_ in _ids_under(child)]
 
 
-def time_chart(model: Estimator, rows: pl.DataFrame, axes: Axes) -> Json:
-    times = rows["time"].alias(axes.time_column or "times")
+def time_chart(results: Results, axes: Axes) -> Json:
     for every in axes.every, None:
-        timeline = Timeline.of(model, times, rows["topics"], every, axes.day_first)
+        timeline = Timeline.of(results, every, axes.day_first, axes.time_column or "times")
         if len(timeline.table.keys) <= _MOST_PERIODS:
             break
-    trends = timeline.clustered(model, rows).trends()
+    trends = timeline.trends()
     changes = trends.drop_nulls("direction").iter_rows(named=True)
     return _chart(timeline.table, timeline.named(timeline.table.keys)) | {
         "every": timeline.every,
@@ -125,13 +125,13 @@ def time_chart(model: Estimator, rows: pl.DataFrame, axes: Axes) -> Json:
     }
 
 
-def group_chart(model: Estimator, rows: pl.DataFrame, shown: Redactor) -> Json:
+def group_chart(results: Results, shown: Redactor) -> Json:
     """The largest groups, and the rest as one."""
-    groups = rows["group"].str.strip_chars().replace("", None)
+    groups = results.variables["group"].str.strip_chars().replace("", None)
     sizes = groups.drop_nulls().value_counts().sort("count", "group", descending=[True, False])
     is_kept = groups.is_in(sizes["group"].head(_MOST_GROUPS).to_list()) | groups.is_null()
     last = chr(0x10FFFF)  # sorts after any name
-    table = group_table(model, groups.set(~is_kept, last), rows["topics"]).clustered(model, rows)
+    table = group_table(results.with_variables(group=groups.set(~is_kept, last)))
     special = {None: NO_GROUP, last: f"({len(sizes) - _MOST_GROUPS:,} more)"}
     keys = table.keys.to_list()
     names = [special.get(key) or shown.text(key)[:_GROUP_CHARACTERS] for key in keys]

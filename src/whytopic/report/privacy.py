@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from whytopic.analysis.tree import Branch
-from whytopic.discover.estimator import TopicModel
 from whytopic.discover.topic import Topic
+from whytopic.discover.topic_set import TopicSet
+from whytopic.knowledge.lookup import Knowledge
 from whytopic.report.masking import all_masked, masked
 
 LEAST_TEXTS = 5  # that must have a word, for a report without texts to show it
@@ -67,12 +68,12 @@ def outside_the_mask(texts: list[str], visible: list[str]) -> WordTest:
     return test
 
 
-def widespread(model: TopicModel, texts: list[str]) -> WordTest:
+def widespread(topics: TopicSet, knowledge: Knowledge, texts: list[str]) -> WordTest:
     """A test that fails the words that only a few different texts have."""
     distinct = list({" ".join(text.casefold().split()): text for text in texts}.values())
-    tokenizer, fitted = model.model.scorer.tokenizer, model.findings.term_counts.totals
+    tokenizer, fitted = topics.model.scorer.tokenizer, topics.term_counts.totals
     frequency = np.bincount(tokenizer.matrix(distinct).indices, minlength=len(tokenizer.lexicon))
-    pack_size = len(model.own_knowledge().lexicon)
+    pack_size = len(knowledge.lexicon)
 
     def test(term: str) -> bool:
         for concept, start, end, _ in tokenizer.mentions(term):

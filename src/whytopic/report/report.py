@@ -10,16 +10,17 @@ from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING, Any, Self
 
-from whytopic.analysis.trends import Period
+from whytopic.analysis.summary import checked_results
 from whytopic.discover.estimator import TopicModel
 from whytopic.errors import InputError, require
 from whytopic.io.atomic import replace_when_done
 from whytopic.loading import Estimator
-from whytopic.report.axes import Axes
 from whytopic.report.contents import ReportOptions, contents
+from whytopic.report.gathered import Gathered
 from whytopic.report.outline import as_json
-from whytopic.report.predictions import Predictions
-from whytopic.text.corpus import Texts
+from whytopic.results.axes import Axes, as_variable
+from whytopic.results.trends import Period
+from whytopic.text.corpus import Texts, as_texts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -76,17 +77,20 @@ class Report:
         if texts is None:
             if not isinstance(model, TopicModel):
                 raise InputError("A classifier's report needs texts: Report(classifier, texts).")
-            texts = model.own_texts()
-        predictions = Predictions(model)
-        predictions.add(texts, time=times, group=groups, id=ids, checked=checked)
+            texts = model._own_texts()
+        strings, given = as_texts(texts), {"time": times, "group": groups, "id": ids}
+        variables = {role: as_variable(role, x) for role, x in given.items() if x is not None}
+        results = checked_results(model, strings, checked).with_variables(**variables)
+        gathered = Gathered(model)
+        gathered.add(strings, results, variables.get("id"))
         axes = Axes(_name(times), _name(groups), every, day_first)
-        self.contents = contents(predictions, axes, ReportOptions(title, show_texts, mask))
+        self.contents = contents(gathered, axes, ReportOptions(title, show_texts, mask))
 
     @classmethod
-    def of(cls, predictions: Predictions, axes: Axes, options: ReportOptions) -> Self:
+    def of(cls, gathered: Gathered, axes: Axes, options: ReportOptions) -> Self:
         """The report on texts that were counted a batch at a time."""
         report = cls.__new__(cls)
-        report.contents = contents(predictions, axes, options)
+        report.contents = contents(gathered, axes, options)
         return report
 
     def to_html(self) -> str:

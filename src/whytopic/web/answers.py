@@ -14,7 +14,11 @@ from whytopic.web.schemas import (
 
 def answers(model: Estimator, texts: list[str], top: int) -> list[TextResult]:
     names, has_ids, found = model.topic_names, model.noun == "topic", []
-    for topics, proba, count in zip(*(x.tolist() for x in model.decide(texts, top)), strict=True):
+    decisions = model.decide(texts, top)
+    skipped = model._skipped(texts, decisions)
+    for row, (topics, proba, count) in enumerate(
+        zip(*(x.tolist() for x in decisions), strict=True)
+    ):
         ranking = [
             RankedLabel(label=names[topic], score=score, topic=topic if has_ids else None)
             for topic, score in zip(topics, proba, strict=True)
@@ -22,11 +26,9 @@ def answers(model: Estimator, texts: list[str], top: int) -> list[TextResult]:
         ]
         best = vars(ranking[0]) if count else dict.fromkeys(RankedLabel.model_fields)
         labels = [entry.label for entry in ranking[:count]]
-        found.append(TextResult(**best, labels=labels, ranking=ranking[:top], skipped=None))
-    if unread := [row for row, result in enumerate(found) if not result.ranking]:
-        reasons = model.skip_reasons([texts[row] for row in unread])
-        for row, reason in zip(unread, reasons, strict=True):
-            found[row].skipped = reason
+        found.append(
+            TextResult(**best, labels=labels, ranking=ranking[:top], skipped=skipped.get(row))
+        )
     return found
 
 

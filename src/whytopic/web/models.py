@@ -33,7 +33,7 @@ class Models:
         others = installed_packs().keys() - {self.knowledge.info.name}
         if self.saved and self.saved.model.pack.name not in (*others, self.knowledge.info.name):
             with suppress(InputError):
-                yield self.saved.own_knowledge()
+                yield self.saved._own_knowledge()
         for name in sorted(others):
             with suppress(InputError):
                 yield Knowledge.load(name)

@@ -16,7 +16,9 @@ function verdictOn(scope, entry, shown, draw = named) {
   const others = entry.topics.filter((id) => id !== shown.id).map((id) => scope.topic(id));
   const sureness = entry.known
     ? "your answer"
-    : entry.topics.length > 0 && `${percent(decisionOn(entry, shown.id).score)} sure`;
+    : entry.topics.length > 0
+      ? `${percent(decisionOn(entry, shown.id).score)} sure`
+      : entry.skipped && `not read: ${entry.skipped}`;
   const place = entry.id ? `id ${entry.id}` : `row ${count(entry.fileRow ?? entry.row + 1)}`;
   const remark = (text) => html("span", { class: "quiet small" }, text);
   return others.length

@@ -12,16 +12,16 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from whytopic import Knowledge, TopicModel, load, progress
-from whytopic.classify.labels import as_labels
 from whytopic.errors import InputError
 from whytopic.estimator import fit_quietly
 from whytopic.io.models import read_about
 from whytopic.io.reading import ReadOptions, Table, open_table
 from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.loading import Estimator
-from whytopic.report.axes import Axes
 from whytopic.report.contents import ReportOptions
 from whytopic.report.outline import as_json
+from whytopic.results.axes import Axes
+from whytopic.results.columns import Columns
 from whytopic.web import limits
 from whytopic.web.answers import explained
 from whytopic.web.models import classifier
@@ -134,7 +134,7 @@ class Exploration:
             why.topic = result.named.project_ids()[why.topic]
         return why
 
-    def write(self, name: Download) -> Path:
+    def write(self, name: Download, skip_reasons: bool) -> Path:
         """Write a file from the result that was shown last. The caller removes it."""
         path = self._store.folder / f"{secrets.token_hex(8)}-{name}"
         if path.suffix == ".whytopic":
@@ -143,7 +143,8 @@ class Exploration:
             title = f"Topics in {self._store.parsing().name}"
             self._shown.write_report(path, ReportOptions(title, show_texts=name == "report.html"))
         else:
-            self._shown.write_rows(path, with_label_columns=name == "label-columns.xlsx")
+            columns = Columns(skip_reasons=skip_reasons, indicators=name == "label-columns.xlsx")
+            self._shown.write_rows(path, columns)
         return path
 
     def _discovered(
@@ -227,5 +228,5 @@ def _sample(table: Table) -> list[str | None]:
 
 
 def _found(key: str, model: Estimator, successors: dict[int, int]) -> Found:
-    labels = {label.name: label for label in as_labels(model.to_classifier().labels)}
+    labels = {label.name: label for label in model.to_classifier().taxonomy}
     return Found(key, model.noun, [labels[name] for name in model.topic_names.values()], successors)

@@ -78,7 +78,7 @@ def fitted(
     labels = labels_of(state)
     settings = {name: getattr(template, name) for name in _INHERITED}
     classifier = TopicClassifier(list(labels.values()), **settings)
-    known: dict[str | None, list[str]] = {}
+    known: dict[str, list[str]] = {}
     for text, answer in examples.items():
         choices = [[labels[part].name for part in parts if part in labels] for parts in answer]
         if all(choices):

@@ -111,9 +111,9 @@ class Project:
         async with self._up_to_date() as loan:
             return str(loan.view)
 
-    async def write(self, name: Download) -> Path:
+    async def write(self, name: Download, skip_reasons: bool) -> Path:
         async with self._up_to_date() as loan:
-            path: Path = await self._call(loan, "write", name)
+            path: Path = await self._call(loan, "write", name, skip_reasons)
         return path
 
     async def explain(self, row: int, topic: int | None, against: int | None) -> Why:

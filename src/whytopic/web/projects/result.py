@@ -1,30 +1,29 @@
 """A project's result: its model's answers with the user's over them, as a view and as files."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-import polars as pl
 
-from whytopic import Report, progress
-from whytopic.analysis.counting import with_indicators
-from whytopic.analysis.summary import Summary
-from whytopic.classify.examples import answers_in
+from whytopic import Report, TopicModel, progress
+from whytopic.coding import Coding
 from whytopic.io.sampling import draw
 from whytopic.io.table import Table
 from whytopic.io.writing import open_output
-from whytopic.report.axes import Axes
 from whytopic.report.contents import ReportOptions, contents
+from whytopic.report.gathered import Gathered
 from whytopic.report.outline import Json
-from whytopic.report.predictions import Predictions
+from whytopic.results.axes import Axes
+from whytopic.results.cells import Ids
+from whytopic.results.codebook import Codebook
+from whytopic.results.columns import Columns
+from whytopic.results.known import Given, KnownAnswers, answers_in
+from whytopic.results.summary import Summary
 from whytopic.web.projects.fitting import NamedModel
 from whytopic.web.projects.state import State
-from whytopic.web.projects.view import with_project_ids
 
 T = TypeVar("T")
 
@@ -37,125 +36,81 @@ class Result:
     named: NamedModel
 
     def view(self, title: str) -> Json:
-        options = ReportOptions(title, mask=False, explain=False)
-        view = contents(self._predictions, self.axes, options)
-        self.named.model.recount({topic["id"]: topic["size"] for topic in view["topics"]})
-        return self._as_the_projects(view) | {"skipped": self._skipped()}
+        options = ReportOptions(title, mask=False, explain=False, fixed_colours=True)
+        view = contents(self._gathered, self.axes, options)
+        if isinstance(model := self.named.model, TopicModel):
+            sizes = {topic["id"]: topic["size"] for topic in view["topics"]}
+            model._recount({own: sizes[id_] for own, id_ in self.named.project_ids().items()})
+        return view
 
     def text(self, row: int) -> tuple[str, list[int]]:
         """A row's text, and the ids of its labels."""
-        text = self._predictions.texts.get(row) or texts_at(self.table, [row])[row] or ""
-        given = self._corrections.get(text or row)
-        return text, self.named.answers([text])[0] if given is None else given
+        text = self._gathered.texts.get(row) or texts_at(self.table, [row])[row] or ""
+        return text, self._gathered.results.take([row]).lists()[0].to_list()
 
     def moved_from(self, earlier: "Result") -> int:
         """How many texts have other labels than they had."""
+        batches = replace(earlier._coding, axes=None).batches()
+        before = (labels for _, results in batches for labels in results.lists().to_list())
+        after = self._gathered.results.lists().to_list()
         return sum(
-            {self.state.root(label) for label in before} != set(after)
-            for before, after in zip(earlier._labels(), self._labels(), strict=True)
+            set(map(self.state.root, old)) != set(new)
+            for old, new in zip(before, after, strict=True)
         )
 
     def write_report(self, path: Path, options: ReportOptions) -> None:
-        report = Report.of(self._predictions, self.axes, options)
-        report.contents = self._as_the_projects(report.contents)
-        report.save(path)
+        Report.of(self._gathered, self.axes, replace(options, fixed_colours=True)).save(path)
 
-    def write_rows(self, path: Path, *, with_label_columns: bool) -> None:
+    def write_rows(self, path: Path, columns: Columns) -> None:
+        """It always has `decided_by`, so that no correction changes a download's columns."""
+        coding = replace(self._coding, columns=replace(columns, decided_by=True), axes=None)
         with open_output(path, self.table) as output:
-            for batch, texts, known in self._batches():
-                columns = self._columns(texts, known)
-                if with_label_columns:
-                    answers = columns.get("topic_name", columns["topic"])
-                    columns = with_indicators(self.named.model, columns, answers)
-                output.write(batch, columns)
+            for batch, results in coding.batches():
+                progress.report("Assigning the texts")
+                output.write(batch, coding.added(batch, results))
             if path.suffix == ".xlsx":
-                output.sheets.update(self._tables())
-
-    def _tables(self) -> dict[str, pl.DataFrame]:
-        """The codebook and the counts. A topic model's own ids may not be the project's."""
-        rows, axes = self._predictions.rows(), self.axes
-        tables = Summary.of(self.named.model, rows, axes.every, axes.day_first).tables()
-        if "id" in (codebook := tables["Codebook"]).columns:
-            ids = pl.col("id").replace_strict(self.named.project_ids())
-            tables["Codebook"] = codebook.with_columns(ids)
-        return tables
-
-    def _columns(
-        self, texts: list[str | None], known: dict[int, list[int]]
-    ) -> dict[str, pl.Series]:
-        """The columns follow from how the project was started, so no refit changes them."""
-        decisions, ids = self.named.model.decide(texts), self.named.project_ids()
-        labels = [[ids[own] for own in topics] for topics in decisions.selected()]
-        scores = np.where(decisions.n_selected, decisions.proba[:, 0].round(4), np.nan)
-        for row, answer in known.items():
-            labels[row], scores[row] = answer, 1
-        names = ["; ".join(map(self.named.names.__getitem__, row)) or None for row in labels]
-        columns = {"topic": pl.Series(names, dtype=pl.String)}
-        if self.state.started.noun == "topic":  # as `whytopic discover` writes them
-            firsts = pl.Series([row[0] if row else -1 for row in labels], dtype=pl.Int64)
-            columns = {"topic": firsts, "topic_name": columns["topic"]}
-        sources = ["user" if row in known else "model" for row in range(len(texts))]
-        score = pl.Series(scores, nan_to_null=True)
-        return columns | {"score": score, "decided_by": pl.Series(sources, dtype=pl.String)}
-
-    def _labels(self) -> Iterator[list[int]]:
-        for _, texts, known in self._batches():
-            yield from (known.get(row, own) for row, own in enumerate(self.named.answers(texts)))
-
-    def _batches(self) -> Iterator[tuple[pl.DataFrame, list[str | None], dict[int, list[int]]]]:
-        rows = count()
-        for batch in self.table.batches():
-            progress.report("Assigning the texts")
-            texts = self.table.texts(batch)
-            yield batch, texts, self._known(texts, rows)
-
-    def _known(self, texts: list[str | None], rows: Iterator[int]) -> dict[int, list[int]]:
-        """The user's answers for the next batch, by index in it."""
-        given = self._corrections
-        keys = [text or row for text, row in zip(texts, rows, strict=False)] if given else []
-        return {at: given[key] for at, key in enumerate(keys) if key in given}
-
-    def _skipped(self) -> dict[str, int]:
-        """How many of the texts with no label were not read, by reason."""
-        lacking = self._predictions.rows()["topics"].list.len() == 0
-        reasons: Counter[str | None] = Counter()
-        start = 0
-        for batch in self.table.batches() if lacking.any() else ():
-            texts = self.table.texts(batch.filter(lacking.slice(start, len(batch))))
-            reasons.update(self.named.model.skip_reasons(texts))
-            start += len(batch)
-        return {reason: size for reason, size in reasons.most_common() if reason}
+                summary = Summary.of(self._gathered.results, self.axes.every, self.axes.day_first)
+                output.sheets.update(summary.tables())
 
     @cached_property
-    def _corrections(self) -> dict[str | int, list[int]]:
-        answers = by_text(self.table, self.state.answers)
-        roots = {key: self.state.roots(answer) for key, answer in answers.items()}
-        return {key: ids for key, ids in roots.items() if self.named.names.keys() >= set(ids)}
+    def _coding(self) -> Coding:
+        """The model's results under the project's ids, and its word for topics."""
+        state, model, ids = self.state, self.named.model, self.named.project_ids()
+        names = {ids[own]: name for own, name in model.topic_names.items()}
+        codebook = replace(model.codebook, names=names, noun=state.started.noun, codes=None)
+        # A fit's examples are corrections, which the log may since have taken back.
+        remembers = state.model_key() == state.started.model
+        known = self._corrections()
+        return Coding(model, self.table, Columns(), known, remembers, self.axes, codebook=codebook)
 
     @cached_property
-    def _predictions(self) -> Predictions:
-        rows, names = count(), self.named.names
+    def _gathered(self) -> Gathered:
+        return Gathered.of(replace(self._coding, checked=self._checked()))
 
-        def known(_: pl.DataFrame, texts: list[str | None]) -> list[tuple[int, list[str]]]:
-            answers = self._known(texts, rows).items()
-            return [(at, [names[label] for label in labels]) for at, labels in answers]
+    def _corrections(self) -> KnownAnswers:
+        known = KnownAnswers()
+        for key, answer in by_text(self.table, self.state.answers).items():
+            given = Given(tuple(self.state.roots(answer)))
+            if not self.named.names.keys() >= set(given.topics):
+                continue
+            if isinstance(key, str):
+                known.by_text[key] = given
+            else:
+                known.by_row[key] = given
+        return known
 
-        return Predictions.of(self.named.model, self.table, self.axes, known, self._checked())
-
-    def _checked(self) -> dict[int, list[str]] | None:
+    def _checked(self) -> dict[int, Ids] | None:
         """The checked rows' labels. The file may call one by its name from before an edit."""
         if not (column := self.state.started.settings.checked_column):
             return None
-        state, now = self.state, self.named.names
+        state = self.state
         first = {state.parts[part].name: state.root(part) for part in state.in_use}
-        ids = first | {name: id_ for id_, name in now.items()}
+        by_name = first | {name: id_ for id_, name in self.named.names.items()}
+        ids, any_name = list(by_name.values()), Codebook(dict(enumerate(by_name)))
         return {
-            row: [now[ids[name]] for name in names]
-            for row, _, names in answers_in(self.table, column, list(ids))
+            row: tuple(dict.fromkeys(ids[at] for at in found))
+            for row, _, found in answers_in(self.table, column, any_name)
         }
-
-    def _as_the_projects(self, view: Json) -> Json:
-        return with_project_ids(view, self.named.project_ids()) | {"noun": self.state.started.noun}
 
 
 def by_text(table: Table, by_row: Mapping[int, T | None]) -> dict[str | int, T]:

@@ -165,9 +165,12 @@ async def explain_row(
 @router.get(
     "/{file}/download/{name}", response_class=Response, responses={200: {"content": _BYTES}}
 )
-async def download(name: schemas.Download, project: Open) -> Response:
-    """Give every row with its topic, or the model, or the report."""
-    path = await project.write(name)
+async def download(name: schemas.Download, project: Open, skip_reasons: bool = False) -> Response:
+    """Give every row with its topic, or the model, or the report.
+
+    With `skip_reasons`, the rows get the column `skipped`, which says why a text was not read.
+    """
+    path = await project.write(name, skip_reasons)
     removal = BackgroundTask(path.unlink, missing_ok=True)
     return FileResponse(path, media_type=next(iter(_BYTES)), filename=name, background=removal)
 

@@ -1,18 +1,17 @@
 """Topics over time, and those that are rising or falling."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 import polars as pl
 
-from whytopic.analysis.contrasts import contrasts, worded
-from whytopic.analysis.counting import Crosstab, as_column, id_lists
 from whytopic.errors import InputError
-from whytopic.estimator import TableEstimator
 from whytopic.io.dates import parse_dates
+from whytopic.results.contrasts import contrasts, worded
+from whytopic.results.counts import Crosstab
+from whytopic.results.table import Results
 
 Period = Literal["hour", "day", "week", "month", "quarter", "year"]
 
@@ -29,70 +28,6 @@ _TEXTS_A_PERIOD = 8
 _NEGLIGIBLE = 0.05  # of a period
 
 
-def over_time(
-    model: TableEstimator,
-    times: Iterable[Any],
-    every: Period | None = None,
-    *,
-    topics: Iterable[Any] | None = None,
-    day_first: bool | None = None,
-) -> pl.DataFrame:
-    """Count each topic's texts in each period.
-
-    Args:
-        model: A classifier, or a fitted topic model.
-        times: A date for each text, as a date or in any usual spelling. Texts without one are
-            left out.
-        every: The period. By default, the shortest that gives a readable number of them.
-        topics: What `model.predict` gave for the texts; by default, a topic model's `labels_`.
-        day_first: How to read 03/04/2025, where the other dates do not settle it.
-
-    Returns:
-        A row for each period and topic: period, topic, name, count, and share of the period's
-        texts.
-
-    Examples:
-        >>> clf, dates = TopicClassifier(["space"]), ["2025-03-01", "2026-03-01"]
-        >>> over_time(clf, dates, "year", topics=["space", None])["count"].to_list()
-        [1, 0]
-    """
-    return Timeline.of(model, times, id_lists(model, topics), every, day_first).table.long()
-
-
-def trending(
-    model: TableEstimator,
-    times: Iterable[Any],
-    every: Period | None = None,
-    *,
-    topics: Iterable[Any] | None = None,
-    day_first: bool | None = None,
-    confidence: float = 0.95,
-) -> pl.DataFrame:
-    """Rank the topics whose share of the later half of the texts differs from the earlier half's.
-
-    Args:
-        model: A classifier, or a fitted topic model.
-        times: As for `over_time`.
-        every: As for `over_time`. The halves are made of whole periods.
-        topics: As for `over_time`.
-        day_first: As for `over_time`.
-        confidence: The chance that all the intervals hold at once.
-
-    Returns:
-        A row for each topic, the surest changes first: topic, name, since (the later half's first
-        period), the shares before and after, change with its interval from low to high, and
-        direction: "rising", "falling", or null where the change may be noise. With only one
-        period, there are no rows.
-
-    Examples:
-        >>> clf, topics = TopicClassifier(["space"]), [None] * 70 + ["space"] * 30
-        >>> table = trending(clf, ["2025-03-01"] * 50 + ["2026-03-01"] * 50, topics=topics)
-        >>> table.select("before", "after", "direction").row(0)
-        (0.0, 0.6, 'rising')
-    """
-    return Timeline.of(model, times, id_lists(model, topics), every, day_first).trends(confidence)
-
-
 @dataclass(frozen=True, eq=False)
 class Timeline:
     """Topics by period, with what a reader must know of the dates."""
@@ -104,16 +39,12 @@ class Timeline:
 
     @classmethod
     def of(
-        cls,
-        model: TableEstimator,
-        times: Iterable[Any],
-        ids: pl.Series,
-        every: Period | None,
-        day_first: bool | None,
+        cls, results: Results, every: Period | None, day_first: bool | None, name: str = "times"
     ) -> Self:
+        """From the variable `time`, which errors call by this name."""
         if every is not None and every not in _PERIODS:
             raise InputError(f"There is no period {every!r}. Use one of: {', '.join(_PERIODS)}.")
-        dates = parse_dates(as_column(times, "times"), day_first).alias("period")
+        dates = parse_dates(results.variables["time"].alias(name), day_first).alias("period")
         moments = dates.drop_nulls().unique().sort()
         if moments.is_empty():
             raise InputError("None of the texts has a date. Check the time column.")
@@ -121,11 +52,8 @@ class Timeline:
         step = _PERIODS[every][0]
         first, last = moments.dt.truncate(step).gather([0, -1])
         periods = pl.datetime_range(first, last, step, eager=True).alias("period")
-        table = Crosstab.of(model, dates.dt.truncate(step), ids, periods)
+        table = Crosstab.of(results, dates.dt.truncate(step), periods)
         return cls(table, every, _partial(moments, periods, every), dates.null_count())
-
-    def clustered(self, model: TableEstimator, rows: pl.DataFrame) -> Self:
-        return replace(self, table=self.table.clustered(model, rows))
 
     def named(self, periods: pl.Series) -> list[str]:
         """Periods as people write them."""

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from whytopic.analysis.counting import Crosstab
-from whytopic.analysis.intervals import tail_of, weighted_sum
+from whytopic.results.counts import Crosstab
+from whytopic.results.intervals import tail_of, weighted_sum
 
 
 def contrasts(table: Crosstab, confidence: float) -> pl.DataFrame:

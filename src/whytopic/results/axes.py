@@ -1,16 +1,22 @@
-"""The columns of a table that a report draws on, beside its texts."""
+"""The columns of a table that counts and reports draw on, beside its texts."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import polars as pl
 
-from whytopic.analysis.trends import Period
 from whytopic.errors import InputError
-from whytopic.io.columns import name_key
+from whytopic.io.columns import name_key, texts_in
 from whytopic.io.dates import parse_dates
 from whytopic.io.table import Table
+from whytopic.text.corpus import as_list, is_missing
+
+if TYPE_CHECKING:
+    from whytopic.results.trends import Period
 
 _TIME_NAMES = re.compile(
     r"(?!.*birth).*(date|datum|timestamp)|(date)?time|year|month|day|fecha"
@@ -32,11 +38,11 @@ _ROWS_TO_JUDGE = 20_000
 
 @dataclass(frozen=True)
 class Axes:
-    """The time, group and id columns of a report, and how to read the dates."""
+    """The time, group and id columns of a table, and how to read the dates."""
 
     time_column: str | None = None
     group_column: str | None = None
-    every: Period | None = None
+    every: "Period | None" = None
     day_first: bool | None = None
     id_column: str | None = None
     source_column: str | None = None  # in a table of passages, the text that each is from
@@ -63,9 +69,10 @@ class Axes:
             group_column=self.group_column or next(groups, None),
         )
 
-    def cells(self, batch: pl.DataFrame) -> dict[str, pl.Series]:
-        names = self._names() | {"source": self.source_column}
-        return {role: batch[name] for role, name in names.items() if name}
+    def variables(self, batch: pl.DataFrame) -> dict[str, pl.Series]:
+        """The columns that a batch's results keep, by their role."""
+        names = {"time": self.time_column, "group": self.group_column, "source": self.source_column}
+        return {role: as_variable(role, batch[name]) for role, name in names.items() if name}
 
     def _names(self) -> dict[str, str | None]:
         return {"time": self.time_column, "group": self.group_column, "id": self.id_column}
@@ -75,6 +82,24 @@ class Axes:
             with suppress(InputError):
                 return parse_dates(column, self.day_first).drop_nulls().n_unique() > 1
         return False
+
+
+def as_variable(role: str, values: Iterable[Any]) -> pl.Series:
+    """A column as a series. The dates of a time column stay dates, and all else becomes text."""
+    if isinstance(values, np.ndarray) and values.dtype.kind == "M":
+        values = pl.Series(values.astype("datetime64[us]"))
+    if not isinstance(values, pl.Series):
+        cells = [None if is_missing(cell) else _text(cell) for cell in as_list(values, f"{role}s")]
+        values = pl.Series(cells, dtype=pl.String)
+    if values.dtype == pl.String or (role == "time" and values.dtype.is_temporal()):
+        return values.alias(role)
+    return pl.Series(role, texts_in(values), pl.String)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():  # pandas, for a column with gaps
+        cell = int(cell)
+    return str(cell).encode(errors="replace").decode()
 
 
 def _is_id(name: str, table: Table) -> bool:

@@ -1,0 +1,67 @@
+"""`Coding`: a table's rows through a model, batch by batch. Every front does it this way."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import polars as pl
+
+from whytopic.io.table import Table
+from whytopic.predictor import Predictor
+from whytopic.results.axes import Axes
+from whytopic.results.cells import Ids
+from whytopic.results.codebook import Codebook
+from whytopic.results.columns import Added, Columns
+from whytopic.results.correction import with_checked
+from whytopic.results.known import KnownAnswers
+from whytopic.results.table import Results
+from whytopic.results.totals import Totals
+
+
+@dataclass(frozen=True, eq=False)
+class Coding:
+    """All that decides a table's results, and the columns that are written for them."""
+
+    model: Predictor
+    table: Table
+    columns: Columns = field(default_factory=Columns)
+    known: KnownAnswers = field(default_factory=KnownAnswers)
+    remembers: bool = True  # whether the model's own examples count as known too
+    axes: Axes | None = None  # the columns that the results keep as variables
+    checked: Mapping[int, Ids] | None = None  # the true topics of a random sample, by row
+    codebook: Codebook | None = None  # a front's own ids for the model's topics
+
+    def batches(self) -> Iterator[tuple[pl.DataFrame, Results]]:
+        """Every batch of the table, with its results."""
+        first_row = 0
+        for batch in self.table.batches():
+            yield batch, self.results(batch, first_row)
+            first_row += len(batch)
+
+    def results(self, batch: pl.DataFrame, first_row: int = 0) -> Results:
+        texts = self.table.text_series(batch)
+        results = self.model._predicted(texts, self.columns.ranks)
+        is_needed = self.remembers or self.checked is not None
+        examples = self.model._remembered(texts) if is_needed else {}
+        if self.remembers:
+            results = results.with_answers(examples)
+        if self.codebook:
+            results = results.renumbered(self.codebook)
+        if self.known:
+            results = results.with_answers(self.known.of(texts.to_list(), first_row))
+        if self.axes:
+            results = results.with_variables(**self.axes.variables(batch))
+        if self.checked is not None:
+            rows = range(first_row, first_row + len(batch))
+            results = with_checked(results, list(map(self.checked.get, rows)), examples)
+        return results
+
+    def added(self, batch: pl.DataFrame, results: Results) -> Added:
+        """The columns to write beside a batch. Every batch gets the same ones."""
+        may_be_given = bool(self.known) or (self.remembers and self.model._has_examples)
+        columns = replace(self.columns, decided_by=self.columns.decided_by or may_be_given)
+        return columns.of(results, self.model.model.scorer, self.table.text_series(batch))
+
+    def answer(self, batch: pl.DataFrame, first_row: int = 0) -> tuple[Added, Totals]:
+        """What a worker that keeps no results hands back for a batch."""
+        results = self.results(batch, first_row)
+        return self.added(batch, results), Totals.of(results)

@@ -1,0 +1,42 @@
+"""Running totals of a table's results, for runs that keep no batch once it is written."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Self
+
+from whytopic.errors import WhytopicWarning
+from whytopic.results.codebook import NO_TOPIC
+from whytopic.results.table import Results
+from whytopic.text.languages import UNREAD
+
+
+@dataclass
+class Totals:
+    rows: int = 0
+    topics: Counter[int] = field(default_factory=Counter)  # texts by id; -1 for those with none
+    skipped: Counter[str | None] = field(default_factory=Counter)  # texts by reason
+
+    @classmethod
+    def of(cls, results: Results) -> Self:
+        sizes = results.by_topic.group_by("topic", maintain_order=True).len()
+        return cls(len(results), Counter(dict(sizes.rows())), results.skip_counts())
+
+    @property
+    def without_topic(self) -> int:
+        return self.topics[NO_TOPIC]
+
+    def add(self, other: "Totals") -> None:
+        self.rows += other.rows
+        self.topics.update(other.topics)
+        self.skipped.update(other.skipped)
+
+
+@contextmanager
+def without_language_warnings() -> Iterator[None]:
+    """Silence each batch's warning of other languages, for a caller that gives one in all."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", f".* {UNREAD}", WhytopicWarning)
+        yield
