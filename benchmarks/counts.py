@@ -6,6 +6,9 @@ from datetime import date
 import numpy as np
 import polars as pl
 
+from benchmarks.corpora import SHARED, frame
+from benchmarks.tables import heading, row
+from whytopic import TopicClassifier, analysis
 from whytopic.analysis.counting import results_of
 from whytopic.results.correction import corrected_counts, with_checked
 from whytopic.results.table import Results

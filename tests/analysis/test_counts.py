@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from whytopic import TopicClassifier, analysis
 from whytopic.errors import InputError
 from whytopic.results.correction import corrected_counts, with_checked
 from whytopic.results.table import Results

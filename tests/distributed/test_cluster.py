@@ -173,7 +173,7 @@ def test_each_worker_unpacks_the_model_once_and_never_opens_a_pack(news, tmp_pat
 
 def test_a_failure_leaves_no_output(folder, tmp_path):
     def answer(batch, first_row):
-        return {"topic": [1 / (700 - number) for number in batch["id"]]}
+        return {"topic": [1 / (700 - number) for number in batch["id"]]}, Totals()
 
     with pytest.raises(WhytopicError, match=r"could not finish \(.*division by zero\)"):
         ClusterTable(open_table(folder)).write(answer, tmp_path / "out")

@@ -9,7 +9,7 @@ import pytest
 
 from whytopic import Label, Report, TopicClassifier, TopicModel
 from whytopic.errors import InputError, WhytopicWarning
-from whytopic.report import contents, entries, predictions
+from whytopic.report import contents, entries, gathered
 
 SECRET = "Write to jo.hara@example.org or ring 415-555-0132 about the rocket launch."
 
@@ -97,7 +97,7 @@ def test_tiny_corpora(classifier, texts):
 
 def test_a_large_corpus_is_counted_whole_and_sampled_to_fit(classifier, news, monkeypatch):
     monkeypatch.setattr(contents, "MOST_BYTES", 60_000)
-    monkeypatch.setattr(predictions, "MOST_TEXTS", 300)
+    monkeypatch.setattr(gathered, "MOST_TEXTS", 300)
     texts = [news.texts[0]] * 5000 + news.texts
     found = Report(classifier, texts).contents
     assert len(json.dumps(found, separators=(",", ":"))) < 60_100
