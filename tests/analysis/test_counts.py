@@ -43,7 +43,7 @@ def test_a_name_may_have_a_semicolon():
 
 
 def test_mistakes_are_named():
-    with pytest.raises(InputError, match="'spice' is not one of: space, sport"):
+    with pytest.raises(InputError, match="'spice', which is not one of: space, sport"):
         analysis.counts(TWO, ["spice"])
     with pytest.raises(InputError, match="keeps no texts"):
         analysis.counts(TWO)

@@ -15,6 +15,7 @@ import pytest
 from llvmlite import binding as llvm
 
 import whytopic
+from whytopic.classify.classifier import Classifier
 
 LABELS = "business,health,politics,space,sport"
 
@@ -226,9 +227,7 @@ def test_explain_reads_a_piped_text_as_it_was_saved(cli, monkeypatch, encoding):
 
 
 def test_a_terminated_run_leaves_no_files(cli, news_file, tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        whytopic.TopicClassifier, "fit", lambda *_: signal.raise_signal(signal.SIGTERM)
-    )
+    monkeypatch.setattr(Classifier, "fit", lambda *_: signal.raise_signal(signal.SIGTERM))
     run = cli("classify", news_file, "--labels", LABELS, "--output", tmp_path / "out.csv")
     assert (run.code, list(tmp_path.iterdir())) == (143, [])
 
@@ -252,7 +251,7 @@ def test_ctrl_c_is_not_lost_while_the_first_run_compiles(cli, news_file, tmp_pat
         for _ in range(500):
             time.sleep(0.01)
 
-    monkeypatch.setattr(whytopic.TopicClassifier, "fit", compile_and_work)
+    monkeypatch.setattr(Classifier, "fit", compile_and_work)
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
     run = cli("classify", news_file, "--labels", LABELS, "--output", tmp_path / "out.csv")
     signal.signal(signal.SIGINT, earlier)

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from whytopic import TopicClassifier, TopicModel
-from whytopic.explanation.briefs import briefs
 
 
 @pytest.mark.parametrize(
@@ -20,7 +19,7 @@ def test_many_texts_are_explained_as_each_is_alone(news, make):
     long = "\n\n".join(" ".join(news.texts[start:40:5]) for start in range(3))
     texts = [*news.texts[:8], "", "Zoë’s 🚀 spacecrafft was not launched; top-up", long, long]
     explainer, topics = make(news).explainer, np.array([2] + [-1] * 10 + [3])
-    for text, topic, brief in zip(texts, topics, briefs(explainer, texts, topics, 50), strict=True):
+    for text, topic, brief in zip(texts, topics, explainer.briefs(texts, topics, 50), strict=True):
         why, chosen = explainer.explain(text, None if topic < 0 else topic)
         assert brief.topic == (-1 if chosen is None else chosen)
         assert (brief.score, brief.passages) == (pytest.approx(why.score, abs=1e-4), why.passages)

@@ -35,6 +35,7 @@ from whytopic.results.cells import Answers, Cell, read_answers
 from whytopic.results.codebook import Codebook
 from whytopic.results.known import Given
 from whytopic.scoring.corrections import fingerprints
+from whytopic.scoring.decomposition import strongest_terms
 from whytopic.scoring.model import DecisionRule, Model
 from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts, sample_rows
 from whytopic.text.tokenizer import Counts
@@ -212,7 +213,7 @@ class Classifier(Predictor):
         Returns:
             A list of terms for each text, strongest first.
         """
-        return self.model.scorer.strongest(as_sequence(X), n)
+        return strongest_terms(self.model.scorer, as_sequence(X), n)
 
     def describe(self, label: str, n: int = 20) -> Description:
         """Say what a label was taken to mean.

@@ -28,6 +28,7 @@ from whytopic.evaluate.gold import (
 )
 from whytopic.evaluate.metrics import NO_LABEL, Outcomes, paired, wilson_interval
 from whytopic.io.columns import listed
+from whytopic.scoring.decomposition import Decomposition
 from whytopic.scoring.scorer import Scorer
 from whytopic.text.corpus import Texts, as_list, as_texts, is_missing, sample_rows
 
@@ -242,15 +243,13 @@ def _cutoffs(gold: Sequence[Names], answers: Sequence[Names], scores: Array) -> 
 
 def misleading_words(scorer: Scorer, texts: list[str], gold: int | None, answer: int) -> list[str]:
     """The terms whose contributions to `answer` most exceed those to `gold`, over the texts."""
+    parts = Decomposition(scorer, [texts[row] for row in sample_rows(len(texts), _TEXTS, seed=0)])
+    _, concepts, amounts = parts.contributions(parts.columns(answer))
+    if gold is not None:
+        amounts = amounts - parts.contributions(parts.columns(gold)).amounts
     margins: dict[int, float] = defaultdict(float)
-    for row in sample_rows(len(texts), _TEXTS, seed=0):
-        parts = scorer.decompose(texts[row])
-        margin = np.zeros(len(parts.concepts))
-        for topic, sign in [(answer, 1)] + ([] if gold is None else [(gold, -1)]):
-            column = np.where(scorer.table.column_topics == topic, parts.columns, -np.inf).argmax()
-            margin += sign * parts.contributions[:, column]
-        for concept, amount in zip(parts.concepts.tolist(), margin.tolist(), strict=True):
-            margins[concept] += amount
+    for concept, amount in zip(concepts.tolist(), amounts.tolist(), strict=True):
+        margins[concept] += amount
     strongest = sorted(margins, key=lambda concept: -margins[concept])[:_WORDS]
     return [
         scorer.tokenizer.lexicon.terms[concept] for concept in strongest if margins[concept] > 0

@@ -1,10 +1,10 @@
-"""Take a model's score apart, or the difference of two scores."""
+"""Explain a model's score, or the difference of two scores, by its terms and their ties."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,15 +13,25 @@ from whytopic.errors import InputError
 from whytopic.explanation.evidence import Evidence
 from whytopic.explanation.explanation import Explanation
 from whytopic.explanation.links import Linker, Tie, Tracer
-from whytopic.explanation.settings import REASONS
 from whytopic.explanation.term_counts import TopicTermCounts
+from whytopic.explanation.terms import Spans, Term, are_minor, located
 from whytopic.knowledge.lookup import Knowledge
+from whytopic.scoring.decomposition import Decomposition
 from whytopic.scoring.model import Model
-from whytopic.scoring.scorer import Decomposition
+from whytopic.text.corpus import chunks
 from whytopic.text.passages import Passage
-from whytopic.text.tokenizer import Mention
 
 _NAMED_TERMS = 3
+
+
+class Brief(NamedTuple):
+    """A text's score for a topic, and its strongest terms in favour, without the minor ones."""
+
+    topic: int  # -1 where no word counts
+    score: float
+    evidence: list[tuple[Evidence, float, Spans]]  # a reason, its contribution, and where it is
+    passages: list[Passage]
+    note: str | None
 
 
 @dataclass(frozen=True)
@@ -43,33 +53,37 @@ class Explainer:
 
         With `against`, the score is the topic's lead over that other one.
         """
-        decomposed = self.model.scorer.decompose(text)
-        raw = decomposed.scores.raw[0]
-        if topic is None and not decomposed.scores.has_evidence[0]:
+        parts = Decomposition(self.model.scorer, [text])
+        raw = parts.raw[0]
+        if topic is None and not parts.has_evidence[0]:
             return Explanation(text, None, 0.0, 0.0, 0.0, []), None
         if topic is None:
             topic = int(np.where(np.arange(len(raw)) == against, -np.inf, raw).argmax())
         if topic == against:
             raise InputError(f"{self.names[topic]!r} cannot be compared with itself.")
-        own, baseline = self._parts(decomposed, topic)
-        rival, rival_baseline = (
-            (0 * own, 0) if against is None else self._parts(decomposed, against)
-        )
-        contributions = own - rival
-        order = np.argsort(-contributions, kind="stable")
-        order = order[contributions[order] != 0]
+        columns = [parts.columns(side) for side in (topic, against) if side is not None]
+        lines, baseline = parts.contributions(columns[0]), float(parts.baselines(columns[0])[0])
+        own, rival = lines.amounts, 0 * lines.amounts
+        if against is not None:
+            rival = parts.contributions(columns[1]).amounts
+            baseline -= float(parts.baselines(columns[1])[0])
+        lines = lines._replace(amounts=own - rival)
+        order = np.argsort(-lines.amounts, kind="stable")
+        order = order[lines.amounts[order] != 0]
         kept, rest = np.split(order, [len(order) if terms is None else terms])
-        concepts = decomposed.concepts[kept]
-        ties = self._ties(concepts, (topic, own[kept]), (against, rival[kept]))
-        passages = self._passages(decomposed, [topic] if against is None else [topic, against])
-        amounts = zip(
-            contributions[kept].tolist(), _are_minor(contributions)[kept].tolist(), strict=True
-        )
-        evidence = self._evidence(text, concepts, amounts, ties, passages)
-        baseline += float(contributions[rest].sum()) - rival_baseline
+        baseline += float(lines.amounts[rest].sum())
+        [passages] = parts.passages(*columns)
+        found = located(self.model.scorer.tokenizer, [text], lines.take(kept), [passages])
+        ties = self._compared(found, (topic, own[kept]), (against, rival[kept]))
+        evidence = [
+            self._evidence(term, tie, about=about, minor=minor)
+            for term, (tie, about), minor in zip(
+                found, ties, are_minor(lines)[kept].tolist(), strict=True
+            )
+        ]
         notes = [
-            None if own.any() or against is not None else self._no_words(decomposed, topic),
-            self.note(not np.array_equal(decomposed.baseline, self.model.scorer.table.baseline)),
+            None if own.any() or against is not None else self._no_words(parts, topic),
+            self._note(parts.is_corrected[0]),
         ]
         explanation = Explanation(
             text=text,
@@ -84,87 +98,80 @@ class Explainer:
         )
         return explanation, topic
 
-    def linker(self, topic: int) -> Linker:
-        name = self.names[topic]
-        return Linker(self.model, topic, name, self.knowledge, self.term_counts, self.trace)
+    def briefs(self, texts: Sequence[str], topics: Array, terms: int) -> list[Brief]:
+        """The main part of `explain` for many texts, each for its topic or, at -1, for its best.
 
-    def note(self, is_corrected: bool) -> str | None:
+        Texts with the same reason share its `Evidence`, so that has no spans and no contribution.
+        """
+        scorer, briefs, found = self.model.scorer, list[Brief](), list[tuple[Brief, Term]]()
+        for chunk in chunks(texts):
+            parts = Decomposition(scorer, texts[chunk])
+            columns = parts.columns(topics[chunk])
+            own = np.where(parts.has_evidence, scorer.table.column_topics[columns], topics[chunk])
+            lines, passages = parts.contributions(columns).in_favour(), parts.passages(columns)
+            lines = lines.take((lines.ranks < terms) & ~are_minor(lines) & (own[lines.rows] >= 0))
+            scores = np.where(own >= 0, parts.scores(columns), 0).tolist()
+            notes = map(self._note, parts.is_corrected)
+            rows = zip(own.tolist(), scores, passages, notes, strict=True)
+            briefs += [Brief(topic, score, [], used, note) for topic, score, used, note in rows]
+            for term in located(scorer.tokenizer, texts[chunk], lines, passages):
+                found.append((briefs[chunk.start + term.row], term))
+        ties = self._ties(sorted({(brief.topic, term.concept) for brief, term in found}))
+        shared: dict[tuple[int, int, str | None, str | None], Evidence] = {}
+        for brief, term in found:
+            if (key := (brief.topic, term.concept, term.guess, term.wording)) not in shared:
+                shared[key] = self._evidence(term._replace(spans=[], amount=0.0), ties[key[:2]])
+            brief.evidence.append((shared[key], term.amount, term.spans))
+        return briefs
+
+    def _note(self, is_corrected: bool) -> str | None:
         """What a reader must know of a text's baseline, and of the pack."""
         example = "This text was one of the examples. Its baseline makes its answer the given one."
         notes = [example] * bool(is_corrected) + [self._missing_pack] * (self.knowledge is None)
         return " ".join(notes) or None
 
-    def _parts(self, decomposed: Decomposition, topic: int) -> tuple[Array, float]:
-        """The contributions to a topic's best column, and that column's baseline."""
-        column = self._column(decomposed, topic)
-        return decomposed.contributions[:, column], float(decomposed.baseline[column])
+    def _ties(self, pairs: Iterable[tuple[int, int]]) -> dict[tuple[int, int], Tie]:
+        """The tie of each pair of a topic and a concept that counts for it."""
+        by_topic, ties = defaultdict(list), {}
+        for topic, concept in pairs:
+            by_topic[topic].append(concept)
+        for topic, concepts in by_topic.items():
+            sources = self.knowledge, self.term_counts, self.trace
+            found = Linker(self.model, topic, self.names[topic], *sources).ties(concepts)
+            ties |= {(topic, concept): tie for concept, tie in zip(concepts, found, strict=True)}
+        return ties
 
-    def _column(self, decomposed: Decomposition, topic: int) -> int:
-        is_own = self.model.scorer.table.column_topics == topic
-        return int(np.where(is_own, decomposed.columns, -np.inf).argmax())
-
-    def _passages(self, decomposed: Decomposition, topics: list[int]) -> list[Passage]:
-        """Those that the topics' scores are the mean of; none for a text that is read whole."""
-        columns = [self._column(decomposed, topic) for topic in topics]
-        is_used = np.asarray(decomposed.passage_weights[:, columns].any(axis=1))
-        return list(compress(decomposed.passages, is_used)) if len(is_used) > 1 else []
-
-    def _ties(
-        self, concepts: Array, ours: tuple[int, Array], theirs: tuple[int | None, Array]
+    def _compared(
+        self, terms: list[Term], ours: tuple[int, Array], theirs: tuple[int | None, Array]
     ) -> list[tuple[Tie, str | None]]:
-        """Each concept's tie, and in a comparison the name of the topic that it is about.
+        """Each term's tie, and in a comparison the name of the topic that it is about.
 
-        That is the topic that the concept favours, unless it counts more against the other one.
+        That is the topic that the term favours, unless it counts more against the other one.
         """
         (topic, own), (against, rival) = ours, theirs
         is_ours = np.abs(own) >= np.abs(rival)
-        found: dict[int, tuple[Tie, str | None]] = {}
-        for side, amounts, is_about in ((topic, own, is_ours), (against, rival, ~is_ours)):
-            if side is None:
-                continue
-            name, rows = self.names[side], np.flatnonzero(is_about & (amounts > 0))
-            linker = self.linker(side)
-            ties = dict(zip(rows.tolist(), linker.ties(concepts[rows].tolist()), strict=True))
-            for row in np.flatnonzero(is_about).tolist():
-                found[row] = ties.get(row, Tie("against", [])), None if against is None else name
-        return [found[row] for row in range(len(concepts))]
+        sides = np.where(is_ours, topic, topic if against is None else against).tolist()
+        pairs = list(zip(sides, (term.concept for term in terms), strict=True))
+        ties = self._ties(compress(pairs, np.where(is_ours, own, rival) > 0))
+        return [
+            (ties.get(pair, Tie("against", [])), None if against is None else self.names[pair[0]])
+            for pair in pairs
+        ]
 
-    def _evidence(
-        self,
-        text: str,
-        concepts: Array,
-        amounts: Iterable[tuple[float, bool]],  # each contribution, and whether it is minor
-        ties: list[tuple[Tie, str | None]],
-        passages: list[Passage],
-    ) -> list[Evidence]:
-        tokenizer = self.model.scorer.tokenizer
-        mentions: dict[int, list[Mention]] = defaultdict(list)
-        for first, last in passages or [Passage(0, len(text))]:
-            for mention in tokenizer.mentions(text[first:last]):
-                moved = mention._replace(start=first + mention.start, end=first + mention.end)
-                mentions[mention.concept].append(moved)
-        evidence = []
-        for concept, (amount, minor), (tie, about) in zip(
-            concepts.tolist(), amounts, ties, strict=True
-        ):
-            term, found = tokenizer.lexicon.terms[concept], mentions[concept]
-            spans = [(mention.start, mention.end) for mention in found]
-            guess, wording = spelling(text, term, spans, all(mention.guessed for mention in found))
-            said: dict[str, Any] = {"guess": guess, "wording": wording, "about": about}
-            said["meaning"] = self.knowledge.meaning(concept) if self.knowledge else None
-            evidence.append(Evidence(term, spans, amount, minor=minor, **said, **tie._asdict()))
-        return evidence
+    def _evidence(self, term: Term, tie: Tie, **said: Any) -> Evidence:
+        word = self.model.scorer.tokenizer.lexicon.terms[term.concept]
+        said |= {"guess": term.guess, "wording": term.wording} | tie._asdict()
+        meaning = self.knowledge.meaning(term.concept) if self.knowledge else None
+        return Evidence(word, term.spans, term.amount, meaning=meaning, **said)
 
-    def _no_words(self, decomposed: Decomposition, topic: int) -> str:
+    def _no_words(self, parts: Decomposition, topic: int) -> str:
         """What the text's words do count for, where none has a weight for this topic."""
-        raw = decomposed.scores.raw[0]
-        if not decomposed.scores.has_evidence[0] or len(raw) < 2:
+        raw = parts.raw[0]
+        if not parts.has_evidence[0] or len(raw) < 2:
             return "The text has no word that counts."
         nearest = int(np.where(np.arange(len(raw)) == topic, -np.inf, raw).argmax())
-        amounts, _ = self._parts(decomposed, nearest)
-        strongest = [row for row in np.argsort(-amounts)[:_NAMED_TERMS] if amounts[row] > 0]
-        terms = self.model.scorer.tokenizer.lexicon.terms
-        words = ", ".join(terms[decomposed.concepts[row]] for row in strongest)
+        strongest = parts.contributions(parts.columns(nearest)).in_favour().concepts[:_NAMED_TERMS]
+        words = ", ".join(self.model.scorer.tokenizer.lexicon.terms[x] for x in strongest.tolist())
         rival = f"{self.names[nearest]}, with {raw[nearest]:.3g}" + f" ({words})" * bool(words)
         if raw[nearest] <= raw[topic]:
             return f"No label reaches the score of {raw[topic]:.3g}. The nearest is {rival}."
@@ -179,27 +186,5 @@ class Explainer:
         )
 
 
-def spelling(
-    text: str, term: str, spans: list[tuple[int, int]], is_guess: bool
-) -> tuple[str | None, str | None]:
-    """The text's own words for a term: as the typo that it guesses at, or as another wording."""
-    if not spans or (term.isalnum() and not is_guess):
-        return None, None
-    written = " ".join(text[slice(*spans[0])].split())
-    if is_guess:
-        return written, None
-    return None, None if written.lower().startswith(term) else written
-
-
 def falls_short(label: str) -> str:
     return f"The terms are those for the nearest label, {label}, which falls short."
-
-
-def _are_minor(contributions: Array) -> Array:
-    """Whether each is a trifle beside the others in favour, or if it is against, beside all."""
-    sizes = np.abs(contributions)
-    in_favour, overall = (
-        REASONS.minor_below(side.sum(), side.max(initial=0))
-        for side in (sizes[contributions > 0], sizes)
-    )
-    return np.asarray(sizes < np.where(contributions > 0, in_favour, overall))

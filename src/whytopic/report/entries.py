@@ -13,9 +13,9 @@ import polars as pl
 from whytopic import progress
 from whytopic.analysis.layout import map_of
 from whytopic.discover.topic_set import TopicSet
-from whytopic.explanation.briefs import Brief, Spans, briefs
 from whytopic.explanation.evidence import Evidence
-from whytopic.explanation.explainer import falls_short
+from whytopic.explanation.explainer import Brief, falls_short
+from whytopic.explanation.terms import Spans
 from whytopic.report.gathered import Gathered
 from whytopic.report.masking import HIDDEN
 from whytopic.report.outline import Json, as_json
@@ -122,7 +122,7 @@ class Entries:
         pairs = [(texts[row["row"]], id_) for row in rows for id_ in row["topics"] or [-1]]
         indices = {id_: index for index, id_ in enumerate(self.gathered.results.codebook.names)}
         topics = np.array([indices.get(id_, -1) for _, id_ in pairs], int)
-        return briefs(model.explainer, [text for text, _ in pairs], topics, _TERMS)
+        return model.explainer.briefs([text for text, _ in pairs], topics, _TERMS)
 
     @cached_property
     def _labels(self) -> dict[int, str]:

@@ -14,6 +14,7 @@ from whytopic.results.cells import SEPARATOR
 from whytopic.results.known import MODEL
 from whytopic.results.ranks import ranked
 from whytopic.results.table import Results
+from whytopic.scoring.decomposition import strongest_terms
 from whytopic.scoring.scorer import Scorer
 from whytopic.text.corpus import Texts, as_sequence, as_texts
 
@@ -85,7 +86,7 @@ class Columns:
 
         columns: Added = {}
         if self.why:
-            words = scorer.strongest(as_sequence(texts), _WHY_WORDS)
+            words = strongest_terms(scorer, as_sequence(texts), _WHY_WORDS)
             reasons = pl.Series([", ".join(some) or None for some in words], dtype=pl.String)
             columns["why"] = reasons.scatter(np.flatnonzero(is_overruled), "your answer")
             columns |= at_rank(1, "runner_up", "runner_up_score")

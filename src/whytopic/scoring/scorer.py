@@ -36,40 +36,9 @@ class Scores:
         return np.where(self.has_evidence, self.raw.argmax(axis=1), -1)
 
 
-class Decomposition(NamedTuple):
-    """One text's scores, as a contribution from each of its concepts."""
+class TextScores(NamedTuple):
+    """Some texts' scores, with all that went into them."""
 
-    concepts: Array
-    contributions: Array  # concepts by columns
-    baseline: Array  # of each column
-    columns: Array  # the score of each column
-    scores: Scores
-    passages: list[Passage]
-    passage_weights: Array  # passages by columns: the part that each has in the score
-
-
-class Support(NamedTuple):
-    """The positive contributions to one topic of each of some texts, strongest first."""
-
-    rows: Array  # the text of each
-    concepts: Array
-    amounts: Array
-    topics: Array  # of each text; -1 where it has no evidence and none was asked for
-    scores: Array
-    is_corrected: Array
-    sources: Array  # the text of each passage
-    is_used: Array  # whether the passage has a part in the score
-
-    @property
-    def ranks(self) -> Array:
-        return np.asarray(np.arange(len(self.rows)) - self.rows.searchsorted(self.rows))
-
-    def only(self, is_kept: Array) -> "Support":
-        rows, concepts, amounts = (column[is_kept] for column in self[:3])
-        return self._replace(rows=rows, concepts=concepts, amounts=amounts)
-
-
-class _TextScores(NamedTuple):
     scores: Scores  # by column
     sources: Array  # the text of each passage
     weights: Array  # of the passages in the pooling
@@ -95,10 +64,10 @@ class Scorer:
 
     def map(self, finish: Callable[[Scores], R], texts: Sequence[str]) -> list[R]:
         """Score chunk by chunk, keeping only what `finish` makes of each chunk's scores."""
-        head = self._head(texts)
+        head = self.head(texts)
 
         def score(chunk: Sequence[str]) -> R:
-            scores = self._text_scores(chunk, head).scores
+            scores = self.text_scores(chunk, head).scores
             return finish(replace(scores, raw=self.table.by_topic(scores.raw)))
 
         return self.tokenizer.by_chunk(score, texts)
@@ -112,65 +81,10 @@ class Scorer:
         """Each text's best topic, or -1 where it has no evidence."""
         return np.concatenate(self.map(lambda scores: scores.best, texts))
 
-    def strongest(self, texts: Sequence[str], count: int) -> list[list[str]]:
-        """For each text, the terms that add most to its best column."""
-        terms = self.tokenizer.lexicon.terms
-
-        def find(chunk: Sequence[str]) -> list[list[str]]:
-            support = self.support(chunk, np.full(len(chunk), -1))
-            rows, concepts, *_ = support.only(support.ranks < count)
-            found: list[list[str]] = [[] for _ in support.topics]
-            for row, concept in zip(rows.tolist(), concepts.tolist(), strict=True):
-                found[row].append(terms[concept])
-            return found
-
-        return [words for chunk in self.tokenizer.by_chunk(find, texts) for words in chunk]
-
-    def support(self, chunk: Sequence[str], topics: Array) -> Support:
-        """What speaks for each text's topic, or for its best one where that is -1."""
-        scores, sources, weights, _, corrected = self._text_scores(chunk, self._head(chunk))
-        tf, table, texts = scores.tf, self.table, np.arange(len(chunk))
-        is_open = (table.column_topics == topics[:, None]) | (topics[:, None] < 0)
-        best = np.where(is_open, scores.raw, -np.inf).argmax(axis=1)
-        topics = np.where(scores.has_evidence, table.column_topics[best], topics)
-        passages = np.repeat(np.arange(len(sources)), np.diff(tf.rows))
-        rows, columns = sources[passages], best[sources[passages]]
-        concepts, inverse = np.unique(tf.concepts, return_inverse=True)
-        weights = np.broadcast_to(weights, (len(sources), table.width))
-        factors = (table.scale(tf) * weights)[passages, columns]
-        amounts = tf.counts * factors * table.rows(concepts)[inverse, columns]
-        cells, inverse = np.unique(rows * len(table) + tf.concepts, return_inverse=True)
-        (rows, concepts), amounts = np.divmod(cells, len(table)), np.bincount(inverse, amounts)
-        order = np.flatnonzero((amounts > 0) & (topics[rows] >= 0))
-        order = order[np.lexsort((-amounts[order], rows[order]))]
-        return Support(
-            *(rows[order], concepts[order], amounts[order]),
-            *(topics, scores.raw[texts, best], np.isin(texts, corrected)),
-            *(sources, weights[np.arange(len(sources)), best[sources]] > 0),
-        )
-
-    def decompose(self, text: str) -> Decomposition:
-        columns, sources, weights, offsets, _ = self._text_scores([text], None)
-        tf, table = columns.tf, self.table
-        factors = np.repeat(table.scale(tf) * weights, np.diff(tf.rows), axis=0)
-        _, firsts, inverse = np.unique(tf.concepts, return_index=True, return_inverse=True)
-        amounts = np.zeros((len(firsts), factors.shape[1]))
-        np.add.at(amounts, inverse, factors * tf.counts[:, None])
-        concepts, amounts = tf.concepts[np.sort(firsts)], amounts[np.argsort(firsts)]
-        return Decomposition(
-            concepts,
-            amounts * table.rows(concepts),
-            table.baseline + offsets.sum(axis=0),
-            columns.raw[0],
-            replace(columns, raw=table.by_topic(columns.raw)),
-            self.passages(text) if len(sources) > 1 else [Passage(0, len(text))],
-            np.broadcast_to(weights, (len(sources), table.width)),
-        )
-
     def passages(self, text: str) -> list[Passage]:
         return passages_of(self.tokenizer.cleaned([text])[0])
 
-    def _text_scores(self, texts: Sequence[str], head: Array | None) -> _TextScores:
+    def text_scores(self, texts: Sequence[str], head: Array | None) -> TextScores:
         sources, weights = np.arange(len(texts)), np.ones((len(texts), 1), np.float32)
         packed = PackedTexts.of(texts) if self.pooled_share or self.corrections else texts
         if (
@@ -192,9 +106,10 @@ class Scorer:
             offsets = self.corrections.offsets[found]
             scores.raw[rows] += offsets
             scores.has_evidence[rows] = self.corrections.is_answered[found]
-        return _TextScores(scores, sources, weights, offsets, rows)
+        return TextScores(scores, sources, weights, offsets, rows)
 
-    def _head(self, texts: Sequence[str]) -> Array | None:
+    def head(self, texts: Sequence[str]) -> Array | None:
+        """The commonest concepts' weights, if these texts are enough to be worth them."""
         is_much = len(texts) >= _MIN_TEXTS_FOR_HEAD or sum(map(len, texts)) >= _MIN_SIZE_FOR_HEAD
         return self.table.head if is_much else None
 

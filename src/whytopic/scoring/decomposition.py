@@ -1,0 +1,107 @@
+"""The one place where scores are taken apart: into a baseline, and a contribution a concept."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import compress, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from whytopic.arrays import Array
+from whytopic.scoring.scorer import Scorer
+from whytopic.text.passages import Passage
+
+
+class Contributions(NamedTuple):
+    """A line for each concept of each text."""
+
+    rows: Array  # the text of each, ascending
+    concepts: Array
+    amounts: Array
+
+    @property
+    def ranks(self) -> Array:
+        """Each line's position among those of its text."""
+        return np.asarray(np.arange(len(self.rows)) - self.rows.searchsorted(self.rows))
+
+    def take(self, lines: Array) -> "Contributions":
+        return Contributions(*(column[lines] for column in self))
+
+    def in_favour(self) -> "Contributions":
+        """The positive ones, with each text's strongest first."""
+        positive = self.take(self.amounts > 0)
+        return positive.take(np.lexsort((-positive.amounts, positive.rows)))
+
+
+class Decomposition:
+    """The scores of a chunk of texts. A topic scores as its best column, so methods take columns."""
+
+    def __init__(self, scorer: Scorer, texts: Sequence[str]) -> None:
+        self.scorer, self.texts = scorer, texts
+        self._parts = parts = scorer.text_scores(texts, scorer.head(texts))
+        self._rows = np.arange(len(texts))
+        self._weights = np.broadcast_to(parts.weights, (len(parts.sources), scorer.table.width))
+        self.has_evidence = parts.scores.has_evidence
+        self.is_corrected = np.isin(self._rows, parts.corrected)
+
+    @cached_property
+    def raw(self) -> Array:
+        """The scores, as texts by topics."""
+        return self.scorer.table.by_topic(self._parts.scores.raw)
+
+    def columns(self, topics: Array | int = -1) -> Array:
+        """Each text's best column of its topic, or of any topic where that is -1."""
+        wanted = np.reshape(topics, (-1, 1))
+        is_open = (self.scorer.table.column_topics == wanted) | (wanted < 0)
+        return np.asarray(np.where(is_open, self._parts.scores.raw, -np.inf).argmax(axis=1))
+
+    def scores(self, columns: Array) -> Array:
+        return np.asarray(self._parts.scores.raw[self._rows, columns])
+
+    def baselines(self, columns: Array) -> Array:
+        """The table's, with the offset of a text that was an example."""
+        baselines, (*_, offsets, rows) = self.scorer.table.baseline[columns], self._parts
+        baselines[rows] += offsets[np.arange(len(rows)), columns[rows]]
+        return np.asarray(baselines)
+
+    def contributions(self, columns: Array) -> Contributions:
+        """Each concept's scale x f(count) x weight, in the order in which its text has them."""
+        tf, table, sources = self._parts.scores.tf, self.scorer.table, self._parts.sources
+        passages = np.repeat(np.arange(len(sources)), np.diff(tf.rows))
+        rows = sources[passages]
+        scales = (table.scale(tf) * self._weights)[passages, columns[rows]]
+        cells = rows * len(table) + tf.concepts
+        _, firsts, inverse = np.unique(cells, return_index=True, return_inverse=True)
+        order = np.argsort(firsts)
+        rows, concepts = rows[firsts[order]], tf.concepts[firsts[order]]
+        distinct, positions = np.unique(concepts, return_inverse=True)
+        weights = table.rows(distinct)[positions, columns[rows]]
+        amounts = np.bincount(inverse, scales * tf.counts)[order] * weights
+        return Contributions(rows, concepts, amounts)
+
+    def passages(self, *columns: Array) -> list[list[Passage]]:
+        """Those that each text's scores are the mean of; none for a text that is read whole."""
+        sources = self._parts.sources
+        weights = (self._weights[np.arange(len(sources)), x[sources]] for x in columns)
+        is_used = sum(weights, np.zeros(len(sources))) > 0
+        edges = pairwise(sources.searchsorted(np.arange(len(self.texts) + 1)).tolist())
+        return [
+            list(compress(self.scorer.passages(self.texts[row]), is_used[a:b])) if b - a > 1 else []
+            for row, (a, b) in enumerate(edges)
+        ]
+
+
+def strongest_terms(scorer: Scorer, texts: Sequence[str], count: int) -> list[list[str]]:
+    """For each text, the terms that add most to its best score."""
+    terms = scorer.tokenizer.lexicon.terms
+
+    def find(chunk: Sequence[str]) -> list[list[str]]:
+        parts = Decomposition(scorer, chunk)
+        lines = parts.contributions(parts.columns()).in_favour()
+        rows, concepts, _ = lines.take((lines.ranks < count) & parts.has_evidence[lines.rows])
+        found: list[list[str]] = [[] for _ in range(len(chunk))]
+        for row, concept in zip(rows.tolist(), concepts.tolist(), strict=True):
+            found[row].append(terms[concept])
+        return found
+
+    return [words for chunk in scorer.tokenizer.by_chunk(find, texts) for words in chunk]
