@@ -28,8 +28,8 @@ def test_examples(module, news, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("estimator", [whytopic.TopicClassifier, whytopic.TopicModel])
 def test_public_methods_document_their_arguments_and_returns(estimator):
-    for name, method in vars(estimator).items():
-        if inspect.isfunction(method) and not name.startswith("_") and not name.startswith("set_"):
-            assert "Return" in method.__doc__, name
+    for name, method in inspect.getmembers(estimator, inspect.isfunction):
+        if method.__module__.startswith("whytopic") and not name.startswith(("_", "set_")):
+            assert "Return" in method.__doc__ or name == "save", name
             for argument in list(inspect.signature(method).parameters)[1:]:
                 assert f" {argument}: " in method.__doc__, (name, argument)

@@ -110,3 +110,28 @@ def test_a_sentence_transformer_teaches_and_a_missing_one_is_named(news, tmp_pat
     assert classifier.fit(news.texts).score(news.texts, news.labels) > 0.9
     with pytest.raises(InputError, match="Cannot load the model"):
         classifier.set_params(encoder=tmp_path / "missing").fit(news.texts)
+
+
+def test_embeddings_may_come_second_as_in_bertopic(corpus):
+    texts, labels = corpus
+    vectors = 0.9 * Oracle(*corpus).encode(texts)
+    for found in (
+        TopicModel(2).fit(texts, vectors).labels_,
+        TopicModel(2).fit_predict(texts, vectors),
+        TopicModel(2).partial_fit(texts, vectors).labels_,
+    ):
+        assert agreement(found, labels) > 0.95
+    assert agreement(TopicModel(2).fit(texts, labels).labels_, labels) < 0.7
+    with pytest.raises(InputError, match="may be embeddings or labels"):
+        TopicModel(2).fit(texts, vectors.round())
+
+
+def test_later_steps_keep_the_teacher(corpus):
+    texts, labels = corpus
+    oracle = Oracle(*corpus)
+    taught = TopicModel(1, encoder=oracle).fit(texts)
+    for model in taught, TopicModel(1).fit(texts, embeddings=oracle.encode(texts)):
+        assert agreement(model.split(0).labels_, labels) > 0.95
+    oracle.asked.clear()
+    assert taught.partial_fit(texts).to_classifier().encoder is oracle
+    assert oracle.asked

@@ -137,8 +137,9 @@ class Classifier(Predictor):
             raise InputError("There are no texts to learn from.")
         answers, encoding = encoded(
             Answers([]) if y is None else read_answers(y, codebook, len(texts)),
+            texts,
             codebook,
-            lambda: _built(method, task).scorer.best(texts),
+            lambda some: _built(method, task).scorer.best(some),
         )
         given = as_examples(texts, answers.topics, codebook)
         taught = replace(task, teacher=Teacher.of(self.encoder, embeddings, texts))

@@ -3,6 +3,7 @@
 scikit-learn's meta-estimators and metrics expect `predict` to answer in the form of `y`.
 """
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -10,6 +11,7 @@ from typing import Literal, Self
 import numpy as np
 
 from whytopic.arrays import Array
+from whytopic.errors import WhytopicWarning
 from whytopic.results.cells import Answers
 from whytopic.results.codebook import NO_TOPIC, Codebook
 from whytopic.stored import stored
@@ -35,9 +37,9 @@ class Encoding:
 
 
 def encoded(
-    answers: Answers, codebook: Codebook, guesses: Callable[[], Array]
+    answers: Answers, texts: list[str], codebook: Codebook, guess: Callable[[list[str]], Array]
 ) -> tuple[Answers, Encoding | None]:
-    """Some examples' answers and their encoding. `guesses` gives each text's zero-shot label."""
+    """Some examples' answers and their encoding. `guess` gives texts their zero-shot labels."""
     if answers.form == "matrix" and codebook.multi_label:
         return answers, Encoding("matrix", answers.columns)
     if answers.form != "numbers":
@@ -47,20 +49,26 @@ def encoded(
     numbers = np.array(answers.topics).ravel()
     ids = np.arange(numbers.max() + 1)
     if len(ids) < len(codebook):
-        ids = _past_absent_labels(numbers, guesses(), len(codebook))
+        distinct = dict(zip(texts, numbers.tolist(), strict=True))
+        evidence = np.array(list(distinct.values())), guess(list(distinct))
+        ids = _past_absent_labels(len(ids), *evidence, len(codebook))
+        if ids[-1] >= len(ids):
+            read = ", ".join(f"{at} as {codebook.names[id_]!r}" for at, id_ in enumerate(ids))
+            message = f"Some labels are absent from `y`. Going by the texts, it reads {read}."
+            warnings.warn(message, WhytopicWarning, stacklevel=3)
     topics = [(id_,) for id_ in ids[numbers].tolist()]
     return answers._replace(topics=list(topics)), Encoding("numbers", tuple(ids.tolist()))
 
 
-def _past_absent_labels(numbers: Array, guesses: Array, n_labels: int) -> Array:
+def _past_absent_labels(n_numbers: int, numbers: Array, guesses: Array, n_labels: int) -> Array:
     """The label for each number, where there are fewer numbers than labels.
 
     A meta-estimator numbers only the labels that its `y` has, so each absent label shifts the
     later ones. A number is read as a later label only where its texts plainly are about that one.
     """
-    agreeing = np.zeros((numbers.max() + 1, n_labels + 1), int)  # the last column is "no guess"
-    np.add.at(agreeing, (numbers, guesses), 1)
-    spare, own = n_labels - len(agreeing), np.arange(len(agreeing))
+    agreeing = np.zeros((n_numbers, n_labels + 1), int)  # the last column is "no guess"
+    np.add.at(agreeing, (numbers, np.minimum(guesses, n_labels)), 1)
+    spare, own = n_labels - n_numbers, np.arange(n_numbers)
     # Dynamic programming over each number's shift, which can only grow from one to the next.
     totals = [np.zeros(spare + 1, int)]
     for number in own:

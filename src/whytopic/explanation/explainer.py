@@ -132,7 +132,7 @@ class Explainer:
 
     def _ties(self, pairs: Iterable[tuple[int, int]]) -> dict[tuple[int, int], Tie]:
         """The tie of each pair of a topic and a concept that counts for it."""
-        by_topic, ties = defaultdict(list), {}
+        by_topic, ties = defaultdict(list), dict[tuple[int, int], Tie]()
         for topic, concept in pairs:
             by_topic[topic].append(concept)
         for topic, concepts in by_topic.items():

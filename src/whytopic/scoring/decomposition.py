@@ -34,7 +34,7 @@ class Contributions(NamedTuple):
 
 
 class Decomposition:
-    """The scores of a chunk of texts. A topic scores as its best column, so methods take columns."""
+    """The scores of some texts. A topic scores as its best column, so methods take columns."""
 
     def __init__(self, scorer: Scorer, texts: Sequence[str]) -> None:
         self.scorer, self.texts = scorer, texts
