@@ -2,23 +2,34 @@
 
 import { authorization, newToken } from "./token.js";
 
-/** The API's remedies name the fields of a request. These are the page's words for them. */
-const WORDINGS = [
-  [/\{"(.*)": "some words"\} in `labels`/, 'type "$1=some words"'],
-  [/Set `day_first` to true or false/, "Choose the date order under “More settings”"],
-  [/`day_first`/, "“Date order”"],
-  [/`multi_label`/, "“Allow several labels for a text”"],
-  [/use `knowledge` (\S+)\./, "choose the pack $1."],
-  [/`text_columns`/, "“Texts”"],
-  [/`header_row`/g, "“Header row”"],
-  [
-    /`(sheet|delimiter|encoding|format)`/g,
-    (_, name) => `“${name[0].toUpperCase()}${name.slice(1)}”`,
-  ],
-];
+// A message of the API names an option as `field` or `field=JSON`.
+const OPTION = /`(\w+)(?:=([^`]*))?`/g;
+
+/** The page's words for each field, from the value that the message suggests, if any. */
+const WORDINGS = {
+  labels: (value) => (value ? `type "${Object.entries(value)[0].join("=")}"` : "“Labels”"),
+  day_first: (value) =>
+    value === undefined ? "“Date order”" : `${value ? "day" : "month"} first as the “Date order”`,
+  knowledge: (value) => (value ? `the pack ${value}` : "the pack"),
+  multi_label: () => "“Allow several labels for a text”",
+  text_columns: () => "“Texts”",
+  header_row: (value) => named("Header row", value),
+  sheet: (value) => named("Sheet", value),
+  delimiter: (value) => named("Delimiter", value),
+  encoding: (value) => named("Encoding", value),
+  format: (value) => named("Format", value),
+};
+
+const named = (field, value) => `“${field}”${value === undefined ? "" : ` set to ${value}`}`;
 
 export const reworded = (message) =>
-  WORDINGS.reduce((text, [pattern, wording]) => text.replace(pattern, wording), message);
+  message.replace(OPTION, (whole, field, value) => {
+    try {
+      return Object.hasOwn(WORDINGS, field) ? WORDINGS[field](value && JSON.parse(value)) : whole;
+    } catch {
+      return whole; // it was part of a quoted text
+    }
+  });
 
 /** A successful response; any other is thrown. A `body` is a file, or else is sent as JSON. */
 export async function send(method, path, body, signal) {
