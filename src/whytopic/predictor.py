@@ -15,6 +15,7 @@ from whytopic.knowledge.lookup import KnowledgeLike
 from whytopic.results.cells import Cell, read_answers
 from whytopic.results.codebook import NO_TOPIC, Codebook
 from whytopic.results.known import Given
+from whytopic.results.ranks import ranked
 from whytopic.scoring.model import DecisionRule, Decisions
 from whytopic.scoring.scorer import Scores
 from whytopic.storable import Storable
@@ -118,8 +119,8 @@ class Predictor(Storable):
             raise InputError(f"`top` must be at least 1, not {top}.")
         rule, ids = self._rule(), np.array([*self.topic_names, NO_TOPIC])
         topics, proba, counts = zip(*self._map(lambda s: rule.decide(s, top), X), strict=True)
-        ranked = ids[_stacked(topics, NO_TOPIC)]
-        return Decisions(ranked, _stacked(proba, np.nan), np.concatenate(counts))
+        in_order = ids[_stacked(topics, NO_TOPIC)]
+        return Decisions(in_order, _stacked(proba, np.nan), np.concatenate(counts))
 
     def passages(self, X: Texts) -> list[list[Passage]]:
         """Cut texts at the ends of paragraphs and sentences. A short text is one passage.
@@ -262,7 +263,8 @@ def restored(path: str | os.PathLike[str], kinds: Sequence[type[P]], knowledge: 
     """A saved model, as the one of these classes that is of its kind."""
     with model_contents(path) as (kind, settings, state):
         predictor = {cls._KIND: cls for cls in kinds}[kind]._restored(settings, state)
-        predictor.decide(["a check that its parts fit together"])
+        checked = predictor.decide(["a check that its parts fit together"])
+        ranked(predictor.codebook, checked, 1)
     if knowledge is not None:
         predictor.knowledge = knowledge
     return predictor

@@ -73,7 +73,7 @@ def test_topics_by_group_keep_texts_with_no_group(model):
 
 def test_groups_follow_the_fitted_texts(model, news):
     assert analysis.by_group(model, news.labels)["count"].sum() == 60
-    with pytest.raises(InputError, match="60 texts but 2 values"):
+    with pytest.raises(InputError, match="60 texts but 2 groups"):
         analysis.by_group(model, ["a", "b"])
 
 
