@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 import warnings
+from collections.abc import Callable
 from functools import cache
 from typing import Annotated
 
@@ -30,24 +31,24 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+    rich_markup_mode="markdown",
 )
-for command in (
-    classify.classify,
-    explain.explain,
-    explain.describe,
-    discover.discover,
-    evaluate.evaluate,
-    papers.papers,
-    papers.study,
-    raters.forms,
-    raters.ratings,
-    classify.bootstrap,
-    explain.info,
-    serve.serve,
-):
-    app.command()(with_groups(command))
-app.add_typer(knowledge.app, name="knowledge")
+_EVERYDAY, _MODELS, _RESEARCH = "Everyday commands", "Models and packs", "Research commands"
+_COMMANDS: dict[str, list[Callable[..., None]]] = {
+    _EVERYDAY: [
+        classify.classify,
+        discover.discover,
+        explain.explain,
+        evaluate.evaluate,
+        serve.serve,
+    ],
+    _MODELS: [explain.describe, explain.info],
+    _RESEARCH: [papers.papers, papers.study, raters.forms, raters.ratings, classify.bootstrap],
+}
+for panel, commands in _COMMANDS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(with_groups(command))
+app.add_typer(knowledge.app, name="knowledge", rich_help_panel=_MODELS)
 
 
 def _print_version(wanted: bool) -> None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Checks(OptionGroup):
+class Checks(OptionGroup, panel="Your own answers"):
     checked: Annotated[
         str | None,
         Option(

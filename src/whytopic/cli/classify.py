@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import whytopic
+from whytopic.cli.added_columns import ClassifierColumns
 from whytopic.cli.checking import Checks
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note, showing_progress
@@ -31,11 +32,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Detail(OptionGroup):
-    why: Annotated[
-        bool, Option("--why", help="Add each row's strongest words and its runner-up.")
-    ] = False
-    top: Annotated[int, Option(min=1, max=100, help="Give this many labels for each row.")] = 1
+class RowsToCheck(OptionGroup, panel="Your own answers"):
     review: Annotated[
         int | None,
         Option(
@@ -50,14 +47,15 @@ class Detail(OptionGroup):
 
 
 def classify(
-    source: InputOptions,
     labelling: LabelOptions,
+    source: InputOptions,
     destination: OutputOptions,
-    reporting: ReportFlags,
-    breakdowns: Breakdowns,
     unit: Unit,
-    detail: Detail,
+    added: ClassifierColumns,
+    breakdowns: Breakdowns,
+    reporting: ReportFlags,
     examples: ExampleOptions,
+    to_check: RowsToCheck,
     checks: Checks,
     reading: ModelOptions,
     cluster: Cluster,
@@ -67,9 +65,8 @@ def classify(
     """Sort texts under label names."""
     from whytopic.classify.classifier import Classifier
     from whytopic.coding import Coding
-    from whytopic.results.columns import Columns
 
-    few = {"review": detail.review, "spot_check": detail.spot_check}
+    few = {"review": to_check.review, "spot_check": to_check.spot_check}
     counted = breakdowns.wanted | vars(checks)
     cluster.refuse(report=reporting.report, charts=reporting.charts, **few, **counted, **vars(unit))
     if unit.passages and checks.checked and not checks.checked_from:
@@ -86,20 +83,13 @@ def classify(
     axes = unit.axes(rows, reporting.planned(rows, breakdowns, counts=any(counted.values())))
     known = examples.read(table, classifier.codebook, rows)
     checked = checks.read(rows, classifier.codebook)
-    columns = Columns(
-        detail.top,
-        detail.why,
-        skip_reasons=breakdowns.skip_reasons,
-        language=destination.language_column,
-        indicators=breakdowns.label_columns,
-    )
-    coding = Coding(classifier, rows, columns, known, bool(model), axes, checked)
+    coding = Coding(classifier, rows, added.columns(), known, bool(model), axes, checked)
     tally = Tally(coding, axes, breakdowns) if axes else None
     with cluster.writing_results(rows, destination, saves=reporting.is_wanted) as writer:
         if is_learning:
             fit_with(known, classifier, table.texts(reading.sample(table)))
         if any(few.values()):
-            _write_rows_to_check(writer, classifier, coding, detail, reading)
+            _write_rows_to_check(writer, classifier, coding, to_check, reading)
             if tally:
                 tally.add_all()
         else:
@@ -133,7 +123,7 @@ def _write_rows_to_check(
     writer: "ResultWriter",
     classifier: "Classifier",
     coding: "Coding",
-    detail: Detail,
+    to_check: RowsToCheck,
     reading: ModelOptions,
 ) -> None:
     """A spot check's rows are in random order, so that any first part is a fair sample too."""
@@ -141,27 +131,27 @@ def _write_rows_to_check(
 
     table, sample = coding.table, reading.sample(coding.table)
     texts = [None if text in coding.known.by_text else text for text in table.texts(sample)]
-    if detail.review:
-        rows = whytopic.worth_checking(classifier, texts, detail.review)
+    if to_check.review:
+        rows = whytopic.worth_checking(classifier, texts, to_check.review)
     else:
         rows = [row for row, text in enumerate(texts) if text and text.strip()]
-        rows = random.Random(reading.seed).sample(rows, min(detail.spot_check or 0, len(rows)))
-    columns = replace(coding.columns, extra=partial(_to_fill_in, classifier, detail))
+        rows = random.Random(reading.seed).sample(rows, min(to_check.spot_check or 0, len(rows)))
+    columns = replace(coding.columns, extra=partial(_to_fill_in, classifier, to_check))
     writer.stream(Coding(classifier, table, columns, remembers=False), batches=[sample[rows]])
 
 
-def _to_fill_in(classifier: "Classifier", detail: Detail, texts: "Texts") -> "Added":
+def _to_fill_in(classifier: "Classifier", to_check: RowsToCheck, texts: "Texts") -> "Added":
     import polars as pl
 
     from whytopic.classify.review import closest_calls
 
     columns, cells = {}, pl.Series(texts)
-    if detail.review and classifier.multi_label:
+    if to_check.review and classifier.multi_label:
         labels, proba, _ = closest_calls(classifier, cells)
         columns["in_doubt"] = pl.Series(labels.tolist(), dtype=pl.String)
         columns["in_doubt_score"] = pl.Series(proba.round(4))
     blank = pl.Series(dtype=pl.String).clear(len(cells))
-    return columns | {ANSWER if detail.review else CHECKED: blank}
+    return columns | {ANSWER if to_check.review else CHECKED: blank}
 
 
 def bootstrap(

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Cluster(OptionGroup):
+class Cluster(OptionGroup, panel="Cluster"):
     """The --ray option. Without it, each method works on this machine alone."""
 
     ray: Annotated[

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from whytopic.cli.added_columns import AddedColumns
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note
 from whytopic.cli.files import InputOptions, OutputOptions
@@ -22,25 +23,29 @@ if TYPE_CHECKING:
 
 
 def discover(
-    source: InputOptions,
     wanted: TopicOptions,
+    source: InputOptions,
     destination: OutputOptions,
-    reporting: ReportFlags,
-    breakdowns: Breakdowns,
     unit: Unit,
+    added: AddedColumns,
+    breakdowns: Breakdowns,
+    reporting: ReportFlags,
     views: Views,
     edits: Edits,
     reading: ModelOptions,
     cluster: Cluster,
     model: ModelFile = None,
     save_classifier: Annotated[
-        Path | None, Option(help="Save the topics as a classifier, for `classify --model`.")
+        Path | None,
+        Option(
+            help="Save the topics as a classifier, for `classify --model`.",
+            rich_help_panel="Output",
+        ),
     ] = None,
 ) -> None:
     """Find and name the topics of a corpus."""
     from whytopic.coding import Coding
     from whytopic.estimator import fit_quietly
-    from whytopic.results.columns import Columns
 
     if edits.update and not model:
         raise InputError("--update adds the texts to a saved model. Give it with --model.")
@@ -60,12 +65,7 @@ def discover(
             fit_quietly(found, sample)
         found = edits.apply(found, sample)
         earlier = _earlier_sizes(found) if edits.update else Counter()
-        columns = Columns(
-            skip_reasons=breakdowns.skip_reasons,
-            language=destination.language_column,
-            indicators=breakdowns.label_columns,
-        )
-        coding = Coding(found, rows, columns, axes=axes)
+        coding = Coding(found, rows, added.columns(), axes=axes)
         tally = Tally(coding, axes, breakdowns) if axes else None
         writer.stream(coding, tally.add if tally else None)
         found._recount(earlier + writer.totals.topics, sample)

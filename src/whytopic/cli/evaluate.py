@@ -29,7 +29,7 @@ TopicCount = Annotated[
 
 
 @dataclass(frozen=True)
-class EntailmentOptions(OptionGroup):
+class EntailmentOptions(OptionGroup, panel="Entailment baseline"):
     entailment: Annotated[
         bool, Option("--entailment", help="Add an entailment model to the baselines; it is slow.")
     ] = False

@@ -23,7 +23,7 @@ CHECKED = "checked"  # and the one that --spot-check does
 
 
 @dataclass(frozen=True)
-class ExampleOptions(OptionGroup):
+class ExampleOptions(OptionGroup, panel="Your own answers"):
     examples: Annotated[
         str | None,
         Option(

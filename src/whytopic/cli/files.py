@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class InputOptions(OptionGroup):
+class InputOptions(OptionGroup, panel="Input"):
     file: Annotated[str, Argument(help="A file or a folder of texts, or - for standard input.")]
     text_column: Annotated[
         list[str] | None, Option(help="The column of texts. Repeat it to join several.")
@@ -44,7 +44,7 @@ class InputOptions(OptionGroup):
 
 
 @dataclass(frozen=True)
-class OutputOptions(OptionGroup):
+class OutputOptions(OptionGroup, panel="Output"):
     output: Annotated[
         Path | None,
         Option(
@@ -57,9 +57,6 @@ class OutputOptions(OptionGroup):
         bool, Option("--overwrite-input", help="Let --output replace the input file.")
     ] = False
     save: Annotated[Path | None, Option(help="Save the model, for --model.")] = None
-    language_column: Annotated[
-        bool, Option("--language-column", help="Add each row's language, as a code such as de.")
-    ] = False
 
     @property
     def is_piped(self) -> bool:

@@ -18,7 +18,7 @@ _POSITION = "row", "passage", "start", "end"
 
 
 @dataclass(frozen=True)
-class Unit(OptionGroup):
+class Unit(OptionGroup, panel="Output"):
     passages: Annotated[
         bool,
         Option("--passages", help="Write, count and report each passage of a text, not the text."),

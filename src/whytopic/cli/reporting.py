@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class ReportFlags(OptionGroup):
+class ReportFlags(OptionGroup, panel="Report"):
     report: Annotated[
         Path | None, Option(help="Write one HTML page of the result, which works offline.")
     ] = None

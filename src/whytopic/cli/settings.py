@@ -5,9 +5,10 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args
 
 from typer import Option
+from typer.models import OptionInfo
 
 import whytopic
 from whytopic.errors import InputError
@@ -25,12 +26,22 @@ C = TypeVar("C", bound="Classifier")
 
 _COMMANDS = {"TopicClassifier": "classify", "TopicModel": "discover"}
 
-Fit = Annotated[bool, Option(help="Learn from the file's own texts first.")]
-ModelFile = Annotated[Path | None, Option("--model", help="Use a saved model as it is.")]
+Fit = Annotated[
+    bool, Option(help="Learn from the file's own texts first.", rich_help_panel="Model")
+]
+ModelFile = Annotated[
+    Path | None, Option("--model", help="Use a saved model as it is.", rich_help_panel="Model")
+]
 
 
 class OptionGroup:
     """The base of dataclasses whose fields are Typer options."""
+
+    def __init_subclass__(cls, panel: str | None = None) -> None:
+        """`panel` is the heading that `--help` lists them under."""
+        for annotation in inspect.get_annotations(cls).values():
+            if isinstance(option := get_args(annotation)[1], OptionInfo):
+                option.rich_help_panel = panel
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -74,7 +85,7 @@ def id_or_name(topic: str) -> int | str:
 
 
 @dataclass(frozen=True)
-class PackOptions(OptionGroup):
+class PackOptions(OptionGroup, panel="Model"):
     knowledge: Annotated[
         str | None, Option(help="A pack's name or folder.  [default: the built-in English pack]")
     ] = None
@@ -96,7 +107,7 @@ class PackOptions(OptionGroup):
 
 
 @dataclass(frozen=True)
-class ModelOptions(PackOptions):
+class ModelOptions(PackOptions, panel="Model"):
     ignore: Annotated[
         list[str] | None, Option(help="Words and phrases that never count, between commas.")
     ] = None
@@ -140,7 +151,7 @@ class ModelOptions(PackOptions):
 
 
 @dataclass(frozen=True)
-class LabelOptions(OptionGroup):
+class LabelOptions(OptionGroup, panel="Labels"):
     labels: Annotated[
         list[str] | None,
         Option(help='Names between commas. Describe one as "RMA=return or refund; -exchange".'),

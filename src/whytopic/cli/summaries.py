@@ -23,7 +23,7 @@ _LABELS_SUMMARISED = 40
 
 
 @dataclass(frozen=True)
-class Breakdowns(OptionGroup):
+class Breakdowns(OptionGroup, panel="Counts"):
     time_column: Annotated[
         str | None, Option(help="Show the topics over time, by this column of dates.")
     ] = None
@@ -38,12 +38,6 @@ class Breakdowns(OptionGroup):
     group_column: Annotated[
         str | None, Option(help="Show the topics for each value of this column.")
     ] = None
-    label_columns: Annotated[
-        bool, Option("--label-columns", help="Add a column of 0 and 1 for each label or topic.")
-    ] = False
-    skip_reasons: Annotated[
-        bool, Option("--skip-reasons", help="Add a column that says why a row was not read.")
-    ] = False
     tables: Annotated[
         bool,
         Option(

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class TopicOptions(OptionGroup):
+class TopicOptions(OptionGroup, panel="Topics"):
     topics: Annotated[
         str, Option(metavar="N", help="How many topics to find, known labels among them.")
     ] = "auto"
@@ -50,7 +50,7 @@ class TopicOptions(OptionGroup):
 
 
 @dataclass(frozen=True)
-class Edits(OptionGroup):
+class Edits(OptionGroup, panel="Edits"):
     """The options that edit topics, in the order in which they are applied."""
 
     update: Annotated[

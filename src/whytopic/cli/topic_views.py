@@ -17,7 +17,7 @@ _CHARACTERS_SHOWN = 150
 
 
 @dataclass(frozen=True)
-class Views(OptionGroup):
+class Views(OptionGroup, panel="Views of the topics"):
     hierarchy: Annotated[bool, Option("--hierarchy", help="Show the topics as a tree.")] = False
     search: Annotated[str | None, Option(help="Show the topics that these words speak for.")] = None
     details: Annotated[

@@ -33,8 +33,8 @@ class Columns:
     decided_by: bool = False
     skip_reasons: bool = False
     extra: Callable[[Texts], Added] | None = None  # such as a blank column to fill in
-    language: bool = False
-    indicators: bool = False  # a column of 0 and 1 for each topic
+    language_column: bool = False
+    label_columns: bool = False  # a column of 0 and 1 for each topic
 
     @property
     def ranks(self) -> int:
@@ -52,10 +52,10 @@ class Columns:
             columns["skipped"] = results.by_text["skipped"].cast(pl.String)
         if self.extra:
             columns |= self.extra(texts)
-        if self.language:
+        if self.language_column:
             languages = scorer.tokenizer.languages(as_texts(texts))
             columns["language"] = pl.Series(languages, dtype=pl.String)
-        if self.indicators:
+        if self.label_columns:
             marks = indicator_columns(results)
             columns |= dict(zip(free_names(marks.columns, columns), marks, strict=True))
         return columns

@@ -143,7 +143,7 @@ class Exploration:
             title = f"Topics in {self._store.parsing().name}"
             self._shown.write_report(path, ReportOptions(title, show_texts=name == "report.html"))
         else:
-            columns = Columns(skip_reasons=skip_reasons, indicators=name == "label-columns.xlsx")
+            columns = Columns(skip_reasons=skip_reasons, label_columns=name == "label-columns.xlsx")
             self._shown.write_rows(path, columns)
         return path
 
