@@ -28,20 +28,21 @@ plugins:
             show_source: false
 nav:
   - Overview: index.md
-  - Topics and reasons:
+  - Everyday jobs:
       - Sort texts: classify.md
-      - Choose labels: labels.md
-      - Code a survey: survey.md
       - Discover topics: discover.md
+      - Code a survey: survey.md
       - Explain an answer: explain.md
-      - Evaluate: evaluate.md
-  - Files, sharing and scale:
-      - Files: files.md
-      - Save a model: models.md
       - Share a report: report.md
       - Web app and API: serve.md
+  - Better answers:
+      - Choose labels: labels.md
+      - Evaluate: evaluate.md
       - Knowledge packs: knowledge.md
       - Other languages: languages.md
+  - Files, models and scale:
+      - Files: files.md
+      - Save a model: models.md
       - Large corpora: scale.md
   - Moving over:
       - From BERTopic: from-bertopic.md

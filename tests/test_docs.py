@@ -10,6 +10,8 @@ from typer.main import get_command
 
 import whytopic
 from whytopic.cli import app
+from whytopic.discover import settings as discover_settings
+from whytopic.explanation import settings as explanation_settings
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"(<!-- not run -->\s*)?^```(python|sh)\n(.*?)^```", re.M | re.S)
@@ -81,3 +83,11 @@ def test_the_python_reference_has_every_public_name_with_a_docstring():
         for name in module.__all__:
             docstring = getattr(module, name).__doc__
             assert docstring and not docstring.startswith(f"{name}("), name  # a dataclass's own
+
+
+@pytest.mark.parametrize("page", ["discovery.md", "names-and-reasons.md"])
+def test_the_settings_that_a_page_names_exist(page):
+    groups = vars(discover_settings) | vars(explanation_settings)
+    text = (ROOT / "docs" / "methods" / page).read_text(encoding="utf-8")
+    named = re.findall(r"`([A-Z_]+)\.(\w+)`", text)
+    assert named and [x for x in named if not hasattr(groups.get(x[0]), x[1])] == []

@@ -13,9 +13,11 @@ from pathlib import Path
 import polars as pl
 import pytest
 from llvmlite import binding as llvm
+from typer.main import get_command
 
 import whytopic
 from whytopic.classify.classifier import Classifier
+from whytopic.cli import app
 
 LABELS = "business,health,politics,space,sport"
 
@@ -276,3 +278,11 @@ except KeyboardInterrupt:
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (run.returncode, run.stdout, run.stderr) == (0, "stopped\n", "")
+
+
+def test_help_groups_the_commands_and_every_option(cli):
+    assert cli("--help").out.index("classify") < cli("--help").out.index("Research commands")
+    commands = get_command(app).commands
+    for name in "classify", "discover":
+        options = [p for p in commands[name].params if p.opts[0].startswith("-")]
+        assert [p.name for p in options if not p.rich_help_panel] == []

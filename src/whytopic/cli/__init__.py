@@ -66,7 +66,7 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    # Imports and rows make many objects and no garbage, and looking for it would add a third.
+    # Imports and rows make many objects but no cycles, so garbage collection is wasted time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     # Once glibc has freed a block of this size, it reuses the memory of smaller ones, such as

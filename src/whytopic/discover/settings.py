@@ -19,7 +19,7 @@ class ClusteringSettings:
     seeding_sample: int = 2000
     assumed_count: int = 16  # where a user's clusterer picks its own
     inverse_temperature: float = 6  # a text scores about 1 for its topic, and 0 for the others
-    split_margin: float = 0.3  # a wider one moves the split topic's borders with the others
+    split_margin: float = 0.3  # a larger one would move texts to and from other topics
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class LevelSettings:
     runs: int = 3
     min_mean_size: int = 4
     min_coherence: float = 0.25  # below it, the corpus is one topic
-    # What each quality of a count adds to its coherence.
+    # A count's score is its coherence plus these weighted terms.
     stability: float = 0.1
     detail: float = 0.19  # for the log of the log of the count
     coherent_detail: float = 0.1
@@ -80,7 +80,7 @@ class SeededSettings:
     on_topic_score: float = 2.0
     plain_score: float = 4.0
     sure_share: float = 0.7  # of the score of a label's best cluster
-    score_weight: float = 0.6  # beside similarity, in joining a label
+    score_weight: float = 0.6  # of the score against similarity, in merging a cluster with a label
     same_subject_cosine: float = 0.05
     max_clusters: int = 80
     refinement_weight: float = 0.5
@@ -106,10 +106,10 @@ class PhraseSettings:
     min_texts: int = 2
     kept: int = 15  # for each topic: so many single terms, and so many longer phrases
     spellings: int = 40  # occurrences looked at, to find the usual one
-    brevity: float = 0.6  # what each further word leaves of a spelling's votes
+    brevity: float = 0.6  # a spelling's votes are multiplied by this for each further word
     lemma_share: float = 0.15  # of a word's uses, from which its base form is shown
     capital_votes: float = 1.8  # people leave capitals out more often than they add them
-    acronym_letters: int = 5  # a longer word in capitals among capitals is only shouted
+    acronym_letters: int = 5  # a longer word in all-capitals text is no acronym
 
 
 @dataclass(frozen=True)
@@ -120,13 +120,13 @@ class KeywordSettings:
     shortlist: int = 40
     collocation_words: int = 3
     collocation_share: float = 0.6  # of each word's texts, from which a pair is shown as one
-    unknown_cosine: float = 0.2  # taken for a word with no vector, with the topic's other words
+    unknown_cosine: float = 0.2  # assumed for a word with no vector, with the topic's other words
     min_cosine: float = 0.08
     frequency_power: float = 0.35
     phrase_boost: float = 1.3
     short_word_boost: float = 0.4  # "mi" or "ii" says little
     vague_score: float = 4.5  # the total of a vague topic's terms
-    vague_share: float = 0.1  # of its texts, that its first terms do not reach
+    vague_share: float = 0.1  # its top terms are each in fewer of its texts than this
     vague_length: float = 0.3  # of their mean vector
     synonym_cosine: float = 0.85
     same_stem_cosine: float = 0.55
@@ -139,7 +139,7 @@ class NamingSettings:
     score_power: float = 0.8
     proper_noun_weight: float = 0.4
     common_terms: int = 300
-    unknown_cosine: float = 0.5  # taken for a word with no vector, with the centroid
+    unknown_cosine: float = 0.5  # assumed for a word with no vector, with the centroid
     broad_range: tuple[float, float] = (0.1, 0.4)  # of its first three terms' share of the scores
     rare_share: float = 0.1  # of its texts; a name in far fewer counts as unused
     # The candidates: so many of its terms, of its phrases, and of the graph's subjects.
@@ -153,7 +153,7 @@ class NamingSettings:
     domain: float = 0.025
     prior: float = 0.06
     familiar_frequency: float = 2e-5  # of a word that every reader knows
-    noun_share: float = 0.25  # a noun has so many edges of a noun for each of another kind
+    noun_share: float = 0.25  # the least ratio of noun edges to other edges, for a noun
     imputed_edges: int = 2
     max_hyponyms: int = 100  # more earn nothing, so hubs have no advantage
     hyponym_depth: int = 4
@@ -173,8 +173,8 @@ class NamingSettings:
     covering_cosine: float = 0.25
     covering_breadth: float = 2.0  # a term with fewer kinds covers only where it is written
     covering_ratio: float = 0.62  # of that topic's cosine with the centroid of them all
-    covering_gain: float = 6.0  # beside a name's score, for covering all the texts
-    margin: float = 2.0  # behind the best score, up to which a name will do
+    covering_gain: float = 6.0  # added to a name's score if it covers all the texts
+    margin: float = 2.0  # a candidate may score this much below the best
     max_uncovered: float = 0.2
     max_parts: int = 3  # of a name like "sport, film and music"
 
@@ -197,16 +197,16 @@ class NameWeights:
     no_noun: float = -5.0
     proper_noun: float = -2.5
     capital: float = -1.5
-    # As far as the topic is narrow.
+    # These are scaled by the topic's narrowness.
     narrow_phrase: float = 2.0
     common_word: float = -0.6  # the familiarity of a lone word in lower case
-    # For a lone word, as far as the topic is broad.
+    # These apply to single words, and are scaled by the topic's breadth.
     domain: float = 1.2
-    support: float = 6.0  # the root of the flow to it from the salient terms
-    wide_coverage: float = 11.5  # how near those are to it, all alike
+    support: float = 6.0  # square root of its activation from the salient terms
+    wide_coverage: float = 11.5  # its unweighted similarity to those terms
     generality: float = 0.4
     corpus_cosine: float = -3.5
-    # Texts on a special subject name it, whereas those on a general one need not.
+    # For a word that the texts never use. General subjects are penalised less.
     unused: float = -1.5
     general_unused: float = 0.55
 

@@ -95,7 +95,7 @@ class Outcomes:
         truths = [names for names, _ in kinds] if several else [pair[:1] for pair in self._pairs]
         found = [names for _, names in kinds] if several else [pair[1:] for pair in self._pairs]
         found = [names or (NO_LABEL,) for names in found]
-        # No answer is a miss, not a label of its own, unless it is the right answer for some.
+        # "No label" counts as a class only if the gold has it; otherwise it is just a miss.
         self.labels = sorted({*distinct(truths), *(set(distinct(found)) - {NO_LABEL})})
         self._truths, self._found = _indicators(self.labels, truths, found)
 

@@ -66,7 +66,7 @@ class Linker:
             )
         if closest and (is_close or not (usage and usage.is_sure)):
             return Tie("similar", [], closest, usage)
-        # A model that was stored without counts can only have learned the terms that a pack lacks.
+        # Without term counts (model format 1), only terms outside the pack are known as learned.
         is_new = self.knowledge is not None and concept >= len(self.knowledge.lexicon)
         is_learned = is_telling or (is_new and self.model.learned and not usage)
         return Tie("learned" if is_learned else "weak", [], usage=usage)

@@ -15,8 +15,8 @@ class ReasonSettings:
     indirect_cosine: float = 0.42  # to a word that is not the label's own
     typical_terms: int = 40  # of a label's texts, that a term is compared with
     neighbour_frequency: float = 2e-6  # of a label's neighbour that readers know
-    min_lift: float = 1.5  # a telling term's rate in the label's texts, over that elsewhere
-    sure_texts: int = 6  # fewer texts with a term are quoted only for want of another reason
+    min_lift: float = 1.5  # the least ratio of a term's rate under the label to that elsewhere
+    sure_texts: int = 6  # with fewer texts, the figures are used only if no other reason is
     # A minor term has less than these shares of its side's total and of its strongest term.
     minor_share: float = 0.06
     minor_ratio: float = 0.33

@@ -22,7 +22,7 @@ from whytopic.learning.propagation import one_hot
 class Clustering(NamedTuple):
     memberships: Array  # documents by clusters; none for what a user's clusterer calls noise
     sample_weight: Array
-    stability: Array | None = None  # of each cluster; NaN for one that no random start decides
+    stability: Array | None = None  # of each cluster; NaN if it did not come from K-Means
     levels: Sequence[Level] = ()
 
     def coherence(self, embeddings: Embeddings) -> Array:

@@ -41,7 +41,7 @@ def find_levels(k_means: ConsensusKMeans) -> list[Level]:
 
 
 def _scores(levels: list[Level], size: int) -> Array:
-    """Detail is worth more where the clusters stay coherent. Next counts even out chance."""
+    """Each count's score, smoothed over adjacent counts. More topics gain if they stay coherent."""
     counts, coherence, stability = np.array(list(map(astuple, levels))).T
     coherence, stability = (
         np.convolve(np.pad(figures, 1, "edge"), [0.25, 0.5, 0.25], "valid")

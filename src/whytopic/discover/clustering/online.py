@@ -36,7 +36,7 @@ def online_labels(
     novel = np.full(len(batch), -1)
     if room > 0 and len(batch) >= ONLINE.min_topic_size:
         memberships = cluster(embeddings)
-        # A cluster whose texts the old topics each account for is only a mixture of those.
+        # Skip a cluster whose texts already score high for old topics: it is a mixture of them.
         is_known = batch.scores(table).max(
             axis=1
         ) @ memberships >= ONLINE.known_score * memberships.sum(axis=0)
@@ -70,7 +70,7 @@ def _novel_topics(
 
 
 def _similarity(term_counts: TopicTermCounts, knowledge: Knowledge) -> Array:
-    """The topics' cosines, raised by what chance takes from those that have few words."""
+    """The topics' cosines, corrected for attenuation: a centroid of few words is noisy."""
     words = np.maximum(term_counts.counts.matrix.sum(axis=1), ONLINE.few_words)
     vectors = centroids(term_counts, knowledge) * np.sqrt(1 + ONLINE.few_words / words)[:, None]
     return np.asarray(vectors @ vectors.T)

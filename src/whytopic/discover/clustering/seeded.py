@@ -24,7 +24,7 @@ def seeded_labels(embeddings: Embeddings, prior: WeightTable, n_topics: int | No
     scores = embeddings.corpus.scores(prior)
     clusters = _assign(embeddings, scores, n_topics)
     total = max(prior.width, clusters.max() + 1)
-    # How each label compares with a document's best. That says nothing against a new topic.
+    # Each label's margin behind the document's best label. New topics get 0, so no penalty.
     margins = np.pad(scores - scores.max(axis=1, keepdims=True), ((0, 0), (0, total - prior.width)))
     memberships = refine(embeddings, one_hot(clusters, total), SEEDED.refinement_weight * margins)
     return PseudoLabels(

@@ -14,7 +14,7 @@ from whytopic.learning.propagation import one_hot
 
 
 def swelling_copies(embeddings: Embeddings, clusters: Array, most: int) -> Array:
-    """Documents whose copies would swell a cluster that they are not typical of."""
+    """Much repeated documents that would inflate a cluster of which they are not typical."""
     copies, sizes = embeddings.corpus.copies, np.bincount(clusters)[clusters]
     is_many = copies >= np.maximum(SMALL_TOPICS.min_size, SMALL_TOPICS.swelling_share * sizes)
     if is_many.any():
@@ -25,14 +25,14 @@ def swelling_copies(embeddings: Embeddings, clusters: Array, most: int) -> Array
         for document in np.flatnonzero(is_many):
             peers = fit[clusters == clusters[document]]
             is_many[document] = np.mean(peers < fit[document]) < SMALL_TOPICS.typical_quantile
-    # Where many texts are repeated, as in a survey of one-word answers, that is no accident.
+    # Where repeats are normal, as with one-word answers, keep only the outstanding ones.
     if np.count_nonzero(is_many) > SMALL_TOPICS.max_copied:
         is_many &= copies >= SMALL_TOPICS.outstanding_ratio * np.median(copies[is_many])
     return largest_positive(copies * is_many, most)
 
 
 def tight_groups(embeddings: Embeddings, clusters: Array, most: int) -> list[Array]:
-    """Groups of documents that have their neighbours among themselves, and are like no cluster.
+    """Groups of documents that contain their own neighbours, and are far from every cluster.
 
     They are joined from very fine clusters.
     """

@@ -53,13 +53,13 @@ def described_candidates(
     vectors = unit_rows(np.einsum("it,itk->ik", profiler.salience[terms] * is_term, each[places]))
     directions = np.array([profile.centroid, profiler.direction(profile.counts, profile.index)])
     cosines = np.where(vectors.any(axis=1), directions @ vectors.T, NAMING.unknown_cosine)
-    # How near each of the topic's terms is to the candidate's nearest one.
+    # Each topic term's highest cosine with any term of the candidate.
     nearness = np.maximum(each @ profile.vectors.T, words[:, None] == profile.concepts)
     nearness = nearness[places].max(axis=1)
     is_within = (terms[:, None, :, None] == terms[None, :, None, :]).any(axis=3).all(axis=2)
     in_longer = (is_within & (lengths > lengths[:, None])) * phrases.uses
 
-    # A topic that a few words make up is narrow, and one of many faint words is broad.
+    # A topic is narrow if its top terms hold most of the total score, and otherwise broad.
     scores, priors, size = profile.scores, profiler.priors, profile.size
     narrowness = scores[:3].sum() / (scores.sum() + 1e-12)
     is_phrase = lengths + phrases.function_words > 1
@@ -95,7 +95,7 @@ def described_candidates(
 
 
 def _subjects(profiler: Profiler, profile: Profile, start: _Flow, above: _Flow) -> Array:
-    """The most name-like terms within two hops upward, that several of the topic's words suit."""
+    """The best broader terms within two edges, each close to several of the topic's words."""
     knowledge, priors = profiler.knowledge, profiler.priors
     near = _on_topic(profiler, profile, above)
     far = _on_topic(profiler, profile, _upward(profiler, near))
@@ -128,6 +128,6 @@ def _upward(profiler: Profiler, flow: _Flow) -> _Flow:
 
 
 def _on_topic(profiler: Profiler, profile: Profile, flow: _Flow) -> _Flow:
-    """Terms unlike the topic are wrong senses, and keep nothing."""
+    """Damp the activation of terms that are unlike the topic: they come from wrong senses."""
     likeness = profiler.knowledge.vectors.of(flow.concepts) @ profile.centroid
     return _Flow(flow.concepts[likeness > 0], (flow.amounts * likeness)[likeness > 0])

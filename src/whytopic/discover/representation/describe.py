@@ -134,14 +134,14 @@ def _with_words(
 
 
 def _names(topic: Topic, profile: Profile, candidates: Candidates) -> Iterator[Name]:
-    """The topic's first two words are the last resort, and the first if no candidate suits it."""
+    """Names in order. The top two words come last, or first if no candidate fits well."""
     pair = Name(" and ".join([word for word in topic.words if " and " not in word][:2]) or "topic")
     first = [Name(_VAGUE)] * is_vague(profile) + [pair] * is_loose(candidates, profile)
     return chain(first, own_names(candidates), [pair])
 
 
 def _by_namer(namer: Namer | None, topic: Topic, names: Iterator[Name]) -> Iterator[Name]:
-    """The user's name for a topic, if any; where another topic has that, with ours after it."""
+    """The namer's name, if any. If another topic has it, our own name is appended."""
     given = namer(list(topic.words), list(topic.examples)) if namer else None
     if given is not None and not isinstance(given, str):
         raise InputError(f"`namer` must return a string or None, not {type(given).__name__}.")

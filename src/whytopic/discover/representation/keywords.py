@@ -62,7 +62,7 @@ def _as_written(term: str, spelling: str) -> str:
 
 
 def is_vague(profile: Profile) -> bool:
-    """Whether a topic has many faint words that do not go together, as small talk has."""
+    """Whether a topic has only many low-scoring, unrelated terms, as small talk does."""
     scores, vectors = profile.scores, profile.vectors
     if len(scores) < KEYWORDS.candidates or scores.sum() > KEYWORDS.vague_score:
         return False

@@ -60,7 +60,7 @@ def stems(name: str) -> frozenset[str]:
 
 
 def own_names(candidates: Candidates) -> Iterator[Name]:
-    """A topic's candidates in order. Two phrases may be close, but two lone words may not."""
+    """A topic's candidates, best first. Only single words are checked for synonyms."""
     phrases = candidates.phrases
     is_word = (phrases.terms[:, 1] == MISSING) & (phrases.function_words == 0)
     for spelling, vector, alone in zip(phrases.spellings, candidates.vectors, is_word, strict=True):

@@ -51,7 +51,7 @@ def count_phrases(
     counts = csr_array((weights, (topic_of, np.arange(len(rows)))), (topics, len(rows))) @ has
     is_word = np.zeros(len(keys), bool)
     is_word[phrases[found.firsts == found.lasts]] = True
-    # A phrase of one text is a piece of that text, which a saved model must not hold.
+    # Drop phrases that only one text has, so that a saved model quotes no single text.
     is_shared = np.bincount(has.indices, minlength=len(keys)) >= PHRASES.min_texts
     kept = np.union1d(
         _most_distinctive(counts, sizes, is_shared & is_word),
@@ -133,7 +133,7 @@ class _Speller:
         self._spans = np.column_stack([words.starts[firsts], words.ends[lasts]])
         initials, opens = words.buffer[words.starts], gaps == ngrams.SENTENCE_END
         is_capital = np.append((initials >= ord("A")) & (initials <= ord("Z")) & ~opens, False)
-        # Capitals say little in a headline or a longer name, and nothing as a sentence opens.
+        # Down-weight capitals in headlines and longer names; ignore them at a sentence's start.
         self._doubts = np.maximum(is_capital[firsts - 1] | is_capital[lasts + 1], 2 * opens[firsts])
 
     def usual(self, occurrences: Array) -> str:

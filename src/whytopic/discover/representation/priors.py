@@ -11,7 +11,7 @@ from whytopic.discover.settings import NAMING
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.relations import RELATION_IDS, RELATIONS
 
-# How surely an edge leads from a word to its subject.
+# By relation, the weight of an edge from a word to a broader subject.
 _LEADS = {"HasContext": 1.5, "IsA": 1.0, "Synonym": 0.5} | dict.fromkeys(
     ("InstanceOf", "DerivedFrom", "PartOf", "DefinedWith", "AtLocation", "UsedFor"), 0.6
 )
@@ -21,15 +21,13 @@ _UPWARD = np.array([r.trust * _LEADS.get(r.name, 0.3) for r in RELATIONS], np.fl
 class NamePriors(NamedTuple):
     """An item for each concept. A term that the graph lacks has 0 in all."""
 
-    noun: Array  # the log odds of its being one, as its edges tell
-    is_no_noun: Array  # it is a verb, an adjective or an inflected form, and seldom a noun
-    breadth: Array  # the log of the number of its kinds
-    generality: (
-        Array  # the same with the kinds of those, and so on, but without its context's terms
-    )
-    domain: Array  # the log of the number of terms that are used in its context
-    familiarity: Array  # the log of its frequency, up to that of a word that every reader knows
-    is_proper: Array  # a person or a place is seldom what a whole topic is about
+    noun: Array  # log odds that it is a noun, from its edges
+    is_no_noun: Array  # mostly a verb, an adjective or an inflected form
+    breadth: Array  # log of the number of its direct hyponyms
+    generality: Array  # the same at any depth, without domain terms
+    domain: Array  # log of the number of its domain terms (HasContext edges)
+    familiarity: Array  # log frequency, capped at `NAMING.familiar_frequency`
+    is_proper: Array  # a person or a place, which seldom names a whole topic
 
     def padded(self, size: int) -> "NamePriors":
         return NamePriors(*(padded(values, size) for values in self))
@@ -75,7 +73,7 @@ def name_priors(knowledge: Knowledge) -> NamePriors:
 
 @lru_cache(maxsize=2)
 def upward_edges(knowledge: Knowledge) -> Sparse:
-    """Concepts by concepts: how surely the second is the subject of the first."""
+    """A matrix of concepts by concepts: the weight of the edge to each broader subject."""
     graph = knowledge.graph
     gains = _UPWARD[graph.relations] * np.minimum(graph.weights.astype(np.float32), 1)
     return csr_array((gains, graph.ends, graph.offsets), (graph.size, graph.size))
