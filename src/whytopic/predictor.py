@@ -211,13 +211,9 @@ class Predictor(Storable):
 
         texts = as_sequence(X)
         decisions = self.decide(texts, top)
-        return Results.of_decisions(self.codebook, decisions, self._skipped(texts, decisions))
-
-    def _skipped(self, texts: Sequence[str], decisions: Decisions) -> dict[int, str | None]:
-        """Why the texts that have no evidence were not read, by row."""
         rows = np.flatnonzero(decisions.topics[:, 0] == NO_TOPIC).tolist()
         reasons = self.skip_reasons([texts[row] for row in rows]) if rows else []
-        return dict(zip(rows, reasons, strict=True))
+        return Results.of_decisions(self.codebook, decisions, dict(zip(rows, reasons, strict=True)))
 
     @property
     def _pack_languages(self) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ def test_a_batch_keeps_its_rows_in_line(client, news):
     results = post(client, "classify/batch", texts=texts, labels=news.names)["results"]
     assert [row["label"] for row in results] == list(TopicClassifier(news.names).predict(texts))
     nothing = {"label": None, "score": None, "topic": None, "labels": [], "ranking": []}
-    assert results[0] == nothing | {"skipped": "blank"}
+    assert results[0] == nothing | {"skipped": "blank", "decided_by": "model"}
     assert post(client, "classify/batch", texts=[], labels=LABELS)["results"] == []
 
 
@@ -143,6 +143,14 @@ def test_a_saved_classifier_answers_requests_without_labels(serve, client, news)
     assert client.get("/api/model").json() is None
     refused = served.post("/api/classify", json={"text": TEXT, "allow_other": True})
     assert "allow_other" in refused.json()["error"]
+
+
+def test_a_saved_classifiers_examples_are_the_users_answers(serve):
+    texts = ["A cake", "A rocket"]
+    served = serve(TopicClassifier(["space", "sport"], min_score=1).fit(texts, ["sport", None]))
+    given, own = post(served, "classify/batch", texts=texts)["results"]
+    assert (given["labels"], given["score"], given["decided_by"]) == (["sport"], 1, "user")
+    assert own["decided_by"] == "model"
 
 
 def test_a_saved_topic_model_answers_with_names_and_ids(serve, news):

@@ -11,24 +11,28 @@ from whytopic.web.schemas import (
     Why,
 )
 
+_NO_LABEL = dict.fromkeys(RankedLabel.model_fields)
+
 
 def answers(model: Estimator, texts: list[str], top: int) -> list[TextResult]:
-    names, has_ids, found = model.topic_names, model.noun == "topic", []
-    decisions = model.decide(texts, top)
-    skipped = model._skipped(texts, decisions)
-    for row, (topics, proba, count) in enumerate(
-        zip(*(x.tolist() for x in decisions), strict=True)
-    ):
-        ranking = [
-            RankedLabel(label=names[topic], score=score, topic=topic if has_ids else None)
-            for topic, score in zip(topics, proba, strict=True)
-            if topic >= 0
-        ]
-        best = vars(ranking[0]) if count else dict.fromkeys(RankedLabel.model_fields)
-        labels = [entry.label for entry in ranking[:count]]
-        found.append(
-            TextResult(**best, labels=labels, ranking=ranking[:top], skipped=skipped.get(row))
-        )
+    results = model._predicted(texts, top).with_answers(model._remembered(texts))
+    names, has_ids, ranks = results.codebook.names, model.noun == "topic", results.ranking
+    assert ranks is not None
+
+    def ranked(topic: int, score: float) -> RankedLabel:
+        return RankedLabel(label=names[topic], score=score, topic=topic if has_ids else None)
+
+    found: list[TextResult] = []
+    for line in results.by_topic.iter_rows(named=True):
+        row, topic = line["row"], line["topic"]
+        if row == len(found):  # a text's first line is its best
+            pairs = zip(ranks.topics[row, :top].tolist(), ranks.proba[row].tolist(), strict=False)
+            best = vars(ranked(topic, line["score"])) if topic >= 0 else _NO_LABEL
+            ranking = [ranked(*pair) for pair in pairs if pair[0] >= 0]
+            said = {name: line[name] for name in ("skipped", "decided_by")}
+            found.append(TextResult(**best, labels=[], ranking=ranking, **said))
+        if topic >= 0:
+            found[row].labels.append(names[topic])
     return found
 
 

@@ -116,6 +116,7 @@ class TextResult(BaseModel):
     skipped: str | None = Field(
         description='Why the text was not read, such as "blank", "non-answer" or "in French".'
     )
+    decided_by: str = Field(description='"user" for an example of a saved model, or else "model".')
 
 
 class SingleResponse(TextResult):
