@@ -51,6 +51,11 @@ def test_numbers_and_unnamed_columns_are_refused_for_labels_in_another_order(y):
         TopicClassifier(TYPED).fit(TEXTS, y)
 
 
+@pytest.mark.parametrize("labels", [set(TYPED), dict.fromkeys(SORTED), pl.Series(SORTED)])
+def test_numbers_are_read_for_labels_that_are_sorted_or_have_no_order(labels):
+    assert read([2, 0], labels) == [(2,), (0,)]
+
+
 def test_named_columns_may_come_in_any_order():
     y = pl.DataFrame(np.eye(3, dtype=int), TYPED)
     assert TopicClassifier(TYPED).fit(TEXTS, y).predict(TEXTS).tolist() == TYPED

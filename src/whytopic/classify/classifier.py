@@ -4,7 +4,7 @@ The command line uses this class, since importing scikit-learn takes longer than
 100,000 texts.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache
@@ -311,13 +311,14 @@ class Classifier(Predictor):
         )
 
     def _codebook_of(self, labels: tuple[Label, ...]) -> Codebook:
-        typed = [x.name if isinstance(x, Label) else x for x in self.labels]
+        given = list(self.labels) if isinstance(self.labels, Mapping) else self.labels
+        typed = [x.name if isinstance(x, Label) else x for x in as_list(given, "labels")]
         return Codebook(
             {id_: label.name for id_, label in enumerate(labels)},
             multi_label=self.multi_label,
             labels=labels,
             placeholder=self.unknown,
-            is_reordered=typed != sorted(typed),
+            is_reordered=typed != sorted(typed) and not isinstance(given, set | frozenset),
         )
 
     def _task(self) -> Task:
