@@ -6,6 +6,7 @@ way: as a Python argument, a flag or a field of a request.
 
 import importlib
 import sys
+import warnings
 from collections.abc import Callable
 from types import ModuleType
 from typing import NamedTuple, Self
@@ -67,6 +68,11 @@ class MissingExtraError(WhytopicError, ImportError):
 
 class WhytopicWarning(_WithOptions, UserWarning):
     """The work went on, but the user should know something about its result."""
+
+
+def warn(*parts: object) -> None:
+    """Issue a `WhytopicWarning` from the parts of its message."""
+    warnings.warn(WhytopicWarning(*parts), stacklevel=3)
 
 
 def worded(message: object, wording: Callable[[Option], str]) -> str:

@@ -1,5 +1,4 @@
 import gzip
-from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -11,7 +10,7 @@ from whytopic.io.files import File
 from whytopic.io.readers.csv_rows import Body, Dialect
 from whytopic.io.reading import open_table
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(Windows-1252|taken as the header|footer)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(not UTF-8|taken as the header|footer)")
 TEXTS = ["The café’s card reader broke, twice", "No refund yet; it cost €20"]
 CLEAN = f'id,text\n007,"{TEXTS[0]}"\n008,{TEXTS[1]}\n'
 SEMICOLONS = f'id;text\n007;{TEXTS[0]}\n008;"{TEXTS[1]}"\n'
@@ -103,10 +102,10 @@ def test_texts(save, texts, content, expected):
         ("Goal kick,red\nThe rocket reached orbit,blue\n", "header_row=0"),
         ("id,status\n1,open\n2,closed\n", "text_column"),
         ("Parcel late\nStaff were rude\n", "header_row=0"),
-        (("id,text\n" + "1,Посылка пришла на неделю позже\n" * 3).encode("cp1251"), "`encoding"),
+        (b"text\n" + "café\n".encode() * 20_000 + b"caf\xe9", "not utf-8 text throughout"),
         ("", "is empty"),
         (CLEAN.encode("utf-16-le"), "`encoding"),
-        (gzip.compress(CLEAN.encode())[:-9], "incomplete gzip"),
+        (gzip.compress(CLEAN.encode())[:-9], "not a whole gzip"),
         (b"\xd0\xcf\x11\xe0" + bytes(100), "old or password-protected"),
     ],
 )
@@ -118,8 +117,8 @@ def test_what_is_ambiguous_or_broken_is_named(save, texts, content, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("name,text\nŁukasz,He scored\n".encode("cp1250"), "Windows-1252.*'£ukasz'.*`encoding"),
-        ("name,text\nИван,He scored twice\n".encode("cp1251"), "Windows-1252.*`encoding"),
+        ("name,text\nJosé,He scored\n".encode("cp1252"), "Windows-1252.*'José'.*`encoding"),
+        ("name,text\nŁukasz,He scored\n".encode("cp1250"), "Windows-1252.*'£ukasz'.*cp1250"),
         ("Great,red\nThe rocket reached orbit,blue\n", "Row 1 .*'Great'.* header"),
         ("id,text\n1,He scored\nExported today\n", "Line 3 .* footer"),
     ],
@@ -129,34 +128,62 @@ def test_a_guess_is_named(save, content, message):
         open_table(save("a.csv", content))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_both_parsers_give_the_same_rows(save, monkeypatch, encoding):
+def test_a_file_gives_the_same_rows_in_place_and_from_its_checked_copy(save, monkeypatch):
     monkeypatch.setattr(limits, "BATCH_BYTES", 7)
     cell = st.sampled_from(
-        ["", " ", "é", "a b", '""', '" "', '"a,""b"""', '"\r\n"', '"a\r"', 'a"', "\t", "```"]
+        [
+            "",
+            " ",
+            "é",
+            "a b",
+            '""',
+            '" "',
+            '"a,""b"""',
+            '"\r\n"',
+            '"a\r"',
+            'a"',
+            "\t",
+            "\r",
+            '"a"b',
+            "```",
+        ]
     )
-    line = st.tuples(st.lists(cell, max_size=3).map(",".join), st.sampled_from(["\n", "\r\n"]))
-    compared = []
+    in_place = []
+
+    def rows(content, width, encoding):  # UTF-16 is always copied
+        file = File(save("a.csv", content.encode(encoding)), "a.csv")
+        try:
+            body = Body(file, Dialect(","), 0, width)
+        except InputError as error:
+            return str(error)
+        in_place.append(body.file is file)
+        found = [row for frame in body.frames() for row in frame.fill_null("").rows()]
+        assert len(found) == body.count
+        return found
 
     @settings(max_examples=300, derandomize=True, deadline=None, database=None)
-    @given(st.lists(line.map("".join), min_size=1, max_size=3), st.integers(1, 3), st.booleans())
-    def check(lines, width, is_ended):
-        content = "head\n" + ("".join(lines) if is_ended else "".join(lines).rstrip("\r\n"))
-        file = File(save("a.csv", content.encode(encoding)), "a.csv")
-        body = Body(file, Dialect(","), 1, width)
-
-        def rows(frames):
-            return [row for frame in frames for row in frame.fill_null("").rows()]
-
-        with suppress(InputError):
-            survey = body.survey(set())
-            if body._blocks is not None:
-                strict = rows(body.frames())
-                assert (strict, survey.rows) == (rows(body._lenient_frames()), len(strict))
-                compared.extend(strict)
+    @given(st.integers(1, 3), st.sampled_from(["\n", "\r\n"]), st.booleans(), st.data())
+    def check(width, end, is_ended, data):
+        line = st.just("") | st.lists(cell, min_size=width, max_size=width).map(",".join)
+        content = end.join(data.draw(st.lists(line, min_size=1, max_size=3))) + end * is_ended
+        assert rows(content, width, "utf-8") == rows(content, width, "utf-16")
 
     check()
-    assert len(compared) > 30
+    assert sum(in_place) > 50
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("It cost £5", "cp1252"),
+        ("café was très nice", "cp1252"),
+        ("Посылка пришла на неделю позже", "cp1251"),
+        ("包裹晚了一个星期才到", "gb18030"),
+    ],
+)
+def test_a_code_page_is_found_and_named(save, texts, text, encoding):
+    with pytest.warns(WhytopicWarning, match=f"`encoding='{encoding}'`"):
+        assert texts(save("a.csv", f'id,text\n1,"{text}"\n'.encode(encoding))) == [text]
 
 
 def test_flags_settle_it(save, texts):

@@ -119,7 +119,7 @@ def test_workbooks(save, texts, sheets):
 def test_one_of_several_sheets_is_chosen_by_name_or_number(save, texts):
     path = save("a.xlsx", {"May": SHEET[:2], "June": SHEET})
     assert texts(path, sheet="june") == texts(path, sheet="2") == TEXTS
-    with pytest.raises(InputError, match="`sheet`: 'May', 'June'"):
+    with pytest.raises(InputError, match="`sheet='May'`, `sheet='June'`"):
         texts(path)
 
 
@@ -264,7 +264,7 @@ def test_a_sample_of_long_texts_is_bounded_by_bytes_however_it_is_gathered(save,
 def test_long_texts_make_short_batches(save, monkeypatch):
     monkeypatch.setattr(limits, "BATCH_BYTES", 10_000)
     table = open_table(save("a.csv", "text\n" + ("word " * 1000 + "\n") * 10))
-    assert [batch.height for batch in table.batches()] == [1, 2, 2, 2, 2, 1]
+    assert [batch.height for batch in table.batches()] == [2] * 5
 
 
 @pytest.mark.parametrize(

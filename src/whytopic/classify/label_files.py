@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from xml.etree import ElementTree
 
 from whytopic.classify.labels import Label
 from whytopic.errors import InputError
@@ -12,7 +13,7 @@ from whytopic.io.options import ReadOptions
 from whytopic.io.reading import open_table
 
 _COLUMNS = {
-    "name": ("label", "name", "topic", "category"),
+    "name": ("label", "name", "topic", "category", "tag", "theme", "code name", "code", "path"),
     "words": ("words", "keywords", "about"),
     "description": ("description", "definition"),
     "parent": ("parent", "broader", "parent_id"),
@@ -24,9 +25,10 @@ _COLUMNS = {
 def read_labels(path: str | PathLike[str]) -> list[Label]:
     """The labels in a file of any format that whytopic reads.
 
-    A table has a column `label` or `name`, and may have `words` (used in place of the name),
-    `description` (used beside it), `parent` (a name, or an `id`) and `retired`. Without such a
-    header, each line is a name, and perhaps a tab and its words.
+    A table has a column `label`, `name`, `tag` or `code`, and may have `words` (used in place of
+    the name), `description` (used beside it), `parent` (a name, or an `id`) and `retired`. Without
+    such a header, each line is a name, and perhaps a tab and its words. A `.qdc` file is a REFI-QDA
+    codebook.
 
     Args:
         path: The file.
@@ -38,14 +40,20 @@ def read_labels(path: str | PathLike[str]) -> list[Label]:
         InputError: The file cannot be read, or has no column of names.
     """
     path = Path(path)
+    if path.suffix.lower() == ".qdc":
+        return _labels(codes := _refi_codes(path), codes)
     is_plain = path.suffix.lower() in (".txt", ".tsv", "")
-    options = ReadOptions(format="tsv", delimiter="\t") if is_plain else ReadOptions()
+    options = (
+        ReadOptions(format="tsv", delimiter="\t") if is_plain else ReadOptions(is_codebook=True)
+    )
     table = open_table(path, replace(options, header_row=1))
     present = {column.strip().casefold(): column for column in table.columns}
     columns = {
         role: next((present[name] for name in names if name in present), None)
         for role, names in _COLUMNS.items()
     }
+    if columns["id"] == columns["name"]:
+        columns["id"] = None
     if columns["name"] is None:
         if not is_plain and len(table.columns) > 1:
             raise InputError(f"{path} has no column of label names. Call it `label`.")
@@ -56,6 +64,19 @@ def read_labels(path: str | PathLike[str]) -> list[Label]:
     rows = [_filled(cells, values) for values in zip(*cells.values(), strict=True)]
     kept = [row for row in rows if row.get("retired", "no").casefold() in ("no", "false", "0")]
     return _labels([row for row in kept if "name" in row], rows)
+
+
+def _refi_codes(path: Path) -> list[dict[str, str]]:
+    try:
+        codebook = ElementTree.parse(path.expanduser())
+    except (OSError, ElementTree.ParseError) as error:
+        raise InputError(f"Cannot read the codebook {path} ({error}). Export it again.") from error
+    codes = [code for code in codebook.iterfind(".//{*}Code") if code.get("name")]
+    parents = {child: code.get("name") for code in codes for child in code}
+    cells = (
+        (code.get("name"), code.findtext("{*}Description"), parents.get(code)) for code in codes
+    )
+    return [_filled(("name", "description", "parent"), row) for row in cells]
 
 
 def _filled(roles: Iterable[str], cells: Iterable[str | None]) -> dict[str, str]:

@@ -39,7 +39,7 @@ def _as_flag(option: errors.Option) -> str:
         return flag
     if isinstance(option.value, dict):
         return f'{flag} "' + ",".join(f"{key}={item}" for key, item in option.value.items()) + '"'
-    return f"{flag} {option.value}"
+    return f'{flag} "{option.value}"' if " " in str(option.value) else f"{flag} {option.value}"
 
 
 def discard(stream: TextIO) -> None:

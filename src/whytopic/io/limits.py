@@ -7,6 +7,8 @@ MAX_COLUMNS = 16_384
 MAX_NESTING = 100
 MAX_JSON_CHARACTERS = 500_000_000  # a JSON document is parsed whole, unlike JSON Lines
 MAX_ARCHIVE_BYTES = 4_000_000_000
+# Parsed, XML takes 12 times its size. The lower bound is for a file that packs over 100 to 1.
+MAX_WORD_XML_BYTES = 20_000_000, 200_000_000
 MAX_PACKING_RATIO = 500  # text packs about 3 to 1; gzip's ceiling is about 1,000 to 1
 RATIO_APPLIES_FROM_BYTES = 256_000_000
 

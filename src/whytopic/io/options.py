@@ -5,7 +5,8 @@ from pathlib import Path
 
 from whytopic.errors import InputError, Option
 
-FORMATS = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "text", "document", "email", "mbox")
+_TABLES = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "spss")
+FORMATS = (*_TABLES, "text", "document", "email", "mbox")
 TABLE_FORMATS = {
     ".csv": "csv",
     ".tsv": "tsv",
@@ -18,16 +19,9 @@ TABLE_FORMATS = {
     ".xlsx": "xlsx",
 }
 HTML_EXTENSIONS = (".html", ".htm", ".xhtml")
-DOCUMENT_EXTENSIONS = (
-    ".txt",
-    ".text",
-    ".md",
-    ".markdown",
-    ".rst",
-    ".docx",
-    ".pdf",
-    *HTML_EXTENSIONS,
-)
+_DOCUMENTS = (".md", ".markdown", ".rst", ".docx", ".pdf", ".vtt", ".srt", *HTML_EXTENSIONS)
+FORMAT_BY_EXTENSION = TABLE_FORMATS | dict.fromkeys(_DOCUMENTS, "document")
+FORMAT_BY_EXTENSION |= {".eml": "email", ".mbox": "mbox"}
 
 
 @dataclass(frozen=True)
@@ -40,29 +34,24 @@ class ReadOptions:
     delimiter: str | None = None
     encoding: str | None = None
     header_row: int | None = None  # counted from 1; 0 says that there is no header
+    is_codebook: bool = False  # whether to look for a sheet of labels, and not of texts
+    is_literal: bool = False  # no survey headers, merged cells or cues, as in projects of 0.2
 
     def __post_init__(self) -> None:
-        if self.format not in (None, *FORMATS):
-            raise InputError(
-                Option("format", self.format), f" is unknown. Use one of {', '.join(FORMATS)}."
-            )
         if self.delimiter in ("tab", r"\t"):
             object.__setattr__(self, "delimiter", "\t")
+        if self.format not in (None, *FORMATS):
+            known = ", ".join(FORMATS)
+            raise InputError(Option("format", self.format), f" is unknown. Use one of {known}.")
         if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
-            raise InputError(
-                Option("delimiter"), " takes one character, such as ';', or the word tab."
-            )
+            raise InputError(Option("delimiter"), " takes one character, or the word tab.")
         if (self.header_row or 0) < 0:
-            raise InputError(
-                Option("header_row"), " counts from 1. Use 0 for a file without a header."
-            )
+            raise InputError(Option("header_row"), " counts from 1. Use 0 for no header.")
         try:
             "a".encode(self.encoding or "utf-8")
         except LookupError:
-            raise InputError(
-                Option("encoding", self.encoding),
-                " is unknown. Use a name such as utf-8 or cp1252.",
-            ) from None
+            unknown = Option("encoding", self.encoding)
+            raise InputError(unknown, " is unknown. Use a name such as utf-8 or cp1252.") from None
 
 
 def extension_of(path: Path) -> str:

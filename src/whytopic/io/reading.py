@@ -3,34 +3,27 @@
 import os
 import re
 import sys
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from whytopic.errors import InputError, Message, Option, WhytopicWarning
+from whytopic.errors import InputError, Message, Option, warn
 from whytopic.io.files import File
-from whytopic.io.options import (
-    FORMATS,
-    HTML_EXTENSIONS,
-    TABLE_FORMATS,
-    ReadOptions,
-    extension_of,
-)
-from whytopic.io.readers import delimited, documents, folders, json_rows, mail, parquet
+from whytopic.io.options import FORMAT_BY_EXTENSION, FORMATS, ReadOptions, extension_of
+from whytopic.io.readers import delimited, documents, folders, json_rows, mail, parquet, spss
+from whytopic.io.readers.transcripts import TRANSCRIPT_START
 from whytopic.io.table import Source, Table
 
 __all__ = ["ReadOptions", "Table", "open_table"]
 
-_FORMAT_BY_EXTENSION = {
-    **dict.fromkeys((".md", ".markdown", ".rst", ".docx", ".pdf", *HTML_EXTENSIONS), "document"),
-    **TABLE_FORMATS,
-    ".eml": "email",
-    ".mbox": "mbox",
+_FORMAT_BY_SIGNATURE = {
+    b"PAR1\x15": "parquet",
+    b"%PDF-": "document",
+    b"$FL2": "spss",
+    b"$FL3": "spss",
 }
-_FORMAT_BY_SIGNATURE = {b"PAR1\x15": "parquet", b"%PDF-": "document"}
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx or .docx",
     b"{\\rtf": "a rich text file. Save it as plain text",
@@ -42,9 +35,7 @@ _UNSUPPORTED = {
 }
 _FORMAT_BY_MEMBER = {"word/document": "document", "xl/workbook.xml": "xlsx"}
 _UNSUPPORTED_BY_MEMBER = {
-    "model.json": Message(
-        "a saved model. Give it as ", Option("model"), ", beside a file of texts"
-    ),
+    "model.json": Message("a saved model. Give it as ", Option("model"), ", beside the texts"),
     "content.xml": "an OpenDocument file. Save it as .xlsx, .docx or .csv",
     "xl/workbook.bin": "a binary workbook. Save it as .xlsx or .csv",
     "ppt/presentation.xml": "a presentation. Save it as PDF",
@@ -73,23 +64,21 @@ def open_table(source: Path | str, options: ReadOptions = ReadOptions()) -> Tabl
     except FileNotFoundError as error:
         raise InputError(f"There is no file {error.filename or name}. Check the path.") from error
     except OSError as error:
-        raise InputError(
-            f"Cannot read {error.filename or name}: {error.strerror or error}."
-        ) from error
+        cause = error.strerror or error
+        raise InputError(f"Cannot read {error.filename or name}: {cause}.") from error
     if not rows.count or not rows.columns:
         raise InputError(f"{name} has no rows. Check that it was exported in full.")
     if rows.encoding_doubt:
-        warnings.warn(rows.encoding_doubt, WhytopicWarning, stacklevel=2)
+        warn(rows.encoding_doubt)
     return Table(name, rows, options.text_columns, files)
 
 
 def may_have_column(path: Path, column: str) -> bool:
     """A quick test, which spares the opening of most large files that lack the column."""
     path = path.expanduser()
-    if not path.is_file() or (found := TABLE_FORMATS.get(extension_of(path))) is None:
-        return False
-    if found in ("parquet", "xlsx"):
-        return True
+    found = FORMAT_BY_EXTENSION.get(extension_of(path)) if path.is_file() else None
+    if found not in ("csv", "tsv", "jsonl", "json"):
+        return found in ("parquet", "xlsx")
     lines = islice(File(path, str(path)).lines(), 30)
     return any(re.search(rf'(?i)(^|[,;|\t"]){re.escape(column)}\b', line) for line in lines)
 
@@ -114,6 +103,7 @@ def _read_file(file: File, extension: str, options: ReadOptions) -> Source:
         "json": lambda: json_rows.read(file, expect_lines=False),
         "parquet": lambda: parquet.read_file(file),
         "xlsx": lambda: _read_workbook(file, options),
+        "spss": lambda: spss.read(file),
         "text": lambda: documents.read_lines(file),
         "document": lambda: documents.read([file], file.name),
         "email": lambda: documents.read([file], file.name, all_mail=True),
@@ -135,9 +125,7 @@ def _format_of_archive(file: File) -> str:
         if any(name.startswith(member) for name in members):
             return found
     problem = next(filter(None, map(_UNSUPPORTED_BY_MEMBER.get, members)), None)
-    raise InputError(
-        f"{file.name} is ", problem or "a zip archive. Unpack it, and give its folder", "."
-    )
+    raise InputError(f"{file.name} is ", problem or "a zip archive. Unpack it first", ".")
 
 
 def _format_of(file: File, extension: str, options: ReadOptions) -> str:
@@ -152,19 +140,17 @@ def _format_of(file: File, extension: str, options: ReadOptions) -> str:
     for signature, problem in _UNSUPPORTED.items():
         if start.startswith(signature):
             raise InputError(f"{file.name} is {problem}.")
-    by_extension = _FORMAT_BY_EXTENSION.get(extension)
+    by_extension = FORMAT_BY_EXTENSION.get(extension)
     if by_extension in ("parquet", "xlsx", "email", "mbox"):
         return by_extension
     text = "".join(line[:4096] for line in islice(file.lines(), 20))
     if text.count("\0") > 1 + len(text) // 20:
-        raise InputError(
-            f"{file.name} is binary, or UTF-16 without a byte-order mark. "
-            "Save it as UTF-8 text, or pass ",
-            Option("encoding", "utf-16-le"),
-            ".",
-        )
+        cause = f"{file.name} is binary, or UTF-16 without a byte-order mark. "
+        raise InputError(cause, "Save it as UTF-8, or pass ", Option("encoding", "utf-16-le"), ".")
     if by_extension:
         return by_extension
+    if TRANSCRIPT_START.match(text) and not options.is_literal:
+        return "document"
     if _JSON_START.match(text):
         return "json"
     if mail.looks_like_mail(start):
@@ -173,8 +159,5 @@ def _format_of(file: File, extension: str, options: ReadOptions) -> str:
         return "csv"
     if extension in ("", ".txt", ".text", ".log") or extension[1:].isdigit():
         return "text"
-    raise InputError(
-        f"Cannot tell the format of {file.name}. Name it with ",
-        Option("format"),
-        f": {', '.join(FORMATS)}.",
-    )
+    cause = f"Cannot tell the format of {file.name}. "
+    raise InputError(cause, "Name it with ", Option("format"), f": {', '.join(FORMATS)}.")

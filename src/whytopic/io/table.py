@@ -41,6 +41,8 @@ class Source:
     is_email: bool = False
     encoding_doubt: str | None = None  # a message, if the encoding was a guess
     file_rows: Callable[[], Sequence[int]] | None = None
+    aliases: Mapping[str, str] = field(default_factory=dict)  # other names of columns, such as Q1
+    text_column: str | None = None  # where the reader itself made one
 
 
 def in_batches(rows: Iterable[Row], size_of: Callable[[Row], int]) -> Iterator[list[Row]]:
@@ -83,12 +85,13 @@ class Table:
     def text_columns(self) -> list[str]:
         """The columns that the user named, or else the one that plainly holds the texts."""
         return self._named_text_columns or [
-            choose_text_column(next(self.batches()).head(_ROWS_TO_JUDGE), self.name)
+            self.source.text_column
+            or choose_text_column(next(self.batches()).head(_ROWS_TO_JUDGE), self.name)
         ]
 
     def column(self, name: str) -> str:
         """A column's real name, from its name in any case."""
-        return find_column(name, self.columns, self.name)
+        return find_column(name, self.columns, self.name, self.source.aliases)
 
     def count(self) -> int:
         return self.source.count

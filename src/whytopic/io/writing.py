@@ -104,20 +104,15 @@ def _open_writer(path: Path | None, style: FileStyle, sheets: Sheets) -> Iterato
 def _writer(
     found: str, stream: BinaryIO, style: FileStyle, scratch: Path, sheets: Sheets
 ) -> AbstractContextManager[Write]:
-    match found:
-        case "csv":
-            return formats.delimited(stream, style)
-        case "tsv":
-            return formats.delimited(stream, replace(style, delimiter="\t"))
-        case "jsonl":
-            return formats.json_lines(stream)
-        case "json":
-            return formats.json_list(stream)
-        case "parquet":
-            return formats.parquet(stream, scratch)
-    from whytopic.io.writers import workbook
+    if found == "xlsx":
+        from whytopic.io.writers import workbook
 
-    return workbook.workbook(stream, style.number_formats, sheets)
+        return workbook.workbook(stream, style.number_formats, sheets)
+    if found == "parquet":
+        return formats.parquet(stream, scratch)
+    if found in ("json", "jsonl"):
+        return formats.json_list(stream) if found == "json" else formats.json_lines(stream)
+    return formats.delimited(stream, replace(style, delimiter="\t") if found == "tsv" else style)
 
 
 def _check_replaceable(path: Path, table: Table, is_wanted: bool) -> None:
@@ -126,17 +121,11 @@ def _check_replaceable(path: Path, table: Table, is_wanted: bool) -> None:
             f"{path} is the input, and would lose its formulas and other sheets. Use a new name."
         )
     if not is_wanted:
-        raise InputError(
-            f"{path} is the input. Choose another name, or pass ",
-            Option("overwrite_input", True),
-            " to replace it.",
-        )
+        remedy = "Choose another name, or pass ", Option("overwrite_input", True)
+        raise InputError(f"{path} is the input. ", *remedy, " to replace it.")
     if table.source.encoding_doubt:
-        raise InputError(
-            f"{path} is the input, and its encoding was a guess. Confirm it with ",
-            Option("encoding"),
-            ", or choose another name.",
-        )
+        remedy = "Choose another name, or confirm it with ", Option("encoding")
+        raise InputError(f"{path} is the input, and its encoding was a guess. ", *remedy, ".")
 
 
 def _check_fits_a_sheet(table: Table) -> None:

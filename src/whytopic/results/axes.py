@@ -54,7 +54,7 @@ class Axes:
         """
         time, group, id_ = (name and table.column(name) for name in self._names().values())
         if time:
-            parse_dates(table.sample(_ROWS_TO_JUDGE)[time], self.day_first)
+            parse_dates(table.sample(_ROWS_TO_JUDGE)[time], self.day_first, quiet=True)
         id_ = id_ or next((name for name in table.columns if _is_id(name, table)), None)
         return replace(self, time_column=time, group_column=group, id_column=id_)
 
@@ -80,7 +80,8 @@ class Axes:
     def _is_time(self, column: pl.Series) -> bool:
         if _TIME_NAMES.fullmatch(name_key(column.name)):
             with suppress(InputError):
-                return parse_dates(column, self.day_first).drop_nulls().n_unique() > 1
+                dates = parse_dates(column, self.day_first, quiet=True)
+                return dates.drop_nulls().n_unique() > 1
         return False
 
 

@@ -1,10 +1,10 @@
 """CSV and TSV. Every cell is read as the string that it is."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 
 import polars as pl
@@ -35,7 +35,7 @@ def read(file: File, options: ReadOptions, usual_delimiter: str) -> Source:
         tabs = {line.count("\t") for line in file.lines() if line.strip()}
         if dialect.delimiter != "\t" or len(tabs) > 1:
             raise
-    return _read(file, lines, replace(dialect, quoted=False), options)
+    return _read(file, lines, dialect._replace(quoting=csv.QUOTE_NONE), options)
 
 
 def looks_like_table(file: File, options: ReadOptions) -> bool:
@@ -51,34 +51,37 @@ def looks_like_table(file: File, options: ReadOptions) -> bool:
     if len(rows[named or 0]) == 1:
         return name_key(rows[0][0]) in {"text", *map(name_key, options.text_columns)}
     width, share = _usual_width(rows[named or 0 :])
-    if named is not None and not dialect.padded:
-        return width == len(rows[named]) and share > 0.5
-    return (
-        share > 0.9 and width == len(rows[0]) and not dialect.padded and header.are_names(rows[0])
-    )
+    if dialect.skipinitialspace or width != len(rows[named or 0]):
+        return False
+    return share > 0.5 if named is not None else share > 0.9 and header.are_names(rows[0])
 
 
 def _read(file: File, lines: list[str], dialect: Dialect, options: ReadOptions) -> Source:
     preview = _preview(dialect, lines)
-    header_row = header.find_header(preview, options, file.name)
-    if header_row > len(preview) or not any(preview):
+    found = header.read_header(preview, options, file.name)
+    if found.last_row > len(preview) or not any(preview):
         return Source([], 0, lambda: iter(()))
-    header.warn_if_unsure(preview, header_row, options, file.name)
-    titles = preview[header_row - 1] if header_row else []
-    width = len(titles) or max(map(len, preview), default=0)
+    width = len(found.titles) or max(map(len, preview))
     limits.check_column_count(file.name, width)
-    titles = unescape_formulas(pl.Series(titles, dtype=pl.String)).to_list()
-    names = header.column_names(titles, width)
-    body = Body(file, dialect, header_row, width)
-    survey = body.survey({n for n in range(width) if n >= len(titles) or not titles[n].strip()})
-    kept = [n for n in range(width) if n not in survey.empty_columns]
+    titles = unescape_formulas(pl.Series(found.titles, dtype=pl.String)).to_list()
+    names, aliases = header.column_names(found._replace(titles=titles), width)
+    body = Body(file, dialect, found.last_row, width)
+    empty = {n for n in range(width) if n >= len(titles) or not titles[n].strip()}
+    for frame in body.frames() if empty else ():
+        if not (empty := {n for n in empty if not (frame[:, n] != "").any()}):
+            break
+    kept = [n for n in range(width) if n not in empty]
 
     def batches() -> Iterator[pl.DataFrame]:
         for frame in body.frames():
-            yield pl.DataFrame({names[n]: _cells(frame.to_series(n)) for n in kept})
+            cells = pl.DataFrame({names[n]: _cells(frame[:, n]) for n in kept})
+            yield from cells.iter_slices(limits.BATCH_ROWS)
+
+    def numbers() -> list[int]:
+        return [number for frame in body.frames() for number in frame["row"]]
 
     columns, style = [names[n] for n in kept], _style(file, lines, dialect)
-    return Source(columns, survey.rows, batches, style, file_rows=body.row_numbers)
+    return Source(columns, body.count, batches, style, file_rows=numbers, aliases=aliases)
 
 
 def _cells(column: pl.Series) -> pl.Series:
@@ -90,7 +93,7 @@ def _preview(dialect: Dialect, lines: list[str]) -> list[list[str]]:
     """The first rows, with an empty one for Excel's delimiter hint or a code fence."""
     if lines and (_EXCEL_HINT.fullmatch(lines[0]) or _CODE_FENCE.fullmatch(lines[0])):
         lines = ["\n", *lines[1:]]
-    return list(dialect.parse(lines, strict=False))
+    return list(dialect.split(lines, strict=False))
 
 
 def _first_lines(file: File, options: ReadOptions) -> list[str]:
@@ -98,7 +101,7 @@ def _first_lines(file: File, options: ReadOptions) -> list[str]:
     for line in islice(file.lines(), header.ROWS_TO_JUDGE + (options.header_row or 0)):
         lines.append(line[:_CHARACTERS_TO_JUDGE])
         size += len(line)
-        if size > _CHARACTERS_TO_JUDGE and len(lines) > (options.header_row or 0):
+        if size > _CHARACTERS_TO_JUDGE and len(lines) > (options.header_row or 0) + 4:
             break
     return lines
 
@@ -120,10 +123,11 @@ def _find_dialect(lines: list[str], options: ReadOptions, usual: str) -> Dialect
     delimiters = options.delimiter or (hint[1] if hint else _DELIMITERS)
     dialect = max(map(Dialect, delimiters), key=score)
     rows = _preview(dialect, lines)
+    is_padded = any(cell[:1] == " " for row in rows[:1] for cell in row)
     with suppress(InputError, IndexError):  # a doubtful header is reported when it is read
         titles = rows[max(header.find_header(rows, options, "") - 1, 0)][1:]
-        return replace(dialect, padded=bool(titles) and all(t[:1] == " " for t in titles))
-    return replace(dialect, padded=any(cell[:1] == " " for row in rows[:1] for cell in row))
+        is_padded = bool(titles) and all(title[:1] == " " for title in titles)
+    return dialect._replace(skipinitialspace=is_padded)
 
 
 def _usual_width(rows: list[list[str]]) -> tuple[int, float]:

@@ -1,18 +1,17 @@
 """Readers for texts that are not in a table: lines, and documents of any kind."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
-from whytopic.errors import InputError, WhytopicWarning
+from whytopic.errors import InputError, warn
 from whytopic.io import limits
 from whytopic.io.columns import listed
 from whytopic.io.files import File
 from whytopic.io.options import HTML_EXTENSIONS, extension_of
-from whytopic.io.readers import mail, office, records
+from whytopic.io.readers import mail, office, records, transcripts
 from whytopic.io.readers.pages import visible_text
 from whytopic.io.readers.records import Record
 from whytopic.io.table import FileStyle, Source, in_batches
@@ -36,15 +35,18 @@ def read(files: Iterable[File], name: str, all_mail: bool = False) -> Source:
             doubt = doubt or file.encoding_doubt
             if not text and file.start(5) == _PDF:
                 scans.append(file.name)
-            yield {"file": file.name, "text": text}
+            is_transcript = transcripts.TRANSCRIPT_START.match(text)
+            for row in transcripts.cues(text, file.name) if is_transcript else [{"text": text}]:
+                yield {"file": file.name, **row}
 
     source = records.read(records.Spool(rows()), name)
     if scans:
         message = f"There is no text in {listed(scans, most=3)}. A scanned PDF needs OCR first."
         if len(scans) == source.count:
             raise InputError(message)
-        warnings.warn(message, WhytopicWarning, stacklevel=2)
-    return replace(source, is_email=2 * mail_count > source.count, encoding_doubt=doubt)
+        warn(message)
+    is_email = 2 * mail_count > source.count
+    return replace(source, is_email=is_email, encoding_doubt=doubt, text_column="text")
 
 
 def _text(file: File, extension: str) -> str:
@@ -54,10 +56,8 @@ def _text(file: File, extension: str) -> str:
         return office.word_text(file)
     text = file.text(limits.MAX_TEXT_CHARACTERS, "Split it up")
     text = text.replace("\r\n", "\n").replace("\r", "\n").strip()
-    is_html = extension in HTML_EXTENSIONS or text[:14].lower().startswith(
-        ("<!doctype html", "<html")
-    )
-    return visible_text(text) if is_html else text
+    has_tags = text[:14].lower().startswith(("<!doctype html", "<html"))
+    return visible_text(text) if has_tags or extension in HTML_EXTENSIONS else text
 
 
 def read_lines(file: File) -> Source:

@@ -2,18 +2,12 @@
 
 import os
 import re
-import warnings
 from pathlib import Path
 
-from whytopic.errors import InputError, Option, WhytopicWarning
+from whytopic.errors import InputError, Option, warn
 from whytopic.io.columns import listed
 from whytopic.io.files import File
-from whytopic.io.options import (
-    DOCUMENT_EXTENSIONS,
-    TABLE_FORMATS,
-    ReadOptions,
-    extension_of,
-)
+from whytopic.io.options import FORMAT_BY_EXTENSION, ReadOptions, extension_of
 from whytopic.io.readers import documents, mail, parquet
 from whytopic.io.table import Source
 
@@ -24,32 +18,26 @@ def read(folder: Path, options: ReadOptions) -> tuple[Source, list[Path]]:
     tables = [
         path
         for path in paths
-        if TABLE_FORMATS.get(path.suffix.lower()) == "parquet"
+        if FORMAT_BY_EXTENSION.get(path.suffix.lower()) == "parquet"
         and not path.relative_to(folder).parts[0].startswith("_")  # Spark's own files
     ]
-    if tables and options.format in (None, "parquet"):
-        if options.format or len(tables) >= sum(map(_is_document, paths)):
-            return parquet.read_folder(folder, tables), tables
+    wants_tables = bool(tables) and options.format in (None, "parquet")
+    texts = [] if wants_tables and options.format else list(filter(_is_document, paths))
+    if wants_tables and len(tables) < len(texts):
+        choice = Option("format", "document"), " or ", Option("format", "parquet")
+        raise InputError(f"{folder} holds documents and Parquet files. Choose with ", *choice, ".")
+    if not (wants_tables or texts):
         raise InputError(
-            f"{folder} holds documents and Parquet files. Choose with ",
-            Option("format", "document"),
-            " or ",
-            Option("format", "parquet"),
-            ".",
+            f"{folder} has no text, Markdown, HTML, Word, PDF, transcript, e-mail or Parquet "
+            "files. If the texts are in a table there, give that file's name."
         )
-    texts = list(filter(_is_document, paths))
-    if not texts:
-        raise InputError(
-            f"{folder} has no text, Markdown, HTML, Word, PDF, e-mail or Parquet files. "
-            "If the texts are in a table there, give that file's name."
-        )
-    if skipped := sorted({path.name for path in set(paths) - set(texts)}):
-        warnings.warn(
-            f"Left out the files in {folder} that are not documents or e-mail: "
-            f"{listed(skipped, most=3)}.",
-            WhytopicWarning,
-            stacklevel=2,
-        )
+    if left := sorted(
+        {path.name for path in (texts if wants_tables else {*paths} - {*texts})} - {"_SUCCESS"}
+    ):
+        kind = "Parquet" if wants_tables else "documents or e-mail"
+        warn(f"Left out the files in {folder} that are not {kind}: {listed(left, most=3)}.")
+    if wants_tables:
+        return parquet.read_folder(folder, tables), tables
     files = (File(path, path.relative_to(folder).as_posix(), options.encoding) for path in texts)
     return documents.read(files, str(folder), all_mail=options.format == "email"), texts
 
@@ -73,7 +61,7 @@ def _natural_order(path: Path) -> tuple[str, str]:
 
 def _is_document(path: Path) -> bool:
     extension = extension_of(path)
-    if extension in (*DOCUMENT_EXTENSIONS, ".eml"):
+    if extension in (".txt", ".text", ".eml") or FORMAT_BY_EXTENSION.get(extension) == "document":
         return True
     start = File(path, path.name).start(4096)
     is_plain = not extension[1:].strip("0123456789") and b"\0" not in start

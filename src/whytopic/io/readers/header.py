@@ -1,17 +1,16 @@
 """Find the row of column names in a CSV file or a sheet, below any titles and notes."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Sequence
 
-from whytopic.errors import InputError, Option, WhytopicWarning
+from whytopic.errors import InputError, Option, warn
 from whytopic.io.columns import TEXT_NAMES, free_names, listed, name_key
 from whytopic.io.options import ReadOptions
+from whytopic.io.readers.survey import NUMBER_OR_DATE, Cells, Header, survey_header
 
 ROWS_TO_JUDGE = 200
 _MOST_TITLE_ROWS = 30
-_NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
 _OTHER_NAMES = """
     id name title subject summary headline note notes details label category class type topic tag
     date time status user author source score rating complaint question reason issue query
@@ -19,7 +18,23 @@ _OTHER_NAMES = """
 _USUAL_WORDS = TEXT_NAMES | set(_OTHER_NAMES.split())
 _YEAR = re.compile(r"(19|20)\d\d")
 
-Cells = Sequence[str]
+
+def read_header(rows: Sequence[Cells], options: ReadOptions, name: str) -> Header:
+    """The header, with a message where it has several rows, or only its place shows it."""
+    given, widest = options.header_row, max(map(extent, rows), default=0)
+    first = next((n for n, row in enumerate(rows) if 2 * extent(row) > widest), 0)
+    start = given - 1 if given else first
+    found = survey_header(rows, start, may_infer=not given)
+    if found and given != 0 and not options.is_literal:
+        warn(f"Rows {start + 1} to {found.last_row} of {name} were read as one header.")
+        return found
+    number = find_header(rows, options, name)
+    titles, below = rows[number - 1] if 0 < number <= len(rows) else [], rows[number:]
+    is_named = given is not None or row_naming_texts(rows, options) is not None
+    if number and below and not is_named and not _is_plainly_header(titles, below):
+        taken = f"Row {number} of {name} ({listed(_filled(titles), 3)}) was taken as the header. "
+        warn(taken, *_remedy(number))
+    return Header(number, titles)
 
 
 def find_header(rows: Sequence[Cells], options: ReadOptions, table_name: str) -> int:
@@ -36,32 +51,14 @@ def find_header(rows: Sequence[Cells], options: ReadOptions, table_name: str) ->
     if index + 1 < len(rows) and _groups_columns(rows[index], rows[index + 1]):
         index += 1
     if value := _value_in(rows[index], rows[index + 1 :]):
-        raise InputError(
-            f"Row {index + 1} of {table_name} holds {value[:40]!r}, so it may be data and not "
-            "column names. Pass ",
-            Option("header_row", index + 1),
-            " if it is the header, or ",
-            Option("header_row", 0),
-            " if there is none.",
-        )
+        cause = f"Row {index + 1} of {table_name} holds {value[:40]!r}, so it may be data. "
+        raise InputError(cause, *_remedy(index + 1))
     return index + 1
 
 
-def warn_if_unsure(rows: Sequence[Cells], number: int, options: ReadOptions, name: str) -> None:
-    """Say so where nothing but its place shows that a row is the header."""
-    is_named = options.header_row is not None or row_naming_texts(rows, options) is not None
-    if number and not is_named and not _is_plainly_header(rows[number - 1], rows[number:]):
-        warnings.warn(
-            WhytopicWarning(
-                f"Row {number} of {name} ({listed(_filled(rows[number - 1]), most=3)}) was taken "
-                "as the header. Pass ",
-                Option("header_row", 0),
-                " if it is data, or ",
-                Option("header_row", number),
-                " if not.",
-            ),
-            stacklevel=2,
-        )
+def _remedy(number: int) -> tuple[object, ...]:
+    given, none = Option("header_row", number), Option("header_row", 0)
+    return "Pass ", given, " if it is the header, or ", none, " if there is none."
 
 
 def row_naming_texts(rows: Sequence[Cells], options: ReadOptions) -> int | None:
@@ -88,9 +85,13 @@ def are_names(row: Cells, most_words: int = 4) -> bool:
     )
 
 
-def column_names(header: Cells, width: int) -> list[str]:
-    cells = [cell.strip() for cell in header[:width]] + [""] * (width - len(header))
-    return free_names(cell or f"column_{number}" for number, cell in enumerate(cells, 1))
+def column_names(header: Header, width: int) -> tuple[list[str], dict[str, str]]:
+    """A distinct name for each column, and the column that each other name stands for."""
+    cells = [cell.strip() for cell in header.titles[:width]] + [""] * (width - len(header.titles))
+    names = free_names(cell or f"column_{number}" for number, cell in enumerate(cells, 1))
+    pairs = [pair for row in header.aliases for pair in zip(row, names, strict=False)]
+    uses = Counter(alias for alias, _ in set(pairs))
+    return names, {alias: name for alias, name in pairs if alias and uses[alias] == 1}
 
 
 def extent(row: Cells) -> int:
@@ -103,7 +104,7 @@ def _filled(row: Cells) -> list[str]:
 
 
 def _is_number(cell: str) -> bool:
-    return bool(_NUMBER_OR_DATE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
+    return bool(NUMBER_OR_DATE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
 
 
 def _is_comment(row: Cells) -> bool:
@@ -130,7 +131,7 @@ def _heads_numbers(row: Cells, below: Sequence[Cells]) -> bool:
     for position, cell in enumerate(row):
         column = _filled([other[position] for other in below if position < len(other)])
         is_word = any(map(str.isalpha, cell)) and not _is_number(cell)
-        if is_word and column and all(map(_NUMBER_OR_DATE.fullmatch, column)):
+        if is_word and column and all(map(NUMBER_OR_DATE.fullmatch, column)):
             return True
     return False
 

@@ -8,7 +8,7 @@ from typing import Any
 from whytopic.errors import InputError, Option
 from whytopic.io import limits
 from whytopic.io.columns import TEXT_NAMES, free_names, listed, name_key
-from whytopic.io.files import File
+from whytopic.io.files import File, reporting_damage
 from whytopic.io.readers import records
 from whytopic.io.readers.records import Record
 from whytopic.io.table import Source, in_batches
@@ -26,10 +26,8 @@ def read(file: File, expect_lines: bool) -> Source:
 
 
 def _has_a_value_per_line(file: File, expected: bool) -> bool:
-    with file.open_text() as stream:
-        stream.reconfigure(errors="replace")  # reading it for real reports such bytes
-        lines = iter(lambda: stream.readline(limits.MAX_TEXT_CHARACTERS), "")
-        first = list(islice(filter(str.strip, lines), 2))
+    lines = file.lines(limits.MAX_JSON_CHARACTERS)
+    first = list(islice(filter(str.strip, lines), 2))
     try:
         value = _DECODER.decode(first[0])
     except (IndexError, ValueError, RecursionError):
@@ -44,39 +42,28 @@ def _line_batches(file: File) -> Iterator[list[Record]]:
 
 
 def _parse(text: str, name: str, lines_above: int = 0) -> Any:
+    most = limits.MAX_NESTING
     try:
         value = _DECODER.decode(text)
-        if text.count("[") + text.count("{") <= limits.MAX_NESTING or _is_shallow(value):
+        if text.count("[") + text.count("{") <= most or _is_shallow(value, most):
             return value
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"Line {lines_above + error.lineno} of {name} is not valid JSON ({error.msg}: column "
-            f"{error.colno}, near {text[max(error.pos - 15, 0) : error.pos + 15]!r}). "
-            "Correct it, or pass ",
-            Option("format"),
-            " if the file is not JSON.",
-        ) from error
+        near = text[max(error.pos - 15, 0) : error.pos + 15]
+        place = f"Line {lines_above + error.lineno} of {name}"
+        cause = f"{place} is not valid JSON ({error.msg}: column {error.colno}, near {near!r}). "
+        raise InputError(cause, "Correct it, or pass ", Option("format"), ".") from error
     except ValueError as error:
-        raise InputError(
-            f"{name} has a number of thousands of digits. Put it in quotes."
-        ) from error
+        raise InputError(f"{name} has a number of thousands of digits. Quote it.") from error
     except RecursionError:
         pass
-    raise InputError(f"{name} nests values over {limits.MAX_NESTING} deep. Flatten them.")
+    raise InputError(f"{name} nests values over {most} deep. Flatten them.")
 
 
-def _is_shallow(value: Any) -> bool:
-    level = [value]
-    for _ in range(limits.MAX_NESTING + 1):
-        containers = [item for item in level if isinstance(item, dict | list)]
-        if not containers:
-            return True
-        level = [
-            child
-            for item in containers
-            for child in (item.values() if isinstance(item, dict) else item)
-        ]
-    return False
+def _is_shallow(value: Any, room: int) -> bool:
+    if not isinstance(value, dict | list):
+        return True
+    children = value.values() if isinstance(value, dict) else value
+    return room > 0 and all(_is_shallow(child, room - 1) for child in children)
 
 
 def _record(row: Any) -> Record:
@@ -92,7 +79,9 @@ def _rows_in(document: Any, name: str) -> list[Any]:
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
     if {"columns", "data"} <= document.keys() <= {"columns", "data", "index"}:
-        return _split_rows(document, name)
+        with reporting_damage(name, "a table whose data match its columns"):
+            names, rows = list(map(str, document["columns"])), document["data"]
+            return [r if isinstance(r, dict) else dict(zip(names, r, strict=True)) for r in rows]
     if not document or any(_names_a_text(key, value) for key, value in document.items()):
         return [document]
     values = list(document.values())
@@ -120,19 +109,6 @@ def _rows_in(document: Any, name: str) -> list[Any]:
 def _keyed_rows(document: Record) -> list[Record]:
     (column,) = free_names(["key"], {name for row in document.values() for name in row})
     return [{column: key, **row} for key, row in document.items()]
-
-
-def _split_rows(document: Record, name: str) -> list[Any]:
-    try:
-        names = list(map(str, document["columns"]))
-        return [
-            row if isinstance(row, dict) else dict(zip(names, row, strict=True))
-            for row in document["data"]
-        ]
-    except (TypeError, ValueError) as error:
-        raise InputError(
-            f"The data in {name} does not match its columns. Save it as a list of objects."
-        ) from error
 
 
 def _tables_in(document: Record, prefix: str = "") -> dict[str, list[Any]]:

@@ -4,6 +4,7 @@ import email
 import email.policy
 import mailbox
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -12,7 +13,7 @@ from typing import Any
 
 from whytopic.errors import InputError
 from whytopic.io import limits
-from whytopic.io.files import File, decode
+from whytopic.io.files import File, decode, reporting_damage
 from whytopic.io.readers import records
 from whytopic.io.readers.pages import visible_text
 from whytopic.io.readers.records import Record
@@ -35,21 +36,22 @@ def read_mbox(file: File) -> Source:
                 raw = _ESCAPED_FROM.sub(rb"\1", box.get_bytes(key))
                 yield parse(raw, f"Message {number} of {file.name}")
 
-    return replace(records.read(records.Spool(messages()), file.name), is_email=True)
+    source = records.read(records.Spool(messages()), file.name)
+    return replace(source, is_email=True, text_column="text")
 
 
 def parse(raw: bytes, name: str) -> Record:
+    from ftfy.fixes import fix_c1_controls
+
     if len(raw) > limits.MAX_TEXT_CHARACTERS:
         raise InputError(f"{name} has over {limits.MAX_TEXT_CHARACTERS:,} bytes. Leave it out.")
-    try:
-        message = email.message_from_bytes(
-            raw.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default
-        )
+    with reporting_damage(name, "a well-formed e-mail"):
+        message = email.message_from_bytes(raw.removeprefix(BOM_UTF8), policy=email.policy.default)
         body = _body(message)
-    except (RecursionError, IndexError, ValueError, AttributeError) as error:
-        raise InputError(f"{name} is not a well-formed e-mail. Leave it out.") from error
     fields = {field: _field(message, field) for field in ("from", "to", "date", "subject")}
-    return {**fields, "text": "\n\n".join(filter(None, (fields["subject"], body)))}
+    fields["text"] = "\n\n".join(filter(None, (fields["subject"], body)))
+    # Clients declare Latin-1 and send Windows-1252, whose quotes are control characters there.
+    return {field: value and fix_c1_controls(value) for field, value in fields.items()}
 
 
 def _field(message: EmailMessage, field: str) -> str | None:
@@ -58,7 +60,6 @@ def _field(message: EmailMessage, field: str) -> str | None:
     if raw is None:
         return None
     unfolded = " ".join(decode(raw.encode(errors="surrogateescape")).split())
-    unfolded = re.sub(r"(?i)=\?(iso-8859-1|latin-?1)\?", "=?cp1252?", unfolded)  # as `decode` does
     return str(email.policy.default.header_factory("subject", unfolded))
 
 

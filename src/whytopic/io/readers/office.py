@@ -4,64 +4,98 @@ import io
 import logging
 import re
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from whytopic.errors import InputError, WhytopicError, require
-from whytopic.io.files import File
+from whytopic.errors import InputError, require
+from whytopic.io import limits
+from whytopic.io.files import File, reporting_damage
 
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # Text boxes are stored twice, and tracked changes keep what was moved or deleted.
 _SHOWN_RUNS = (
-    ".//w:r[not(ancestor::*[local-name()='Fallback'] or ancestor::w:moveFrom or ancestor::w:del)]"
+    f".//{_WORD}r[not(ancestor::*[local-name()='Fallback'] "
+    f"or ancestor::{_WORD}moveFrom or ancestor::{_WORD}del)]"
 )
-
-
-@contextmanager
-def reporting_damage(file: File, kind: str) -> Iterator[None]:
-    """These libraries pass on whatever their zip, XML and stream parsers raise."""
-    try:
-        yield
-    except Exception as error:
-        if isinstance(error, WhytopicError) or (isinstance(error, OSError) and error.errno):
-            raise
-        raise InputError(
-            f"{file.name} is damaged, is protected by a password, or is not {kind}. Save it again."
-        ) from error
+_TEXT = {f"{_WORD}{tag}": text for tag, text in [("br", "\n"), ("cr", "\n"), ("tab", "\t")]}
+_TEXT |= {f"{_WORD}ptab": "\t", f"{_WORD}noBreakHyphen": "-"}
+_LINE_END_HYPHEN = re.compile(
+    r"\b([^\W\d]+) ?[-\u00ad\u2010] ?\n+(?!(?:and|or|und|oder)\b)([^\W\d]+)"
+)
 
 
 def open_package(file: File) -> BinaryIO:
     """The file in the transitional namespaces, which alone our libraries know."""
+    converted, usual = io.BytesIO(), rb"http://schemas.openxmlformats.org/\1/2006/"
     names = file.members()
     with zipfile.ZipFile(file.unpacked_path) as package:
         if not _STRICT.search(package.read("_rels/.rels")):
             return file.unpacked_path.open("rb")
-        converted = io.BytesIO()
         with zipfile.ZipFile(converted, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
             for name in names:
-                content = _STRICT.sub(
-                    rb"http://schemas.openxmlformats.org/\1/2006/", package.read(name)
-                )
-                copy.writestr(name, content)
+                copy.writestr(name, _STRICT.sub(usual, package.read(name)))
     return converted
 
 
 def word_text(file: File) -> str:
-    """A line for each paragraph, in tables too, with tracked changes accepted."""
+    """A line for each paragraph, in tables too, and then for its notes. Changes are accepted."""
     docx = require("docx", "documents")
-    with reporting_damage(file, "a Word document"), open_package(file) as stream:
-        paragraphs: dict[object, str] = {}
-        for run in docx.Document(stream).element.body.xpath(_SHOWN_RUNS):
-            paragraph = next(run.iterancestors(f"{_WORD}p"), None)
-            paragraphs[paragraph] = paragraphs.get(paragraph, "") + run.text
-    return "\n".join(filter(str.strip, paragraphs.values()))
+    size = sum(size for name, size in file.members().items() if name.endswith(".xml"))
+    least, most = limits.MAX_WORD_XML_BYTES
+    if size > min(max(least, 100 * file.path.stat().st_size), most):
+        raise InputError(
+            f"{file.name} unpacks to {size // 10**6:,} MB, which is too large for a Word document. "
+            "Split it up, or save it as plain text."
+        )
+    with reporting_damage(file.name, "a Word document"), open_package(file) as stream:
+        document = docx.Document(stream)
+        notes = {
+            (f"{note.tag}Reference", note.get(f"{_WORD}id")): note
+            for link in document.part.rels.values()
+            if link.reltype.endswith(("/footnotes", "/endnotes"))
+            for note in docx.oxml.parse_xml(link.target_part.blob)
+        }
+        hiding = {style.style_id for style in document.styles if _hides(style)}
+        return _shown_text(document.element.body, notes, hiding)
+
+
+def _hides(style: Any, depth: int = 10) -> bool:
+    hidden = style.font.hidden if hasattr(style, "font") and depth else False
+    return _hides(style.base_style, depth - 1) if hidden is None else bool(hidden)
+
+
+def _shown_text(part: Any, notes: dict[tuple[str, str], Any], hiding_styles: set[str]) -> str:
+    paragraphs: dict[object, list[str]] = {}
+    for run in require("lxml.etree", "documents").ETXPath(_SHOWN_RUNS)(part):
+        paragraph = next(run.iterancestors(f"{_WORD}p"), None)
+        if (vanish := run.find(f"{_WORD}rPr/{_WORD}vanish")) is not None:
+            is_hidden = vanish.val
+        else:
+            is_hidden = (run.style or getattr(paragraph, "style", None)) in hiding_styles
+        for item in () if is_hidden else run:
+            text = item.text or "" if item.tag == f"{_WORD}t" else _TEXT.get(item.tag, "")
+            paragraphs.setdefault(paragraph, []).append(text)
+            if (note := notes.get((item.tag, item.get(f"{_WORD}id")))) is not None:
+                paragraphs[note] = [_shown_text(note, {}, hiding_styles)]
+    return "\n".join(filter(None, ("".join(texts).strip() for texts in paragraphs.values())))
 
 
 def pdf_text(file: File) -> str:
-    """The text layer of each page. A scan has none."""
+    """The text layer of each page, with the words that line ends broke joined. A scan has none."""
     pypdf = require("pypdf", "documents")
+    require("cryptography", "documents")  # for a file that has only an owner's password
     logging.getLogger("pypdf").setLevel(logging.ERROR)  # it logs each flaw that it mends
-    with reporting_damage(file, "a PDF file"), file.unpacked_path.open("rb") as stream:
-        return "\n\n".join(page.extract_text() for page in pypdf.PdfReader(stream).pages).strip()
+    with reporting_damage(file.name, "a PDF file that opens without a password"):
+        pages = pypdf.PdfReader(file.unpacked_path).pages
+        text = "\n\n".join(page.extract_text() for page in pages).strip()
+    words = set(re.findall(r"\w+", _LINE_END_HYPHEN.sub(" ", text).casefold()))
+
+    def joined(match: re.Match[str]) -> str:
+        """The hyphen stays in "anti-American", and between parts that stand alone elsewhere."""
+        parts = [part.casefold() for part in match.groups()]
+        is_compound = (match[2].istitle() or words.issuperset(parts)) and "".join(
+            parts
+        ) not in words
+        return ("-" if is_compound else "").join(match.groups())
+
+    return _LINE_END_HYPHEN.sub(joined, text)

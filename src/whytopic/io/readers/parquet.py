@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,9 +9,9 @@ from urllib.parse import unquote
 
 import polars as pl
 
-from whytopic.errors import InputError, Option, require
+from whytopic.errors import InputError, require
 from whytopic.io import limits
-from whytopic.io.files import File
+from whytopic.io.files import File, reporting_damage
 from whytopic.io.table import Source
 from whytopic.io.values import to_text
 
@@ -34,7 +33,7 @@ class FileSlice:
 
     def batches(self) -> Iterator[pl.DataFrame]:
         added = [pl.lit(value, pl.String).alias(key) for key, value in self.partitions.items()]
-        with _reporting_damage(self.name):
+        with reporting_damage(self.name, "a Parquet file"):
             if self.schema is None:
                 parts = _arrow_slices(self.path, self.rows)
             else:
@@ -48,15 +47,11 @@ class ParquetSource(Source):
     """A source whose files can also be read separately, in any order."""
 
     files: Sequence[FileSlice] = ()
+    owner: File | None = None  # of any temporary copy, which lasts as long as it does
 
 
 def read_file(file: File) -> Source:
-    source = _joined([_whole(file.name, file.unpacked_path)], file.name)
-
-    def batches(keep_alive: File = file) -> Iterator[pl.DataFrame]:  # it owns any temporary copy
-        yield from source.batches()
-
-    return replace(source, batches=batches)
+    return replace(_joined([_whole(file.name, file.unpacked_path)], file.name), owner=file)
 
 
 def read_folder(folder: Path, paths: Sequence[Path]) -> Source:
@@ -65,15 +60,13 @@ def read_folder(folder: Path, paths: Sequence[Path]) -> Source:
 
 
 def _whole(name: str, path: Path, folders: Sequence[str] = ()) -> FileSlice:
-    with _reporting_damage(name):
+    with reporting_damage(name, "a Parquet file"):
         if (schema := _schema(path)) is not None:
             stored, count = schema, _scan(path).select(pl.len()).collect().item()
         else:
             file = _open_in_arrow(path)
-            stored, count = (
-                _from_arrow(file.schema_arrow.empty_table()).schema,
-                file.metadata.num_rows,
-            )
+            stored = _from_arrow(file.schema_arrow.empty_table()).schema
+            count = file.metadata.num_rows
     # Folders named like year=2024 hold a column that is not in the files.
     partitions = {
         key: None if value == _NULL_PARTITION else unquote(value)
@@ -106,10 +99,8 @@ def _overflows(cells: pl.LazyFrame, dtype: Any) -> bool:
     if isinstance(dtype, pl.List):
         return _overflows(cells.explode("cells"), dtype.inner)
     if isinstance(dtype, pl.Struct):
-        return any(
-            _overflows(cells.select(cells=pl.col("cells").struct[number]), field.dtype)
-            for number, field in enumerate(dtype.fields)
-        )
+        fields = (cells.select(cells=pl.col("cells").struct[n]) for n in range(len(dtype.fields)))
+        return any(map(_overflows, fields, dtype.to_schema().values()))
     is_last = pl.col("cells").to_physical() == 2**63 - 1
     return bool(dtype == pl.Datetime("ns") and cells.select(is_last.any()).collect().item())
 
@@ -140,16 +131,14 @@ def _arrow_slices(path: Path, wanted: range) -> Iterator[pl.DataFrame]:
 
 def _from_arrow(rows: Any) -> pl.DataFrame:
     """Arrow's rows, with the widest decimals as text."""
-    columns = {}
-    for name, cells in zip(rows.column_names, rows.columns, strict=True):
+    columns = dict(zip(rows.column_names, rows.columns, strict=True))
+    for name, cells in columns.items():
         if "decimal256" in str(cells.type):
             columns[name] = pl.Series(list(map(to_text, cells.to_pylist())), dtype=pl.String)
-        else:
-            columns[name] = pl.Series(cells)
     return pl.DataFrame(columns)
 
 
-def _joined(files: list[FileSlice], name: str) -> Source:
+def _joined(files: list[FileSlice], name: str) -> ParquetSource:
     try:
         layout = pl.concat([file.layout for file in files], how="diagonal_relaxed")
     except pl.exceptions.PolarsError as error:
@@ -176,15 +165,3 @@ def _slices(scan: pl.LazyFrame, wanted: range) -> Iterator[pl.DataFrame]:
         row_bytes = int(part.estimated_size()) // max(part.height, 1) + 16 * part.width
         rows = max(_READ_BYTES // row_bytes, 1)
         yield from part.iter_slices(max(min(limits.BATCH_ROWS, limits.BATCH_BYTES // row_bytes), 1))
-
-
-@contextmanager
-def _reporting_damage(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise InputError(
-            f"{name} is damaged or is not a Parquet file. Export it again, or pass ",
-            Option("format"),
-            ".",
-        ) from error

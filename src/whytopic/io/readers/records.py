@@ -1,17 +1,14 @@
 """Rows that arrive as dictionaries of Python values, whose keys and types may differ."""
 
 import pickle
-import shutil
-import tempfile
-import weakref
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from whytopic.io import limits
+from whytopic.io.files import temporary_path
 from whytopic.io.table import Source, in_batches
 from whytopic.io.values import kinds_of, to_series, type_for, without_surrogates
 
@@ -51,9 +48,7 @@ class Spool:
     """Records that are slow to parse, kept in a private temporary file for later passes."""
 
     def __init__(self, records: Iterable[Record]) -> None:
-        folder = tempfile.mkdtemp(prefix="whytopic-")
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        self._path = Path(folder, "records")
+        self._path = temporary_path(self)
         with self._path.open("wb") as stream:
             for batch in in_batches(records, size_of):
                 pickle.dump(batch, stream)

@@ -9,68 +9,39 @@ from itertools import islice
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import range_boundaries
 
-from whytopic.errors import InputError, Option
 from whytopic.io import limits
-from whytopic.io.columns import listed, name_key
-from whytopic.io.files import File
+from whytopic.io.files import File, reporting_damage
 from whytopic.io.options import ReadOptions
-from whytopic.io.readers import header, office, records
+from whytopic.io.readers import header, office, records, sheets
 from whytopic.io.readers.records import Record
+from whytopic.io.readers.survey import Header
 from whytopic.io.table import FileStyle, Source
 
+Merged = dict[tuple[int, int], int]  # a cell's last row, by its first row and its column's index
 _LAST_ROW = 1_048_576
 _ESCAPE = re.compile("_x(00[01][0-9A-Fa-f]|005F|FFF[EF])_")  # what XML cannot hold, and "_" itself
+_MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)["']""")
 
 
 def read(file: File, options: ReadOptions) -> Source:
     with (
-        office.reporting_damage(file, "an xlsx workbook"),
+        reporting_damage(file.name, "an xlsx workbook"),
         office.open_package(file) as stream,
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles and charts
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-        return _read_sheet(_choose_sheet(book.worksheets, options, file.name), options, file.name)
-
-
-def _choose_sheet(sheets: list[Any], options: ReadOptions, name: str) -> Any:
-    for sheet in sheets:
-        sheet.reset_dimensions()  # some programs record too few rows there
-    titles = listed(sheet.title for sheet in sheets)
-    if options.sheet is not None:
-        wanted = str(options.sheet)
-        matches = (
-            [sheet for sheet in sheets if sheet.title == options.sheet]
-            or [sheet for sheet in sheets if name_key(sheet.title) == name_key(wanted)]
-            or [sheet for number, sheet in enumerate(sheets, 1) if str(number) == wanted]
-        )
-        if not matches:
-            raise InputError(
-                f"{name} has no sheet {wanted!r}. Give ", Option("sheet"), f" one of {titles}."
-            )
-        return matches[0]
-    previews = {
-        sheet: _preview(sheet, options) for sheet in sheets if sheet.sheet_state == "visible"
-    }
-    filled = [sheet for sheet, rows in previews.items() if any(map(header.extent, rows))]
-    named = [s for s in filled if header.row_naming_texts(previews[s], options) is not None]
-    tables = [sheet for sheet in filled if _is_table(previews[sheet])]
-    suspects = named or tables or filled or sheets[:1]
-    if len(suspects) > 1:
-        raise InputError(
-            f"{name} has several sheets of data. Choose one with ", Option("sheet"), f": {titles}."
-        )
-    return suspects[0]
-
-
-def _is_table(rows: list[list[str]]) -> bool:
-    """Whether a sheet holds a table, as opposed to a few lines of notes."""
-    widths = [sum(map(bool, row)) for row in rows if any(row)]
-    return len(widths) > 10 or sum(width > 1 for width in widths) > 1
+        previews = {sheet: _preview(sheet, options) for sheet in book.worksheets}
+        sheet = sheets.choose(previews, options, file.name)
+        found = header.read_header(previews[sheet], options, file.name)
+        merged = {} if options.is_literal else _merged_down(sheet)
+        return _read_sheet(sheet, found, merged, file.name)
 
 
 def _preview(sheet: Any, options: ReadOptions) -> list[list[str]]:
+    sheet.reset_dimensions()  # some programs record too few rows there
     rows = sheet.iter_rows(values_only=True)
     return [
         ["" if cell is None else str(_value(cell)) for cell in row]
@@ -78,31 +49,42 @@ def _preview(sheet: Any, options: ReadOptions) -> list[list[str]]:
     ]
 
 
-def _read_sheet(sheet: Any, options: ReadOptions, name: str) -> Source:
-    preview = _preview(sheet, options)
-    header_row = header.find_header(preview, options, name)
-    header.warn_if_unsure(preview, header_row if preview[header_row:] else 0, options, name)
-    titles = preview[header_row - 1] if 0 < header_row <= len(preview) else []
-    names = header.column_names(titles, limits.MAX_COLUMNS)
-    used = {n for n, title in enumerate(titles) if title.strip()}
+def _read_sheet(sheet: Any, found: Header, merged: Merged, name: str) -> Source:
+    names, aliases = header.column_names(found, limits.MAX_COLUMNS)
+    used = {n for n, title in enumerate(found.titles) if title.strip()}
     number_formats: dict[str, str] = {}
     numbers: list[int] = []
 
     def rows() -> Iterator[Record]:
-        for number, cells in islice(enumerate(sheet.iter_rows(), 1), header_row, _LAST_ROW):
+        held, above = {}, dict[int, Any]()
+        for number, cells in islice(enumerate(sheet.iter_rows(), 1), found.last_row, _LAST_ROW):
             filled = {n: cell for n, cell in enumerate(cells) if cell.value not in (None, "")}
             for n, cell in filled.items():
                 if cell.data_type in "nd" and names[n] not in number_formats:
                     number_formats[names[n]] = cell.number_format
-            if any(str(cell.value).strip() for cell in filled.values()):
-                used.update(filled)
+                if (number, n) in merged:
+                    held[n] = cell, merged[number, n]
+            filled |= {n: cell for n, (cell, last_row) in held.items() if number <= last_row}
+            # A row of the very same cells is only the lower part of a merged row.
+            if any(str(cell.value).strip() for cell in filled.values()) and filled != above:
+                used.update(above := filled)
                 numbers.append(number)
                 yield {names[n]: _value(cell.value) for n, cell in filled.items()}
 
     spool = records.Spool(rows())
     source = records.read(spool, name, [names[n] for n in sorted(used)])
     style = FileStyle(byte_order_mark=True, number_formats=number_formats)
-    return replace(source, style=style, file_rows=numbers.copy)
+    return replace(source, style=style, file_rows=numbers.copy, aliases=aliases)
+
+
+def _merged_down(sheet: Any) -> Merged:
+    ranges: list[Any] = []
+    with sheet._get_source() as xml:  # openpyxl lists them only for a sheet that is all in memory
+        block = b""
+        while more := xml.read(limits.BATCH_BYTES):
+            block = block[-100:] + more
+            ranges += [range_boundaries(cells.decode()) for cells in _MERGED.findall(block)]
+    return {(top, left - 1): bottom for left, top, _, bottom in ranges}
 
 
 def _value(value: Any) -> Any:
