@@ -5,6 +5,7 @@ import re
 import secrets
 import shutil
 import tempfile
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -64,7 +65,8 @@ class Exploration:
         table = self._table(())
         axes, first = Axes().completed(table), next(table.batches()).head(_ROWS_SHOWN)
         try:
-            texts = table.text_columns
+            with warnings.catch_warnings(action="ignore"):  # the form shows what is left
+                texts = table.text_columns
         except InputError:
             texts = []
         cells = zip(*(table.strings(first, name) for name in table.columns), strict=True)
@@ -201,7 +203,18 @@ class Exploration:
     def _open_table(self, text_columns: tuple[str, ...]) -> Table:
         progress.report("Reading the file")
         options = ReadOptions(**self._store.parsing().model_dump(exclude={"name"}))
-        return open_table(self._upload, replace(options, text_columns=text_columns))
+        try:
+            first = self._store.preview()
+        except InputError:  # this is the first reading
+            return open_table(self._upload, options)
+        table = None
+        with suppress(InputError):
+            table = open_table(self._upload, options)
+        # Edits refer to the rows of the first reading, which may have been an earlier release's.
+        if not table or (table.columns, table.count()) != (first.columns, first.rows):
+            as_then = replace(options, text_columns=tuple(first.columns), is_literal=True)
+            table = open_table(self._upload, as_then)
+        return Table(table.name, table.source, text_columns or first.suggested.text_columns)
 
     @cached_property
     def _upload(self) -> Path:

@@ -22,6 +22,16 @@ const WORDINGS = {
 
 const named = (field, value) => `“${field}”${value === undefined ? "" : ` set to ${value}`}`;
 
+/** The field and the value of each setting that a message suggests. */
+export const suggestions = (message) =>
+  [...message.matchAll(OPTION)].flatMap(([, field, value]) => {
+    try {
+      return [[field, JSON.parse(value)]];
+    } catch {
+      return [];
+    }
+  });
+
 export const reworded = (message) =>
   message.replace(OPTION, (whole, field, value) => {
     try {
@@ -47,7 +57,8 @@ export async function send(method, path, body, signal) {
     return send(method, path, body, signal);
   }
   const { error } = await response.json().catch(() => ({}));
-  throw new Error(error ? reworded(error) : `The server failed (${response.status}).`);
+  const message = error ? reworded(error) : `The server failed (${response.status}).`;
+  throw new Error(message, { cause: error });
 }
 
 export async function call(method, path, body, signal) {

@@ -1,6 +1,6 @@
 // The start page of Explore: make a project of a file, or open or delete one.
 
-import { call, query } from "./client.js";
+import { call, query, suggestions } from "./client.js";
 import { counted, fill, html } from "./dom.js";
 import { ask, byId, on, reporting, when } from "./page.js";
 
@@ -11,18 +11,31 @@ const upload = reporting(async (file) => {
   if (!file || !byId("working").hidden) return;
   const parsing = query({ name: file.name, ...Object.fromEntries(new FormData(byId("upload"))) });
   byId("working").hidden = false;
+  fill(byId("choices"));
   try {
     location.assign(addressOf((await call("POST", `/api/files?${parsing}`, file)).id));
   } catch (error) {
     refused = file;
     byId("parsing").open = true;
     byId("again").hidden = false;
+    fill(byId("choices"), suggestions(error.cause ?? "").map(choiceView));
     throw error;
   } finally {
     byId("working").hidden = true;
     byId("file").value = "";
   }
 });
+
+/** A button that reads the refused file again with a setting that the server suggested. */
+function choiceView([name, value]) {
+  const field = byId("upload").elements[name];
+  if (!field) return null;
+  const onclick = () => {
+    field.value = value;
+    upload(refused);
+  };
+  return html("button", { type: "button", onclick }, `${field.labels[0].textContent}: ${value}`);
+}
 
 const showProjects = reporting(async () => {
   const projects = await call("GET", "/api/files");
