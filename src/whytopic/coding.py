@@ -50,6 +50,8 @@ class Coding:
             results = results.with_answers(self.known.of(texts.to_list(), first_row))
         if self.axes:
             results = results.with_variables(**self.axes.variables(batch))
+        if column := self.table.source.question_column:
+            results = results.with_variables(question=batch[column])
         if self.checked is not None:
             rows = range(first_row, first_row + len(batch))
             results = with_checked(results, list(map(self.checked.get, rows)), examples)

@@ -47,6 +47,7 @@ class Cluster(OptionGroup, panel="Cluster"):
         from whytopic.distributed.table import ClusterTable, refuse_url
 
         self.refuse(overwrite_input=destination.overwrite_input)
+        self.refuse(question_column=source.question_column)
         folder = _folder(destination)
         refuse_url(source.file)
         table = ClusterTable(source.open())

@@ -77,6 +77,8 @@ def evaluate(
     kind = model and read_about(model).get("kind")
     has_labels = labelling.labels or labelling.labels_file or kind == "TopicClassifier"
     for_labels = vars(labelling) | vars(examples) | {"entailment": entailing.entailment}
+    if gold and source.question_column:
+        raise InputError("--gold has one answer a row. Give one question, as --text-column.")
     if not gold and (predicted or has_labels):
         raise InputError("Name the column of right labels, as in --gold label.")
     if not predicted:

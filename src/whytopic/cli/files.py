@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from whytopic.cli.examples import refuse_to_replace_answers
-from whytopic.cli.settings import OptionGroup
+from whytopic.cli.questions import by_question
+from whytopic.cli.settings import OptionGroup, refuse
 from whytopic.errors import InputError
 from whytopic.io.atomic import check_writable, real_path
 from whytopic.io.options import FORMATS, ReadOptions
@@ -22,6 +23,10 @@ class InputOptions(OptionGroup, panel="Input"):
     file: Annotated[str, Argument(help="A file or a folder of texts, or - for standard input.")]
     text_column: Annotated[
         list[str] | None, Option(help="The column of texts. Repeat it to join several.")
+    ] = None
+    question_column: Annotated[
+        list[str] | None,
+        Option(help="The column of an open question. Repeat it to code and count each on its own."),
     ] = None
     format: Annotated[
         str | None, Option(help=f"Where the extension does not say: {', '.join(FORMATS)}.")
@@ -37,10 +42,16 @@ class InputOptions(OptionGroup, panel="Input"):
         from whytopic.io.reading import open_table
 
         parsing = self.format, self.sheet, self.delimiter, self.encoding, self.header_row
-        table = open_table(self.file, ReadOptions(tuple(self.text_column or ()), *parsing))
-        if texts:  # a doubt about the column stops us before the long work
-            table.text_columns  # noqa: B018
-        return table
+        if self.question_column:
+            refuse("Give --question-column or {flag}, not both.", text_column=self.text_column)
+        columns = tuple(self.question_column or self.text_column or ())
+        table = open_table(self.file, ReadOptions(columns, *parsing))
+        try:
+            if texts:  # a doubt about the column stops us before the long work
+                table.text_columns  # noqa: B018
+        except InputError as error:
+            raise InputError(error, " --question-column codes each on its own.") from error
+        return by_question(table) if self.question_column else table
 
 
 @dataclass(frozen=True)
@@ -72,7 +83,8 @@ class OutputOptions(OptionGroup, panel="Output"):
             if str(path) == "-":
                 continue
             is_input = table.is_read_from(path)
-            if real_path(path) in taken or (is_input and path is not self.output):
+            may_replace = path is self.output and not table.source.question_column
+            if real_path(path) in taken or (is_input and not may_replace):
                 raise InputError(f"This run already uses {path}. Choose another name.")
             if table.would_read(path):
                 raise InputError(

@@ -1,6 +1,6 @@
 """`--report`, for both commands that read a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -57,7 +57,8 @@ class ReportFlags(OptionGroup, panel="Report"):
             if self.charts.expanduser().exists() and not is_there:
                 raise InputError(f"{self.charts} is a file. Give --charts a folder.")
             check_writable(self.charts / "sizes.png" if is_there else self.charts)
-        if not (self.is_wanted or counts or any(columns.wanted.values())):
+        questions = table.source.question_column
+        if not (self.is_wanted or counts or questions or any(columns.wanted.values())):
             return None
         from whytopic.results.axes import Axes
 
@@ -65,6 +66,7 @@ class ReportFlags(OptionGroup, panel="Report"):
         axes = Axes(columns.time_column, columns.group_column, *dates, self.id_column).checked(
             table
         )
+        axes = replace(axes, group_column=axes.group_column or questions)
         return axes.completed(table) if self.is_wanted else axes
 
     def write(self, tally: Tally) -> None:

@@ -87,7 +87,8 @@ class Tally:
     def show(self, *, with_counts: bool, stderr: bool) -> None:
         from whytopic.cli.summary_views import show_breakdowns, show_counts
 
-        if any(self.breakdowns.wanted.values()) or self.coding.checked:
+        has_questions = self.coding.table.source.question_column
+        if any(self.breakdowns.wanted.values()) or self.coding.checked or has_questions:
             if with_counts:
                 show_counts(self.summary, stderr=stderr)
             show_breakdowns(self.summary, stderr=stderr)

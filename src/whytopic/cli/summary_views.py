@@ -28,6 +28,8 @@ def show_counts(summary: Summary, *, stderr: bool) -> None:
 
 def show_breakdowns(summary: Summary, *, stderr: bool) -> None:
     noun = summary.codebook.noun
+    if questions := summary.questions:
+        _show_leaders(questions, questions.keys.to_list(), noun, stderr)
     if timeline := summary.timeline:
         _show_leaders(timeline.table, timeline.marked_names(), noun, stderr)
         if timeline.undated:

@@ -43,6 +43,7 @@ class Source:
     file_rows: Callable[[], Sequence[int]] | None = None
     aliases: Mapping[str, str] = field(default_factory=dict)  # other names of columns, such as Q1
     text_column: str | None = None  # where the reader itself made one
+    question_column: str | None = None  # where each row is the answer to one of several questions
 
 
 def in_batches(rows: Iterable[Row], size_of: Callable[[Row], int]) -> Iterator[list[Row]]:
@@ -78,7 +79,7 @@ class Table:
         self.is_email = source.is_email
         self.style = source.style
         self.source = source
-        self._files = {(file.st_dev, file.st_ino) for file in files}
+        self.files = files
         self._named_text_columns = [self.column(name) for name in text_columns]
 
     @cached_property
@@ -142,7 +143,7 @@ class Table:
             file = path.expanduser().stat()
         except OSError:
             return False
-        return (file.st_dev, file.st_ino) in self._files
+        return any(os.path.samestat(file, own) for own in self.files)
 
     def _draw(self, rows: Array) -> Iterable[Drawn]:
         return draw(self.batches(), rows)

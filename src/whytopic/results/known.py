@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from whytopic.errors import WhytopicWarning
+from whytopic.errors import InputError, WhytopicWarning
 from whytopic.results.cells import SEPARATOR, Ids, read_answers
 from whytopic.results.codebook import Codebook
 
@@ -58,6 +58,11 @@ def answers_in(
     table: "Table", column: str, codebook: Codebook
 ) -> Iterator[tuple[int, str | None, Ids]]:
     """Each row of a table that has an answer in a column: its index, its text and its topics."""
+    if table.source.question_column:
+        raise InputError(
+            f"The column {column!r} does not say which question it answers. Give the answers in "
+            "a file with a row for each, as this command writes it."
+        )
     start = 0
 
     def name_row(row: int) -> str:

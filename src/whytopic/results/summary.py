@@ -33,6 +33,7 @@ class Summary:
     counts: pl.DataFrame
     timeline: Timeline | None
     groups: Crosstab | None
+    questions: Crosstab | None = None
 
     @classmethod
     def of(cls, results: Results, every: Period | None, day_first: bool | None) -> Self:
@@ -45,10 +46,13 @@ class Summary:
             label_counts(results),
             Timeline.of(results, every, day_first) if "time" in variables else None,
             group_table(results) if "group" in variables else None,
+            _question_table(results) if "question" in variables else None,
         )
 
     def tables(self) -> dict[str, pl.DataFrame]:
         found = {"Codebook": _meanings(self.codebook), "Counts": self.counts_with_totals()}
+        if self.questions:
+            found["By question"] = self._wide(self.questions, self.questions.keys.to_list())
         if groups := self.groups:
             names = groups.keys.cast(pl.String).fill_null(NO_GROUP).to_list()
             found["By group"] = self._wide(groups, names)
@@ -77,6 +81,11 @@ class Summary:
         cells = [column for both in zip(sizes, shares, strict=True) for column in both]
         columns = dict(zip(free_names(titles), cells, strict=True))
         return pl.DataFrame({"name": [*self.counts["name"], ALL_TEXTS]} | columns)
+
+
+def _question_table(results: Results) -> Crosstab:
+    column = results.variables["question"]
+    return Crosstab.of(results, column, column.unique(maintain_order=True))
 
 
 def _meanings(codebook: Codebook) -> pl.DataFrame:
