@@ -13,6 +13,7 @@ from whytopic.results.codebook import Codebook
 from whytopic.results.columns import Added, Columns
 from whytopic.results.correction import with_checked
 from whytopic.results.known import KnownAnswers
+from whytopic.results.long_texts import with_parts
 from whytopic.results.table import Results
 from whytopic.results.totals import Totals
 
@@ -50,6 +51,8 @@ class Coding:
             results = results.with_answers(self.known.of(texts.to_list(), first_row))
         if self.axes:
             results = results.with_variables(**self.axes.variables(batch))
+            if self.axes.time_column:
+                results = with_parts(results, texts, self.model.shares)
         if column := self.table.source.question_column:
             results = results.with_variables(question=batch[column])
         if self.checked is not None:

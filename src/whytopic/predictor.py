@@ -66,8 +66,11 @@ class Predictor(Storable):
             >>> clf.results(["A rocket", "Moon"]).table.select("name", "decided_by").rows()[1]
             ('sport', 'user')
         """
+        from whytopic.results.long_texts import with_parts
+
         texts = as_texts(X) if self._has_examples else as_sequence(X)
-        return self._predicted(texts).with_answers(self._remembered(texts))
+        results = self._predicted(texts).with_answers(self._remembered(texts))
+        return with_parts(results, texts, self.shares)
 
     def result_columns(
         self,

@@ -31,10 +31,11 @@ def test_groups_and_periods_need_no_report(cli, survey):
     run = cli("classify", survey, *LABELS, "--group-column", "AREA", "--time-column", "date")
     shown = " ".join(run.err.split())
     assert len(run.rows) == 100
-    assert "space 60 60.0% sport 50 50.0% (no label) 10 10.0%" in shown
-    assert "south 60 sport 83%, space 33%" in shown
-    assert "sport rising 0% 83%" in shown
-    assert "space higher =north 100% 33%" in shown
+    assert "space 60 66.7% sport 50 55.6% (no label) 0 0.0% (all answers) 90" in shown
+    assert "the response rate is 90.0%" in shown
+    assert "south 50 83% sport 100%, space 40%" in shown
+    assert "sport is rising: 0% before Jun 2026, and 100% since Jun 2026" in shown
+    assert "space is more common in “=north”: 100% against 40% elsewhere" in shown
 
 
 def test_a_workbook_for_an_analyst(cli, survey, tmp_path):
@@ -45,7 +46,10 @@ def test_a_workbook_for_an_analyst(cli, survey, tmp_path):
     header, *rows = book.worksheets[0].values
     assert header[-2:] == ("space", "sport")
     assert [sum(row[at] for row in rows) for at in (-2, -1)] == [60, 50]
-    assert list(book["Counts"].values)[1:3] == [("space", 60, 0.6), ("sport", 50, 0.5)]
+    assert list(book["Counts"].values)[1:3] == [
+        ("space", 60, pytest.approx(6 / 9)),
+        ("sport", 50, pytest.approx(5 / 9)),
+    ]
     assert book["Counts"]["C2"].number_format == book["By group"]["C2"].number_format == "0.0%"
     assert (book["By group"]["B1"].value, book["By group"]["B1"].data_type) == (
         "=north: count",
@@ -80,9 +84,9 @@ def spot_check(cli, survey, tmp_path):
 def test_a_spot_check_corrects_the_shares(cli, spot_check, survey, tmp_path):
     truth = {"a rocket in orbit": "none", "a football match": "Sport", BOTH: "space; sport"}
     shown = " ".join(spot_check(checked=pl.col("text").replace(truth)).err.split())
-    figures = re.search(r"space 60 60.0% (\S+)% (\S+)% to (\S+)%", shown).groups()
+    figures = re.search(r"space 60 66.7% (\S+)% (\S+)% to (\S+)%", shown).groups()
     _, low, high = map(float, figures)
-    assert low < 20 < high < 40
+    assert low < 100 * 20 / 90 < high < 45
     again = cli("classify", survey, *LABELS, "--spot-check", 5, "-o", tmp_path / "check.csv")
     assert "holds your answers" in again.err
 
@@ -100,6 +104,58 @@ def test_a_skewed_or_mistaken_check_is_refused(spot_check, columns, cause):
     run = spot_check(**columns)
     assert (run.code, run.out) == (1, "")
     assert re.search(cause, run.err)
+
+
+def test_a_spot_check_draws_no_skipped_row(cli, tmp_path):
+    texts = ["a rocket", "No comment", "n/a", None, "zzqx", "football"]
+    pl.DataFrame({"id": range(6), "text": texts}).write_csv(tmp_path / "in.csv")
+    rows = cli("classify", tmp_path / "in.csv", *LABELS, "--spot-check", 6).rows
+    assert sorted(row["text"] for row in rows) == ["a rocket", "football"]
+
+
+@pytest.fixture
+def reviews(tmp_path):
+    """Football falls within the old product, and the new one brings much of it."""
+    rows = []
+    for wave, year, product, sport, space in [
+        *[("Spring", 2024, "old", 30, 170), ("Summer", 2025, "old", 30, 170)],
+        *[("Autumn", 2026, "old", 6, 194), ("Autumn", 2026, "new", 180, 20)],
+    ]:
+        texts = ["a football match"] * sport + ["a rocket in orbit"] * space
+        rows += [(wave, year, product, "0,5" if product == "new" else "2", x) for x in texts]
+    columns = ["wave", "year", "product", "weight", "text"]
+    pl.DataFrame(rows, columns, orient="row").write_csv(tmp_path / "reviews.csv")
+    return tmp_path / "reviews.csv"
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ("--time-column year", "sport seems to be rising, but the mix of “product” explains it"),
+        ("--time-column year --hold-constant product", "sport is falling with “product” held"),
+        ("--time-column year --since 2025", "15% before 2025, and 36% since 2025"),
+        ("--time-column year --waves 2024 2025", "by more than chance (in 2025, against in 2024)"),
+        ("--time-column wave --waves spring AUTUMN", "15% in Spring, and 46% in Autumn"),
+        ("--weight-column weight", "sport 246 17.1%"),
+        ("--time-column wave --waves Spring Winter", "The waves are: Autumn, Spring, Summer"),
+        ("--time-column year --since 2030", "no texts since 2030"),
+        ("--time-column year --hold-constant year", "No group has texts both"),
+        ("--since 2025", "Add --time-column"),
+        ("--weight-column product", "The weight 'old' is not a number"),
+    ],
+)
+def test_what_changed(cli, reviews, options, said):
+    assert said in " ".join(cli("classify", reviews, *LABELS, *options.split()).err.split())
+
+
+def test_discovered_topics_shares_are_of_the_answers(cli, tmp_path):
+    texts = ["A rocket in orbit"] * 20 + ["A football match"] * 20 + ["n/a"] * 40
+    texts += ["Je voudrais que le train soit à l'heure pour une fois dans la semaine"] * 10
+    pl.DataFrame({"text": texts}).write_csv(tmp_path / "in.csv")
+    assert (
+        re.findall(r" 20 +(\d+)%", cli("discover", tmp_path / "in.csv", "--topics", 2).err)
+        == ["40"] * 2
+    )
 
 
 def test_a_review_is_no_random_sample(cli, survey, tmp_path):

@@ -32,7 +32,7 @@ def test_the_other_methods_are_views_of_it(model, news):
     results = model.fit(news.texts).results(texts)
     column = "topic" if model.noun == "topic" else "name"
     assert results.table[column].to_list() == model.predict(texts).tolist()
-    assert analysis.counts(results).equals(analysis.counts(model, model.predict(texts)))
+    assert analysis.counts(results).equals(analysis.counts(model, model.predict(texts[:-1])))
     assert len(model.results([])) == 0 and len(model.result_columns([])["topic"]) == 0
 
 

@@ -8,6 +8,7 @@ from whytopic.arrays import largest
 from whytopic.discover.estimator import TopicModel
 from whytopic.discover.topic_set import exemplars
 from whytopic.errors import InputError
+from whytopic.results.counts import is_answer
 from whytopic.text.corpus import Texts
 
 
@@ -22,14 +23,15 @@ def overview(model: TopicModel) -> pl.DataFrame:
         stability.
     """
     topics = model.findings.topics
-    given = model._results  # of a view from `as_topics`, whose texts may have several topics
-    total = max(sum(topic.size for topic in topics) if given is None else len(given), 1)
+    total = sum(topic.size for topic in topics)
+    if (given := model._results) is not None:  # of a view, whose texts may have several topics
+        total = int(is_answer(given).sum())
     return pl.DataFrame(
         {
             "topic": [topic.id for topic in topics],
             "name": [topic.name for topic in topics],
             "size": [topic.size for topic in topics],
-            "share": [topic.size / total for topic in topics],
+            "share": [topic.size / max(total, 1) for topic in topics],
             "words": [", ".join(topic.words) for topic in topics],
             "added": [", ".join(topic.added) for topic in topics],
             "example": pl.Series([next(iter(t.examples), None) for t in topics], dtype=pl.String),

@@ -7,10 +7,13 @@ from typing import Any
 
 import polars as pl
 
+from whytopic.analysis.counting import weighted
 from whytopic.errors import InputError
 from whytopic.io.atomic import replace_when_done
 from whytopic.predictor import Predictor
+from whytopic.results.axes import Axes
 from whytopic.results.cells import read_answers
+from whytopic.results.changes import Comparison, Moment
 from whytopic.results.correction import corrected_counts, with_checked
 from whytopic.results.summary import Summary
 from whytopic.results.table import Results
@@ -19,35 +22,43 @@ from whytopic.text.corpus import Texts
 
 
 def corrected_shares(
-    model: Predictor, texts: Texts, checked: Iterable[Any], *, confidence: float = 0.95
+    model: Predictor,
+    texts: Texts,
+    checked: Iterable[Any],
+    *,
+    weights: Iterable[Any] | None = None,
+    confidence: float = 0.95,
 ) -> pl.DataFrame:
     """Estimate each label's true share, corrected for the model's errors.
 
     The texts that the model gave a label, and those that it did not, are two strata. The checked
     rows say how many of each truly have it (post-stratification). They must be drawn at random,
-    and not be the examples that the model learned from.
+    and not be the examples that the model learned from. A correction that is within the sample's
+    noise is shrunk, or dropped.
 
     Args:
         model: A classifier, or a fitted topic model.
         texts: All the texts.
         checked: For each text its true label or labels, `[]` or "none" if it has none, and None
             if it was not checked.
+        weights: As for `counts`.
         confidence: The chance that a label's interval holds its true share of these texts.
 
     Returns:
         A row for each label: topic, name, the model's count and share, and the estimate with its
-        interval from low to high.
+        interval from low to high. Those three are null for a label that the model gave to checked
+        rows and no check did, since it may be newer than the check.
 
     Raises:
         InputError: No row is checked, apart from the model's own examples.
 
     Examples:
         >>> clf, texts = TopicClassifier(["space", "sport"]), ["A rocket", "A late goal"] * 50
-        >>> table = corrected_shares(clf, texts, ["space", "sport", "space", "space"] + [None] * 96)
-        >>> table.select("name", "share", "estimate").rows()
-        [('space', 0.5, 0.75), ('sport', 0.5, 0.25)]
+        >>> checked = ["space", "sport", "space", "space"] * 10 + [None] * 60
+        >>> corrected_shares(clf, texts, checked)["estimate"].round(2).to_list()
+        [0.73, 0.27]
     """
-    return corrected_counts(checked_results(model, texts, checked), confidence)
+    return corrected_counts(weighted(checked_results(model, texts, checked), weights), confidence)
 
 
 def tables(
@@ -57,8 +68,12 @@ def tables(
     times: Iterable[Any] | None = None,
     groups: Iterable[Any] | None = None,
     checked: Iterable[Any] | None = None,
+    weights: Iterable[Any] | None = None,
     every: Period | None = None,
     day_first: bool | None = None,
+    since: Moment | None = None,
+    waves: tuple[Moment, Moment] | None = None,
+    hold_constant: Iterable[Any] | None = None,
 ) -> dict[str, pl.DataFrame]:
     """Sum up some texts in the tables that `--tables` adds to a workbook.
 
@@ -67,19 +82,26 @@ def tables(
         texts: The texts.
         times: A date for each text, which adds "Over time" and "Trends".
         groups: A value for each text, which adds "By group" and "Group differences".
-        checked: As for `corrected_shares`, whose estimates then join "Counts".
+        checked: As for `corrected_shares`, whose estimates then join the counts.
+        weights: As for `counts`.
         every: As for `over_time`.
         day_first: As for `over_time`.
+        since: As for `trending`.
+        waves: As for `trending`.
+        hold_constant: As for `trending`.
 
     Returns:
         The tables by title, starting with "Codebook" and "Counts".
 
     Examples:
-        >>> tables(TopicClassifier(["space"]), ["A rocket", ""])["Counts"].rows()
-        [('space', 1, 0.5), ('(no label)', 1, 0.5), ('(all texts)', 2, 1.0)]
+        >>> counts = tables(TopicClassifier(["space"]), ["A rocket", ""])["Counts"]
+        >>> counts.row(0), counts.row(-1)
+        (('space', 1, 1.0), ('(response rate)', None, 0.5))
     """
-    results = checked_results(model, texts, checked).with_variables(time=times, group=groups)
-    return Summary.of(results, every, day_first).tables()
+    results = weighted(checked_results(model, texts, checked), weights)
+    results = results.with_variables(time=times, group=groups, stratum=hold_constant)
+    comparison = Comparison(since, waves, hold_constant is not None)
+    return Summary(results, Axes(every=every, day_first=day_first, comparison=comparison)).tables()
 
 
 def save_tables(tables: Mapping[str, pl.DataFrame], path: str | os.PathLike[str]) -> None:

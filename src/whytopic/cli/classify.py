@@ -134,7 +134,7 @@ def _write_rows_to_check(
     if to_check.review:
         rows = whytopic.worth_checking(classifier, texts, to_check.review)
     else:
-        rows = [row for row, text in enumerate(texts) if text and text.strip()]
+        rows = [row for row, why in enumerate(classifier.skip_reasons(texts)) if not why]
         rows = random.Random(reading.seed).sample(rows, min(to_check.spot_check or 0, len(rows)))
     columns = replace(coding.columns, extra=partial(_to_fill_in, classifier, to_check))
     writer.stream(Coding(classifier, table, columns, remembers=False), batches=[sample[rows]])

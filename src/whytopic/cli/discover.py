@@ -20,6 +20,7 @@ from whytopic.errors import InputError
 
 if TYPE_CHECKING:
     from whytopic import TopicModel
+    from whytopic.results.totals import Totals
 
 
 def discover(
@@ -75,12 +76,20 @@ def discover(
             found.save(destination.save)
         if save_classifier:
             found.to_classifier().save(save_classifier)
-    views.show(found, stderr=destination.is_piped)
+    views.show(found, _shares(found, writer.totals, tally), stderr=destination.is_piped)
     if tally:
         tally.show(with_counts=False, stderr=destination.is_piped)
         reporting.write(tally)
     if count := writer.totals.without_topic:
         note(f"{count:,} texts get no topic, and the id -1{writer.why_skipped()}.")
+
+
+def _shares(found: "TopicModel", totals: "Totals", tally: Tally | None) -> dict[int, float]:
+    """Each topic's share of the answers, among which are those with no topic."""
+    if tally and tally.axes.weight_column:
+        return dict(tally.summary.counts.select("topic", "share").rows())
+    total = sum(topic.size for topic in found.topics_) + totals.without_topic - totals.unanswered
+    return {topic.id: topic.size / max(total, 1) for topic in found.topics_}
 
 
 def _earlier_sizes(found: "TopicModel") -> Counter[int]:

@@ -1,6 +1,6 @@
 """`--report`, for both commands that read a file."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -60,14 +60,7 @@ class ReportFlags(OptionGroup, panel="Report"):
         questions = table.source.question_column
         if not (self.is_wanted or counts or questions or any(columns.wanted.values())):
             return None
-        from whytopic.results.axes import Axes
-
-        dates = columns.every, columns.day_first
-        axes = Axes(columns.time_column, columns.group_column, *dates, self.id_column).checked(
-            table
-        )
-        axes = replace(axes, group_column=axes.group_column or questions)
-        return axes.completed(table) if self.is_wanted else axes
+        return columns.axes(table, self.id_column, detects=self.is_wanted)
 
     def write(self, tally: Tally) -> None:
         if not self.is_wanted:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from whytopic import progress
-from whytopic.cli.settings import OptionGroup
+from whytopic.cli.settings import OptionGroup, refuse
 
 if TYPE_CHECKING:
     import polars as pl
 
     from whytopic.coding import Coding
+    from whytopic.io.table import Table
     from whytopic.results.axes import Axes
     from whytopic.results.codebook import Codebook
     from whytopic.results.summary import Summary
@@ -38,6 +39,27 @@ class Breakdowns(OptionGroup, panel="Counts"):
     group_column: Annotated[
         str | None, Option(help="Show the topics for each value of this column.")
     ] = None
+    weight_column: Annotated[
+        str | None, Option(help="Weight every share and interval by this column.")
+    ] = None
+    since: Annotated[
+        str | None,
+        Option(
+            metavar="DATE",
+            help="Compare the texts from this date on with those before.  [default: the halves]",
+        ),
+    ] = None
+    waves: Annotated[
+        tuple[str, str] | None,
+        Option(
+            metavar="FIRST LAST",
+            help="Compare only these two years, quarters, months, days or named waves.",
+        ),
+    ] = None
+    hold_constant: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Compare the times with one mix of this column's groups."),
+    ] = None
     tables: Annotated[
         bool,
         Option(
@@ -50,7 +72,36 @@ class Breakdowns(OptionGroup, panel="Counts"):
     @property
     def wanted(self) -> dict[str, object]:
         """The options that need every row's answer in one place."""
-        return {name: getattr(self, name) for name in ("time_column", "group_column", "tables")}
+        names = "time_column", "group_column", "weight_column", "tables"
+        return {name: getattr(self, name) for name in names} | self._comparing
+
+    @property
+    def _comparing(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in ("since", "waves", "hold_constant")}
+
+    def axes(self, table: "Table", id_column: str | None, *, detects: bool) -> "Axes":
+        """The columns to count by. With `detects`, a time and a group need not be named.
+
+        Trends are checked against the mix of a detected group in any case.
+        """
+        from whytopic.results.axes import Axes
+        from whytopic.results.changes import Comparison
+
+        if not self.time_column:
+            refuse("{flag} compares times. Add --time-column.", **self._comparing)
+        axes = Axes(
+            self.time_column,
+            self.group_column or table.source.question_column,
+            self.every,
+            self.day_first,
+            id_column,
+            weight_column=self.weight_column,
+            stratum_column=self.hold_constant,
+            comparison=Comparison(self.since, self.waves, bool(self.hold_constant)),
+        ).checked(table)
+        full = axes.completed(table) if detects or axes.time_column else axes
+        stratum = axes.stratum_column or (full.time_column and full.group_column)
+        return replace(full if detects else axes, stratum_column=stratum)
 
 
 class Tally:
@@ -79,7 +130,7 @@ class Tally:
         named = {"time": self.breakdowns.time_column, "group": self.breakdowns.group_column}
         unasked, results = (x for x, column in named.items() if not column), self.gathered.results
         results = replace(results, variables=results.variables.drop(unasked, strict=False))
-        return Summary.of(results, self.axes.every, self.axes.day_first)
+        return Summary(results, self.axes)
 
     def sheets(self) -> "dict[str, pl.DataFrame]":
         return self.summary.tables() if self.breakdowns.tables else {}

@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,20 +25,18 @@ class Views(OptionGroup, panel="Views of the topics"):
         bool, Option("--details", help="Show each topic's examples, and why it has its name.")
     ] = False
 
-    def show(self, found: "TopicModel", *, stderr: bool) -> None:
+    def show(self, found: "TopicModel", shares: Mapping[int, float], *, stderr: bool) -> None:
         from whytopic import analysis
 
         def emit(text: object = "") -> None:
             print(printable(str(text)), file=sys.stderr if stderr else sys.stdout)
 
-        columns = ["topic", "name", "size", "share", "coherence", "stability", "words"]
+        columns = ["topic", "name", "size", "coherence", "stability", "words"]
         cells = [
-            (topic, name, f"{size:,}", f"{share:.0%}", *map(_figure, figures), words)
-            for topic, name, size, share, *figures, words in analysis.overview(found)[
-                columns
-            ].rows()
+            (topic, name, f"{size:,}", f"{shares[topic]:.0%}", *map(_figure, figures), words)
+            for topic, name, size, *figures, words in analysis.overview(found)[columns].rows()
         ]
-        print_table(["topic", "name", "texts", *columns[3:]], cells, stderr=stderr)
+        print_table(["topic", "name", "texts", "share", *columns[3:]], cells, stderr=stderr)
         if len(levels := getattr(found, "levels_", ())) > 1:
             counts = ", ".join(str(level.n_topics) for level in levels)
             note(f"There are levels of about {counts} topics. Try --broader or --finer.")

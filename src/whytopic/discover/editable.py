@@ -171,7 +171,10 @@ class EditableTopics(TableEstimator):
 
         codebook = self.codebook
         if self._results is None:
-            return Results.of_topics(codebook, [(id_,) for id_ in self.labels_.tolist()])
+            results = Results.of_topics(codebook, [(id_,) for id_ in self.labels_.tolist()])
+            rows = np.flatnonzero(self.labels_ < 0).tolist() if hasattr(self, "_seen") else []
+            reasons = self.skip_reasons([self._seen[row] for row in rows]) if rows else []
+            return results.with_skipped(rows, reasons)
         return self._results.renumbered(codebook)
 
     def _teacher(self, texts: list[str]) -> Teacher | None:

@@ -15,7 +15,7 @@ from whytopic.report.gathered import Gathered
 from whytopic.report.outline import Json, as_json
 from whytopic.report.privacy import LEAST_TEXTS, Redactor, outside_the_mask, widespread
 from whytopic.results.axes import Axes
-from whytopic.results.summary import label_counts
+from whytopic.results.summary import Summary
 
 MOST_BYTES = 9_000_000
 
@@ -61,7 +61,7 @@ def _overview(
 ) -> Json:
     progress.report("Comparing the topics")
     results, pack = gathered.results, topics.model.pack
-    variables, counts = results.variables, label_counts(results)
+    variables, counts = results.variables, Summary(results, axes).counts
     found: Json = {
         "title": shown.text(options.title),
         "noun": results.codebook.noun,

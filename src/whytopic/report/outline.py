@@ -11,11 +11,11 @@ from whytopic.discover.topic_set import TopicSet
 from whytopic.predictor import Predictor
 from whytopic.report.privacy import Redactor
 from whytopic.results.axes import Axes
+from whytopic.results.changes import Changes
 from whytopic.results.counts import Crosstab
 from whytopic.results.groups import group_table, notable_differences
 from whytopic.results.summary import NO_GROUP
 from whytopic.results.table import Results
-from whytopic.results.trends import Timeline
 
 Json = dict[str, Any]
 
@@ -60,7 +60,11 @@ def topic_list(
             "stability": by_id[row["topic"]].stability,
             "colour": colour(rank if by_rank else row["topic"]),
         }
-        | ({"corrected": _rounded(row, "estimate", "low", "high")} if "estimate" in row else {})
+        | (
+            {"corrected": _rounded(row, "estimate", "low", "high")}
+            if row.get("estimate") is not None
+            else {}
+        )
         for rank, row in enumerate(counts.iter_rows(named=True))
     ]
 
@@ -108,16 +112,19 @@ def _ids_under(node: Json) -> list[int]:
 
 def time_chart(results: Results, axes: Axes) -> Json:
     for every in axes.every, None:
-        timeline = Timeline.of(results, every, axes.day_first, axes.time_column or "times")
+        timeline = axes.comparison.timeline(
+            results, every, axes.day_first, axes.time_column or "times"
+        )
         if len(timeline.table.keys) <= _MOST_PERIODS:
             break
-    trends = timeline.trends()
+    found = Changes.of(results, timeline, axes.comparison, axes.day_first)
+    trends = found.table
     changes = trends.drop_nulls("direction").iter_rows(named=True)
-    return _chart(timeline.table, timeline.named(timeline.table.keys)) | {
+    return _chart(timeline.table, timeline.names()) | {
         "every": timeline.every,
         "partial": timeline.partial,
         "undated": timeline.undated,
-        "since": next(iter(timeline.named(trends["since"])), None),
+        "since": found.after.split(" ", 1)[1] if len(trends) else None,
         "changes": [
             {"topic": row["topic"]} | _rounded(row, "before", "after", "low", "high")
             for row in changes

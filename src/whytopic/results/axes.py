@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,10 +13,10 @@ from whytopic.errors import InputError
 from whytopic.io.columns import name_key, texts_in
 from whytopic.io.dates import parse_dates
 from whytopic.io.table import Table
+from whytopic.results.changes import Comparison
+from whytopic.results.trends import Period
+from whytopic.results.weights import as_weights
 from whytopic.text.corpus import as_list, is_missing
-
-if TYPE_CHECKING:
-    from whytopic.results.trends import Period
 
 _TIME_NAMES = re.compile(
     r"(?!.*birth).*(date|datum|timestamp)|(date)?time|year|month|day|fecha"
@@ -38,25 +38,34 @@ _ROWS_TO_JUDGE = 20_000
 
 @dataclass(frozen=True)
 class Axes:
-    """The time, group and id columns of a table, and how to read the dates."""
+    """The time, group, weight and id columns of a table, and how to read and compare the dates."""
 
     time_column: str | None = None
     group_column: str | None = None
-    every: "Period | None" = None
+    every: Period | None = None
     day_first: bool | None = None
     id_column: str | None = None
     source_column: str | None = None  # in a table of passages, the text that each is from
+    weight_column: str | None = None
+    stratum_column: str | None = None  # the groups whose mix may explain a trend
+    comparison: Comparison = field(default_factory=Comparison)
 
     def checked(self, table: Table) -> "Axes":
         """A copy with the columns' real names, and a detected id column where none was named.
 
-        A time column without dates is refused.
+        Bad dates, waves and weights are refused.
         """
-        time, group, id_ = (name and table.column(name) for name in self._names().values())
-        if time:
-            parse_dates(table.sample(_ROWS_TO_JUDGE)[time], self.day_first, quiet=True)
-        id_ = id_ or next((name for name in table.columns if _is_id(name, table)), None)
-        return replace(self, time_column=time, group_column=group, id_column=id_)
+        named = {
+            f"{role}_column": table.column(name) for role, name in self._names().items() if name
+        }
+        axes = replace(self, **named)  # type: ignore[arg-type]
+        if axes.time_column or axes.weight_column:
+            variables = axes.variables(table.sample(_ROWS_TO_JUDGE))
+        if axes.time_column:
+            times = variables["time"].alias(axes.time_column)
+            self.comparison.has_named_waves(times, self.day_first)
+        id_ = axes.id_column or next((name for name in table.columns if _is_id(name, table)), None)
+        return replace(axes, id_column=id_)
 
     def completed(self, table: Table) -> "Axes":
         """A copy with detected time and group columns, where none was named."""
@@ -71,11 +80,12 @@ class Axes:
 
     def variables(self, batch: pl.DataFrame) -> dict[str, pl.Series]:
         """The columns that a batch's results keep, by their role."""
-        names = {"time": self.time_column, "group": self.group_column, "source": self.source_column}
+        names = self._names() | {"id": None}
         return {role: as_variable(role, batch[name]) for role, name in names.items() if name}
 
     def _names(self) -> dict[str, str | None]:
-        return {"time": self.time_column, "group": self.group_column, "id": self.id_column}
+        roles = "time", "group", "id", "source", "weight", "stratum"
+        return {role: getattr(self, f"{role}_column") for role in roles}
 
     def _is_time(self, column: pl.Series) -> bool:
         if _TIME_NAMES.fullmatch(name_key(column.name)):
@@ -86,7 +96,9 @@ class Axes:
 
 
 def as_variable(role: str, values: Iterable[Any]) -> pl.Series:
-    """A column as a series. The dates of a time column stay dates, and all else becomes text."""
+    """As a series. Weights are numbers, a time column keeps its dates, all else is text."""
+    if role == "weight":
+        return as_weights(as_variable("number", values)).alias(role)
     if isinstance(values, np.ndarray) and values.dtype.kind == "M":
         values = pl.Series(values.astype("datetime64[us]"))
     if not isinstance(values, pl.Series):

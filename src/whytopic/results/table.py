@@ -111,6 +111,13 @@ class Results:
         table = pl.concat([kept, given], how="diagonal").sort("row", maintain_order=True)
         return replace(self, table=table)
 
+    def with_skipped(self, rows: list[int], reasons: list[str | None]) -> Self:
+        """These results with the reasons why some rows, which have no topic, were not read."""
+        at = np.zeros(len(self), int)
+        at[rows] = np.arange(1, len(rows) + 1)
+        skipped = _categories([None, *reasons], at[self.table["row"].to_numpy()])
+        return replace(self, table=self.table.with_columns(skipped=skipped))
+
     def with_variables(self, **columns: Iterable[Any] | None) -> Self:
         """These results with a value for each text under each name. None adds nothing."""
         added = [

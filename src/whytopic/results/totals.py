@@ -9,6 +9,7 @@ from typing import Self
 
 from whytopic.errors import WhytopicWarning
 from whytopic.results.codebook import NO_TOPIC
+from whytopic.results.counts import NO_ANSWER
 from whytopic.results.table import Results
 from whytopic.text.languages import UNREAD
 
@@ -27,6 +28,10 @@ class Totals:
     @property
     def without_topic(self) -> int:
         return self.topics[NO_TOPIC]
+
+    @property
+    def unanswered(self) -> int:
+        return sum(self.skipped[reason] for reason in NO_ANSWER)
 
     def add(self, other: "Totals") -> None:
         self.rows += other.rows

@@ -1,16 +1,16 @@
-"""Topics over time, and those that are rising or falling."""
+"""Topics over time."""
 
-from dataclasses import dataclass, replace
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Literal, Self
 
-import numpy as np
 import polars as pl
 
 from whytopic.errors import InputError
 from whytopic.io.dates import parse_dates
-from whytopic.results.contrasts import contrasts, worded
 from whytopic.results.counts import Crosstab
+from whytopic.results.groups import as_groups, in_natural_order
+from whytopic.results.long_texts import are_long
 from whytopic.results.table import Results
 
 Period = Literal["hour", "day", "week", "month", "quarter", "year"]
@@ -33,9 +33,10 @@ class Timeline:
     """Topics by period, with what a reader must know of the dates."""
 
     table: Crosstab
-    every: Period
+    every: Period | None  # None for waves that have names, not dates
     partial: list[int]  # the periods, at either end, that the dates cover only in part
-    undated: int
+    times: pl.Series  # each text's date or wave
+    by_passage: bool  # the texts are long, so shares are of their passages
 
     @classmethod
     def of(
@@ -49,36 +50,42 @@ class Timeline:
         if moments.is_empty():
             raise InputError("None of the texts has a date. Check the time column.")
         every = every or _suitable_period(moments, dates.count())
-        step = _PERIODS[every][0]
-        first, last = moments.dt.truncate(step).gather([0, -1])
-        periods = pl.datetime_range(first, last, step, eager=True).alias("period")
-        table = Crosstab.of(results, dates.dt.truncate(step), periods)
-        return cls(table, every, _partial(moments, periods, every), dates.null_count())
+        first, last = period_starts(moments, every).gather([0, -1])
+        periods = pl.datetime_range(first, last, _PERIODS[every][0], eager=True).alias("period")
+        by_passage = are_long(results)
+        table = Crosstab.of(results, period_starts(dates, every), periods, by_passage=by_passage)
+        return cls(table, every, _partial(moments, periods, every), dates, by_passage)
 
-    def named(self, periods: pl.Series) -> list[str]:
-        """Periods as people write them."""
-        return periods.dt.to_string(_PERIODS[self.every][2]).to_list()
+    @classmethod
+    def of_waves(cls, results: Results) -> Self:
+        """From a variable `time` that holds names, such as "Wave 2"."""
+        waves = as_groups(results.variables["time"].cast(pl.String)).alias("period")
+        keys, by_passage = in_natural_order(waves).drop_nulls(), are_long(results)
+        table = Crosstab.of(results, waves, keys, by_passage=by_passage)
+        return cls(table, None, [], waves, by_passage)
+
+    @property
+    def undated(self) -> int:
+        return self.times.null_count()
+
+    def names(self) -> list[str]:
+        """The periods as people write them."""
+        if self.every is None:
+            return self.table.keys.to_list()
+        return self.table.keys.dt.to_string(_PERIODS[self.every][2]).to_list()
 
     def marked_names(self) -> list[str]:
         """Every period's name, which says so if it is partial."""
-        names = enumerate(self.named(self.table.keys))
+        names = enumerate(self.names())
         return [name + " (partial)" * (period in self.partial) for period, name in names]
 
-    def trends(self, confidence: float = 0.95) -> pl.DataFrame:
-        table, running = self.table, np.cumsum(self.table.totals)
-        cut = int(np.abs(running[:-1] - running[-1] / 2).argmin()) + 1 if len(running) > 1 else 0
-        halves = replace(
-            table,
-            keys=table.keys.gather([0, cut]),
-            counts=np.add.reduceat(table.counts, [0, cut]),
-            totals=np.add.reduceat(table.totals, [0, cut]),
-        )
-        later = contrasts(halves, confidence).filter(pl.col("period") > table.keys[0])
-        names = {"period": "since", "others": "before", "share": "after", "difference": "change"}
-        direction = worded("rising", "falling")
-        return later.rename(names).select(
-            "topic", "name", *names.values(), "low", "high", direction=direction
-        )
+
+def period_name(moment: datetime, every: Period) -> str:
+    return str(pl.Series([moment]).dt.to_string(_PERIODS[every][2]).item())
+
+
+def period_starts(dates: pl.Series, every: Period) -> pl.Series:
+    return dates.dt.truncate(_PERIODS[every][0])
 
 
 def _suitable_period(moments: pl.Series, texts: int) -> Period:
@@ -91,7 +98,7 @@ def _suitable_period(moments: pl.Series, texts: int) -> Period:
 
 
 def _are_starts(moments: pl.Series, every: Period) -> bool:
-    return moments.equals(moments.dt.truncate(_PERIODS[every][0]))
+    return moments.equals(period_starts(moments, every))
 
 
 def _partial(moments: pl.Series, periods: pl.Series, every: Period) -> list[int]:

@@ -114,12 +114,16 @@ def as_sequence(texts: Texts) -> Sequence[str]:
     return PackedTexts._joined(lines.item(), sizes)
 
 
+def lengths_of(texts: Sequence[str]) -> Array:
+    """Each text's length in characters, or in bytes where the texts are packed."""
+    if isinstance(texts, PackedTexts):
+        return np.asarray(np.diff(texts.offsets) - 1)
+    return np.fromiter(map(len, texts), np.int64, len(texts))
+
+
 def chunks(texts: Sequence[str]) -> list[slice]:
     """Slices of the texts with about equally many characters. There is always at least one."""
-    if isinstance(texts, PackedTexts):
-        lengths = np.diff(texts.offsets) - 1
-    else:
-        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    lengths = lengths_of(texts)
     if len(texts) and lengths.max() > LONGEST_TEXT:
         raise InputError(
             f"Row {lengths.argmax()} has {lengths.max():,} characters, and the limit is "

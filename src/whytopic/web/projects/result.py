@@ -69,7 +69,7 @@ class Result:
                 progress.report("Assigning the texts")
                 output.write(batch, coding.added(batch, results))
             if path.suffix == ".xlsx":
-                summary = Summary.of(self._gathered.results, self.axes.every, self.axes.day_first)
+                summary = Summary(self._gathered.results, self.axes)
                 output.sheets.update(summary.tables())
 
     @cached_property
