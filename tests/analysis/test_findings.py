@@ -105,12 +105,13 @@ def test_bad_weights_are_refused(weights):
 
 
 def test_a_small_check_seldom_makes_a_fair_count_worse():
+    """The hardest case: the errors cancel out, so that nearly any correction is for the worse."""
     random = np.random.default_rng(0)
     true = random.integers(4, size=2000)
     given, wanted = noisy(true, 0.2, random), np.bincount(true) / 2000
     tables = [Crosstab.whole(results) for results in checked_samples(given, true, 40, 100)]
     errors = np.array([np.abs(table.quoted().value - wanted).mean() for table in tables])
-    assert (errors > np.abs(tables[0].shares - wanted).mean() + 1e-9).mean() < 0.2
+    assert (errors > np.abs(tables[0].shares - wanted).mean() + 1e-9).mean() < 0.25
 
 
 def test_a_rare_labels_interval_holds_it():

@@ -33,7 +33,7 @@ def test_each_answer_is_coded_on_its_own(cli, survey, monkeypatch, batch_rows):
         ("c", 4, "liked", "Helpful staff", "staff"),
         ("c", 4, "disliked", "High fares", "fares"),
     ]
-    assert "liked 3 staff 67%, fares 33%" in " ".join(run.err.split())
+    assert "liked 3 100% staff 67%, fares 33%" in " ".join(run.err.split())
 
 
 def test_the_workbook_counts_by_question_and_by_group(cli, survey, tmp_path):

@@ -89,12 +89,16 @@ class Breakdowns(OptionGroup, panel="Counts"):
 
         if not self.time_column:
             refuse("{flag} compares times. Add --time-column.", **self._comparing)
+        question = table.source.question_column
+        # The column before it has the row, which is one respondent however many answers it holds.
+        respondent = question and table.columns[table.columns.index(question) - 1]
         axes = Axes(
             self.time_column,
-            self.group_column or table.source.question_column,
+            self.group_column or question,
             self.every,
             self.day_first,
             id_column,
+            source_column=respondent,
             weight_column=self.weight_column,
             stratum_column=self.hold_constant,
             comparison=Comparison(self.since, self.waves, bool(self.hold_constant)),

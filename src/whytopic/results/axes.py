@@ -45,7 +45,7 @@ class Axes:
     every: Period | None = None
     day_first: bool | None = None
     id_column: str | None = None
-    source_column: str | None = None  # in a table of passages, the text that each is from
+    source_column: str | None = None  # the text that a passage is from, or an answer's respondent
     weight_column: str | None = None
     stratum_column: str | None = None  # the groups whose mix may explain a trend
     comparison: Comparison = field(default_factory=Comparison)

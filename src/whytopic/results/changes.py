@@ -80,8 +80,8 @@ class Comparison:
         split = _split_at(times, start, every)
         if split.is_later.all() or not split.is_later.any():
             side = split.before if split.is_later.any() else split.after
-            first, last = (period_name(x, "day") for x in times.drop_nulls().sort()[[0, -1]])
-            raise InputError(f"There are no texts {side}. The dates run from {first} to {last}.")
+            ends = (period_name(x, "day") for x in times.drop_nulls().sort()[[0, -1]])
+            raise InputError(f"There are no texts {side}. The dates run from {' to '.join(ends)}.")
         return split
 
 
@@ -130,7 +130,7 @@ class Changes:
         if strata is not None and not comparison.holds_constant:
             rows = rows.with_columns(_mix_columns(within))
         rows = surest_first(rows).with_columns(direction=worded("rising", "falling"))
-        rows = rows.rename(_NAMES | _CORRECTED, strict=False).head(len(rows) * table.totals.all())
+        rows = rows.rename(_NAMES | _CORRECTED, strict=False).filter(bool(table.totals.all()))
         first = "topic", "name", "since", *_NAMES.values(), "low", "high", "direction"
         rows = rows.select(*first, pl.exclude(*first, "side", "count", "sign"))
         return cls(rows, split.before, split.after, comparison.holds_constant)

@@ -4,8 +4,8 @@ Shares are of the answers: the texts that are neither blank nor a non-answer.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -119,8 +119,9 @@ class Crosstab:
         if self.corrected:
             totals = (function(self.sums.weight * figure) for figure in self.corrected)
             corrected = Estimates(*(ratio(total, sums.weight) for total in totals))
-        counted = map(function, (self.counts, self.totals, self.responses, self.unanswered))
-        return type(self)(keys, self.names, *counted, sums, corrected)  # type: ignore[call-arg]
+        names = "counts", "totals", "responses", "unanswered"
+        counted: dict[str, Any] = {name: function(getattr(self, name)) for name in names}
+        return replace(self, keys=keys, sums=sums, corrected=corrected, **counted)
 
     @property
     def shares(self) -> Array:
@@ -160,7 +161,8 @@ class Crosstab:
 def _starts_text(results: Results) -> Array | slice:
     if "source" not in results.variables.columns:
         return slice(None)
-    return results.variables["source"].is_first_distinct().to_numpy()
+    texts = results.variables.select(pl.col("^(source|question)$")).to_struct()
+    return texts.is_first_distinct().to_numpy()
 
 
 def column_of(name: str, cells: Array) -> pl.Series:

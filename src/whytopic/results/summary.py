@@ -54,7 +54,7 @@ class Summary:
     @cached_property
     def changes(self) -> Changes | None:
         how = self.axes.comparison, self.axes.day_first
-        return self.timeline and Changes.of(self.results, self.timeline, *how)
+        return Changes.of(self.results, self.timeline, *how) if self.timeline else None
 
     @cached_property
     def groups(self) -> Crosstab | None:
@@ -74,7 +74,7 @@ class Summary:
     def notes(self) -> list[str]:
         """What a reader must know of the shares: their base, weights and corrections."""
         whole, variables, notes = self.whole, self.results.variables, []
-        unit = "passages" if "source" in variables.columns else "answers"
+        unit = "passages" if whole.totals[0] > whole.responses[0] else "answers"
         notes.append(f"Shares are of the {whole.totals[0]:,} {unit}.")
         if left_out := whole.unanswered[0]:
             notes.append(

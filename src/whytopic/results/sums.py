@@ -19,7 +19,7 @@ from whytopic.results.table import Results
 class Sums:
     """Weighted sums, with a row for each cell of texts. Those of several cells add up.
 
-    A source is one independent observation: a text, with all its passages.
+    A source is one independent observation: a text with all its passages, or a respondent.
     """
 
     hits: Array  # cells by topics
