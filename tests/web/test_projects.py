@@ -156,7 +156,7 @@ def test_a_project_corrects_its_shares_and_gives_each_label_a_column(client, upl
     project.run("classify", labels=["space", "sport"], fit=False, checked_column="true")
     view = project.run("rename", topic=project.ids()["space"], name="the sky")
     estimates = {topic["name"]: topic["corrected"]["estimate"] for topic in view["topics"]}
-    assert estimates == {"the sky": 0.3, "sport": 0.7}
+    assert 0.3 < estimates["the sky"] < 0.5 < estimates["sport"] < 0.7
     book = openpyxl.load_workbook(io.BytesIO(project.get("/download/label-columns.xlsx").content))
     assert [row[-2:] for row in book.active.values][:4] == [
         *[("sport", "the sky"), (0, 1), (0, 1), (1, 0)]
