@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import cache
 from itertools import islice
 from typing import ParamSpec, TypeVar
@@ -93,6 +94,7 @@ def slices(length: int, size: int) -> list[slice]:
 _lock = threading.Lock()
 _limits = ExitStack()
 _holders = 0
+_users_threads: ContextVar[int | None] = ContextVar("users_threads", default=None)
 
 
 @contextmanager
@@ -108,11 +110,30 @@ def repeatable_algebra() -> Iterator[None]:
         if not _holders:
             _limits.enter_context(threadpool_limits(1, user_api="blas"))
         _holders += 1
+    outer = _users_threads.set(_openmp_threads())
     try:
         with threadpool_limits(1, user_api="openmp"):  # this one is the calling thread's own
             yield
     finally:
+        _users_threads.reset(outer)
         with _lock:
             _holders -= 1
             if not _holders:
                 _limits.close()
+
+
+@contextmanager
+def users_threads() -> Iterator[None]:
+    """Give OpenMP, which torch runs on, the threads that it had before `repeatable_algebra`."""
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(min(_openmp_threads() or thread_count(), thread_count()), "openmp"):
+        yield
+
+
+def _openmp_threads() -> int | None:
+    """As OMP_NUM_THREADS or `torch.set_num_threads` left them; None before any library loads."""
+    from threadpoolctl import threadpool_info
+
+    counts = (pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "openmp")
+    return _users_threads.get() or min(counts, default=None)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from whytopic import progress
 from whytopic.errors import InputError, require
-from whytopic.parallel import thread_count
+from whytopic.parallel import users_threads
 
 if TYPE_CHECKING:  # `whytopic --help` reads this file, and loads no numerical library
     from whytopic.arrays import Array
@@ -31,6 +31,13 @@ def loading(model: str) -> Iterator[ModuleType]:
     try:
         yield transformers
     except (OSError, ValueError) as error:
+        from huggingface_hub.errors import LocalEntryNotFoundError
+
+        if isinstance(error.__cause__ or error, LocalEntryNotFoundError):
+            raise InputError(
+                f"The model {model!r} is not on this machine, and huggingface.co cannot be "
+                "reached. Go online once, without HF_HUB_OFFLINE, or give a copy's folder."
+            ) from error
         cause = str(error).partition("\n")[0]
         raise InputError(
             f"Cannot load the model {model!r} ({cause}). Give a model's name on huggingface.co, "
@@ -51,20 +58,20 @@ def sentence_encoder(model: str) -> TextEncoder:
     with loading(model):
         encoder: Any = library.SentenceTransformer(model)
     # bfloat16 is faster where the processor has it, and no result keeps more than 8 bits.
-    has_bfloat16 = encoder.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # torch 2.11 added it
+    has_bfloat16 = encoder.device.type == "cpu" and capabilities.get("avx512_bf16")
     return cast(TextEncoder, encoder.to(torch.bfloat16) if has_bfloat16 else encoder)
 
 
 def encode(encoder: TextEncoder, texts: list[str], stage: str) -> "Array":
     """The texts' vectors, checked, with progress. Texts of like length go together."""
     import numpy as np
-    from threadpoolctl import threadpool_limits
 
     order, parts = np.argsort([len(text) for text in texts], kind="stable"), []
     for first in range(0, len(texts), _TEXTS_AT_ONCE):
         progress.report(stage, first, len(texts))
         batch = [texts[row] for row in order[first : first + _TEXTS_AT_ONCE]]
-        with threadpool_limits(thread_count(), "openmp"):  # a fit holds its own work to one
+        with users_threads():
             vectors = encoder.encode(batch)
         parts.append(checked_vectors(vectors, len(batch), "The encoder's vectors"))
     return np.concatenate(parts)[np.argsort(order)]

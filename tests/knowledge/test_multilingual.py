@@ -20,6 +20,9 @@ MEANINGS = {
     **dict.fromkeys(["regierung", "gouvernement", "政府", "حكومة"], "government"),
     **dict.fromkeys(["wahl", "élection", "选举", "انتخابات"], "election"),
     **dict.fromkeys(["politik", "政治"], "politics"),
+    **dict.fromkeys(["观众"], "audience"),
+    **dict.fromkeys(["știință", "bilim"], "science"),
+    **dict.fromkeys(["ışık"], "light"),
 }
 SPORT = [
     "The football player is here",
@@ -59,7 +62,7 @@ def pack(english, tmp_path_factory):
         patch.setattr(multilingual, "ALIGNMENT", multilingual.AlignmentSettings(anchors=7000))
         # Lemmatisers take seconds to load.
         patch.setattr(foreign_words.Language, "lemma", lambda _, w: w.replace("ungen", "ung"))
-        install_pack("multilingual", language="zh-CN, de,fr,ar,ja,en")
+        install_pack("multilingual", language="zh-CN, de,fr,ar,ja,en,ro,tr")
         copy = tmp_path_factory.mktemp("elsewhere") / "pack"
         shutil.copytree(installed_packs()["multilingual"], copy)
     return copy
@@ -77,7 +80,7 @@ def meanings(knowledge, text, lexicon=None):
 
 
 def test_english_is_read_as_before(knowledge, english, news):
-    assert knowledge.lexicon.languages == ("en", "ar", "de", "fr", "ja", "zh")
+    assert knowledge.lexicon.languages == ("en", "ar", "de", "fr", "ja", "ro", "tr", "zh")
     ours, theirs = (Tokenizer(k.lexicon).matrix(news.texts) for k in (knowledge, english))
     assert np.array_equal(ours.indices, theirs.indices)
 
@@ -97,6 +100,12 @@ def test_english_is_read_as_before(knowledge, english, news):
         ("Ce n'est pas une election, mais le gouvernement", "election"),
         ("Das ist ein iPhone", "iphone"),
         ("政府宣布選舉", "election"),
+        ("因為觀眾很多", "audience"),
+        ("Aceasta este o ştiinţă şi nu o poveste", "science"),
+        ("هَذِهِ هِيَ انْتِخَابَاتٌ", "election"),
+        ("هذه هي انتخـــابات", "election"),
+        ("BU BİR BİLİM DEĞİL", "science"),
+        ("BU BİR IŞIK DEĞİL", "light"),
         ("私はサッカーが好きです", "football"),
     ],
 )
@@ -107,6 +116,7 @@ def test_each_text_is_read_in_its_own_language(knowledge, text, meaning):
 def test_a_stop_word_of_one_language_counts_in_another(knowledge):
     assert meanings(knowledge, "Plants die")[-1] == "die"
     assert meanings(knowledge, "Das ist die Regierung") == ["government"]
+    assert meanings(knowledge, "因為政府") == ["government"]
 
 
 def test_ignored_words_never_count_in_any_language(knowledge):
@@ -143,7 +153,7 @@ def test_a_reason_crosses_over(knowledge, text, word):
 
 
 def test_a_language_that_is_not_installed_is_named(knowledge):
-    with pytest.warns(WhytopicWarning, match="--language ar,de,fr,ja,nl,zh --replace"):
+    with pytest.warns(WhytopicWarning, match="--language ar,de,fr,ja,nl,ro,tr,zh --replace"):
         TopicClassifier(["sport"], knowledge=knowledge).predict(["Mijn pas is niet meer geldig"])
 
 

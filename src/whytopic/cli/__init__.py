@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 import warnings
@@ -74,6 +75,9 @@ def main(arguments: list[str] | None = None) -> None:
     bytes(30_000_000)
     # The same for Polars, which should still give back what it no longer needs.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "oversize_threshold:0,muzzy_decay_ms:0")
+    for stream in sys.stdout, sys.stderr:  # Windows would redirect them in its own code page
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     note_once = cache(note)  # Python's own "once" forgets whenever a library changes a filter
     with stopping_cleanly(), warnings.catch_warnings(action="always", category=WhytopicWarning):
         warnings.showwarning = lambda message, *_, **__: note_once(Message("Warning: ", message))

@@ -5,7 +5,7 @@ step, `hash * multiplier + addend`:
 
 - a letter or digit shifts the hash and adds itself;
 - an accent only adds itself, so composed, decomposed and reordered accents agree;
-- an invisible character (a soft hyphen, a variation selector) changes nothing;
+- an invisible character (a soft hyphen, a variation selector) or a vowel mark changes nothing;
 - anything else has the multiplier 0, which ends the word.
 
 Steps compose, so a character that folds to several ("ß", "ﬁ", "é") is still one step.
@@ -26,11 +26,19 @@ _ALL_BITS = 2**64 - 1
 INVISIBLE = frozenset("\u00ad\u200c\u200d\u2060\ufeff") | frozenset(map(chr, range(0xFE00, 0xFE10)))
 SIGNS = "+#"  # letters in "C++" and "C#"; cleaning blanks them everywhere else
 _APOSTROPHE = "\u02bc"  # a letter to Unicode
+# Arabic and Hebrew are mostly written without their vowel marks, and the tatweel only stretches a
+# word. The madda and the hamzas (0653 to 0655) stay, since they are parts of letters.
+_OPTIONAL = dict.fromkeys(
+    point
+    for point in (*range(0x591, 0x653), *range(0x656, 0x6EE))
+    if unicodedata.category(chr(point)) == "Mn" or point == 0x640
+)
 
 
 def fold(text: str) -> str:
     """Case-fold and NFKD-normalise, which gives the form in which words are compared."""
-    return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+    return folded.translate(_OPTIONAL)
 
 
 def is_mark(character: str) -> bool:

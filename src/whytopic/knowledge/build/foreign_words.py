@@ -3,16 +3,16 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.errors import require
 from whytopic.knowledge.build.language import Language
+from whytopic.knowledge.build.spellings import other_spellings, unfolded
 from whytopic.knowledge.pack import Pack
+from whytopic.text.characters import fold
 from whytopic.text.hashing import MISSING
 from whytopic.text.languages import LANGUAGE_IDS, LANGUAGES
 from whytopic.text.words import split_texts
@@ -26,6 +26,7 @@ class ForeignWordSettings:
     own_lemmas: int = 12_000  # a rarer one that English has too is a name or a loan, and left to it
     min_english_frequency: float = 1e-7  # of a spelling that the encoder may take for English
     context_words: int = 3
+    slip_ratio: float = 10  # by which a word outnumbers a misspelling of it
 
 
 VOCABULARY = ForeignWordSettings()
@@ -55,9 +56,12 @@ def foreign_words(language: Language, english: Pack) -> ForeignWords:
     lemmas = [ranked[rank] for rank in kept.tolist()]
     ids = {lemma: index for index, lemma in enumerate(lemmas)}
     forms = {word: ids[lemma] for word, lemma in lemma_of.items() if lemma in ids}
-    for variant, word in _variants(language, list(forms)):
-        if variant not in listed and variant not in ids:
-            forms.setdefault(variant, forms[word])
+    taken = set(map(fold, [*listed, *lemmas]))
+    for word in list(forms):
+        for variant in other_spellings(word, language.code):
+            if fold(variant) not in taken:
+                taken.add(fold(variant))
+                forms[variant] = forms[word]
     longer = (word for word in listed if len(word) > 1)
     return ForeignWords(
         lemmas=[re.sub(r"σ\b", "ς", lemma) for lemma in lemmas],  # wordfreq folds the final sigma
@@ -73,10 +77,21 @@ def _listed_words(language: Language) -> dict[str, float]:
     """The commonest words in the language's own script."""
     is_latin = LANGUAGES[LANGUAGE_IDS[language.code]].script == "Latin"
     words = _single_words(list(islice(language.frequencies, VOCABULARY.forms)))
-    return {
+    listed = {
         word: language.frequencies[word]
         for word in words
         if not re.search(r"[\d+#]", word) and (is_latin or not word.isascii())
+    }
+    # Turkish "YARDIM" folds to "yardim", which is listed only as a slip for "yardım".
+    meant: dict[str, float] = {}
+    for word, frequency in listed.items():
+        for spelling in unfolded(word, language.code):
+            if fold(spelling) != fold(word):
+                meant.setdefault(fold(spelling), frequency)
+    return {
+        word: frequency
+        for word, frequency in listed.items()
+        if frequency * VOCABULARY.slip_ratio > meant.get(fold(word), 0)
     }
 
 
@@ -101,19 +116,3 @@ def _single_words(spellings: list[str]) -> list[str]:
 def _is_stop_word(lemma: str, language: Language) -> bool:
     is_letter = len(lemma) == 1 and unicodedata.east_asian_width(lemma) != "W"
     return is_letter or lemma in language.stop_words
-
-
-def _variants(language: Language, words: list[str]) -> Iterator[tuple[str, str]]:
-    """Spellings that wordfreq has folded away, or that keyboards cause, with the word of each."""
-    if language.code == "zh":
-        yield from zip(
-            map(require("opencc", "packs").OpenCC("s2t").convert, words), words, strict=True
-        )
-        return
-    if language.code == "tr":  # its capital i keeps the dot, and its capital dotless one has none
-        for word in words:
-            yield {"i": "İ", "ı": "I"}.get(word[0], word[0]) + word[1:], word
-    if LANGUAGES[LANGUAGE_IDS[language.code]].script in ("Latin", "Greek"):
-        for word in words:
-            letters = unicodedata.normalize("NFD", word)
-            yield "".join(letter for letter in letters if not unicodedata.combining(letter)), word

@@ -37,8 +37,9 @@ CREDITS = (
     ),
     Credit(
         "simplemma, by Adrien Barbaresi",
-        "MIT; its word lists are under ODbL and CC BY-SA",
-        "Word forms are chosen with simplemma.",
+        "MIT; its word lists are under several licences, which vary by language",
+        "Word forms are chosen with simplemma, which lists its data's licences at "
+        "https://github.com/adbar/simplemma/tree/main/licenses.",
     ),
 )
 STOP_LIST_CREDIT = Credit("Stopwords ISO", "MIT", "Stop words of languages other than English.")

@@ -16,6 +16,7 @@ import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.errors import require
+from whytopic.knowledge.build.spellings import unfolded, without_accents
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.text.identification import LONGEST_LOAN, WORD_SCORES, extended
 from whytopic.text.languages import LANGUAGE_IDS, LANGUAGES, LanguageInfo
@@ -40,7 +41,7 @@ def _loans(entries: Array) -> Array:
     """The listed phrases, and the built-in pack's that have mostly words of other languages."""
     lines = _BORROWED.read_text(encoding="utf-8").splitlines()[1:]
     listed = [phrase for line in lines for phrase in line.split(", ")]
-    listed += map(_without_accents, list(listed))
+    listed += map(without_accents, list(listed))
     lexicon = Knowledge.load().lexicon
     words = split_texts([*listed, *lexicon.terms, *lexicon.forms])
     best = np.sort(entries, order=["score"])
@@ -60,10 +61,6 @@ def _loans(entries: Array) -> Array:
     return loans
 
 
-def _without_accents(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
-
-
 def _entries(language: LanguageInfo) -> Array:
     frequencies_in = require("wordfreq", "packs").get_frequency_dict
     english, is_english = frequencies_in("en"), language.code == "en"
@@ -78,9 +75,12 @@ def _entries(language: LanguageInfo) -> Array:
         and english.get(word, 0) < _QUOTED * frequency
     }
     for word, frequency in list(frequencies.items()):  # people leave out accents
-        bare = _without_accents(word)
+        bare = without_accents(word)
         if bare.isascii() and len(bare) > 2 and frequency > 1e-4 > english.get(bare, 0) * 100:
             frequencies.setdefault(bare, frequency / 10)
+        for spelling in unfolded(word, language.code):
+            if not spelling.isascii():  # "IN", from "ın", is no sign of Turkish
+                frequencies.setdefault(spelling, frequency)
     words = split_texts(list(frequencies))
     scores = np.array([10 * (math.log10(share) + 9 - _FLOOR) for share in frequencies.values()])
     is_one_word = np.diff(words.rows) == 1
