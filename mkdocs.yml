@@ -30,6 +30,7 @@ nav:
   - Overview: index.md
   - Everyday jobs:
       - Sort texts: classify.md
+      - What do people complain about?: sentiment.md
       - Discover topics: discover.md
       - Code a survey: survey.md
       - Explain an answer: explain.md
@@ -54,6 +55,7 @@ nav:
   - Benchmarks:
       - Summary: benchmarks/index.md
       - Classification: benchmarks/classification.md
+      - Sentiment: benchmarks/sentiment.md
       - Discovery: benchmarks/discovery.md
       - Teachers and rivals: benchmarks/teachers.md
       - What each stage earns: benchmarks/stages.md

@@ -14,8 +14,8 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.corpora import SHARED
 from benchmarks.tables import heading, row
+from whytopic import SentimentModel, sentiment
 from whytopic.errors import WhytopicWarning
-from whytopic.opinion.model import SentimentModel, sentiment
 
 TONE = ("products", "tweets", "apps*", "finance*")
 ASPECTS = ("books", "groceries", "mams", "feedback*", "hotels*", "neighbourhoods*")

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from whytopic.knowledge.installing import remove_pack as remove_pack
     from whytopic.knowledge.lookup import Knowledge as Knowledge
     from whytopic.loading import load as load
+    from whytopic.opinion.model import SentimentModel as SentimentModel
+    from whytopic.opinion.model import sentiment as sentiment
     from whytopic.report.report import Report as Report
     from whytopic.results.ranks import Assignment as Assignment
     from whytopic.results.ranks import Ranking as Ranking
@@ -61,6 +63,7 @@ _HOMES = {
     "Report": "report.report",
     "Results": "results.table",
     "Semantic": "classify.semantic.method",
+    "SentimentModel": "opinion.model",
     "Topic": "discover.topic",
     "TopicClassifier": "classify.estimator",
     "TopicModel": "discover.estimator",
@@ -72,6 +75,7 @@ _HOMES = {
     "load": "loading",
     "read_labels": "classify.label_files",
     "remove_pack": "knowledge.installing",
+    "sentiment": "opinion.model",
     "train_student": "classify.student",
     "worth_checking": "classify.review",
     "zero_shot": "classify.zero_shot",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -14,8 +15,12 @@ from whytopic.results.columns import Added, Columns
 from whytopic.results.correction import with_checked
 from whytopic.results.known import KnownAnswers
 from whytopic.results.long_texts import with_parts
+from whytopic.results.sentiments import with_checked_sides
 from whytopic.results.table import Results
 from whytopic.results.totals import Totals
+
+if TYPE_CHECKING:
+    from whytopic.opinion.opinions import Opinions
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +35,8 @@ class Coding:
     axes: Axes | None = None  # the columns that the results keep as variables
     checked: Mapping[int, Ids] | None = None  # the true topics of a random sample, by row
     codebook: Codebook | None = None  # a front's own ids for the model's topics
+    opinions: "Opinions | None" = None  # how sentiment is read, if it is wanted
+    checked_sides: Mapping[str, Mapping[int, Ids]] | None = None  # as `checked`, for each side
 
     def batches(self) -> Iterator[tuple[pl.DataFrame, Results]]:
         """Every batch of the table, with its results."""
@@ -55,9 +62,13 @@ class Coding:
                 results = with_parts(results, texts, self.model.shares)
         if column := self.table.source.question_column:
             results = results.with_variables(question=batch[column])
+        if self.opinions:
+            results = self.opinions.added(self.model, results, texts)
         if self.checked is not None:
             rows = range(first_row, first_row + len(batch))
             results = with_checked(results, list(map(self.checked.get, rows)), examples)
+            if self.checked_sides:
+                results = with_checked_sides(results, self.checked_sides, rows)
         return results
 
     def added(self, batch: pl.DataFrame, results: Results) -> Added:

@@ -25,6 +25,8 @@ from whytopic.text.passages import Passage, Passages
 if TYPE_CHECKING:
     import polars as pl
 
+    from whytopic.opinion.model import SentimentModel
+    from whytopic.opinion.question import Question
     from whytopic.results.table import Results
 
 M = TypeVar("M")
@@ -52,11 +54,16 @@ class Predictor(Storable):
         """What `explain` uses. It numbers the topics by their positions."""
         raise NotImplementedError
 
-    def results(self, X: Texts) -> "Results":
+    def results(
+        self, X: Texts, *, sentiment: "bool | SentimentModel" = False, about: str | None = None
+    ) -> "Results":
         """Give the table of answers, from which every file, count and report is made.
 
         Args:
             X: The texts, of shape (n_texts,).
+            sentiment: Give each mention of a topic, with its span and its sentiment. A
+                `SentimentModel` says what the texts answer, or has been fitted.
+            about: "complaints" or "praise": give topics to those clauses, not to whole texts.
 
         Returns:
             Each text's topics and scores, who decided them, and why a text was skipped.
@@ -70,7 +77,42 @@ class Predictor(Storable):
 
         texts = as_texts(X) if self._has_examples else as_sequence(X)
         results = self._predicted(texts).with_answers(self._remembered(texts))
-        return with_parts(results, texts, self.shares)
+        results = with_parts(results, texts, self.shares)
+        if not (sentiment or about):
+            return results
+        from whytopic.opinion.opinions import asked_for
+
+        return asked_for(sentiment, about).added(self, results, texts)
+
+    def sentiment(
+        self, X: Texts, *, question: "Question" = None, model: "SentimentModel | None" = None
+    ) -> Array:
+        """Score what each English text says about each topic, from -1 to 1.
+
+        Each score comes from the clauses that are nearest to the topic, whether or not the text
+        has that topic. `results(X, sentiment=True)` gives only the topics that it has.
+
+        Args:
+            X: The texts, of shape (n_texts,).
+            question: What they answer, as for `whytopic.sentiment`.
+            model: A `SentimentModel` to read them with, such as one that you have fitted.
+
+        Returns:
+            Scores, of shape (n_texts, n_topics), in the order of `topic_names`. A text in another
+            language gets NaN, with a warning.
+
+        Examples:
+            >>> clf = TopicClassifier(["food", "waiting"], multi_label=True)
+            >>> clf.sentiment(["Lovely food, but we waited an hour"]).round().tolist()
+            [[1.0, -1.0]]
+        """
+        from whytopic.opinion.model import SentimentModel
+        from whytopic.opinion.topics import topic_sentiments
+
+        texts = self.model.scorer.tokenizer.cleaned(as_sequence(X))
+        reader = model or SentimentModel()
+        reader = reader if question is None else reader.asking(question)
+        return reader.gathered(lambda reading: topic_sentiments(reading, self._proba), texts)
 
     def result_columns(
         self,
@@ -229,6 +271,10 @@ class Predictor(Storable):
     def _remembered(self, X: Texts) -> dict[int, Given]:
         """The answers that a fit was given for any of these texts, by row."""
         return {}
+
+    def _proba(self, texts: Sequence[str]) -> Array:
+        """Texts by topics, with no warning of those that are skipped."""
+        return np.concatenate(self.model.scorer.map(self._rule().proba, texts))
 
     def _rule(self) -> DecisionRule:
         return DecisionRule(self.model.calibrator, len(self.topic_names))

@@ -1,7 +1,7 @@
 import pytest
 
+from whytopic import SentimentModel
 from whytopic.errors import InputError
-from whytopic.opinion.model import SentimentModel
 
 TEXTS = ["The rollout was zorby", "A blick rollout"] * 12
 TELLING = ["Lovely and helpful", "Rude and awful"] * 12
@@ -33,7 +33,7 @@ def test_one_corrected_row_is_heeded():
 def test_a_reversed_scale_is_refused_until_it_is_given():
     with pytest.raises(InputError, match=r"scale=\(5, 1\)"):
         SentimentModel().fit(TELLING, [1, 5] * 12)
-    model = SentimentModel().fit(TEXTS, [5, 1] * 12, scale=(5, 1))
+    model = SentimentModel().fit(TEXTS, [5, 1] * 12, rating_scale=(5, 1))
     assert model.predict(["zorby"])[0] == "negative"
 
 
@@ -49,4 +49,4 @@ def test_a_reversed_scale_is_refused_until_it_is_given():
 )
 def test_unclear_answers_are_refused(answers, scale, message):
     with pytest.raises(InputError, match=message):
-        SentimentModel().fit(TEXTS[:2], answers, scale=scale)
+        SentimentModel().fit(TEXTS[:2], answers, rating_scale=scale)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from whytopic import SentimentModel, sentiment
 from whytopic.errors import InputError, WhytopicWarning
-from whytopic.opinion.model import SentimentModel, sentiment
 from whytopic.opinion.question import asks_for
 from whytopic.opinion.table import BUILT_IN
 
@@ -13,15 +13,16 @@ CASES = {
     "positive": [
         *("Lovely staff", "Not bad at all", "There was no noise", "It did not disappoint"),
         *("Low prices", "Nothing was too much trouble", "No complaints", "👍", "Thanks :)"),
-        *("It is pricey, but the food is good", "Costs fell", "The staff were never rude"),
+        *("Costs fell", "The staff were never rude"),
     ],
     "negative": [
         *("The staff were not helpful or kind", "It wasn't clean, quiet or cheap", "NOT GOOD"),
         *("could be cleaner", "needs more staff", "Should be cheaper", "More parking please"),
         *("I wish it had a pool", "Too sweet", "Prices are high", "We waited an hour", "👎🏽"),
-        *("The food is good, but it is awful value", "I didn’t like it", "The room was small"),
+        *("I didn’t like it", "The room was small"),
         "<p>Dirty &amp; cold</p>",
     ],
+    "mixed": ["Lovely food, but we waited an hour", "Great stay The carpet was filthy"],
     "neutral": [
         *("We stayed for three nights in June", "The room is on the fourth floor", "", "..."),
         *("We did not use the pool", "No comment", "N/A", "Nothing", "I don't know", "No"),
@@ -54,6 +55,11 @@ WORDS = [
 @pytest.mark.parametrize(("kind", "text"), [(k, text) for k in CASES for text in CASES[k]])
 def test_it_reads_negation_wishes_emoji_and_facts(kind, text):
     assert SentimentModel().predict([text])[0] == kind
+
+
+def test_what_follows_but_counts_for_more():
+    first, second = sentiment(["Rude staff but good food", "Good food but rude staff"])
+    assert first > 0 > second
 
 
 def test_intensifiers_add_and_a_negation_covers_a_list():

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from whytopic.analysis.counting import weighted
+from whytopic.analysis.sentiment import sentiment_sheets, with_sides
 from whytopic.errors import InputError
 from whytopic.io.atomic import replace_when_done
 from whytopic.predictor import Predictor
@@ -18,7 +19,10 @@ from whytopic.results.correction import corrected_counts, with_checked
 from whytopic.results.summary import Summary
 from whytopic.results.table import Results
 from whytopic.results.trends import Period
-from whytopic.text.corpus import Texts
+from whytopic.text.corpus import Texts, as_sequence
+
+if TYPE_CHECKING:
+    from whytopic.opinion.model import SentimentModel
 
 
 def corrected_shares(
@@ -69,6 +73,9 @@ def tables(
     groups: Iterable[Any] | None = None,
     checked: Iterable[Any] | None = None,
     weights: Iterable[Any] | None = None,
+    sentiment: "bool | SentimentModel" = False,
+    checked_praise: Iterable[Any] | None = None,
+    checked_complaints: Iterable[Any] | None = None,
     every: Period | None = None,
     day_first: bool | None = None,
     since: Moment | None = None,
@@ -84,6 +91,9 @@ def tables(
         groups: A value for each text, which adds "By group" and "Group differences".
         checked: As for `corrected_shares`, whose estimates then join the counts.
         weights: As for `counts`.
+        sentiment: As for `results`. It adds "Sentiment" and "Quotes", also by group and over time.
+        checked_praise: For each checked text, the labels that it truly praises.
+        checked_complaints: And those that it complains of. The two correct "Sentiment".
         every: As for `over_time`.
         day_first: As for `over_time`.
         since: As for `trending`.
@@ -98,10 +108,16 @@ def tables(
         >>> counts.row(0), counts.row(-1)
         (('space', 1, 1.0), ('(response rate)', None, 0.5))
     """
-    results = weighted(checked_results(model, texts, checked), weights)
+    strings = as_sequence(texts)
+    results = weighted(checked_results(model, strings, checked, sentiment), weights)
     results = results.with_variables(time=times, group=groups, stratum=hold_constant)
     comparison = Comparison(since, waves, hold_constant is not None)
-    return Summary(results, Axes(every=every, day_first=day_first, comparison=comparison)).tables()
+    axes = Axes(every=every, day_first=day_first, comparison=comparison)
+    found = Summary(results, axes).tables()
+    if sentiment:
+        results = with_sides(results, checked_praise, checked_complaints)
+        found |= sentiment_sheets(model, results, strings, axes)
+    return found
 
 
 def save_tables(tables: Mapping[str, pl.DataFrame], path: str | os.PathLike[str]) -> None:
@@ -122,9 +138,14 @@ def save_tables(tables: Mapping[str, pl.DataFrame], path: str | os.PathLike[str]
         write_tables(stream, tables)
 
 
-def checked_results(model: Predictor, texts: Texts, checked: Iterable[Any] | None) -> Results:
+def checked_results(
+    model: Predictor,
+    texts: Texts,
+    checked: Iterable[Any] | None,
+    sentiment: "bool | SentimentModel" = False,
+) -> Results:
     """A model's results for some texts, with the true labels of any that were checked."""
-    results = model.results(texts)
+    results = model.results(texts, sentiment=sentiment)
     if checked is None:
         return results
     truths = read_answers(checked, results.codebook, len(results), no_answer=())

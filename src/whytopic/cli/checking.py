@@ -56,6 +56,39 @@ class Checks(OptionGroup, panel="Your own answers"):
             _refuse_gaps(found, source)
         return dict(_matched(found, source, table))
 
+    def read_sides(
+        self, table: "Table", codebook: "Codebook"
+    ) -> "dict[str, dict[int, Ids]] | None":
+        """The labels that the checked rows praise and complain of, if the sample says so.
+
+        They are in two more columns, in which a blank is "none". A file from --spot-check may
+        have them for only its first rows.
+        """
+        from whytopic.io.reading import open_table
+        from whytopic.results.known import answers_in
+        from whytopic.results.sides import SIDES
+
+        if not (self.checked or self.checked_from):
+            return None
+        column, source = self.checked or added_column(CHECKED, table), table
+        if self.checked_from:
+            source = open_table(self.checked_from, ReadOptions(tuple(table.text_columns)))
+        names = {side: f"{self.checked or CHECKED}_{side}" for side in SIDES}
+        if not set(names.values()) & set(source.columns):
+            return None
+        checked, *sides = (
+            {row: ids for row, _, ids in answers_in(source, name, codebook)}
+            for name in (column, *names.values())
+        )
+        if not (filled := set().union(*sides)):
+            return None
+        rows = [row for row in checked.keys() | filled if source is table or row <= max(filled)]
+        found = ({row: cells.get(row, ()) for row in rows} for cells in sides)
+        return {
+            side: cells if source is table else dict(_matched(cells, source, table))
+            for side, cells in zip(SIDES, found, strict=True)
+        }
+
 
 def _refuse_gaps(found: dict[int, "Ids"], source: "Table") -> None:
     """Rows that were passed over, as right or as having no label, leave a skewed sample."""

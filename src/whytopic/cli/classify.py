@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,6 +17,7 @@ from whytopic.cli.examples import ANSWER, CHECKED, ExampleOptions, fit_with
 from whytopic.cli.files import InputOptions, OutputOptions
 from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
+from whytopic.cli.sentiment import SentimentOptions
 from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, OptionGroup, refuse
 from whytopic.cli.summaries import Breakdowns, Tally, summary_line
 from whytopic.errors import InputError
@@ -52,6 +53,7 @@ def classify(
     destination: OutputOptions,
     unit: Unit,
     added: ClassifierColumns,
+    tone: SentimentOptions,
     breakdowns: Breakdowns,
     reporting: ReportFlags,
     examples: ExampleOptions,
@@ -80,14 +82,19 @@ def classify(
     _check(table, destination.output, few, examples, is_learning)
     classifier = labelling.classifier(Classifier, reading, model, is_email=table.is_email)
     rows = unit.rows(table, destination, email=classifier.email)
-    axes = unit.axes(rows, reporting.planned(rows, breakdowns, counts=any(counted.values())))
+    is_counted = any(counted.values()) or (tone.sentiment and cluster.ray is None)
+    axes = unit.axes(rows, reporting.planned(rows, breakdowns, counts=is_counted))
     known = examples.read(table, classifier.codebook, rows)
     checked = checks.read(rows, classifier.codebook)
+    sample = cache(partial(reading.sample, table))
+    opinions = tone.opinions(table, sample, adapts=is_learning)
+    sides = checks.read_sides(rows, classifier.codebook) if opinions else None
     coding = Coding(classifier, rows, added.columns(), known, bool(model), axes, checked)
+    coding = replace(coding, opinions=opinions, checked_sides=sides)
     tally = Tally(coding, axes, breakdowns) if axes else None
     with cluster.writing_results(rows, destination, saves=reporting.is_wanted) as writer:
         if is_learning:
-            fit_with(known, classifier, table.texts(reading.sample(table)))
+            fit_with(known, classifier, table.texts(sample()))
         if any(few.values()):
             _write_rows_to_check(writer, classifier, coding, to_check, reading)
             if tally:
@@ -136,14 +143,18 @@ def _write_rows_to_check(
     else:
         rows = [row for row, why in enumerate(classifier.skip_reasons(texts)) if not why]
         rows = random.Random(reading.seed).sample(rows, min(to_check.spot_check or 0, len(rows)))
-    columns = replace(coding.columns, extra=partial(_to_fill_in, classifier, to_check))
-    writer.stream(Coding(classifier, table, columns, remembers=False), batches=[sample[rows]])
+    columns = replace(coding.columns, extra=partial(_to_fill_in, classifier, to_check, coding))
+    shown = Coding(classifier, table, columns, remembers=False, opinions=coding.opinions)
+    writer.stream(shown, batches=[sample[rows]])
 
 
-def _to_fill_in(classifier: "Classifier", to_check: RowsToCheck, texts: "Texts") -> "Added":
+def _to_fill_in(
+    classifier: "Classifier", to_check: RowsToCheck, coding: "Coding", texts: "Texts"
+) -> "Added":
     import polars as pl
 
     from whytopic.classify.review import closest_calls
+    from whytopic.results.sides import SIDES
 
     columns, cells = {}, pl.Series(texts)
     if to_check.review and classifier.multi_label:
@@ -151,7 +162,8 @@ def _to_fill_in(classifier: "Classifier", to_check: RowsToCheck, texts: "Texts")
         columns["in_doubt"] = pl.Series(labels.tolist(), dtype=pl.String)
         columns["in_doubt_score"] = pl.Series(proba.round(4))
     blank = pl.Series(dtype=pl.String).clear(len(cells))
-    return columns | {ANSWER if to_check.review else CHECKED: blank}
+    sides = [f"{CHECKED}_{side}" for side in SIDES if coding.opinions]
+    return columns | dict.fromkeys([ANSWER] if to_check.review else [CHECKED, *sides], blank)
 
 
 def bootstrap(

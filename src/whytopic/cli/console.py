@@ -37,6 +37,8 @@ def _as_flag(option: errors.Option) -> str:
     flag = _FLAGS.get(option.name) or "--" + option.name.replace("_", "-")
     if option.value is None or option.value is True:
         return flag
+    if isinstance(option.value, tuple):
+        return " ".join([flag, *map(str, option.value)])
     if isinstance(option.value, dict):
         return f'{flag} "' + ",".join(f"{key}={item}" for key, item in option.value.items()) + '"'
     return f'{flag} "{option.value}"' if " " in str(option.value) else f"{flag} {option.value}"

@@ -1,6 +1,7 @@
 """`whytopic discover`."""
 
 from collections import Counter
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +13,7 @@ from whytopic.cli.console import note
 from whytopic.cli.files import InputOptions, OutputOptions
 from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
+from whytopic.cli.sentiment import About, SentimentOptions, remarks_in, without_verdicts
 from whytopic.cli.settings import ModelFile, ModelOptions
 from whytopic.cli.summaries import Breakdowns, Tally
 from whytopic.cli.topic_options import Edits, TopicOptions
@@ -29,12 +31,14 @@ def discover(
     destination: OutputOptions,
     unit: Unit,
     added: AddedColumns,
+    tone: SentimentOptions,
     breakdowns: Breakdowns,
     reporting: ReportFlags,
     views: Views,
     edits: Edits,
     reading: ModelOptions,
     cluster: Cluster,
+    about: About = None,
     model: ModelFile = None,
     save_classifier: Annotated[
         Path | None,
@@ -56,17 +60,24 @@ def discover(
     table = cluster.open(source, destination)
     inputs = model, wanted.labels_file, *(reading.extend or ())
     destination.check(table, reporting.report, save_classifier, inputs=inputs)
+    drawn = cache(partial(reading.sample, table))
+    opinions = tone.opinions(table, drawn, adapts=not model, about=about)
+    if about and not model:
+        reading = without_verdicts(reading)
     found = wanted.topic_model(reading, model, is_email=table.is_email)
     rows = unit.rows(table, destination, email=found.email)
-    axes = unit.axes(rows, reporting.planned(rows, breakdowns))
+    is_counted = bool(opinions) and cluster.ray is None
+    axes = unit.axes(rows, reporting.planned(rows, breakdowns, counts=is_counted))
     saves = reporting.is_wanted or bool(save_classifier)
     with cluster.writing_results(rows, destination, shows_rows=False, saves=saves) as writer:
-        sample = table.texts(reading.sample(table))
+        sample = table.texts(drawn())
+        if opinions and about:
+            sample = remarks_in(table, drawn(), opinions, email=found.email)
         if not model:
             fit_quietly(found, sample)
         found = edits.apply(found, sample)
         earlier = _earlier_sizes(found) if edits.update else Counter()
-        coding = Coding(found, rows, added.columns(), axes=axes)
+        coding = Coding(found, rows, added.columns(), axes=axes, opinions=opinions)
         tally = Tally(coding, axes, breakdowns) if axes else None
         writer.stream(coding, tally.add if tally else None)
         found._recount(earlier + writer.totals.topics, sample)

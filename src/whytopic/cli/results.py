@@ -80,6 +80,8 @@ class ResultWriter:
             yield
         if message := unread_message(self.totals.skipped, self._languages):
             note("Warning: ", message)
+        if count := self.totals.unjudged:
+            note(f"Warning: Only English can be judged. Texts with no sentiment: {count:,}.")
 
     def _keep_first_rows(self, batch: "pl.DataFrame", results: "Added") -> None:
         texts = self.table.texts(batch.head(_ROWS_SHOWN - len(self.shown)))

@@ -12,6 +12,7 @@ from whytopic.cli.settings import OptionGroup, refuse
 if TYPE_CHECKING:
     import polars as pl
 
+    from whytopic.cli.sentiment_views import SentimentView
     from whytopic.coding import Coding
     from whytopic.io.table import Table
     from whytopic.results.axes import Axes
@@ -136,8 +137,18 @@ class Tally:
         results = replace(results, variables=results.variables.drop(unasked, strict=False))
         return Summary(results, self.axes)
 
+    @cached_property
+    def sentiment(self) -> "SentimentView | None":
+        if not self.coding.opinions:
+            return None
+        from whytopic.cli.sentiment_views import SentimentView
+
+        return SentimentView.of(self.gathered, self.summary)
+
     def sheets(self) -> "dict[str, pl.DataFrame]":
-        return self.summary.tables() if self.breakdowns.tables else {}
+        if not self.breakdowns.tables:
+            return {}
+        return self.summary.tables() | (self.sentiment.sheets() if self.sentiment else {})
 
     def show(self, *, with_counts: bool, stderr: bool) -> None:
         from whytopic.cli.summary_views import show_breakdowns, show_counts
@@ -147,6 +158,8 @@ class Tally:
             if with_counts:
                 show_counts(self.summary, stderr=stderr)
             show_breakdowns(self.summary, stderr=stderr)
+        if self.sentiment:
+            self.sentiment.show(stderr=stderr)
 
 
 def summary_line(codebook: "Codebook", totals: "Totals") -> str:

@@ -62,8 +62,8 @@ class Clauses(NamedTuple):
     gains: Array  # of each token
 
 
-def clauses_of(tokens: Tokens, expected: int) -> Clauses:
-    """Where complaints are expected (-1), a phrase like "friendlier staff" is read as a wish."""
+def clauses_of(tokens: Tokens, expected: Array) -> Clauses:
+    """In a text where complaints are expected (-1), "friendlier staff" is read as a wish."""
     size = int(tokens.rows[-1])
     rows, firsts = np.zeros(len(tokens.rows), np.int64), np.empty(size + 1, np.int64)
     joins, is_conceded = np.empty(size, np.uint8), np.empty(size, np.bool_)
@@ -74,21 +74,21 @@ def clauses_of(tokens: Tokens, expected: int) -> Clauses:
 
 
 @no_refcount
-def _parse(tokens: Tokens, expected: int, out: Clauses) -> None:
+def _parse(tokens: Tokens, expected: Array, out: Clauses) -> None:
     count = 0
     for row in range(len(tokens.rows) - 1):
         first, end, join = tokens.rows[row], tokens.rows[row + 1], NEW_SENTENCE
         while first < end:
             last, roles = _clause_end(tokens, first, end)
             gap = tokens.gaps[last] if last < end else tokens.last_gaps[row]
-            is_asked = expected < 0 or roles & REQUEST != 0
+            is_asked = expected[row] < 0 or roles & REQUEST != 0
             is_wish = is_asked and roles & COMPARISON != 0 and roles & FINITE == 0
             start = WISHED if is_wish else SUPPOSED if gap == QUESTION_MARK else PLAIN
             _read_contexts(tokens, first, last, start, out)
             if roles & BURDEN and roles & (RISE | FALL):
                 _read_measures(tokens.roles, first, last, out)
             if roles & (NOTHING | EVERYTHING):
-                _read_bare_answer(tokens.roles, first, last, expected, out)
+                _read_bare_answer(tokens.roles, first, last, expected[row], out)
             out.firsts[count], out.joins[count] = first, join
             out.is_conceded[count] = tokens.roles[first] & CONCESSION != 0
             is_turn = last < end and tokens.roles[last] & (CONTRAST | CONCESSION) != 0
@@ -206,7 +206,7 @@ def _read_bare_answer(roles: Array, first: int, end: int, expected: int, out: Cl
     for token in range(first, end):
         if not roles[token] & (NOTHING | EVERYTHING | ASIDE):
             return
-    gain = expected
+    gain = int(expected)
     for token in range(first, end):
         out.contexts[token], out.gains[token] = ANSWERED, gain
         gain *= not roles[token] & (NOTHING | EVERYTHING)

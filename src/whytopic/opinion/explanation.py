@@ -42,8 +42,8 @@ class SentimentExplanation(Explanation):
     """`score`, the log-odds of praise, is `baseline` plus the contributions of the evidence.
 
     The evidence is strongest first, of either sign. The baseline is what the question adds.
-    `label` is "positive", "negative" or "neutral", or None for a text in another language.
-    `confidence` is the probability of the likelier of praise and complaint.
+    `label` is "positive", "negative", "neutral" or "mixed", or None for a text in another
+    language. `confidence` is the probability of the likelier of praise and complaint.
     """
 
     @property
@@ -99,6 +99,6 @@ def explained(reading: Reading) -> SentimentExplanation:
             SentimentEvidence(term, spans, total, [], "learned", minor=is_minor, context=context)
         )
     evidence.sort(key=lambda item: -abs(item.contribution))
-    label, baseline = names_of(reading.text_scores)[0], float(reading.baselines @ reading.shares)
+    label, baseline = names_of(reading.text_bits)[0], float(reading.baselines @ reading.shares)
     confidence = float(1 + squashed(np.abs(reading.text_scores))[0]) / 2
     return SentimentExplanation(text, label, score, baseline, confidence, evidence)

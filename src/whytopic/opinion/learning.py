@@ -11,19 +11,20 @@ import numpy as np
 from whytopic.arrays import Array
 from whytopic.errors import InputError, Option
 from whytopic.opinion.clauses import ANSWERED
-from whytopic.opinion.polarity import NEGATIVE, POSITIVE, are_named, sentiment_named, squashed
+from whytopic.opinion.polarity import are_named, sentiment_named, squashed
 from whytopic.opinion.reading import Reading
 from whytopic.opinion.regression import logistic_weights
 from whytopic.opinion.settings import SENTIMENT
 from whytopic.opinion.table import SentimentTable
 from whytopic.opinion.terms import BAD, EMOJI, GOOD, UNKNOWN
+from whytopic.results.sides import NEGATIVE, POSITIVE
 from whytopic.text.corpus import is_missing
 
 _RATING = re.compile(r"\s*(-?\d+(?:[.,]\d+)?)(?:\s*(?:/|out of|of|stars?\b|[-–=:] ?[^\W\d]).*)?\s*")
 _MIN_RATINGS_TO_CHECK, _REVERSED = 20, -0.2  # a correlation with the table's own reading
 
 
-def adapted(table: SentimentTable, texts: Sequence[str], expected: int) -> SentimentTable:
+def adapted(table: SentimentTable, texts: Sequence[str], expected: Array) -> SentimentTable:
     """Move each term towards the sentiment of the words around it in this corpus.
 
     It is naive Bayes, in which each text is labelled by the table without the term in question.
@@ -50,7 +51,7 @@ def taught(
     table: SentimentTable,
     texts: Sequence[str],
     answers: Sequence[Any],
-    expected: int,
+    expected: Array,
     scale: tuple[float, float] | None = None,
 ) -> SentimentTable:
     """Change the weights as little as will fit the answers, none of which is missing."""
@@ -83,7 +84,7 @@ def _rated(cells: Sequence[Any], scale: tuple[float, float] | None, scores: Arra
     if worst == best or (not scale and np.ptp(ratings) == 0):
         raise InputError(
             f"Every rating is {best:g}, so the scale is unclear. Give its ends, as in ",
-            Option("scale", (1, 5)),
+            Option("rating_scale", (1, 5)),
             ".",
         )
     targets = 2 * (ratings - worst) / (best - worst) - 1
@@ -95,7 +96,7 @@ def _rated(cells: Sequence[Any], scale: tuple[float, float] | None, scores: Arra
     if is_clear and np.corrcoef(targets, squashed(scores))[0, 1] < _REVERSED:
         raise InputError(
             "The higher ratings go with the more negative texts. If the lowest is the best, give ",
-            Option("scale", (int(best), int(worst))),
+            Option("rating_scale", (int(best), int(worst))),
             ".",
         )
     return np.asarray(targets)
@@ -113,7 +114,7 @@ def _rating(cell: Any) -> float:
 
 
 def _with_new_words(
-    table: SentimentTable, texts: Sequence[str], expected: int, min_uses: int
+    table: SentimentTable, texts: Sequence[str], expected: Array, min_uses: int
 ) -> Reading:
     """The texts as read by a table that has their unknown words too."""
     reading = Reading.of(table, texts, expected)

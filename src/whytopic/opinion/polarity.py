@@ -6,10 +6,20 @@ from typing import Any
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.errors import InputError
+from whytopic.errors import InputError, Option
 from whytopic.opinion.settings import SENTIMENT
-
-NEGATIVE, NEUTRAL, POSITIVE, MIXED = SENTIMENTS = ("negative", "neutral", "positive", "mixed")
+from whytopic.results.sides import (
+    COMPLAINT_BIT,
+    MIXED,
+    NEGATIVE,
+    NEUTRAL,
+    POSITIVE,
+    PRAISE,
+    PRAISE_BIT,
+    SENTIMENTS,
+    SIDES,
+    UNJUDGED,
+)
 
 _SPELLINGS = {
     NEGATIVE: ("negative", "neg", "complaint", "complaints", "bad", "-"),
@@ -31,10 +41,20 @@ def signs_of(scores: Array) -> Array:
     return np.asarray((scores > band).astype(np.int8) - (scores < -band))
 
 
-def names_of(scores: Array) -> Array:
-    """ "negative", "neutral" or "positive", and None for NaN."""
-    names = np.array([*SENTIMENTS[:3], None], object)
-    return np.asarray(names[np.where(np.isnan(scores), 3, signs_of(scores) + 1)])
+def bits_for(scores: Array) -> Array:
+    """Each score's sentiment, as its position in `SENTIMENTS`; `UNJUDGED` for NaN."""
+    by_sign = np.array([0, PRAISE_BIT, COMPLAINT_BIT], np.uint8)
+    return np.where(np.isnan(scores), np.uint8(UNJUDGED), by_sign[signs_of(scores)])
+
+
+def names_of(bits: Array) -> Array:
+    return np.asarray(np.array([*SENTIMENTS, None], object)[bits])
+
+
+def sign_of(side: str) -> int:
+    if side not in SIDES:
+        raise InputError(Option("about"), f" is praise or complaints, not {side!r}.")
+    return 1 if side == PRAISE else -1
 
 
 def sentiment_named(cell: Any) -> str:

@@ -1,8 +1,20 @@
 """The question that texts answer, and whether it asks for praise or for complaints."""
 
 import re
+from collections.abc import Iterable
+from typing import TypeAlias
 
-PRAISE, COMPLAINTS = "praise", "complaints"
+import numpy as np
+
+from whytopic.arrays import Array
+from whytopic.errors import InputError
+from whytopic.results.sides import COMPLAINTS, PRAISE
+from whytopic.text.corpus import as_texts
+
+Question: TypeAlias = str | Iterable[str | None] | None
+"""What some texts answer: one question for all, or one for each."""
+
+_SIGNS = {PRAISE: 1, COMPLAINTS: -1, None: 0}
 
 # Model-written. A heading may be a whole question, or a name like "Q3_dislikes".
 _IS_QUESTION = re.compile(
@@ -56,5 +68,22 @@ def asks_for(question: str | None) -> str | None:
     return PRAISE if is_praise else COMPLAINTS
 
 
-def expected_sign(question: str | None) -> int:
-    return {PRAISE: 1, COMPLAINTS: -1, None: 0}[asks_for(question)]
+def expected_signs(question: Question, size: int) -> Array:
+    """For each of so many texts, 1 if praise is asked for, -1 for complaints, and else 0."""
+    if question is None or isinstance(question, str):
+        return np.full(size, _SIGNS[asks_for(question)], np.int8)
+    questions = as_texts(question)
+    if len(questions) != size:
+        raise InputError(
+            f"There are {size:,} texts but {len(questions):,} questions. Give one, or one each."
+        )
+    signs = {asked: _SIGNS[asks_for(asked)] for asked in set(questions)}
+    return np.fromiter(map(signs.__getitem__, questions), np.int8, size)
+
+
+def assumption(question: str) -> str:
+    """What is assumed of the answers to a question, in a sentence."""
+    if (kind := asks_for(question)) is None:
+        return f'"{question}" is taken to ask for neither praise nor complaints alone.'
+    nothing = "a complaint" if kind == PRAISE else PRAISE
+    return f'"{question}" is taken to ask for {kind}, so "Nothing" counts as {nothing}.'

@@ -10,10 +10,12 @@ import numpy as np
 from whytopic.arrays import NEWLINE, Array, Sparse
 from whytopic.compiled import no_refcount
 from whytopic.opinion.clauses import ANSWERED, CONTEXTS, CONTRASTED, Clauses, clauses_of
+from whytopic.opinion.polarity import bits_for, signs_of
 from whytopic.opinion.settings import SENTIMENT
 from whytopic.opinion.table import SentimentTable
 from whytopic.opinion.terms import CONJUNCTION, CONTRAST, Tokens, tokens_of
 from whytopic.parallel import in_parallel
+from whytopic.results.sides import COMPLAINT_BIT, PRAISE_BIT, UNJUDGED
 from whytopic.text import matching
 from whytopic.text.corpus import PackedTexts, chunks
 from whytopic.text.identification import identify
@@ -30,27 +32,30 @@ ENGLISH = LANGUAGE_IDS["en"]
 class Reading:
     """Some texts as a table reads them. All scores are log-odds of praise against complaint.
 
-    `expected` is 1 if the texts answer a question that asks for praise, -1 for complaints, else 0.
+    `expected` is 1 for a text whose question asks for praise, -1 for complaints, and else 0.
     """
 
     table: SentimentTable
-    expected: int
+    expected: Array
     texts: PackedTexts
     words: Words
     tokens: Tokens
     clauses: Clauses
     languages: Array
     is_silent: Array  # of each text: it is a non-answer, or in another language
+    first: int  # the row of the first text, where these are a chunk of more
 
     @classmethod
-    def of(cls, table: SentimentTable, texts: Sequence[str], expected: int = 0) -> "Reading":
+    def of(
+        cls, table: SentimentTable, texts: Sequence[str], expected: Array, first: int = 0
+    ) -> "Reading":
         packed = PackedTexts.of(texts)
         words = split_texts(packed)
         tokens, languages = tokens_of(table.index, words, packed.offsets), identify(words, ["en"])
         is_silent = languages != ENGLISH
         is_silent[_non_answers(words)] = True
         clauses = clauses_of(tokens, expected)
-        return cls(table, expected, packed, words, tokens, clauses, languages, is_silent)
+        return cls(table, expected, packed, words, tokens, clauses, languages, is_silent, first)
 
     @cached_property
     def rows(self) -> Array:
@@ -85,9 +90,10 @@ class Reading:
 
         In "Everything but the food", the food gets the opposite.
         """
-        is_everything = self._is_bare & (self.own_scores * self.expected > 0)
+        expected = self.expected[self.rows]
+        is_everything = self._is_bare & (self.own_scores * expected > 0)
         is_excepted = np.roll(is_everything, 1) & (self.clauses.joins == CONTRASTED)
-        signs = np.where(is_excepted, -self.expected, self.expected).astype(np.float32)
+        signs = np.where(is_excepted, -expected, expected).astype(np.float32)
         agrees = self.own_scores * signs > -SENTIMENT.neutral_band
         return np.asarray(
             SENTIMENT.question_weight * signs * (agrees & self._is_heard & ~self._is_bare)
@@ -96,7 +102,7 @@ class Reading:
     @cached_property
     def scores(self) -> Array:
         """Each clause's score."""
-        return self.own_scores + self.baselines if self.expected else self.own_scores
+        return self.own_scores + self.baselines if self.expected.any() else self.own_scores
 
     @cached_property
     def shares(self) -> Array:
@@ -110,6 +116,21 @@ class Reading:
         """Each text's score, or NaN if it is in another language."""
         sums = np.bincount(self.rows, self.scores * self.shares, len(self.texts))
         return np.where(self.languages == ENGLISH, sums, np.nan)
+
+    @cached_property
+    def text_bits(self) -> Array:
+        """Each text's sentiment. It is mixed if it has a fair share of each side."""
+        signs, size = signs_of(self.scores), len(self.texts)
+        sides = [np.bincount(self.rows, self.scores * (signs == s) * s, size) for s in (1, -1)]
+        is_mixed = np.minimum(*sides) > SENTIMENT.mixed_share * np.maximum(*sides)
+        bits = bits_for(self.text_scores)
+        return np.where(is_mixed & (bits != UNJUDGED), PRAISE_BIT | COMPLAINT_BIT, bits)
+
+    @property
+    def has_opinion(self) -> Array:
+        """False for a blank text, one in another language, and a non-answer that says nothing."""
+        is_read = (np.diff(self.clauses.rows) > 0) & ~self.is_silent
+        return np.asarray(is_read | (np.abs(self.text_scores) > 0))
 
     def sum_by_text(self, values: Array) -> Array:
         """Add up a row of values for each clause to a row for each text."""
@@ -150,9 +171,10 @@ class Reading:
             & (first < last)
             & (self.values[first] == 0)
         )
-        return self.in_characters(tokens.starts[first], rows), self.in_characters(
-            tokens.ends[last], rows
+        ends = tokens.ends[last] + (self.texts.buffer[tokens.ends[last]] == ord(")")) * (
+            firsts < lasts
         )
+        return self.in_characters(tokens.starts[first], rows), self.in_characters(ends, rows)
 
     def in_characters(self, offsets: Array, rows: Array) -> Array:
         """Offsets in the bytes of all the texts, as offsets in the characters of each."""
@@ -176,11 +198,13 @@ class Reading:
 
 
 def by_chunk(
-    work: Callable[[Reading], R], table: SentimentTable, texts: Sequence[str], expected: int = 0
+    work: Callable[[Reading], R], table: SentimentTable, texts: Sequence[str], expected: Array
 ) -> list[R]:
     """Read the texts in parallel, and keep only what `work` makes of each chunk."""
     table.index  # noqa: B018  (built once, before the threads need it)
-    return in_parallel(lambda part: work(Reading.of(table, texts[part], expected)), chunks(texts))
+    return in_parallel(
+        lambda part: work(Reading.of(table, texts[part], expected[part], part.start)), chunks(texts)
+    )
 
 
 def _non_answers(words: Words) -> Array:

@@ -58,6 +58,10 @@ SPACE, COMMA, STOP, QUESTION_MARK = range(4)
 
 UNKNOWN = 0  # the term of every word that the table lacks; it is spelt ""
 
+_SENTENCE_OPENERS = DETERMINER | FINITE | INTENSIFIER | GOOD | BAD
+_SENTENCE_JOINTS = (
+    NEGATION | NOTHING | WISH | EXCESS | INTENSIFIER | DOWNTONER | FINITE | CONJUNCTION
+)
 _SPREAD = np.uint64(0xD1342543DE82EF95)
 _FIRST_EMOJI, _SMILE, _FROWN = 0x2600, ord("🙂"), ord("🙁")
 _WRAPPED_LINE = 55  # bytes; a longer line that goes on in lower case was wrapped, not ended
@@ -125,10 +129,25 @@ def _match(index: TermIndex, words: Words, offsets: Array, found: Array, out: To
             if value & 1:
                 value, last = _longest_phrase(index.table, words, word, end, value)
             done = int(np.int64(words.ends[last]))
+            if is_capital(buffer[start]) and gap == SPACE and count > out.rows[row]:
+                roles = out.roles[count - 1], index.roles[value >> 1]
+                gap = STOP if _starts_sentence(buffer, start, done, *roles) else SPACE
             _put(index, out, count, value >> 1, start, done, gap)
             count, word = count + 1, last + 1
         count, gap = _read_gap(index, buffer, offsets[row], done, offsets[row + 1] - 1, out, count)
         out.rows[row + 1], out.last_gaps[row] = count, gap
+
+
+@inlined
+def _starts_sentence(buffer: Array, start: int, end: int, before: int, roles: int) -> bool:
+    """Whether a capital shows that a title has run into its text: "Great stay The room was"."""
+    if (
+        before & _SENTENCE_JOINTS
+        or not roles & _SENTENCE_OPENERS
+        or not is_small(buffer[start + 1])
+    ):
+        return False
+    return bool(buffer[end] == 32 and is_small(buffer[end + 1]))
 
 
 @inlined

@@ -16,20 +16,20 @@ TopicProbabilities = Callable[[Sequence[str]], Array]
 
 
 class Mentions(NamedTuple):
-    """Stretches of text, each about one topic and of one sentiment. Every pair has at least one."""
+    """Stretches of text, each of one sentiment, in the order of their owners."""
 
-    pairs: Array  # the index of the (text, topic) pair
+    owners: Array  # what each was looked for in; an owner with none gets an empty one
     starts: Array  # in characters
     ends: Array
     scores: Array  # NaN for a text in another language
 
 
-def topic_scores(reading: Reading, probabilities: TopicProbabilities) -> Array:
-    """Texts by topics: the mean of the clauses' scores, weighted by how far they are about it."""
+def topic_sentiments(reading: Reading, probabilities: TopicProbabilities) -> Array:
+    """Texts by topics, from -1 to 1. Each clause counts as far as it is about the topic."""
     weights = (_clause_topics(reading, probabilities) + SENTIMENT.floor) ** SENTIMENT.sharpness
     sums = reading.sum_by_text(weights * reading.scores[:, None])
     means = sums / np.maximum(reading.sum_by_text(weights), 1e-12)
-    return np.asarray(means + _context(reading)[:, None])
+    return squashed(means + _context(reading)[:, None])
 
 
 def mentions(
@@ -46,7 +46,7 @@ def mentions(
     clauses, pairs = clauses[is_kept], pairs[is_kept]
 
     # Neighbours in a sentence are one mention, unless one praises and the other complains.
-    scores, signs = reading.scores[clauses], signs_of(reading.scores[clauses])
+    signs = signs_of(reading.scores[clauses])
     goes_on = (np.diff(pairs, prepend=-1) == 0) & (np.diff(clauses, prepend=-2) == 1)
     goes_on &= reading.clauses.joins[clauses] == CONTINUED
     polar = np.maximum.accumulate(np.arange(len(signs)) * ((signs != 0) | ~goes_on))
@@ -54,15 +54,38 @@ def mentions(
     lasts = np.append(firsts, len(clauses))[1:] - 1
     sizes = (lasts + 1 - firsts) ** SENTIMENT.length_power
     context = _context(reading).clip(-SENTIMENT.max_mention_context, SENTIMENT.max_mention_context)
-    totals = np.add.reduceat(scores, firsts) / sizes + context[rows[pairs[firsts]]]
-    found = Mentions(pairs[firsts], *reading.spans(clauses[firsts], clauses[lasts]), totals)
+    scores = np.add.reduceat(reading.scores[clauses], firsts) / sizes + context[rows[pairs[firsts]]]
+    spans = reading.spans(clauses[firsts], clauses[lasts])
+    return _completed(Mentions(pairs[firsts], *spans, scores), len(rows))
 
-    wordless = np.flatnonzero(np.diff(reading.clauses.rows)[rows] == 0)
-    at = found.pairs.searchsorted(wordless)
-    blanks: list[Any] = [wordless, 0, 0, 0.0]
-    return Mentions(
-        *(np.insert(part, at, blank) for part, blank in zip(found, blanks, strict=True))
-    )
+
+def remarks(reading: Reading, sign: int) -> Mentions:
+    """Each text's clauses of praise (1) or complaint (-1).
+
+    One keeps a neutral clause before it: "They charge for parking, which is absurd".
+    """
+    signs = signs_of(reading.scores)
+    doubt = (sign * _context(reading)[reading.rows]).clip(
+        max=0
+    )  # of a text that leans the other way
+    lasts = np.flatnonzero(reading.scores * sign + doubt > SENTIMENT.min_remark)
+    firsts = lasts - ((reading.clauses.joins[lasts] == CONTINUED) & (signs[lasts - 1] == 0))
+    found = Mentions(reading.rows[lasts], *reading.spans(firsts, lasts), reading.scores[lasts])
+    return _completed(found, len(reading.texts))
+
+
+def remark_texts(reading: Reading, sign: int) -> list[str]:
+    """The words of each of the `remarks`."""
+    rows, starts, ends, _ = (part.tolist() for part in remarks(reading, sign))
+    texts = list(reading.texts)
+    return [texts[row][start:end] for row, start, end in zip(rows, starts, ends, strict=True)]
+
+
+def _completed(found: Mentions, owners: int) -> Mentions:
+    missing = np.flatnonzero(np.bincount(found.owners, minlength=owners) == 0)
+    at = found.owners.searchsorted(missing)
+    blanks: list[Any] = [missing, 0, 0, np.nan]
+    return Mentions(*(np.insert(part, at, x) for part, x in zip(found, blanks, strict=True)))
 
 
 def _clause_topics(reading: Reading, probabilities: TopicProbabilities) -> Array:

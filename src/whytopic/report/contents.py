@@ -14,6 +14,7 @@ from whytopic.report.entries import Entries, shown_part
 from whytopic.report.gathered import Gathered
 from whytopic.report.outline import Json, as_json
 from whytopic.report.privacy import LEAST_TEXTS, Redactor, outside_the_mask, widespread
+from whytopic.report.sentiment import sentiment_contents
 from whytopic.results.axes import Axes
 from whytopic.results.summary import Summary
 
@@ -45,6 +46,8 @@ def contents(gathered: Gathered, axes: Axes, options: ReportOptions) -> Json:
     )
     shown = Redactor(options.mask, tuple(tests), 0 if options.show_texts else LEAST_TEXTS)
     found = _overview(gathered, topics, axes, options, shown)
+    if "sentiment" in gathered.results.table.columns:
+        found["sentiment"] = sentiment_contents(gathered, axes, shown, options.show_texts)
     entries = Entries(gathered, {t["id"]: t["name"] for t in found["topics"]}, shown)
     room = MOST_BYTES - len(as_json(found).encode())
     entries.fill(visible if options.show_texts else None, room, with_reasons=options.explain)

@@ -20,6 +20,7 @@ from whytopic.report.gathered import Gathered
 from whytopic.report.masking import HIDDEN
 from whytopic.report.outline import Json, as_json
 from whytopic.report.privacy import Redactor
+from whytopic.report.sentiment import scored_part
 from whytopic.results.known import MODEL
 
 LONGEST_TEXT = 10_000  # characters
@@ -118,8 +119,9 @@ class Entries:
     def _briefs(self, rows: list[Json]) -> list[Brief]:
         """One for each topic of each row, and for the nearest topic of a row with none."""
         progress.report("Explaining the texts")
-        model, texts = self.gathered.model, self.gathered.texts
-        pairs = [(texts[row["row"]], id_) for row in rows for id_ in row["topics"] or [-1]]
+        model = self.gathered.model
+        said = scored_part(self.gathered)
+        pairs = [(said(row["row"], id_), id_) for row in rows for id_ in row["topics"] or [-1]]
         indices = {id_: index for index, id_ in enumerate(self.gathered.results.codebook.names)}
         topics = np.array([indices.get(id_, -1) for _, id_ in pairs], int)
         return model.explainer.briefs([text for text, _ in pairs], topics, _TERMS)

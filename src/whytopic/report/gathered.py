@@ -1,6 +1,7 @@
 """The results for a stream of texts, and as many of the texts as a report needs."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, islice
 from typing import Self
@@ -69,7 +70,7 @@ class Gathered:
         self._lines = self._lines.filter(pl.col("row").is_in(list(self.texts)))
         if ids is not None:
             self.ids = {at: self.ids[at] if at < first else ids[at - first] for at in self.texts}
-        self._parts.append(Results(results.codebook, results.table, results.variables))
+        self._parts.append(replace(results, ranking=None))
         self.total += len(results)
 
 

@@ -25,9 +25,11 @@ from whytopic.text.corpus import Texts, as_texts
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from whytopic.opinion.model import SentimentModel
+
 STATIC = Path(__file__).parent / "static"
 
-_STYLES = ("base.css", "why.css", "dashboard.css")
+_STYLES = ("base.css", "why.css", "dashboard.css", "sentiment.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.MULTILINE)
 
 
@@ -43,6 +45,7 @@ class Report:
         groups: A value for each text, for the group chart.
         ids: An id for each text, to show beside it in place of its row.
         checked: As for `analysis.corrected_shares`, whose estimates the page then shows.
+        sentiment: Show each topic's praise and complaints. As for `results`.
         every: As for `analysis.over_time`.
         day_first: As for `analysis.over_time`.
         title: The heading.
@@ -68,6 +71,7 @@ class Report:
         groups: Iterable[Any] | None = None,
         ids: Iterable[Any] | None = None,
         checked: Iterable[Any] | None = None,
+        sentiment: "bool | SentimentModel" = False,
         every: Period | None = None,
         day_first: bool | None = None,
         title: str = "Topics",
@@ -80,7 +84,7 @@ class Report:
             texts = model._own_texts()
         strings, given = as_texts(texts), {"time": times, "group": groups, "id": ids}
         variables = {role: as_variable(role, x) for role, x in given.items() if x is not None}
-        results = checked_results(model, strings, checked).with_variables(**variables)
+        results = checked_results(model, strings, checked, sentiment).with_variables(**variables)
         gathered = Gathered(model)
         gathered.add(strings, results, variables.get("id"))
         axes = Axes(_name(times), _name(groups), every, day_first)

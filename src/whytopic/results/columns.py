@@ -13,6 +13,7 @@ from whytopic.io.columns import free_names
 from whytopic.results.cells import SEPARATOR
 from whytopic.results.known import MODEL
 from whytopic.results.ranks import ranked
+from whytopic.results.sentiments import sentiment_columns
 from whytopic.results.table import Results
 from whytopic.scoring.decomposition import strongest_terms
 from whytopic.scoring.scorer import Scorer
@@ -46,6 +47,8 @@ class Columns:
         columns = _answers(results)
         if self.ranks > 1:
             columns |= self._runners_up(results, columns["topic"], scorer, texts)
+        if "sentiment" in results.table.columns:
+            columns |= sentiment_columns(results, texts)
         if self.decided_by:
             columns["decided_by"] = results.by_text["decided_by"].cast(pl.String)
         if self.skip_reasons:
@@ -105,7 +108,7 @@ def _answers(results: Results) -> Added:
     """A label is written by its name, and a discovered topic by its id and its name."""
     best, codebook = results.by_text, results.codebook
     names, scores = best["name"].cast(pl.String), best["score"].to_numpy()
-    if len(results.by_topic) > len(best):
+    if len(results.by_topic) > len(best) and codebook.noun != "topic":
         joined = results.lists("name").cast(pl.List(pl.String)).list.join(SEPARATOR)
         names = joined.zip_with(names.is_not_null(), names)
     if codebook.multi_label and results.ranking:  # with no label, it is that of the nearest

@@ -15,6 +15,7 @@ from whytopic.errors import InputError
 from whytopic.results.cells import Ids
 from whytopic.results.codebook import NO_TOPIC, Codebook
 from whytopic.results.known import MODEL, Given
+from whytopic.results.sentiments import as_sentiments, bits_of
 from whytopic.scoring.model import Decisions
 from whytopic.text.corpus import as_list, is_missing
 
@@ -31,7 +32,9 @@ class Results:
             with the topic -1 for a text that has none. `row` is the text's index. `start` and
             `end` are the span that is about the topic, or null for the whole text. `topic` is the
             id, `name` its name and `score` its probability, or 1 for a given answer. `decided_by`
-            is "model" or "user", and `skipped` says why a text was not read.
+            is "model" or "user", and `skipped` says why a text was not read. With sentiment, there
+            is a line for each mention of a topic, with its `sentiment`, a `sentiment_score` from
+            -1 to 1, and `sentiment_by`. `variables` has the first two for each whole text.
 
     Examples:
         >>> results = TopicClassifier(["space", "sport"]).results(["A late goal", "No comment"])
@@ -45,6 +48,8 @@ class Results:
     variables: pl.DataFrame = field(default_factory=pl.DataFrame)
     # The model's own order of the topics for each text, for runners-up.
     ranking: Decisions | None = None
+    # "praise" or "complaints", if the topics are those of such clauses and not of whole texts.
+    about: str | None = None
 
     @classmethod
     def of_decisions(
@@ -74,12 +79,20 @@ class Results:
         return cls(codebook, _listed_lines(codebook, range(len(topics)), topics, np.nan, [MODEL]))
 
     @classmethod
+    def of_pairs(cls, codebook: Codebook, rows: Array, topics: Array) -> Self:
+        """Answers from a row, in order, and a topic for each line. Every text has a line."""
+        constant = np.zeros(len(rows), np.uint32)
+        labels = _categories([MODEL], constant), _categories([None], constant)
+        return cls(codebook, _lines(codebook, rows, topics, np.ones(len(rows)), *labels))
+
+    @classmethod
     def concat(cls, parts: Sequence[Self]) -> Self:
         """The results of consecutive batches of texts, as one."""
         starts = np.cumsum([0, *map(len, parts)]).tolist()
         shifted = zip(parts, starts, strict=False)
         table = pl.concat(part.table.with_columns(pl.col("row") + n) for part, n in shifted)
-        return cls(parts[0].codebook, table, pl.concat(part.variables for part in parts))
+        variables = pl.concat(part.variables for part in parts)
+        return replace(parts[0], table=table, variables=variables, ranking=None)
 
     def __len__(self) -> int:
         """The number of texts."""
@@ -96,7 +109,10 @@ class Results:
         pieces = self.table["row"].to_numpy()
         spans = {"row": rows[pieces], "start": starts[pieces], "end": ends[pieces]}
         columns = (pl.Series(name, cells, self.table[name].dtype) for name, cells in spans.items())
-        return type(self)(self.codebook, self.table.with_columns(columns))
+        best = pl.col("score").max().over("row", "topic").fill_null(-1)
+        order = "row", -best, "topic", pl.col("skipped").is_not_null(), -pl.col("score")
+        table = self.table.with_columns(columns).sort(order, maintain_order=True)
+        return type(self)(self.codebook, table)
 
     def with_answers(self, known: Mapping[int, Given]) -> Self:
         """These results with given answers in place of the model's, by row."""
@@ -142,7 +158,7 @@ class Results:
         table, ranking = self.table.with_columns(topic=ids[at], name=names), self.ranking
         if ranking:
             ranking = ranking._replace(topics=ids[self.codebook.indices(ranking.topics)])
-        return type(self)(codebook, table, self.variables, ranking)
+        return replace(self, codebook=codebook, table=table, ranking=ranking)
 
     def take(self, rows: Sequence[int] | Array) -> Self:
         """The results for some of the texts, numbered anew in this order."""
@@ -151,18 +167,24 @@ class Results:
             self.table, left_on="old", right_on="row", maintain_order="left_right"
         )
         variables = self.variables[numbered["old"]] if self.variables.width else self.variables
-        return type(self)(self.codebook, table.drop("old"), variables)
+        return replace(self, table=table.drop("old"), variables=variables, ranking=None)
 
     @cached_property
     def by_topic(self) -> pl.DataFrame:
-        """`table` with only the best line for each topic of a text, however many spans it has."""
+        """`table` with only the best line for each topic of a text, however many spans it has.
+
+        Its sentiment is that of all those spans.
+        """
         if self.table["start"].null_count() == len(self.table):
             return self.table
-        has_none = pl.col("topic") == NO_TOPIC
-        order = "row", has_none, pl.col("skipped").is_not_null(), -pl.col("score")
-        lines = self.table.sort(order, maintain_order=True)
-        lines = lines.unique(["row", "topic"], keep="first", maintain_order=True)
-        return lines.filter(~has_none | pl.col("row").is_first_distinct())
+        rows, topics = (self.table[name].to_numpy() for name in ("row", "topic"))
+        starts_text = np.diff(rows, prepend=-1) != 0
+        firsts = np.flatnonzero(starts_text | (np.diff(topics, prepend=-1) != 0))
+        lines = self.table[firsts]
+        if "sentiment" in lines.columns:
+            bits = np.bitwise_or.reduceat(bits_of(self.table["sentiment"]), firsts)
+            lines = lines.with_columns(as_sentiments(bits))
+        return lines.filter((starts_text | (topics != NO_TOPIC))[firsts])
 
     @cached_property
     def by_text(self) -> pl.DataFrame:

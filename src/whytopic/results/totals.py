@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Self
 
+import polars as pl
+
 from whytopic.errors import WhytopicWarning
 from whytopic.results.codebook import NO_TOPIC
 from whytopic.results.counts import NO_ANSWER
@@ -19,11 +21,13 @@ class Totals:
     rows: int = 0
     topics: Counter[int] = field(default_factory=Counter)  # texts by id; -1 for those with none
     skipped: Counter[str | None] = field(default_factory=Counter)  # texts by reason
+    unjudged: int = 0  # texts with no sentiment, for their language
 
     @classmethod
     def of(cls, results: Results) -> Self:
         sizes = results.by_topic.group_by("topic", maintain_order=True).len()
-        return cls(len(results), Counter(dict(sizes.rows())), results.skip_counts())
+        unjudged = results.variables.get_column("unjudged", default=pl.Series([0])).sum()
+        return cls(len(results), Counter(dict(sizes.rows())), results.skip_counts(), int(unjudged))
 
     @property
     def without_topic(self) -> int:
@@ -35,6 +39,7 @@ class Totals:
 
     def add(self, other: "Totals") -> None:
         self.rows += other.rows
+        self.unjudged += other.unjudged
         self.topics.update(other.topics)
         self.skipped.update(other.skipped)
 

@@ -30,7 +30,7 @@ _TIME_FORMATS = {
     timedelta: "[h]:mm:ss",
 }
 _SHARE_COLUMN = re.compile(
-    r"(?s:.*: |corrected_)?(share|estimate|others|before|after|change|difference|low|high)"
+    r"(?s:.*: |corrected_)?(share|net|estimate|others|before|after|change|difference|low|high)"
     r"(_within)?"
 )
 _REMEDY = "Write .csv, .jsonl or .parquet instead."

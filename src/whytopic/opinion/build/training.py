@@ -35,7 +35,9 @@ _JOINERS = terms.CONTRAST | terms.CONCESSION | terms.CONJUNCTION  # they have no
 def trained(vocabulary: Vocabulary, remarks: pl.DataFrame) -> SentimentTable:
     shape = len(vocabulary.terms), len(CONTEXTS)
     blank = SentimentTable(Strings.of(vocabulary.terms), vocabulary.roles, np.zeros(shape))
-    texts = Reading.of(blank, remarks["text"].to_list()).text_matrix()
+    texts = Reading.of(
+        blank, remarks["text"].to_list(), np.zeros(len(remarks), np.int8)
+    ).text_matrix()
     shared, own = _FEATURE_SPREAD * _features(vocabulary), sp.diags_array(_spreads(vocabulary))
     intercepts = remarks["source"].to_dummies().to_numpy()
     is_comment = pl.col("source") == "goemotions"

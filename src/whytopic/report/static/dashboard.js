@@ -4,6 +4,7 @@ import { count, counted, html } from "./dom.js";
 import { groupsView } from "./groups.js";
 import { mapView } from "./map.js";
 import { Scope } from "./scope.js";
+import { sentimentView } from "./sentiment.js";
 import { textDialog, textsView } from "./texts.js";
 import { topicsView, treeView } from "./topics.js";
 import { timeView } from "./trends.js";
@@ -35,5 +36,7 @@ export function dashboard(contents, { explain, topicTools, textTools }) {
     hasTexts && textsView(scope, open, remark),
   ].filter(Boolean);
   const notice = isSample && html("p", { class: "notice" }, sampled);
-  return html("div", { class: "stack" }, notice, html("div", { class: "views" }, views), dialog);
+  const opinions = contents.sentiment && sentimentView(scope, open);
+  const grid = html("div", { class: "views" }, views);
+  return html("div", { class: "stack" }, notice, opinions, grid, dialog);
 }

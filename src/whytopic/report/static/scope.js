@@ -1,11 +1,13 @@
 // The contents, and the part of them that the reader has narrowed down to. Every view follows it.
 
 import { Query } from "./search.js";
+import { chosenMentions } from "./sentiment.js";
 
 export const NO_TOPIC = -1;
 
 export class Scope {
   chosen = []; // topic ids; none means all
+  side = null; // "praise" or "complaints"
   query = new Query();
   #listeners = [];
   #topics;
@@ -40,6 +42,11 @@ export class Scope {
     this.choose(this.isChosen(ids) ? [] : ids);
   }
 
+  chooseSide(side) {
+    this.side = side;
+    this.choose(this.chosen);
+  }
+
   search(typed) {
     this.query.type(typed);
     this.choose(this.chosen);
@@ -54,6 +61,7 @@ export class Scope {
   }
 
   hasText(entry) {
+    if (this.side && !chosenMentions(this, entry).length) return false;
     const ids = entry.topics.length ? entry.topics : [NO_TOPIC];
     return ids.some((id) => this.hasTopic(id)) && this.query.matches(entry);
   }

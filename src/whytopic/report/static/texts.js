@@ -2,6 +2,7 @@
 
 import { card, count, counted, fill, html, named, pagedList, percent } from "./dom.js";
 import { NO_TOPIC, decisionOn } from "./scope.js";
+import { chosenMentions, mentionsView, sideFilter, wordsOf } from "./sentiment.js";
 import { whyView } from "./why.js";
 
 const EXCERPT = 400;
@@ -26,8 +27,10 @@ function verdictOn(scope, entry, shown, draw = named) {
     : [named(shown), remark([sureness, place].filter(Boolean).join(" · "))];
 }
 
-/** The start of a text, or the part where the search found it. */
-function excerpt(scope, { text }) {
+/** The start of a text or of its chosen mentions, or the part where the search found it. */
+function excerpt(scope, entry) {
+  const said = scope.side && chosenMentions(scope, entry).map((x) => wordsOf(entry, x));
+  const text = said ? said.join(" … ") : entry.text;
   const spans = scope.query.spans(text);
   const first = spans[0]?.[0] ?? 0;
   let at = first > 60 ? Math.max(first - 60, text.lastIndexOf(" ", first - 30) + 1) : 0;
@@ -90,7 +93,7 @@ export function textsView(scope, open, remark) {
   return card(
     "Texts",
     remark,
-    html("div", { class: "filters" }, search, filter, order),
+    html("div", { class: "filters" }, search, filter, sideFilter(scope), order),
     tally,
     body,
   );
@@ -150,8 +153,8 @@ export function textDialog(scope, explain, tools) {
     const hadFocus = heading.contains(document.activeElement);
     fill(heading, verdictOn(scope, entry, topic, offer));
     if (hadFocus) heading.querySelector("button")?.focus();
-    const { above, below } = tools?.(entry, topic, why) ?? {};
-    fill(body, above, view, below);
+    const { above, below, mention } = tools?.(entry, topic, why) ?? {};
+    fill(body, above, mentionsView(scope, entry, mention), view, below);
     if (dialog.open) return;
     dialog.showModal();
     close.focus();
