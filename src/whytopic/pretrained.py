@@ -58,7 +58,7 @@ def sentence_encoder(model: str) -> TextEncoder:
     with loading(model):
         encoder: Any = library.SentenceTransformer(model)
     # bfloat16 is faster where the processor has it, and no result keeps more than 8 bits.
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # torch 2.11 added it
+    capabilities: Any = getattr(torch.cpu, "get_capabilities", dict)()  # new in torch 2.11
     has_bfloat16 = encoder.device.type == "cpu" and capabilities.get("avx512_bf16")
     return cast(TextEncoder, encoder.to(torch.bfloat16) if has_bfloat16 else encoder)
 

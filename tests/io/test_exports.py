@@ -59,6 +59,11 @@ def test_a_question_is_also_known_by_its_code(save, texts, header_row, name):
     assert texts(path, text_columns=(name,), header_row=header_row) == ANSWERS
 
 
+def test_blank_lines_and_moved_columns_do_not_hide_a_survey(save, texts):
+    assert texts(save("a.csv", as_csv(SURVEYS["qualtrics"]).replace("\r", "\r\r"))) == ANSWERS
+    assert texts(save("a.csv", as_csv([row[-1], *row[:-1]] for row in MONKEY))) == ANSWERS
+
+
 def test_options_and_repeated_questions_get_distinct_names(save):
     assert open_table(save("a.csv", as_csv(MONKEY))).columns[2:4] == [
         "Which apply? - Resident",

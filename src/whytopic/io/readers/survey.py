@@ -22,25 +22,26 @@ class Header(NamedTuple):
 
 def survey_header(rows: Sequence[Cells], start: int, may_infer: bool) -> Header | None:
     """The header that starts at this index, if it has a row of questions or of their options."""
-    cells = ([" ".join(cell.split()) for cell in column] for column in _transposed(rows[start:]))
-    if len(table := _transposed(list(cells))) < 3:
+    numbers = [n for n, row in enumerate(rows, 1) if n > start and "".join(row).strip()]
+    if len(numbers) < 3:
         return None
-    first, second, third = table[:3]
+    filled = [[" ".join(cell.split()) for cell in rows[n - 1]] for n in numbers]
+    first, second, *below = _transposed(_transposed(filled))  # all of one width
     if any(map(_IMPORT_ID.match, second)):
-        return Header(start + 2, first)
-    has_ids = any(map(_IMPORT_ID.match, third))
-    if has_ids or _has_questions(first, second, table[2:], may_infer):
-        return Header(start + 2 + has_ids, labelled(first, second), [first, second])
+        return Header(numbers[1], first)
+    has_ids = any(map(_IMPORT_ID.match, below[0]))
+    if has_ids or _has_questions(first, second, below, may_infer):
+        return Header(numbers[1 + has_ids], labelled(first, second), [first, second])
     fills_gaps = "" in first and all(a or b for a, b in zip(first, second, strict=True))
     has_options = fills_gaps and may_infer and not any(map(NUMBER_OR_DATE.fullmatch, second[:3]))
-    is_below_ids = first[0] and not second[0] and all(row[0] for row in table[2:] if any(row))
-    if is_below_ids and (has_options or set(second) & set(_ANSWER_TYPES)):
+    is_below_ids = first[0] and not second[0] and all(row[0] for row in below)
+    if _ANSWER_TYPES[0] in second or (is_below_ids and (has_options or "Response" in second)):
         questions: Iterable[str] = accumulate(first, lambda question, cell: cell or question)
         titles = [
             question if option in ("", *_ANSWER_TYPES) else f"{question} - {option}"
             for question, option in zip(questions, second, strict=True)
         ]
-        return Header(start + 2, titles, [first, second])
+        return Header(numbers[1], titles, [first, second])
     return None
 
 
