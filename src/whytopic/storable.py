@@ -40,7 +40,10 @@ class Storable(TextReader):
         Raises:
             InputError: `method` is an object of your own that cannot be stored.
         """
-        model = self.model
+        write_model(path, *self._contents(self.model.compacted(), keep_examples))
+
+    def _contents(self, model: Model, keep_examples: bool = False) -> tuple[dict[str, Any], Any]:
+        """What `write_model` takes, for this form of the table."""
         given = self._settings()
         if not _is_storable(self.method):
             raise InputError(
@@ -49,7 +52,7 @@ class Storable(TextReader):
             )
         # Other objects, such as a clusterer, serve only a fit: the table has their result.
         settings = {name: value if _is_storable(value) else None for name, value in given.items()}
-        state = self._state(keep_examples) | {"model_": model.compacted()}
+        state = self._state(keep_examples) | {"model_": model}
         state = {self._STORED_KEYS.get(name, name): value for name, value in state.items()}
         about = {
             "kind": self._KIND,
@@ -59,7 +62,7 @@ class Storable(TextReader):
             "fitted": model.learned,
             "settings": {name: repr(value) for name, value in given.items()},
         }
-        write_model(path, about, (self._KIND, settings, state))
+        return about, (self._KIND, settings, state)
 
     def portable(self) -> Self:
         """Return a small copy that predicts with no pack installed. It holds what `save` keeps."""

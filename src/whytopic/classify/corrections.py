@@ -35,4 +35,6 @@ def with_corrections(model: Model, task: Task, texts: list[str], given: Examples
     offsets = np.where(is_wrong, wanted - raw, 0)[rows][:, model.scorer.table.column_topics]
     wrong = np.array(list(by_text), object)[rows].tolist()
     corrections = Corrections.of(wrong, offsets, is_answered[rows])
+    if earlier := model.scorer.corrections:
+        corrections = earlier.plus(corrections)
     return replace(model, scorer=replace(model.scorer, corrections=corrections))

@@ -23,13 +23,18 @@ _MANIFEST = "model.json"
 _MOST_MANIFEST_BYTES = 2**28
 
 
-def write_model(path: str | os.PathLike[str], about: dict[str, Any], contents: Any) -> None:
+def write_model(
+    path: str | os.PathLike[str],
+    about: dict[str, Any],
+    contents: Any,
+    compression: int = zipfile.ZIP_DEFLATED,
+) -> None:
     """`about` is plain JSON, for people; `contents` is anything that can be stored."""
     arrays: dict[str, Any] = {}
     manifest = {"format": FORMAT, "about": about, "contents": flatten(contents, arrays)}
     with (
         replace_when_done(Path(path)) as temporary,
-        zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        zipfile.ZipFile(temporary, "w", compression, compresslevel=1) as archive,
     ):
         with archive.open(_MANIFEST, "w") as member:
             member.write(json.dumps(manifest).encode())

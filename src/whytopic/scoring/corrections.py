@@ -36,6 +36,16 @@ class Corrections:
         keys, rows = np.unique(fingerprints(texts), return_index=True)
         return cls(keys, _sketches(texts)[rows], offsets[rows], is_answered[rows])
 
+    def plus(self, later: "Corrections") -> "Corrections":
+        """Both sets. A text that is in both gets the sum of its offsets."""
+        both = np.append(later.fingerprints, self.fingerprints)
+        keys, firsts, places = np.unique(both, return_index=True, return_inverse=True)
+        offsets = np.zeros((len(keys), self.offsets.shape[1]), np.float32)
+        np.add.at(offsets, places, np.vstack([later.offsets, self.offsets]))
+        sketches = np.append(later.sketches, self.sketches)[firsts]
+        is_answered = np.append(later.is_answered, self.is_answered)[firsts]
+        return Corrections(keys, sketches, offsets, is_answered)
+
     def find(self, texts: Sequence[str]) -> tuple[Array, Array]:
         """The rows of the texts that have a correction, and the index of each one's."""
         rows = np.flatnonzero(np.isin(_sketches(texts), self.sketches, kind="table"))
