@@ -7,10 +7,12 @@ import shutil
 import threading
 import time
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import httpx
 import pytest
 
+from whytopic import Knowledge
 from whytopic.web.app import create_app
 from whytopic.web.projects.worker import Lane
 from whytopic.web.server import address_of, listen, server_for
@@ -63,6 +65,19 @@ def serve():
     """Starts a server with `create_app`'s settings, and gives its client."""
     with ExitStack() as stack:
         yield lambda *model, **more: stack.enter_context(running(create_app(*model, **more)))
+
+
+@pytest.fixture(scope="session")
+def small_pack():
+    return Knowledge.load(Path(__file__).parents[1] / "models" / "formats" / "1" / "pack")
+
+
+@pytest.fixture(scope="module")
+def small_server(small_pack, tmp_path_factory):
+    """The client of a server whose fits take a moment, and the folder of its projects."""
+    projects = tmp_path_factory.mktemp("projects")
+    with running(create_app(knowledge=small_pack, projects=projects)) as client:
+        yield client, projects
 
 
 class Project:

@@ -17,9 +17,10 @@ ZESTE_CHARACTERS = 2_000_000  # a text's length times its labels, since each lab
 UPLOAD_MEGABYTES = 200
 WORKERS = 4  # projects that are worked on at once
 JOB_SECONDS = 1_800
-STORED_FITS = 10  # in a project; to undo back to an older one fits it again
+STORED_FITS = 5  # of each kind in a project; to undo back to an older one fits it again
 TOPICS = 300
 CORRECTIONS = 5_000
+MOVED_TEXTS = 2_000  # that are listed for an edit
 
 FETCH_BYTES = 5_000_000
 FETCH_SECONDS = 15

@@ -1,6 +1,7 @@
 """The entries of a project's log. Their fields are part of the project format.
 
-They name a label by its id, which no other label of the project ever gets, and a text by its row.
+An edit names only what lasts, so that it means the same whatever comes before it: a label by its
+id, which no other label of the project ever gets, and a text by its columns and its row.
 """
 
 from typing import Annotated, Literal
@@ -23,8 +24,28 @@ class Part(_Frozen):
     parent: str | None = None
 
 
-class Start(_Frozen):
-    """New settings and labels. Earlier edits hold for the labels that keep their ids."""
+class Describe(_Frozen):
+    kind: Literal["describe"] = "describe"
+    label: int
+    description: tuple[str, ...]
+    name: str | None = None  # what the label was called, which a fit reads too
+    covers: tuple[int, ...] = ()  # merged parts that these words stand for, while the merge holds
+
+
+class Listing(_Frozen):
+    """An edit that puts labels to use. Earlier edits hold for those that have had their ids."""
+
+    restored: dict[int, str] = {}  # labels that get a former name back, and leave their merges
+    described: tuple[Describe, ...] = ()
+    undescribed: tuple[int, ...] = ()  # labels that go back to their own words
+
+    @property
+    def listed(self) -> tuple[Part, ...]:
+        raise NotImplementedError
+
+
+class Start(Listing):
+    """New settings and labels."""
 
     kind: Literal["start"] = "start"
     job: Literal["classify", "discover", "apply"]
@@ -33,20 +54,32 @@ class Start(_Frozen):
     model: str | None = None  # the stored model that was discovered or given
     parts: tuple[Part, ...]  # in the order of that model's topics
     kept: tuple[Part, ...] = ()  # the user's labels that it lacks
-    restored: dict[int, str] = {}  # labels that get a former name back, and leave their merges
     levels: tuple[int, ...] = ()  # the numbers of topics that suit the texts
     level: int | None = None  # the one of them that the model has
 
+    @property
+    def listed(self) -> tuple[Part, ...]:
+        return *self.parts, *self.kept
 
-class Add(_Frozen):
+
+class Add(Listing):
     kind: Literal["add"] = "add"
     part: Part
+    merged: tuple[Part, ...] = ()  # the other parts of a label that returns
+
+    @property
+    def listed(self) -> tuple[Part, ...]:
+        return self.part, *self.merged
 
 
-class Describe(_Frozen):
-    kind: Literal["describe"] = "describe"
-    label: int
-    description: tuple[str, ...]
+class Request(_Frozen):
+    """A start whose topics a job has yet to find. It then logs the `Start`."""
+
+    kind: Literal["request"] = "request"
+    job: Literal["discover", "apply"]
+    settings: Settings
+    model: str | None = None  # the stored model to apply, or whose level to change
+    level: int | None = None
 
 
 class Rename(_Frozen):
@@ -63,6 +96,12 @@ class Merge(_Frozen):
 class Correct(_Frozen):
     kind: Literal["correct"] = "correct"
     rows: dict[int, tuple[int, ...] | None]  # None leaves a text to the model again
+    columns: tuple[str, ...]  # that the texts were read from
+    copy_of: dict[int, int] = {}  # the first row with the same text, where that is another
+
+    def text_of(self, row: int) -> tuple[tuple[str, ...], int]:
+        """A key that a row shares with its copies."""
+        return self.columns, self.copy_of.get(row, row)
 
 
 class Refit(_Frozen):
@@ -75,7 +114,8 @@ class Undo(_Frozen):
     is_undone: bool = True  # false brings the entry back
 
 
-Edit = Start | Add | Describe | Rename | Merge | Correct | Refit | Undo
+Edit = Start | Request | Add | Describe | Rename | Merge | Correct | Refit | Undo
+Status = Literal["pending", "done", "withdrawn"]  # pending until its job ends or fails
 
 
 class Entry(_Frozen):
@@ -83,5 +123,5 @@ class Entry(_Frozen):
     time: str
     edit: Annotated[Edit, Field(discriminator="kind")]
     summary: str
-    status: Literal["pending", "done", "withdrawn"]  # pending until its fit ends or fails
+    status: Status
     moved: int | None  # how many texts its fit moved

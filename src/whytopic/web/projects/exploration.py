@@ -6,18 +6,15 @@ import secrets
 import shutil
 import tempfile
 import warnings
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from whytopic import Knowledge, TopicModel, load, progress
+from whytopic import Knowledge, progress
 from whytopic.errors import InputError
-from whytopic.estimator import fit_quietly
 from whytopic.io.models import read_about
 from whytopic.io.reading import ReadOptions, Table, open_table
-from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.loading import Estimator
 from whytopic.report.contents import ReportOptions
 from whytopic.report.outline import as_json
@@ -25,18 +22,17 @@ from whytopic.results.axes import Axes
 from whytopic.results.columns import Columns
 from whytopic.web import limits
 from whytopic.web.answers import explained
-from whytopic.web.models import classifier
-from whytopic.web.projects import fitting
-from whytopic.web.projects.continuity import Found, successors_by_name
-from whytopic.web.projects.fitting import NamedModel
-from whytopic.web.projects.result import Result, by_text
-from whytopic.web.projects.schemas import ColumnFields, Download, Preview, Settings
+from whytopic.web.projects.continuity import Found, inherited_ids
+from whytopic.web.projects.edits import Request, Start
+from whytopic.web.projects.fitting import NamedModel, arranged
+from whytopic.web.projects.history import Change
+from whytopic.web.projects.moves import count_moved, moves
+from whytopic.web.projects.result import Result, copies
+from whytopic.web.projects.schemas import ColumnFields, Download, Moves, Preview
+from whytopic.web.projects.shelf import Packs, Shelf, sample_of
 from whytopic.web.projects.state import State
 from whytopic.web.projects.store import UPLOAD, Store
 from whytopic.web.schemas import Why
-
-Pack = Knowledge | str
-Packs = Mapping[str | None, Pack]  # those that the server has, by name
 
 _ROWS_SHOWN, _CHARACTERS_SHOWN = 4, 200
 _EXTENSION = re.compile(r"(\.[a-z0-9]{1,10})?(\.gz)?\Z")
@@ -51,7 +47,7 @@ class Exploration:
     def __init__(self, folder: Path) -> None:
         self._store = Store(folder)
         self._table = lru_cache(2)(self._open_table)
-        self._stored_model = lru_cache(3)(self._load)
+        self._models = Shelf(self._store)
         shutil.rmtree(self._store.scratch, ignore_errors=True)
         self._store.scratch.mkdir()
         os.chdir(self._store.scratch)
@@ -80,50 +76,49 @@ class Exploration:
             ),
         )
 
-    def discover(self, settings: Settings, state: State, packs: Packs) -> Found:
-        """Find and store the topics, and tell which of the state's parts they continue."""
-        table = self._table(tuple(settings.text_columns))
-        _axes(settings, table)  # a wrong column shows before the long work
-        model = TopicModel(
-            settings.topics or "auto",
-            knowledge=_pack(packs, settings.knowledge),
-            ignore=settings.ignore,
-            email=settings.email or table.is_email,
-        )
-        sample = _sample(table)
-        fit_quietly(model, sample)
-        return self._discovered(model, sample, state, packs)
-
-    def change_level(self, is_finer: bool, state: State, packs: Packs) -> Found:
-        """As `discover`, for the next level of the topics that were discovered."""
-        start = state.started
-        model = self._stored_model(str(start.model), _pack(packs, start.settings.knowledge))
-        assert isinstance(model, TopicModel)
-        sample = _sample(self._table(tuple(start.settings.text_columns)))
-        model = model.finer(sample) if is_finer else model.broader(sample)
-        return self._discovered(model, sample, state, packs)
-
     def pack_of(self, key: str) -> str:
         """The name of the pack that an uploaded model was made with."""
         self._store.extract(key, _MODEL_FILE)
         return str(read_about(_MODEL_FILE).get("pack", {}).get("name"))
 
-    def adopt(self, key: str, pack: Pack, state: State) -> Found:
-        """The topics of an uploaded model. They continue the state's parts of the same names."""
-        model = self._stored_model(key, pack)
-        return _found(key, model, successors_by_name(state, list(model.topic_names.values())))
+    def adopt(self, request: Request, pack: Knowledge | str, name: str) -> Found:
+        """The topics of an uploaded model."""
+        return _found(str(request.model), self._models.stored(str(request.model), pack), name)
+
+    def discover(self, request: Request, state: State, starts: list[Start], packs: Packs) -> Found:
+        """Find and store the topics, and tell which parts of any earlier result they continue."""
+        settings, table = request.settings, self._table(tuple(request.settings.text_columns))
+        _axes(settings, table)  # a wrong column shows before the long work
+        sample = sample_of(table)
+        key, model = self._models.discovered(request, table, sample, packs)
+        earlier = []
+        with suppress(InputError):  # there may be no earlier result
+            earlier.append(self._parts_model(state, packs).first_answers(sample))
+        for start in {it.model: it for it in starts if it.job == "discover"}.values():
+            with suppress(InputError):  # its pack may have gone
+                earlier.append(self._models.started(start, packs).first_answers(sample))
+        return _found(key, model, str(settings.knowledge))._replace(
+            ids=inherited_ids(earlier, model.predict(sample).tolist()),
+            levels=tuple(level.n_topics for level in model.levels_),
+            level=model.level_,
+        )
 
     def show(self, state: State, earlier: State, packs: Packs) -> tuple[str, int | None]:
         """The view as JSON and, if the model is another than the earlier one, how many moved."""
-        before = None
-        if earlier.model_key() != state.model_key():
+        result, moved = self._result(state, packs), None
+        view = as_json(result.view(self._store.preview().name))
+        if earlier.start and earlier.model_key != state.model_key:
             with suppress(InputError):
-                before = self._result(earlier, packs)
-        result = self._result(state, packs)
-        view = as_json(result.view(self._store.parsing().name))
-        moved = result.moved_from(before) if before else None
+                moved = count_moved(self._result(earlier, packs), result)
+        if not self._store.has_copies(state.columns):
+            self._store.add_copies(state.columns, copies(result.table))
         self._shown = result
         return view, moved
+
+    def compare(self, change: Change, packs: Packs) -> Moves:
+        if not (change.before.start and change.after.start):
+            return Moves(edit=change.id, summary=change.summary)
+        return moves(change, self._result(change.before, packs), self._result(change.after, packs))
 
     def explain(self, row: int, topic: int | None, against: int | None) -> Why:
         """Explain a row of the result that was shown last. This may run beside a job."""
@@ -140,65 +135,27 @@ class Exploration:
         """Write a file from the result that was shown last. The caller removes it."""
         path = self._store.folder / f"{secrets.token_hex(8)}-{name}"
         if path.suffix == ".whytopic":
-            self._shown.named.model.save(path)
+            self._shown.write_model(path)
         elif path.suffix == ".html":
-            title = f"Topics in {self._store.parsing().name}"
+            title = f"Topics in {self._store.preview().name}"
             self._shown.write_report(path, ReportOptions(title, show_texts=name == "report.html"))
         else:
             columns = Columns(skip_reasons=skip_reasons, label_columns=name == "label-columns.xlsx")
             self._shown.write_rows(path, columns)
         return path
 
-    def _discovered(
-        self, model: TopicModel, sample: list[str | None], state: State, packs: Packs
-    ) -> Found:
-        key = f"topics-{secrets.token_hex(8)}"
-        self._keep(key, model)
-        successors = {}
-        with suppress(InputError):  # with no earlier result, there is nothing to continue
-            earlier = self._parts_model(state, packs).answers(sample)
-            successors = fitting.successors(earlier, model.labels_.tolist())
-        levels = tuple(level.n_topics for level in model.levels_)
-        return _found(key, model, successors)._replace(levels=levels, level=model.level_)
-
     def _result(self, state: State, packs: Packs) -> Result:
+        if hasattr(self, "_shown") and self._shown.state == state:
+            return self._shown
         settings = state.started.settings
         table = self._table(tuple(settings.text_columns))
         axes = _axes(settings, table)
-        return Result(state, table, axes, fitting.arranged(self._parts_model(state, packs), state))
+        return Result(state, table, axes, arranged(self._parts_model(state, packs), state))
 
     def _parts_model(self, state: State, packs: Packs) -> NamedModel:
-        """The stored model of a state's parts, which is fitted first if there is none."""
-        start, key = state.started, str(state.model_key())
-        pack = _pack(packs, start.settings.knowledge)
-        if not self._store.has_file(key):
-            self._keep(key, self._fit(state, pack))
-        model = self._stored_model(key, pack)
-        if key == start.model:
-            names = list(model.topic_names.values())
-        else:
-            names = [label.name for label in fitting.labels_of(state).values()]
-        return NamedModel(model, dict(zip(state.in_use, names, strict=True)))
-
-    def _fit(self, state: State, pack: Pack) -> Estimator:
-        start = state.started
-        table = self._table(tuple(start.settings.text_columns))
-        if start.model:
-            template = self._stored_model(start.model, pack).to_classifier()
-        else:
-            template = classifier(start.settings, Knowledge.load(pack))
-        template.email |= table.is_email
-        answers = by_text(table, state.learned)
-        examples = {text: answer for text, answer in answers.items() if isinstance(text, str)}
-        return fitting.fitted(state, template, _sample(table), examples)
-
-    def _keep(self, key: str, model: Estimator) -> None:
-        model.save(_MODEL_FILE)
-        self._store.add_file(key, _MODEL_FILE)
-
-    def _load(self, key: str, pack: Pack) -> Estimator:
-        self._store.extract(key, _MODEL_FILE)
-        return load(_MODEL_FILE, knowledge=pack)
+        return self._models.of(
+            state, self._table(tuple(state.started.settings.text_columns)), packs
+        )
 
     def _open_table(self, text_columns: tuple[str, ...]) -> Table:
         progress.report("Reading the file")
@@ -225,21 +182,11 @@ class Exploration:
         return path
 
 
-def _pack(packs: Packs, name: str | None) -> Pack:
-    if name not in packs:
-        raise InputError(f"This needs the pack {name!r}. Install it, or change the settings.")
-    return packs[name]
-
-
 def _axes(columns: ColumnFields, table: Table) -> Axes:
     axes = Axes(columns.time_column, columns.group_column, day_first=columns.day_first)
     return axes.checked(table)
 
 
-def _sample(table: Table) -> list[str | None]:
-    return table.texts(table.sample(SAMPLE_SIZE))
-
-
-def _found(key: str, model: Estimator, successors: dict[int, int]) -> Found:
+def _found(key: str, model: Estimator, pack: str) -> Found:
     labels = {label.name: label for label in model.to_classifier().taxonomy}
-    return Found(key, model.noun, [labels[name] for name in model.topic_names.values()], successors)
+    return Found(key, model.noun, pack, [labels[name] for name in model.topic_names.values()], {})

@@ -4,8 +4,7 @@ No fit sees a rename or a merge, so each of them is exact, outlasts a refit, and
 """
 
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from whytopic import Label, TopicClassifier
 from whytopic.classify.examples import with_examples
 from whytopic.errors import Message, Option, WhytopicWarning
 from whytopic.loading import Estimator
+from whytopic.results.codebook import NO_TOPIC
 from whytopic.web.projects.state import Answer, State, free_name, name_key
 
 # An uploaded model's other settings could name a path or a download, so a refit leaves them.
@@ -48,19 +48,19 @@ class NamedModel(NamedTuple):
         ids = {name: id_ for id_, name in self.names.items()}
         return {own: ids[name] for own, name in self.model.topic_names.items()}
 
-    def answers(self, texts: list[str | None]) -> list[list[int]]:
+    def first_answers(self, texts: list[str | None]) -> list[int]:
         ids = self.project_ids()
-        return [[ids[own] for own in topics] for topics in self.model.decide(texts).selected()]
+        return [ids[own[0]] if own else NO_TOPIC for own in self.model.decide(texts).selected()]
 
 
 def labels_of(state: State) -> dict[int, Label]:
     """The parts in use as a classifier's labels, under names that differ."""
-    parts = [state.parts[part] for part in state.in_use]
+    parts = state.read_parts.values()
     parents: set[str | None] = {part.name for part in parts}
     taken: set[str] = set()
     labels = {}
     for part in parts:
-        parent = part.parent if part.parent in parents else None
+        parent = part.parent if part.parent in parents - {part.name} else None
         label = Label.described(part.name, part.description, parent)
         if (name := free_name(part.name, taken)) != part.name:
             label = replace(label, name=name, about=label.wording)
@@ -81,8 +81,8 @@ def fitted(
     known: dict[str, list[str]] = {}
     for text, answer in examples.items():
         choices = [[labels[part].name for part in parts if part in labels] for parts in answer]
-        if all(choices):
-            known[text] = [_likeliest(classifier, text, names) for names in choices]
+        if any(choices) or not choices:
+            known[text] = [_likeliest(classifier, text, names) for names in choices if names]
     if not classifier.multi_label and any(len(names) > 1 for names in known.values()):
         known = {text: names[:1] for text, names in known.items()}
         warnings.warn(_ONLY_THE_FIRST, WhytopicWarning, stacklevel=2)
@@ -93,7 +93,8 @@ def fitted(
 
 def arranged(parts: NamedModel, state: State) -> NamedModel:
     """The model of the parts, as one of the labels that the user sees."""
-    model, names, labels = copy(parts.model), dict(parts.names), state.labels().values()
+    model, names = copy(parts.model), dict(parts.names)
+    labels = [x._replace(parts=[*filter(names.get, x.parts)]) for x in state.labels.values()]
 
     def rename(part: int, name: str) -> None:
         for other, its_name in names.items():
@@ -109,24 +110,6 @@ def arranged(parts: NamedModel, state: State) -> NamedModel:
         if len(label.parts) > 1:
             model.merge([names[part] for part in label.parts])
     return NamedModel(model, {label.id: label.name for label in labels})
-
-
-def successors(old: list[list[int]], new: Iterable[int]) -> dict[int, int]:
-    """For each old topic, the largest new one that has most of its texts from it.
-
-    Args:
-        old: Each text's old topics.
-        new: Each text's new topic, or -1.
-    """
-    new = list(new)
-    sizes = Counter(new)
-    pairs = zip(old, new, strict=True)
-    shared = Counter((before[0], after) for before, after in pairs if before and after >= 0)
-    found: dict[int, int] = {}
-    for (before, after), size in shared.most_common():
-        if size > sizes[after] / 2:
-            found.setdefault(before, after)
-    return found
 
 
 def _likeliest(classifier: TopicClassifier, text: str, names: list[str]) -> str:

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from whytopic.errors import InputError
 from whytopic.web.models import Models
 from whytopic.web.projects.pool import Pool
-from whytopic.web.projects.project import Project
+from whytopic.web.projects.project import DELETED, Project
 from whytopic.web.projects.schemas import Listed, Parsing
 from whytopic.web.projects.store import Store
 
@@ -37,11 +37,12 @@ class Library:
         return project
 
     def find(self, id_: str) -> Project:
-        if not (_ID.fullmatch(id_) and (self._folder / id_).is_dir()):
-            raise HTTPException(404, "There is no such project. It may have been deleted.")
-        if id_ not in self._opened:
-            self._opened[id_] = Project(Store(self._folder / id_), self._pool, self._models)
-        return self._opened[id_]
+        if _ID.fullmatch(id_) and (self._folder / id_).is_dir():
+            if id_ not in self._opened:
+                self._opened[id_] = Project(Store(self._folder / id_), self._pool, self._models)
+            if not self._opened[id_].is_closed:
+                return self._opened[id_]
+        raise HTTPException(404, DELETED)
 
     def listed(self) -> list[Listed]:
         """The latest first."""
@@ -49,25 +50,31 @@ class Library:
         return sorted(map(_listed, folders), key=lambda item: item.changed, reverse=True)
 
     async def delete(self, project: Project) -> None:
-        project.abandon_job()
-        await self._pool.release(project.store)
-        self._opened.pop(project.id, None)
-        shutil.rmtree(project.store.folder)
+        if project.is_closed:
+            return
+        project.close()
+        try:
+            await self._pool.release(project.store)
+            shutil.rmtree(project.store.folder)
+        finally:
+            del self._opened[project.id]
 
     def close(self) -> None:
         for project in self._opened.values():
-            project.abandon_job()
+            project.close()
         self._pool.close()
 
 
 def _listed(folder: Path) -> Listed:
     """One that cannot be opened is listed with the cause, so that it can be deleted."""
     store = Store(folder)
-    seconds = (store.path if store.path.exists() else folder).stat().st_mtime
-    item = Listed(id=folder.name, name=folder.name, changed=datetime.fromtimestamp(seconds, UTC))
+    file = (store.path if store.path.exists() else folder).stat()
+    changed = datetime.fromtimestamp(file.st_mtime, UTC)
+    item = Listed(id=folder.name, name=folder.name, changed=changed, bytes=file.st_size)
     try:
         item.name = store.parsing().name
-        item.rows, item.edits = store.preview().rows, store.count_edits()
+        preview = store.preview()
+        item.name, item.rows, item.edits = preview.name, preview.rows, store.count_edits()
     except InputError as error:
         item.problem = str(error)
     return item

@@ -1,12 +1,13 @@
 """A project's result: its model's answers with the user's over them, as a view and as files."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+import polars as pl
 
 from whytopic import Report, TopicModel, progress
 from whytopic.coding import Coding
@@ -22,6 +23,8 @@ from whytopic.results.codebook import Codebook
 from whytopic.results.columns import Columns
 from whytopic.results.known import Given, KnownAnswers, answers_in
 from whytopic.results.summary import Summary
+from whytopic.results.table import Results
+from whytopic.web.projects.exporting import exported
 from whytopic.web.projects.fitting import NamedModel
 from whytopic.web.projects.state import State
 
@@ -48,15 +51,14 @@ class Result:
         text = self._gathered.texts.get(row) or texts_at(self.table, [row])[row] or ""
         return text, self._gathered.results.take([row]).lists()[0].to_list()
 
-    def moved_from(self, earlier: "Result") -> int:
-        """How many texts have other labels than they had."""
-        batches = replace(earlier._coding, axes=None).batches()
-        before = (labels for _, results in batches for labels in results.lists().to_list())
-        after = self._gathered.results.lists().to_list()
-        return sum(
-            set(map(self.state.root, old)) != set(new)
-            for old, new in zip(before, after, strict=True)
-        )
+    @property
+    def results(self) -> Results:
+        return self._gathered.results
+
+    def write_model(self, path: Path) -> None:
+        answers = {text: given.topics for text, given in self._coding.known.by_text.items()}
+        texts = list(self._gathered.texts.values())
+        exported(self.named, self.state, answers, texts).save(path)
 
     def write_report(self, path: Path, options: ReportOptions) -> None:
         Report.of(self._gathered, self.axes, replace(options, fixed_colours=True)).save(path)
@@ -79,7 +81,7 @@ class Result:
         names = {ids[own]: name for own, name in model.topic_names.items()}
         codebook = replace(model.codebook, names=names, noun=state.started.noun, codes=None)
         # A fit's examples are corrections, which the log may since have taken back.
-        remembers = state.model_key() == state.started.model
+        remembers = state.has_stored_base
         known = self._corrections()
         return Coding(model, self.table, Columns(), known, remembers, self.axes, codebook=codebook)
 
@@ -90,9 +92,9 @@ class Result:
     def _corrections(self) -> KnownAnswers:
         known = KnownAnswers()
         for key, answer in by_text(self.table, self.state.answers).items():
-            given = Given(tuple(self.state.roots(answer)))
-            if not self.named.names.keys() >= set(given.topics):
+            if (labels := self.state.in_force(answer)) is None:
                 continue
+            given = Given(tuple(labels))
             if isinstance(key, str):
                 known.by_text[key] = given
             else:
@@ -118,6 +120,16 @@ def by_text(table: Table, by_row: Mapping[int, T | None]) -> dict[str | int, T]:
     texts = texts_at(table, sorted(by_row))
     latest = {texts[row] or row: answer for row, answer in by_row.items()}
     return {key: answer for key, answer in latest.items() if answer is not None}
+
+
+def copies(table: Table) -> Iterator[tuple[int, int]]:
+    """Each row that repeats a text, with the first row that has it."""
+    texts = (table.text_series(batch) for batch in table.batches())
+    frame = pl.concat(pl.DataFrame({"key": x.hash(), "has_text": x != ""}) for x in texts)
+    rows = frame.with_row_index("row").filter("has_text")
+    rows = rows.select("row", first=pl.min("row").over("key"))
+    yield 0, 0  # so that a table with no copies is known to have been searched
+    yield from rows.filter(pl.col("row") != pl.col("first")).iter_rows()
 
 
 def texts_at(table: Table, rows: list[int]) -> dict[int, str | None]:

@@ -15,8 +15,7 @@ from whytopic.errors import InputError
 from whytopic.loading import Estimator
 from whytopic.web.models import Models, Served
 from whytopic.web.projects import schemas
-from whytopic.web.projects.continuity import former_names, listed_parts
-from whytopic.web.projects.edits import Start
+from whytopic.web.projects.history import draft, listed_labels
 from whytopic.web.projects.library import Library
 from whytopic.web.projects.project import Project
 from whytopic.web.projects.schemas import FileState, Settings
@@ -44,22 +43,18 @@ Open = Annotated[Project, Depends(_project)]
 
 
 def state_of(project: Project) -> FileState:
-    history = project.history()
-    state, start = history.state, history.state.start
-    labels = [
-        schemas.ListedLabel(
-            id=id_, name=name, description="; ".join(state.parts[parts[0]].description)
-        )
-        for id_, name, parts in state.labels().values()
-    ]
+    log = project.log
+    state, start = log.state, log.state.start
     return FileState(
-        **vars(project.store.preview()),
+        **vars(log.preview),
         id=project.id,
         job=project.job,
-        has_result=bool(start and history.confirmed_state().start),
-        revision=history.revision,
+        has_result=bool(start and log.confirmed.start),
+        revision=log.revision,
+        waiting=[entry.id for entry in log.pending],
         started=schemas.Started.model_validate(start, from_attributes=True) if start else None,
-        labels=labels,
+        draft=draft(log),
+        labels=listed_labels(state),
         unlearned=state.unlearned(),
         set_aside=state.set_aside(),
     )
@@ -86,6 +81,13 @@ async def file_state(project: Open) -> FileState:
     return state_of(project)
 
 
+@router.patch("/{file}")
+async def rename_project(body: schemas.ToRenameProject, project: Open) -> FileState:
+    """Give a project another name."""
+    project.rename(body.name)
+    return state_of(project)
+
+
 @router.delete("/{file}", status_code=204)
 async def delete(project: Open, library: All) -> None:
     """Remove a project: the file, the edits and all that was made of them."""
@@ -98,30 +100,28 @@ async def classify_file(body: schemas.ToClassify, project: Open, models: Served)
     project.check_idle()
     if body.labels is None:
         key = await project.receive_model(_file_of(models.for_request(body)))
-        project.apply(key, _settings(body, models))
-        return state_of(project)
-    as_labels(body.labels)
-    listed = body.labels if isinstance(body.labels, dict) else dict.fromkeys(body.labels)
-    history = project.history()
-    parts = listed_parts(history.state, listed, history.new_ids())
-    restored = former_names(history.state, list(listed)) if body.as_listed else {}
-    settings = _settings(body, models)
-    history.start(Start(job="classify", settings=settings, parts=parts, restored=restored))
+        project.editor.apply(key, _settings(body, models))
+    else:
+        as_labels(body.labels)
+        listed = body.labels if isinstance(body.labels, dict) else dict.fromkeys(body.labels)
+        project.editor.classify(_settings(body, models), listed, as_listed=body.as_listed)
     return await file_state(project)
 
 
 @router.post("/{file}/discover", status_code=202)
 async def discover(body: schemas.ToDiscover, project: Open, models: Served) -> FileState:
     """Start finding the topics. One that continues an earlier topic keeps its id and its edits."""
-    project.discover(_settings(body, models))
-    return state_of(project)
+    project.check_idle()
+    project.editor.discover(_settings(body, models))
+    return await file_state(project)
 
 
 @router.post("/{file}/level", status_code=202)
 async def change_level(body: schemas.ToChangeLevel, project: Open) -> FileState:
     """Start finding the next broader or finer level of the discovered topics. Edits stay."""
-    project.change_level(is_finer=body.to == "finer")
-    return state_of(project)
+    project.check_idle()
+    project.editor.change_level(1 if body.to == "finer" else -1)
+    return await file_state(project)
 
 
 @router.post("/{file}/model", status_code=202, openapi_extra=_TAKES_BYTES)
@@ -133,8 +133,9 @@ async def apply_model(
 ) -> FileState:
     """Start applying a saved model, whose file is the request's body; with none, the one in use."""
     project.check_idle()
-    project.apply(await project.receive_model(request.stream()), _settings(columns, models))
-    return state_of(project)
+    key = await project.receive_model(request.stream())
+    project.editor.apply(key, _settings(columns, models))
+    return await file_state(project)
 
 
 @router.delete("/{file}/job", status_code=204)
@@ -157,7 +158,7 @@ async def explain_row(
     against: Annotated[int | None, Query(description="A topic to compare it with.")] = None,
 ) -> Why:
     """Explain a row's text. Rows count from 0."""
-    if row not in range(size := project.store.preview().rows):
+    if row not in range(size := project.log.preview.rows):
         raise InputError(f"There is no row {row}. They count from 0 to {size - 1}.")
     return await project.explain(row, topic, against)
 

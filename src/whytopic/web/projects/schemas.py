@@ -30,6 +30,8 @@ Download = Literal[
 Row = Annotated[int, Field(ge=0)]
 Ids = Annotated[list[int], Field(max_length=limits.TOPICS)]
 
+Standing = Literal["in force", "partly in force", "waiting", "set aside", "replaced", "undone"]
+
 AXIS_FIELDS = {"time_column", "group_column", "checked_column", "day_first"}
 
 
@@ -96,6 +98,11 @@ class ToRename(RequestBody):
     name: Name
 
 
+class ToRenameProject(RequestBody):
+    model_config = example(name="Survey, spring")
+    name: Name
+
+
 class ToMerge(RequestBody):
     model_config = example(topics=[0, 1])
     topics: Ids = Field(description="The first takes the others.")
@@ -108,6 +115,7 @@ class ToCorrect(RequestBody):
         description="The ids of the right topics for some rows, counted from 0. "
         "An empty list is none of them, and null leaves a row to the model again.",
     )
+    text_columns: Names = Field([], description="Those of the texts; by default, the result's.")
 
 
 class ToRefit(RequestBody):
@@ -138,17 +146,25 @@ class Job(BaseModel):
     error: str | None = None
     warnings: list[str] = []
     moved: int | None = Field(default=None, description="How many texts a new fit moved.")
+    refused: dict[int, str] = Field(default={}, description="By id, why it took edits back.")
 
 
 class ListedLabel(BaseModel):
     id: int = Field(description="No edit or refit changes it, and no other label ever gets it.")
     name: str
-    description: str
+    description: str = Field(description="All that is read for it, beside its name.")
 
 
-class Started(BaseModel):
+class Setup(BaseModel):
     job: Literal["classify", "discover", "apply"]
     settings: Settings
+
+
+class Draft(Setup):
+    labels: list[ListedLabel]
+
+
+class Started(Setup):
     levels: list[int] = Field(description="The numbers of topics that suit the texts.")
     level: int | None = Field(description="The one that is shown. Small topics come on top.")
 
@@ -158,10 +174,12 @@ class FileState(Preview):
     job: Job | None = Field(description="The latest.")
     has_result: bool
     revision: int = Field(description="It changes with every edit.")
+    waiting: list[int] = Field(description="The ids of the edits that wait for the job.")
     started: Started | None
+    draft: Draft | None = Field(description="The latest start, if it has failed or not yet ended.")
     labels: list[ListedLabel]
     unlearned: int = Field(description="Corrections that wait for a refit.")
-    set_aside: int = Field(description="Corrections whose label is not among the labels now.")
+    set_aside: int = Field(description="Corrections whose label or columns are not in use now.")
 
 
 class ListedEdit(BaseModel):
@@ -170,8 +188,34 @@ class ListedEdit(BaseModel):
     kind: str
     summary: str
     rows: list[int] = Field(description="Those that it corrects.")
+    columns: list[str] = Field(description="Those that the rows' texts were read from.")
     moved: int | None = Field(description="How many texts its fit moved.")
     is_undone: bool
+    standing: Standing = Field(
+        description="One that is set aside returns with its label or its columns."
+    )
+
+
+class LabelChange(BaseModel):
+    id: int = Field(description="-1 stands for no label.")
+    name: str | None
+    gained: int
+    lost: int
+
+
+class MovedText(BaseModel):
+    row: int
+    text: str = Field(description="Its start.")
+    before: list[int]
+    after: list[int]
+
+
+class Moves(BaseModel):
+    edit: int
+    summary: str
+    moved: int = 0
+    labels: list[LabelChange] = Field(default=[], description="All, by their net gain.")
+    texts: list[MovedText] = Field(default=[], description=f"{limits.MOVED_TEXTS:,} at most.")
 
 
 class Listed(BaseModel):
@@ -180,4 +224,5 @@ class Listed(BaseModel):
     changed: datetime
     rows: int | None = None
     edits: int | None = None
+    bytes: int = Field(description="Its size on the disk.")
     problem: str | None = Field(default=None, description="Why it cannot be opened.")

@@ -1,19 +1,28 @@
 """A project's state, which is its log replayed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from hashlib import sha256
+from operator import ne
 from typing import NamedTuple
 
 from pydantic_core import to_json
 
+from whytopic.classify.labels import Label
 from whytopic.errors import InputError
 from whytopic.web.projects import edits
-from whytopic.web.projects.edits import Edit, Part, Start
+from whytopic.web.projects.edits import Describe, Edit, Entry, Listing, Part, Start
 from whytopic.web.projects.schemas import AXIS_FIELDS
 
 Answer = tuple[tuple[int, ...], ...]
 """The labels that the user gave a text, each as the parts that it then had."""
+Answers = dict[int, Answer | None]
+"""By row, the latest last. None leaves it to the model."""
+
+NO_RESULT = "There is no result yet. Classify or discover first."
 
 
 class ProjectLabel(NamedTuple):
@@ -26,30 +35,52 @@ class ProjectLabel(NamedTuple):
 
 @dataclass
 class State:
+    """It keeps the edits of every label and text, and shows those of the ones in use.
+
+    It does not change once it is made.
+    """
+
+    default_columns: tuple[str, ...]  # for settings that name no columns of texts
     start: Start | None = None
     parts: dict[int, Part] = field(default_factory=dict)  # all that there have been
     in_use: list[int] = field(default_factory=list)
-    names: dict[int, str] = field(default_factory=dict)  # from renames
+    names: dict[int, str] = field(default_factory=dict)  # from renames, the latest last
+    described: dict[int, Describe] = field(default_factory=dict)  # the latest last
     merged_into: dict[int, int] = field(default_factory=dict)
     added: set[int] = field(default_factory=set)
-    answers: dict[int, Answer | None] = field(default_factory=dict)  # by row, the latest last
-    learned: dict[int, Answer | None] = field(default_factory=dict)  # those at the last refit
+    answers_by_columns: dict[tuple[str, ...], Answers] = field(default_factory=dict)
+    learned: Answers = field(default_factory=dict)  # the answers at the last refit
+    examples: Answers = field(default_factory=dict)  # those of them that the base was fitted to
     is_fitted: bool = False
 
     @classmethod
-    def replayed(cls, log: Sequence[tuple[int, Edit]]) -> "State":
-        """The state after some edits, each with its id."""
-        state, skipped = cls(), undone(log)
-        for number, edit in log:
-            if number not in skipped:
-                state._apply(edit)
+    def replayed(cls, entries: Sequence[Entry], default_columns: Iterable[str]) -> "State":
+        skipped = undone(entries)
+        counted = [entry.edit for entry in entries if entry.id not in skipped]
+        # An edit holds for a label even if the entry that lists it comes later.
+        listed = (part for edit in counted if isinstance(edit, Listing) for part in edit.listed)
+        state = cls(tuple(default_columns), parts={part.id: part for part in listed})
+        for edit in counted:
+            state._apply(edit)
+        return state
+
+    def then(self, edit: Edit) -> "State":
+        """The state after one more edit. A `Listing` or an `Undo` needs a replay instead."""
+        state = State(**{x.name: copy(getattr(self, x.name)) for x in fields(self)})
+        state.answers_by_columns = {key: x.copy() for key, x in self.answers_by_columns.items()}
+        state._apply(edit)
         return state
 
     @property
     def started(self) -> Start:
         if self.start is None:
-            raise InputError("There is no result yet. Classify or discover first.")
+            raise InputError(NO_RESULT)
         return self.start
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that the texts are read from, sorted."""
+        return tuple(sorted(self.started.settings.text_columns or self.default_columns))
 
     def root(self, part: int) -> int:
         """The id of the label that a part now belongs to."""
@@ -57,93 +88,181 @@ class State:
             part = self.merged_into[part]
         return part
 
-    def labels(self) -> dict[int, ProjectLabel]:
-        labels: dict[int, ProjectLabel] = {}
-        taken: set[str] = set()
-        for part in self.in_use:
-            root = self.root(part)
-            if root not in labels:
-                name = free_name(self.names.get(root, self.parts[root].name), taken)
-                labels[root] = ProjectLabel(root, name, [])
-            labels[root].parts.insert(0 if part == root else len(self.in_use), part)
-        return labels
-
-    def label(self, part: int) -> ProjectLabel:
-        if label := self.labels().get(self.root(part)):
-            return label
-        raise InputError(f"There is no topic with the id {part} now. Load the view again.")
-
-    def roots(self, answer: Answer) -> list[int]:
-        return list(dict.fromkeys(self.root(parts[0]) for parts in answer))
-
-    def unlearned(self) -> int:
-        """How many corrections have been made, changed or taken back since the last refit."""
-        return sum(answer != self.learned.get(row) for row, answer in self.answers.items())
-
-    def set_aside(self) -> int:
-        """How many corrections name a label that is not in use."""
-        labels = self.labels().keys()
-        answers = filter(None, self.answers.values())
-        return sum(not labels >= set(self.roots(answer)) for answer in answers)
-
-    def model_key(self) -> str | None:
-        """What the model is stored under. It follows from all that a fit reads."""
-        if self.start is None:
-            return None
-        parts = tuple(self.parts[part] for part in self.in_use)
-        has_examples = any(answer is not None for answer in self.learned.values())
-        if self.start.model and parts == self.start.parts and not has_examples:
-            return self.start.model
-        settings = self.start.settings.model_dump(exclude=AXIS_FIELDS, exclude_defaults=True)
-        recipe = settings, self.start.model, parts, self.learned, self.is_fitted
-        return f"fit-{sha256(to_json(recipe)).hexdigest()}"
-
-    def _apply(self, edit: Edit) -> None:
-        """An edit may name a label that an undone entry made. It then does nothing."""
-        match edit:
-            case edits.Start():
-                self._restart(edit)
-            case edits.Add(part=part):
-                self.parts[part.id] = part
-                self.in_use.append(part.id)
-                self.added.add(part.id)
-            case edits.Describe(label=label, description=words) if label in self.parts:
-                self.parts[label] = self.parts[label].model_copy(update={"description": words})
-            case edits.Rename(label=label, name=name):
-                self.names[label] = name
-            case edits.Merge(labels=labels):
-                roots = list(dict.fromkeys(self.root(x) for x in labels if x in self.parts))
-                self.merged_into |= dict.fromkeys(roots[1:], roots[0])
-            case edits.Correct(rows=rows):
-                for row, chosen in rows.items():
-                    self.answers.pop(row, None)
-                    groups = tuple(map(self._with_its_parts, chosen or ()))
-                    self.answers[row] = None if chosen is None else groups
-            case edits.Refit():
-                self.learned, self.is_fitted = dict(self.answers), True
-
-    def _restart(self, start: Start) -> None:
-        """Labels learn from the corrections at once. A stored model is first shown as it is."""
-        parts = *start.parts, *start.kept
-        learns = not start.model or start.kept or (self.learned and start.job == "discover")
-        self.start, self.is_fitted = start, start.settings.fit
-        self.parts |= {part.id: part for part in parts}
-        self.in_use = [part.id for part in parts]
-        for part, name in start.restored.items():
-            self.names[part] = name
-            self.merged_into.pop(part, None)
-        self.learned = dict(self.answers) if learns else {}
-
-    def _with_its_parts(self, label: int) -> tuple[int, ...]:
+    def group(self, label: int) -> tuple[int, ...]:
+        """A part, and all that have been merged into it."""
         parts = [label]
         for part in parts:
             parts += [child for child, parent in self.merged_into.items() if parent == part]
         return tuple(parts)
 
+    @cached_property
+    def labels(self) -> dict[int, ProjectLabel]:
+        """Those in use. Where two names clash, the one that the user gave last stays as it is."""
+        groups: dict[int, list[int]] = {}
+        for part in self.in_use:
+            root = self.root(part)
+            groups.setdefault(root, []).insert(0 if part == root else len(self.in_use), part)
+        taken: set[str] = set()
+        order = dict.fromkeys([*filter(groups.__contains__, reversed(self.names)), *groups])
+        names = {root: free_name(self.name_of(root), taken) for root in order}
+        return {root: ProjectLabel(root, names[root], parts) for root, parts in groups.items()}
 
-def undone(log: Sequence[tuple[int, Edit]]) -> set[int]:
+    def label(self, part: int) -> ProjectLabel:
+        if label := self.labels.get(self.root(part)):
+            return label
+        raise InputError(f"There is no topic with the id {part} now. Load the view again.")
+
+    def name_of(self, part: int) -> str:
+        return self.names.get(part) or self.parts[part].name
+
+    @cached_property
+    def read_parts(self) -> dict[int, Part]:
+        """The parts in use, in the words that a fit reads."""
+        parts = {id_: self.parts[id_] for id_ in self.in_use}
+        for id_, edit in reversed(self.described.items()):
+            if part := parts.get(id_):
+                words = {"name": edit.name or part.name, "description": edit.description}
+                parts[id_] = part.model_copy(update=words)
+                for covered in edit.covers:
+                    if self.root(covered) == self.root(id_):
+                        parts.pop(covered, None)
+        names = {self.parts[id_].name: part.name for id_, part in parts.items()}
+        for id_, part in parts.items():
+            if part.parent in names:
+                parts[id_] = part.model_copy(update={"parent": names[part.parent]})
+        return parts
+
+    def wording(self, label: ProjectLabel) -> str:
+        """All that a fit reads for a label, but for its present name."""
+        parts, items = self._worded_parts(label), list[str]()
+        for part in parts:
+            is_only_name = len(parts) > 1 and not part.description
+            items += [part.name] * (is_only_name or part.name != label.name) + [*part.description]
+        return "; ".join(dict.fromkeys(items))
+
+    def describing(self, label: ProjectLabel, description: tuple[str, ...]) -> Describe | None:
+        """The edit that puts these words in place of a label's `wording`, if they differ."""
+        if "; ".join(description) == self.wording(label):
+            return None
+        own = next((part.id for part in self._worded_parts(label)), label.parts[0])
+        others = (x for x in label.parts if x != own and not _is_catch_all(self.parts[x]))
+        return Describe(label=own, description=description, name=label.name, covers=tuple(others))
+
+    @property
+    def answers(self) -> Answers:
+        """The corrections of the texts that are being read."""
+        return self.answers_for(self.columns) if self.start else {}
+
+    def answers_for(self, columns: Iterable[str]) -> Answers:
+        """A correction holds while all of its text is read, unless the longer text has its own."""
+        found: Answers = {}
+        for key in sorted(filter(set(columns).issuperset, self.answers_by_columns), key=len):
+            found |= self.answers_by_columns[key]
+        return found
+
+    def roots(self, answer: Answer) -> list[int]:
+        return list(dict.fromkeys(self.root(parts[0]) for parts in answer))
+
+    def in_force(self, answer: Answer) -> list[int] | None:
+        """An answer's labels that are in use; None if it had some, and none is."""
+        labels = [root for root in self.roots(answer) if root in self.labels]
+        return labels if labels or not answer else None
+
+    def count_in_force(self, answers: Answers) -> int:
+        counts = Counter(answers.values()).items()
+        return sum(size for x, size in counts if x is not None and self.in_force(x) is not None)
+
+    def unlearned(self) -> int:
+        """How many corrections have been made, changed or taken back since the last refit."""
+        answers = self.answers
+        return sum(map(ne, answers.values(), map(self.learned.get, answers)))
+
+    def set_aside(self) -> int:
+        """How many corrections wait for their label, or for their columns."""
+        read, every = set(self.columns if self.start else ()), self.answers_by_columns.items()
+        unread = sum(len(_given(answers)) for key, answers in every if not read.issuperset(key))
+        counts = Counter(self.answers.values()).items()
+        return unread + sum(size for x, size in counts if x and self.in_force(x) is None)
+
+    @property
+    def recipe(self) -> object:
+        """All that the model follows from. An edit that changes it needs a job."""
+        return self.start, self.read_parts, self.learned, self.examples, self.is_fitted
+
+    @property
+    def has_stored_base(self) -> bool:
+        """Whether the labels are just those of the model that was discovered or given."""
+        start = self.started
+        return bool(start.model) and tuple(self.read_parts.values()) == start.parts
+
+    @property
+    def base_key(self) -> str:
+        """What the model of the labels is stored under. A refit changes it as little as it can."""
+        return str(self.started.model) if self.has_stored_base else self.fit_key(self.examples)
+
+    @property
+    def model_key(self) -> str:
+        """What the base is stored under once it has learned from the corrections."""
+        learned = _given(self.learned)
+        if learned == ({} if self.has_stored_base else _given(self.examples)):
+            return self.base_key
+        return _key("refit", self.base_key, learned)
+
+    def fit_key(self, examples: Answers) -> str:
+        start, parts = self.started, tuple(self.read_parts.values())
+        settings = start.settings.model_dump(exclude=AXIS_FIELDS, exclude_defaults=True)
+        return _key("fit", settings, start.model, parts, examples, self.is_fitted)
+
+    def _worded_parts(self, label: ProjectLabel) -> list[Part]:
+        read = (self.read_parts[part] for part in label.parts if part in self.read_parts)
+        return [part for part in read if not _is_catch_all(part)]
+
+    def _apply(self, edit: Edit) -> None:
+        match edit:
+            case Start(settings=settings):
+                self.start, self.in_use, self.is_fitted = edit, [], settings.fit
+                # Labels learn from the corrections at once. A stored model is first shown as it is.
+                learns = not edit.model or edit.kept or (self.learned and edit.job == "discover")
+                self.learned = dict(self.answers) if learns else {}
+                self._list(edit)
+            case edits.Add(part=part):
+                self.added.add(part.id)
+                self._list(edit)
+            case Describe(label=label):
+                self.described.pop(label, None)
+                self.described[label], self.examples = edit, self.learned
+            case edits.Rename(label=label, name=name):
+                self.names.pop(label, None)
+                self.names[label] = name
+            case edits.Merge(labels=labels):
+                if roots := list(dict.fromkeys(self.root(x) for x in labels if x in self.parts)):
+                    self.merged_into |= dict.fromkeys(roots[1:], roots[0])
+            case edits.Correct(columns=columns):
+                answers = self.answers_by_columns.setdefault(columns, {})
+                for row, chosen in edit.rows.items():
+                    answers.pop(row, None)
+                    answers[row] = None if chosen is None else tuple(map(self.group, chosen))
+            case edits.Refit():
+                self.learned, self.is_fitted = dict(self.answers), True
+                self.examples = {r: x for r, x in self.examples.items() if self.learned.get(r) == x}
+
+    def _list(self, listing: Listing) -> None:
+        self.parts |= {part.id: part for part in listing.listed}
+        self.in_use = list(dict.fromkeys([*self.in_use, *(part.id for part in listing.listed)]))
+        self.examples = self.learned
+        for part, name in listing.restored.items():
+            self._apply(edits.Rename(label=part, name=name))
+            self.merged_into.pop(part, None)
+        for part in listing.undescribed:
+            self.described.pop(part, None)
+        for edit in listing.described:
+            self._apply(edit)
+
+
+def undone(entries: Sequence[Entry]) -> set[int]:
     """The ids of the entries that do not count."""
-    latest = {edit.entry: edit.is_undone for _, edit in log if isinstance(edit, edits.Undo)}
+    undos = (entry.edit for entry in entries)
+    latest = {edit.entry: edit.is_undone for edit in undos if isinstance(edit, edits.Undo)}
     return {entry for entry, is_undone in latest.items() if is_undone}
 
 
@@ -159,3 +278,15 @@ def free_name(name: str, taken: set[str]) -> str:
         free = f"{name} ({number})"
     taken.add(name_key(free))
     return free
+
+
+def _is_catch_all(part: Part) -> bool:
+    return Label(part.name, part.description).is_catch_all
+
+
+def _given(answers: Answers) -> Answers:
+    return {row: answer for row, answer in answers.items() if answer is not None}
+
+
+def _key(kind: str, *recipe: object) -> str:
+    return f"{kind}-{sha256(to_json(recipe)).hexdigest()}"

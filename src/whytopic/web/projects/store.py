@@ -1,28 +1,35 @@
 """A project on disk: one SQLite database, which has the file, the log and the fitted models."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
-from functools import partial
+from hashlib import sha256
+from itertools import pairwise
 from pathlib import Path
+from zipfile import ZipFile
 
 from pydantic_core import from_json
 
 from whytopic.errors import InputError
 from whytopic.web import limits
-from whytopic.web.projects.edits import Edit, Entry
+from whytopic.web.projects.edits import Entry
 from whytopic.web.projects.schemas import Parsing, Preview
 
-FORMAT = 1
+FORMAT = 2
 UPLOAD = "upload"  # the name of the user's own file among the stored ones
-PIECE_BYTES = 4_000_000
 
 _TABLES = f"""
+    PRAGMA auto_vacuum = FULL;
     BEGIN;
     PRAGMA user_version = {FORMAT};
     CREATE TABLE project (parsing TEXT NOT NULL, preview TEXT);
-    CREATE TABLE files (piece INTEGER PRIMARY KEY, name TEXT NOT NULL, content BLOB NOT NULL);
+    CREATE TABLE pieces (digest BLOB PRIMARY KEY, is_deflated INTEGER NOT NULL, content BLOB);
+    CREATE TABLE files (position INTEGER PRIMARY KEY, name TEXT NOT NULL, digest BLOB NOT NULL);
+    CREATE TABLE copies (
+        columns TEXT, row INTEGER, first INTEGER NOT NULL, PRIMARY KEY (columns, row)
+    ) WITHOUT ROWID;
     CREATE TABLE log (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         time TEXT NOT NULL,
@@ -33,7 +40,9 @@ _TABLES = f"""
     );
     COMMIT;
 """
-_ADD_PIECE = "INSERT INTO files (name, content) VALUES (?, ?)"
+_ADD_TO_FILE = "INSERT INTO files VALUES (NULL, ?, ?)"
+_DROP_UNUSED = "DELETE FROM pieces WHERE digest NOT IN (SELECT digest FROM files)"
+_MODEL_PIECE_BYTES = 65_536
 _LOCK_SECONDS = 60
 
 
@@ -57,8 +66,7 @@ class Store:
             ) from error
         with closing(sqlite3.connect(store.path)) as database:
             database.executescript(_TABLES)
-        with store._transaction() as database:
-            database.execute("INSERT INTO project VALUES (?, NULL)", [parsing.model_dump_json()])
+        store._run("INSERT INTO project VALUES (?, NULL)", parsing.model_dump_json())
         return store
 
     def parsing(self) -> Parsing:
@@ -84,61 +92,87 @@ class Store:
         )
         return int(count)
 
-    def append(self, edit: Edit, summary: str, *, is_pending: bool) -> None:
-        time = datetime.now(UTC).isoformat(timespec="seconds")
-        values = time, edit.model_dump_json(), summary, "pending" if is_pending else "done"
-        self._run("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, NULL)", *values)
+    def append(self, entry: Entry) -> None:
+        values = entry.id, entry.time, entry.edit.model_dump_json(), entry.summary, entry.status
+        self._run("INSERT INTO log VALUES (?, ?, ?, ?, ?, NULL)", *values)
 
-    def confirm(self, entries: list[int], moved: int | None) -> None:
-        """Mark pending entries as done. The last of them gets the count of moved texts."""
-        rows = [(moved if entry == entries[-1] else None, entry) for entry in entries]
-        with self._transaction() as database:
-            database.executemany("UPDATE log SET status = 'done', moved = ? WHERE id = ?", rows)
+    def update(self, entries: Iterable[Entry]) -> None:
+        """Store the outcome of their job. Nothing else of an entry ever changes."""
+        rows = ((entry.status, entry.moved, entry.id) for entry in entries)
+        with self.transaction() as database:
+            database.executemany("UPDATE log SET status = ?, moved = ? WHERE id = ?", rows)
 
-    def withdraw(self, entries: list[int]) -> None:
-        rows = [[entry] for entry in entries]
-        with self._transaction() as database:
-            database.executemany("UPDATE log SET status = 'withdrawn' WHERE id = ?", rows)
+    def copies(self, columns: tuple[str, ...], rows: Iterable[int]) -> dict[int, int]:
+        """For those of the rows that repeat a text, the first row that has it."""
+        wanted = "columns = ? AND row IN (SELECT value FROM json_each(?))"
+        values = json.dumps(columns), json.dumps(list(rows))
+        return dict(map(tuple, self._run(f"SELECT row, first FROM copies WHERE {wanted}", *values)))
+
+    def has_copies(self, columns: tuple[str, ...]) -> bool:
+        query = "SELECT 1 FROM copies WHERE columns = ? LIMIT 1"
+        return bool(self._run(query, json.dumps(columns)))
+
+    def add_copies(self, columns: tuple[str, ...], pairs: Iterable[tuple[int, int]]) -> None:
+        """Each pair is a row, and the first that has its text."""
+        key = json.dumps(columns)
+        rows = ((key, *pair) for pair in pairs)
+        with self.transaction() as database:
+            database.executemany("INSERT OR IGNORE INTO copies VALUES (?, ?, ?)", rows)
 
     def has_file(self, name: str) -> bool:
         return bool(self._run("SELECT 1 FROM files WHERE name = ? LIMIT 1", name))
 
     def add_piece(self, name: str, content: bytes) -> None:
-        self._run(_ADD_PIECE, name, content)
+        with self.transaction() as database:
+            add_piece(database, name, content)
 
-    def add_file(self, name: str, path: Path) -> None:
-        """Store a file whole. Old fits make room, since the log can make them again."""
-        with self._transaction() as database, path.open("rb") as file:
+    def add_model(self, name: str, path: Path) -> None:
+        """Store an uncompressed model. It takes room only for what no other model has.
+
+        Old fits make room, since the log can make them again.
+        """
+        known = {digest for [digest] in self._run("SELECT digest FROM pieces")}
+        pieces = [(sha256(piece).digest(), piece) for piece in _model_pieces(path)]
+        new = [(key, zlib.compress(piece, 1)) for key, piece in pieces if key not in known]
+        with self.transaction() as database:
             database.execute("DELETE FROM files WHERE name = ?", [name])
-            pieces = iter(partial(file.read, PIECE_BYTES), b"")
-            database.executemany(_ADD_PIECE, ((name, piece) for piece in pieces))
-            database.execute(
-                """DELETE FROM files WHERE name IN (
-                    SELECT name FROM files WHERE name LIKE 'fit-%'
-                    GROUP BY name ORDER BY max(piece) DESC LIMIT -1 OFFSET ?)""",
-                [limits.STORED_FITS],
-            )
+            database.executemany("INSERT OR IGNORE INTO pieces VALUES (?, true, ?)", new)
+            database.executemany(_ADD_TO_FILE, ((name, key) for key, _ in pieces))
+            for kind in "fit-%", "refit-%":
+                database.execute(
+                    """DELETE FROM files WHERE name IN (
+                        SELECT name FROM files WHERE name LIKE ?
+                        GROUP BY name ORDER BY max(position) DESC LIMIT -1 OFFSET ?)""",
+                    [kind, limits.STORED_FITS],
+                )
+            database.execute(_DROP_UNUSED)
 
     def remove_file(self, name: str) -> None:
-        self._run("DELETE FROM files WHERE name = ?", name)
+        with self.transaction() as database:
+            database.execute("DELETE FROM files WHERE name = ?", [name])
+            database.execute(_DROP_UNUSED)
 
     def extract(self, name: str, path: Path) -> None:
         """Copy a stored file out, a piece at a time, so that no edit waits for all of it."""
-        with path.open("wb") as file:
-            for [piece] in self._run("SELECT piece FROM files WHERE name = ? ORDER BY 1", name):
-                [[content]] = self._run("SELECT content FROM files WHERE piece = ?", piece)
-                file.write(content)
+        query = "SELECT is_deflated, content FROM pieces WHERE digest = ?"
+        digests = self._run("SELECT digest FROM files WHERE name = ? ORDER BY position", name)
+        with self.transaction() as database, path.open("wb") as file:
+            for [digest] in digests:
+                [[is_deflated, content]] = database.execute(query, [digest]).fetchall()
+                file.write(zlib.decompress(content) if is_deflated else content)
 
     def _run(self, statement: str, *values: object) -> list[sqlite3.Row]:
-        with self._transaction() as database:
+        with self.transaction() as database:
             return database.execute(statement, values).fetchall()
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self) -> Iterator[sqlite3.Connection]:
         address = f"{self.path.as_uri()}?mode=rw"  # a deleted project must not come back empty
         try:
             with closing(sqlite3.connect(address, _LOCK_SECONDS, uri=True)) as database, database:
                 database.row_factory = sqlite3.Row
+                # A commit is the journal's removal, which only this setting makes durable.
+                database.execute("PRAGMA synchronous = EXTRA")
                 [version] = database.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT:
                     raise InputError(
@@ -146,8 +180,25 @@ class Store:
                         f"format {FORMAT}. Upgrade whytopic."
                     )
                 yield database
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, zlib.error) as error:
             raise InputError(
                 f"The project cannot be read or saved: {error}. "
                 "Check the disk, or restore the project's folder from a copy."
             ) from error
+
+
+def add_piece(database: sqlite3.Connection, name: str, content: bytes) -> None:
+    """Files that have the same piece share it."""
+    digest = sha256(content).digest()
+    database.execute("INSERT OR IGNORE INTO pieces VALUES (?, false, ?)", [digest, content])
+    database.execute(_ADD_TO_FILE, [name, digest])
+
+
+def _model_pieces(path: Path) -> Iterator[bytes]:
+    """It is cut where each array starts, since models have most of their arrays in common."""
+    with ZipFile(path) as archive:
+        cuts = [*(member.header_offset for member in archive.infolist()), path.stat().st_size]
+    with path.open("rb") as file:
+        for start, end in pairwise(cuts):
+            for at in range(start, end, _MODEL_PIECE_BYTES):
+                yield file.read(min(_MODEL_PIECE_BYTES, end - at))

@@ -6,19 +6,31 @@ import { reasonLine } from "./why.js";
 
 const TERMS_SHOWN = 5;
 
-/** `others` are pairs of a value and a name, and `compare(value)` gives the explanation. */
-export function comparisonView(others, compare) {
+/**
+ * `others` are pairs of a value and a name, and `compare(value)` gives the explanation. It starts
+ * with the value `chosen`, and `onChoose(value)` hears of each later one.
+ */
+export function comparisonView(others, compare, { chosen, onChoose } = {}) {
   const result = html("div", { class: "sides" });
   const options = others.map(([value, name]) => option(value, name));
   const choice = html("select", { onchange }, option("", "Choose…"), options);
 
-  async function onchange() {
+  function onchange() {
+    onChoose?.(choice.value);
+    draw();
+  }
+
+  async function draw() {
     const asked = choice.value;
     const failure = (error) => html("p", { class: "notice problem" }, error.message);
     const view = asked && (await compare(asked).then(sides, failure));
     if (asked === choice.value) fill(result, view);
   }
 
+  if (others.some(([value]) => value === chosen)) {
+    choice.value = chosen;
+    draw();
+  }
   const title = html("label", { class: "row" }, html("h3", {}, "Why this and not"), choice);
   return others.length > 0 && html("div", { class: "stack tight" }, title, result);
 }

@@ -37,10 +37,30 @@ export class Connection extends EventTarget {
     return send("DELETE", `${this.#address}/job`);
   }
 
-  /** Resolves once the edit is saved. */
+  rename(name) {
+    return this.#inTurn("PATCH", "", { name });
+  }
+
+  /** Ask for the state, which another tab may have changed. */
+  refresh() {
+    return this.#inTurn("GET", "");
+  }
+
+  /** Resolves once the edit is saved, to its id if it waits for a fit. */
   async edit(path, body) {
     this.#unsaved++;
-    await this.#inTurn("POST", `/${path}`, body).finally(() => this.#unsaved--);
+    const state = await this.#inTurn("POST", `/${path}`, body).finally(() => this.#unsaved--);
+    return state.waiting.at(-1);
+  }
+
+  /** Resolves once an edit no longer waits, and throws the cause if its fit refused it. */
+  async verdictOn(id) {
+    while (this.isRunning && this.state.waiting.includes(id)) {
+      await pause(POLL_MILLISECONDS);
+      await this.refresh();
+    }
+    const cause = this.state.job?.refused[id];
+    if (cause) throw new Error(reworded(cause));
   }
 
   /** Follow the project until its job has ended, and throw the job's error if it is news. */
@@ -50,11 +70,11 @@ export class Connection extends EventTarget {
 
   async #untilSettled() {
     let sawJob = this.isRunning;
-    await this.#inTurn("GET", "");
+    await this.refresh();
     while (this.isRunning) {
       sawJob = true;
       await pause(POLL_MILLISECONDS);
-      await this.#inTurn("GET", "");
+      await this.refresh();
     }
     this.dispatchEvent(new Event("settled"));
     if (sawJob && this.state.job?.error) throw new Error(reworded(this.state.job.error));
@@ -65,6 +85,7 @@ export class Connection extends EventTarget {
     const answered = this.#sent.then(async () => {
       this.state = await call(method, this.#address + path, body);
       this.dispatchEvent(new Event("state"));
+      return this.state;
     });
     this.#sent = answered.catch(() => {});
     return answered;

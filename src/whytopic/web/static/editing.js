@@ -1,4 +1,5 @@
-// The forms that add, rename, describe and merge labels. `edit(path, body)` saves a change.
+// The forms that add, rename, describe and merge labels. `edit(path, body)` saves a change,
+// and resolves to its id if it waits for a fit.
 
 import { html } from "./dom.js";
 import { ask, field, option } from "./page.js";
@@ -7,10 +8,23 @@ const nameInput = (value) => html("input", { value, required: true, maxlength: 2
 const descriptionInput = (value) =>
   html("input", { value, maxlength: 2000, placeholder: "return, refund, exchange" });
 
-export function askForLabel(edit) {
+/** A form's `submit`, which keeps it open until the fit has understood the words, or refused them. */
+const fitting = (project, save) => async (onSaved) => {
+  const id = await save();
+  onSaved("Saved. Sorting the texts…");
+  await project.verdictOn(id);
+};
+
+export function askForLabel(project, edit) {
   const [name, words] = [nameInput(""), descriptionInput("")];
   const fields = [field("Its name", name), field("Words that describe it, if need be", words)];
-  ask("Add", fields, () => edit("add", { name: name.value, description: words.value }));
+  const save = () => edit("add", { name: name.value, description: words.value });
+  ask("Add", fields, fitting(project, save));
+}
+
+export function askForName(project) {
+  const input = nameInput(project.state.name);
+  ask("Rename", field("A new name for this project", input), () => project.rename(input.value));
 }
 
 /** Gives the buttons for a topic of the view. */
@@ -24,9 +38,8 @@ export function topicTools(project, { topics }, edit) {
 
   function describe({ id, name }) {
     const input = descriptionInput(project.state.labels.find((it) => it.id === id)?.description);
-    ask("Describe", field(`Words that describe “${name}”`, input), () =>
-      edit("describe", { topic: id, description: input.value }),
-    );
+    const save = () => edit("describe", { topic: id, description: input.value });
+    ask("Describe", field(`Words that describe “${name}”`, input), fitting(project, save));
   }
 
   function merge({ id, name }) {

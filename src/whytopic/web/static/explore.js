@@ -1,10 +1,11 @@
 // The start page of Explore: make a project of a file, or open or delete one.
 
 import { call, query, suggestions } from "./client.js";
-import { counted, fill, html } from "./dom.js";
+import { count, counted, fill, html } from "./dom.js";
 import { ask, byId, on, reporting, when } from "./page.js";
 
 const addressOf = (id) => `/project?id=${id}`;
+const sizeOf = (bytes) => `${count(Math.max(0.1, Math.round(bytes / 1e5) / 10))} MB`;
 let refused = null; // the file whose upload failed, to try again with other settings
 
 const upload = reporting(async (file) => {
@@ -42,7 +43,7 @@ const showProjects = reporting(async () => {
   fill(byId("projects"), projects.map(projectView)).parentElement.hidden = !projects.length;
 });
 
-function projectView({ id, name, changed, rows, edits, problem }) {
+function projectView({ id, name, changed, rows, edits, bytes, problem }) {
   const facts = problem ?? `${counted(rows, "row")} · ${counted(edits, "edit")}`;
   const onclick = async () => {
     const warning = html("p", {}, `Delete “${name}” and all your edits? This cannot be undone.`);
@@ -55,7 +56,7 @@ function projectView({ id, name, changed, rows, edits, problem }) {
       "div",
       {},
       problem ? name : html("a", { href: addressOf(id) }, name),
-      html("p", { class: "quiet small" }, `${when(changed)} · ${facts}`),
+      html("p", { class: "quiet small" }, `${when(changed)} · ${facts} · ${sizeOf(bytes)}`),
     ),
     html("button", { class: "slim", "aria-label": `Delete ${name}`, onclick }, "Delete"),
   );

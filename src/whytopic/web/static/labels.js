@@ -2,23 +2,7 @@
 
 import { call, latestOnly, query } from "./client.js";
 import { fill, html } from "./dom.js";
-
-/** "RMA=return, refund", or two cells of a spreadsheet, as a name and a description. */
-function parseLabel(typed) {
-  const [name, ...rest] = typed.split(/[=\t]/);
-  return [name.trim(), rest.join(" ").trim()];
-}
-
-/** Several lines are a label each. In one line a comma ends a label, but not a description. */
-function parseLabels(typed) {
-  const lines = typed.split(/[\r\n]+/).filter((line) => line.trim());
-  const labels = lines.length > 1 ? lines : [];
-  for (const piece of lines.length === 1 ? lines[0].split(",") : []) {
-    const goesOn = /[=\t]/.test(labels.at(-1) ?? "") && !piece.includes("=");
-    labels.push(goesOn ? `${labels.pop()},${piece}` : piece);
-  }
-  return labels.map((label) => parseLabel(label.replace(/[,\s]+$/, ""))).filter(([name]) => name);
-}
+import { parseLabels } from "./pasting.js";
 
 export class LabelsField {
   #labels = new Map(); // from each name to its description
@@ -73,6 +57,18 @@ export class LabelsField {
   set value(labels) {
     this.#labels = new Map(labels);
     this.#showChips();
+  }
+
+  /** Follow the project's labels from `before` to `after`, and keep what the user has changed. */
+  rebase(before, after) {
+    const labels = this.value.flatMap(([name, words]) => {
+      const old = before.find((label) => label.name === name);
+      if (!old) return [[name, words]];
+      const now = after.find(({ id }) => id === old.id);
+      return now ? [[now.name, words === old.description ? now.description : words]] : [];
+    });
+    const added = after.filter(({ id }) => !before.some((label) => label.id === id));
+    this.value = [...labels, ...added.map(({ name, description }) => [name, description])];
   }
 
   /** Take what was typed but not yet entered. */

@@ -6,8 +6,9 @@ import { Connection } from "./connection.js";
 import { correctionTools } from "./correcting.js";
 import { dashboard, summaryOf } from "./dashboard.js";
 import { count, counted, fill, html } from "./dom.js";
-import { askForLabel, topicTools } from "./editing.js";
+import { askForLabel, askForName, topicTools } from "./editing.js";
 import { showHistory } from "./history.js";
+import { showMoves } from "./moves.js";
 import { byId, on, reporting } from "./page.js";
 import { passagesView } from "./passages.js";
 import { NO_TOPIC } from "./scope.js";
@@ -18,13 +19,14 @@ const DOWNLOAD_MILLISECONDS = 60_000;
 const project = new Connection(new URLSearchParams(location.search).get("id"));
 const follow = reporting(() => project.follow());
 const isReading = () => Boolean(byId("result").querySelector("dialog[open]"));
-let setup, view;
+let setup, view, movesShown;
 let [viewRevision, historyRevision] = [null, null];
 
 /** Resolves once the edit is saved. The page then catches up on its own. */
 async function edit(path, body) {
-  await project.edit(path, body);
+  const id = await project.edit(path, body);
   follow();
+  return id;
 }
 
 function showState() {
@@ -35,6 +37,7 @@ function showState() {
   byId("add").hidden = byId("change").hidden = byId("downloads").hidden = !has_result;
   byId("waiting").hidden = !unlearned || !has_result;
   fill(byId("unlearned"), `${counted(unlearned, "correction")} to learn from`);
+  setup.follow(project.state);
   showLevels(project.state.started ?? { levels: [] });
   showProgress(project.isRunning && job);
   if (historyRevision !== project.state.revision) loadHistory().catch(showProblem);
@@ -68,24 +71,36 @@ function showProblem(error) {
 async function loadHistory() {
   const revision = (historyRevision = project.state.revision);
   const edits = await project.get("edits");
-  if (revision === historyRevision) showHistory(edits, view?.texts ?? [], reporting(edit));
+  const showMovesOf = async (id) => showMoves(await project.get("moves", { edit: id }), true);
+  const actions = { edit: reporting(edit), showMoves: reporting(showMovesOf) };
+  if (revision === historyRevision) showHistory(edits, view, actions);
+}
+
+/** An earlier result may be past making again, which is no fault of the present one. */
+async function loadMoves() {
+  const moves = project.state.has_result && (await project.get("moves").catch(() => null));
+  if (!moves) byId("moves").hidden = true;
+  else if (moves.edit !== movesShown) showMoves(moves);
+  movesShown = moves?.edit;
 }
 
 /** A text that is being read stays open: the result is drawn when it is closed. */
 async function showResult() {
-  const { revision, has_result, rows } = project.state;
+  const { revision, has_result, rows, started, suggested } = project.state;
   if (!has_result) {
     fill(byId("summary"), `${counted(rows, "row")}.`);
     if (byId("setup").hidden) setup.open(project.state);
   } else if (revision !== viewRevision && !isReading()) {
     const loaded = await project.get("view");
     if (revision !== project.state.revision || isReading()) return;
-    [view, viewRevision] = [loaded, revision];
+    const { text_columns } = started.settings.text_columns.length ? started.settings : suggested;
+    [view, viewRevision] = [{ ...loaded, columns: text_columns }, revision];
     drawView();
   }
   byId("result").hidden = !has_result;
   showNotes();
   await loadHistory();
+  if (!isReading()) await loadMoves();
 }
 
 function drawView() {
@@ -137,12 +152,13 @@ function showNotes() {
   const { job, warnings, set_aside } = project.state;
   const notes = [...new Set([...warnings, ...(job?.warnings ?? [])])].map(reworded);
   if (set_aside)
-    notes.push(`${counted(set_aside, "correction")} set aside, until the label is listed again.`);
+    notes.push(`${counted(set_aside, "correction")} set aside. History says what brings each back.`);
   const notices = notes.map((note) => html("p", { class: "notice" }, note));
   fill(byId("notes"), notices).hidden = !notes.length;
 }
 
 async function start() {
+  await project.refresh();
   await project.edit(...setup.request());
   await project.follow();
   byId("setup").hidden = true;
@@ -171,7 +187,8 @@ reporting(async () => {
   on("change", "click", () =>
     byId("setup").hidden ? setup.open(project.state) : (byId("setup").hidden = true),
   );
-  on("add", "click", () => askForLabel(edit));
+  on("add", "click", () => askForLabel(project, edit));
+  on("rename", "click", () => askForName(project));
   for (const to of ["broader", "finer"]) on(to, "click", () => reporting(edit)("level", { to }));
   on("refit", "click", () => reporting(edit)("refit", {}));
   on("stop", "click", () => project.stop().catch(showProblem));

@@ -10,6 +10,7 @@ const SWITCHES = ["allow-other", "multi-label", "saved"];
 
 export class Question {
   chosen = null; // the label to explain, where it is not simply the best
+  against = null; // the label to compare it with
   #packs;
   #hasSavedModel;
   #onChange;
@@ -58,6 +59,11 @@ export class Question {
     this.#writeAddress();
   }
 
+  compareWith(label) {
+    this.against = label;
+    this.#writeAddress();
+  }
+
   #changed() {
     const off = switchedOff().length;
     fill(byId("switched-off"), off > 0 && `(${off} off)`);
@@ -74,6 +80,7 @@ export class Question {
       without: switchedOff(),
       on: SWITCHES.filter((id) => byId(id).checked),
       why: this.chosen,
+      not: this.against,
     });
     for (const [name, words] of this.#labels.value) {
       asked.append("label", name);
@@ -87,7 +94,7 @@ export class Question {
     const isDemo = !asked.size;
     const [names, words] = [isDemo ? DEMO_LABELS : asked.getAll("label"), asked.getAll("as")];
     this.#labels.value = names.map((name, at) => [name, words[at] ?? ""]);
-    this.chosen = asked.get("why");
+    [this.chosen, this.against] = [asked.get("why"), asked.get("not")];
     byId("text").value = isDemo ? byId("text").defaultValue : asked.get("text");
     for (const id of ["pack", "method"]) {
       byId(id).value = asked.get(id);

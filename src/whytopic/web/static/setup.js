@@ -23,13 +23,15 @@ export class Setup {
     on("setup", "change", () => this.#refresh());
   }
 
-  /** Show the form with the project's settings, and its labels as the edits have left them. */
+  /** Show the form with the project's settings and labels, or those of a start that failed. */
   open(file) {
     this.#file = file;
-    const settings = file.started?.settings ?? file.suggested;
+    const last = file.draft ?? file.started;
+    const settings = last?.settings ?? file.suggested;
     this.#offerColumns(settings);
-    job.value = file.started?.job ?? "discover";
-    this.#labels.value = file.labels.map(({ name, description }) => [name, description]);
+    job.value = last?.job ?? "discover";
+    const { labels } = file.draft ?? file;
+    this.#labels.value = labels.map(({ name, description }) => [name, description]);
     byId("topics").value = settings.topics ?? "";
     byId("allow-other").checked = settings.allow_other;
     byId("multi-label").checked = settings.multi_label;
@@ -41,6 +43,14 @@ export class Setup {
     fill(byId("usual-model"), this.#usualModel && `Without a file, ${this.#usualModel} is used.`);
     this.#refresh();
     byId("setup").hidden = false;
+  }
+
+  /** Take in the edits that were made while the form was open, or Start would take them back. */
+  follow(file) {
+    const isStarting = file.draft && file.waiting.length > 0; // its labels may yet be refused
+    if (byId("setup").hidden || isStarting || !file.has_result) return;
+    if (file.revision !== this.#file.revision) this.#labels.rebase(this.#file.labels, file.labels);
+    this.#file = file;
   }
 
   /** The path and the body of the request that starts the chosen job. */

@@ -71,7 +71,9 @@ function showWhy(why, compare) {
   const verdict = `${isBest ? "Why" : "The case for"} ${why.label}`;
   fill(byId("verdict"), why.label ? verdict : "No label applies");
   const others = why.ranking.map(({ label }) => [label, label]).filter(([it]) => it !== why.label);
-  fill(byId("why"), whyView(why), why.label && comparisonView(others, compare), passagesView(why));
+  const choice = { chosen: question.against, onChoose: (label) => question.compareWith(label) };
+  const comparison = why.label && comparisonView(others, compare, choice);
+  fill(byId("why"), whyView(why), comparison, passagesView(why));
 }
 
 function meaningView({ label, terms, senses, words, unknown }) {

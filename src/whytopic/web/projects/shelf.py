@@ -1,0 +1,108 @@
+"""A project's models. Each is made when it is first wanted, and then comes from the store."""
+
+import secrets
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+from zipfile import ZIP_STORED
+
+from whytopic import Knowledge, TopicModel, load
+from whytopic.errors import InputError
+from whytopic.estimator import fit_quietly
+from whytopic.io.models import write_model
+from whytopic.io.table import Table
+from whytopic.learning.settings import SAMPLE_SIZE
+from whytopic.loading import Estimator
+from whytopic.web.models import classifier
+from whytopic.web.projects import fitting
+from whytopic.web.projects.edits import Request, Start
+from whytopic.web.projects.fitting import NamedModel
+from whytopic.web.projects.result import by_text
+from whytopic.web.projects.state import Answer, Answers, State
+from whytopic.web.projects.store import Store
+
+Pack = Knowledge | str
+Packs = Mapping[str | None, Pack]  # those that the server has, by name
+
+_FILE = Path("model.whytopic")
+
+
+class Shelf:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.stored = lru_cache(3)(self._load)
+
+    def discovered(
+        self, request: Request, table: Table, sample: list[str | None], packs: Packs
+    ) -> tuple[str, TopicModel]:
+        """The topics that a request asks for, and the key that they are stored under."""
+        settings, pack = request.settings, _pack(packs, request.settings.knowledge)
+        if request.model:
+            model = self.stored(request.model, pack)
+            assert isinstance(model, TopicModel)
+            if model.level_ == request.level:
+                return request.model, model
+            is_finer = (request.level or 0) > (model.level_ or 0)
+            model = model.finer(sample) if is_finer else model.broader(sample)
+        else:
+            model = TopicModel(
+                settings.topics or "auto",
+                knowledge=pack,
+                ignore=settings.ignore,
+                email=settings.email or table.is_email,
+            )
+            fit_quietly(model, sample)
+        self._keep(key := f"topics-{secrets.token_hex(8)}", model)
+        return key, model
+
+    def started(self, start: Start, packs: Packs) -> NamedModel:
+        """The model that was discovered or given, as it was."""
+        model = self.stored(str(start.model), _pack(packs, start.settings.knowledge))
+        ids = (part.id for part in start.parts)
+        return NamedModel(model, dict(zip(ids, model.topic_names.values(), strict=True)))
+
+    def of(self, state: State, table: Table, packs: Packs) -> NamedModel:
+        """The model of a state's parts."""
+        start, key = state.started, state.model_key
+        if key == start.model:
+            return self.started(start, packs)
+        pack = _pack(packs, start.settings.knowledge)
+        if not self._store.has_file(key):
+            self._keep(key, self._fit(state, table, pack))
+        names = {part: label.name for part, label in fitting.labels_of(state).items()}
+        return NamedModel(self.stored(key, pack), names)
+
+    def _fit(self, state: State, table: Table, pack: Pack) -> Estimator:
+        start = state.started
+        if start.model:
+            template = self.stored(start.model, pack).to_classifier()
+        else:
+            template = classifier(start.settings, Knowledge.load(pack))
+        template.email |= table.is_email
+        return fitting.fitted(state, template, sample_of(table), _examples(table, state.learned))
+
+    def _keep(self, key: str, model: Estimator) -> None:
+        """The table stays in factors, so that all models share the word vectors."""
+        write_model(_FILE, *model._contents(model.model), ZIP_STORED)
+        self._store.add_model(key, _FILE)
+        _FILE.unlink()
+
+    def _load(self, key: str, pack: Pack) -> Estimator:
+        self._store.extract(key, _FILE)
+        model = load(_FILE, knowledge=pack)
+        _FILE.unlink()
+        return model
+
+
+def sample_of(table: Table) -> list[str | None]:
+    return table.texts(table.sample(SAMPLE_SIZE))
+
+
+def _examples(table: Table, answers: Answers) -> dict[str, Answer]:
+    return {text: x for text, x in by_text(table, answers).items() if isinstance(text, str)}
+
+
+def _pack(packs: Packs, name: str | None) -> Pack:
+    if name not in packs:
+        raise InputError(f"This needs the pack {name!r}. Install it, or change the settings.")
+    return packs[name]
