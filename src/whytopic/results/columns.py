@@ -108,9 +108,11 @@ def _answers(results: Results) -> Added:
     """A label is written by its name, and a discovered topic by its id and its name."""
     best, codebook = results.by_text, results.codebook
     names, scores = best["name"].cast(pl.String), best["score"].to_numpy()
-    if len(results.by_topic) > len(best) and codebook.noun != "topic":
+    if len(results.by_topic) > len(best):
         joined = results.lists("name").cast(pl.List(pl.String)).list.join(SEPARATOR)
-        names = joined.zip_with(names.is_not_null(), names)
+        # A topic's name goes with its id, unless a user gave the text several.
+        is_listed = (best["decided_by"] != MODEL) | (codebook.noun != "topic")
+        names = joined.zip_with(names.is_not_null() & is_listed, names)
     if codebook.multi_label and results.ranking:  # with no label, it is that of the nearest
         scores = np.where(np.isnan(scores), results.ranking.proba[:, 0], scores)
     if codebook.noun == "topic":
