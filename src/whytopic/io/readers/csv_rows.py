@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from whytopic.arrays import Array
 from whytopic.errors import InputError, Option, warn
 from whytopic.io import limits
 from whytopic.io.files import File, temporary_path
@@ -85,32 +86,18 @@ class Body:
         """Count the rows. Stop at a stray quote, or at a row that is ragged, blank or merged."""
         above, has_long_record = 0, False
         for block in self._blocks():
-            content = block.replace(b"\r\n", b"\n") if _RETURN in block else block
-            data = np.frombuffer(content.removesuffix(b"\n") + b"\n", np.uint8)
-            is_mark = (data == _QUOTE) | (data == ord(self.dialect.delimiter))
-            at = np.flatnonzero(is_mark | (data == _LINE_FEED) | (data == _RETURN))
-            marks = data[at]
-            is_quoted = np.logical_xor.accumulate(marks == _QUOTE)
-            is_outside, ends_line = ~is_quoted & (marks != _QUOTE), marks == _LINE_FEED
-            borders_quote = (is_quoted[1:] | (marks[:-1] == _QUOTE)) & ~is_quoted[:-1]
-            ends = at[is_outside & ends_line]
-            widths, is_filled = np.diff(np.flatnonzero(ends_line[is_outside])), np.diff(ends) > 1
-            if (
-                is_quoted[-1]
-                or (np.diff(at)[borders_quote] > 1).any()
-                or _RETURN in marks[is_outside]
-                or (widths[is_filled] != self.width).any()
-                or len(block) > limits.MAX_TEXT_CHARACTERS
-            ):
+            data = np.frombuffer(block if block[-1] == _LINE_FEED else block + b"\n", np.uint8)
+            if (found := _line_feeds(data, ord(self.dialect.delimiter), self.width)) is None:
                 return False
             block.decode()  # raises on bad bytes
-            starts = ends[:-1] + 1
+            (ends, within_cells), starts = found, found[0][:-1] + 1
+            is_filled = ~np.isin(data[starts], [_LINE_FEED, _RETURN])
             first_bytes = data[starts + (data[starts] == _QUOTE)]
             doubtful = np.flatnonzero(is_filled & _MAY_BE_BLANK[first_bytes])
             # One record of several lines that is not merged rows shows that texts are quoted.
-            long = ends.searchsorted(at[is_quoted & ends_line][: 1 - has_long_record]) - 1
+            long = ends.searchsorted(within_cells[: 1 - has_long_record]) - 1
             for test, records in (self._is_blank, doubtful), (self._looks_merged, long):
-                lines = (content[starts[n] : ends[n + 1]].decode() for n in records)
+                lines = (block[starts[n] : ends[n + 1]].decode() for n in records)
                 if any(map(test, self.dialect.split(lines))):
                     return False
             self.count += int(is_filled[max(self.header_rows - above, 0) :].sum())
@@ -180,6 +167,26 @@ class Body:
         cause = f"Line {line} of {self.file.name} has a quote that {fault}. "
         remedy = "Double the quotes inside texts, or pass ", Option("format", "text")
         return BrokenQuotesError(cause, *remedy, " for one text a line.")
+
+
+def _line_feeds(data: Array, delimiter: int, width: int) -> tuple[Array, Array] | None:
+    """The offsets of those between records, and of those within cells. None unless RFC 4180."""
+    is_break = (data == _LINE_FEED) | (data == _RETURN)
+    at = np.flatnonzero(is_break | (data == _QUOTE) | (data == delimiter))
+    marks = data[at]
+    is_quoted = np.logical_xor.accumulate(marks == _QUOTE)
+    # A cell's opening quote must touch the mark before it, and its closing quote the next.
+    must_touch = (is_quoted[1:] | (marks[:-1] == _QUOTE)) & ~is_quoted[:-1]
+    ends, returns, delimiters = (at[~is_quoted & (marks == x)] for x in (*b"\n\r", delimiter))
+    is_filled = ~is_break[ends[:-1] + 1]
+    is_regular = (
+        not is_quoted[-1]
+        and (np.diff(at)[must_touch] == 1).all()
+        and (data[returns + 1] == _LINE_FEED).all()
+        and (np.diff(delimiters.searchsorted(ends))[is_filled] == width - 1).all()
+        and len(data) <= limits.MAX_TEXT_CHARACTERS
+    )
+    return (ends, at[is_quoted & (marks == _LINE_FEED)]) if is_regular else None
 
 
 def _could_continue(above: list[str], row: list[str]) -> bool:
