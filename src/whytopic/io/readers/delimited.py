@@ -3,9 +3,9 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 import polars as pl
 
@@ -72,16 +72,28 @@ def _read(file: File, lines: list[str], dialect: Dialect, options: ReadOptions) 
             break
     kept = [n for n in range(width) if n not in empty]
 
+    seen: list[Sequence[int]] = []  # the row numbers, once a pass has ended
+
     def batches() -> Iterator[pl.DataFrame]:
+        numbered = []
         for frame in body.frames():
+            numbered.append(_row_numbers(frame))
             cells = pl.DataFrame({names[n]: _cells(frame[:, n]) for n in kept})
             yield from cells.iter_slices(limits.BATCH_ROWS)
+        seen[:] = numbered
 
     def numbers() -> list[int]:
-        return [number for frame in body.frames() for number in frame["row"]]
+        return list(chain.from_iterable(seen or map(_row_numbers, body.frames())))
 
     columns, style = [names[n] for n in kept], _style(file, lines, dialect)
     return Source(columns, body.count, batches, style, file_rows=numbers, aliases=aliases)
+
+
+def _row_numbers(frame: pl.DataFrame) -> Sequence[int]:
+    """A range where none is missing, which takes no memory."""
+    rows = frame["row"]
+    is_run = len(rows) and rows[-1] - rows[0] == len(rows) - 1
+    return range(rows[0], rows[-1] + 1) if is_run else rows.to_list()
 
 
 def _cells(column: pl.Series) -> pl.Series:
