@@ -19,6 +19,7 @@ SECTIONS = (
     "student",
     "speed",
     "files",
+    "sentiment_speed",
     "features",
     "packs",
     "languages",

@@ -37,7 +37,8 @@ def mentions(
 ) -> Mentions:
     """What the texts `rows` say about their `topics`. The topic -1 stands for the whole text."""
     clauses, pairs = runs(reading.clauses.rows, rows)
-    proba, share = _clause_topics(reading, probabilities), SENTIMENT.min_mention_share
+    has_topic = np.bincount(rows[topics >= 0], minlength=len(reading.texts)) > 0
+    proba, share = _clause_topics(reading, probabilities, has_topic), SENTIMENT.min_mention_share
     nearness = np.where(topics[pairs] < 0, 1, proba[clauses, topics[pairs]])
     nearest = np.zeros(len(rows), nearness.dtype)
     np.maximum.at(nearest, pairs, nearness)
@@ -88,9 +89,11 @@ def _completed(found: Mentions, owners: int) -> Mentions:
     return Mentions(*(np.insert(part, at, x) for part, x in zip(found, blanks, strict=True)))
 
 
-def _clause_topics(reading: Reading, probabilities: TopicProbabilities) -> Array:
+def _clause_topics(
+    reading: Reading, probabilities: TopicProbabilities, is_wanted: Array | bool = True
+) -> Array:
     """Clauses by topics. A text's only clause is about whatever the text is about."""
-    is_part = np.diff(reading.clauses.rows)[reading.rows] > 1
+    is_part = ((np.diff(reading.clauses.rows) > 1) & is_wanted)[reading.rows]
     found = probabilities(reading.clause_texts(np.flatnonzero(is_part)))
     proba = np.ones((len(is_part), found.shape[1]), np.float32)
     proba[is_part] = found
