@@ -67,6 +67,7 @@ def test_breaks_part_words_and_hidden_text_is_not_read(tmp_path, texts):
     paragraph.add_run("bonus", "Secret")
     paragraph.add_run("match").font.hidden = False
     document.add_paragraph("pension", "Below")
+    document.styles.element.append(parse_xml(f'<w:style {nsdecls("w")} w:styleId="NoType"/>'))
     document.save(tmp_path / "a.docx")
     assert texts(tmp_path / "a.docx") == ["foot\nball\nmatch"]
 

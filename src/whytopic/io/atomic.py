@@ -22,7 +22,7 @@ def replace_when_done(path: Path | str) -> Iterator[Path]:
     target = real_path(path)  # a link keeps pointing at the file
     temporary = target.parent / f".whytopic-{secrets.token_hex(6)}{target.suffix}"
     try:
-        _check_target(path, target)
+        check_writable(path)
         temporary.touch(exist_ok=False)
         if target.exists():
             shutil.copymode(target, temporary)
@@ -35,9 +35,7 @@ def replace_when_done(path: Path | str) -> Iterator[Path]:
         try:
             temporary.replace(target)
         except OSError as error:
-            raise cannot_write(
-                path, error.strerror, "Close any program that has it open"
-            ) from error
+            raise cannot_write(path, error.strerror, "Close it in other programs") from error
     except OSError as error:
         if error.errno not in _NO_ROOM:
             raise
@@ -46,17 +44,13 @@ def replace_when_done(path: Path | str) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def check_writable(path: Path) -> None:
-    """Refuse now a file that could not be written after the long work."""
-    _check_target(path, real_path(path))
-
-
 def real_path(path: Path | str) -> Path:
     return Path(os.path.realpath(Path(path).expanduser()))
 
 
-def _check_target(path: Path | str, target: Path) -> None:
-    if not target.parent.is_dir():
+def check_writable(path: Path | str) -> None:
+    """Refuse now a file that could not be written after the long work."""
+    if not (target := real_path(path)).parent.is_dir():
         raise cannot_write(path, f"there is no folder {target.parent}", "Create it first")
     if target.exists() and not target.is_file():
         raise cannot_write(path, "it is a folder or a device", "Give the name of a file")
@@ -69,13 +63,11 @@ def cannot_write(path: Path | str, cause: str | None, remedy: str) -> InputError
 
 
 def check_new_folder(path: Path) -> None:
-    target = real_path(path)
-    if not target.parent.is_dir():
-        raise cannot_write(path, f"there is no folder {target.parent}", "Create it first")
+    if (target := real_path(path)).exists():
+        raise cannot_write(path, "it exists already", "Remove it, or choose a new name")
+    check_writable(path)
     if not os.access(target.parent, os.W_OK):
         raise cannot_write(path, f"{target.parent} is read-only", "Choose another place")
-    if target.exists():
-        raise cannot_write(path, "it exists already", "Remove it, or choose a new name")
 
 
 @contextmanager

@@ -124,16 +124,13 @@ def listed(names: Iterable[str], most: int = 20) -> str:
 
 def texts_in(column: pl.Series) -> list[str | None]:
     """A column's cells as texts. A list of paragraphs is one text."""
-    if column.dtype == pl.String:
-        return column.to_list()
-    return [_text_in(value) for value in column.to_list()]
+    return text_series(column).to_list()
 
 
 def text_series(column: pl.Series) -> pl.Series:
     """`texts_in` as a column."""
-    if column.dtype == pl.String:
-        return column.alias("cells")
-    return pl.Series("cells", texts_in(column), pl.String)
+    cells = column if column.dtype == pl.String else list(map(_text_in, column.to_list()))
+    return pl.Series("cells", cells, pl.String)
 
 
 def _text_in(value: object) -> str | None:

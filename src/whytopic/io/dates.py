@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 import polars as pl
 
 from whytopic.errors import InputError, Option, warn
-from whytopic.io.columns import texts_in
+from whytopic.io.columns import text_series
 
 # English, French, German, Spanish, Italian, Portuguese and Dutch, without accents.
 _MONTH_NAMES = (
@@ -72,7 +72,7 @@ def parse_dates(series: pl.Series, day_first: bool | None = None, quiet: bool = 
         series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
     if series.dtype in (pl.Datetime, pl.Date):
         return series.cast(pl.Datetime("us"))
-    written = pl.Series(texts_in(series), dtype=pl.String)
+    written = text_series(series)
     cells = written.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
     cells = cells.set(cells.is_in(_MISSING).fill_null(False), None)
     for pattern, replacement in _RESPELLINGS:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 
@@ -48,12 +49,15 @@ def open_table(source: Path | str, options: ReadOptions = ReadOptions()) -> Tabl
 
     The whole input is checked here, so that a fault in its last row shows before the long work.
     """
-    piped = str(source) == "-"
-    name = "standard input" if piped else str(source)
-    path = Path(source).expanduser()
+    name, path = "standard input" if str(source) == "-" else str(source), Path(source).expanduser()
+    files = []
     try:
-        if piped:
-            rows, files = _read_file(_standard_input(options), "", options), _redirected_file()
+        if str(source) == "-":
+            if sys.stdin is None or sys.stdin.isatty():
+                raise InputError("Nothing is piped in. Name a file, or pipe texts to whytopic.")
+            rows = _read_file(File(sys.stdin.buffer, name, options.encoding), "", options)
+            with suppress(OSError):
+                files = [os.fstat(sys.stdin.fileno())]
         elif path.is_dir():
             rows, paths = folders.read(path, options)
             files = [member.stat() for member in paths]
@@ -83,18 +87,6 @@ def may_have_column(path: Path, column: str) -> bool:
     return any(re.search(rf'(?i)(^|[,;|\t"]){re.escape(column)}\b', line) for line in lines)
 
 
-def _standard_input(options: ReadOptions) -> File:
-    if sys.stdin is None or sys.stdin.isatty():
-        raise InputError("Nothing is piped in. Give the name of a file, or pipe texts to whytopic.")
-    return File(sys.stdin.buffer, "standard input", options.encoding)
-
-
-def _redirected_file() -> list[os.stat_result]:
-    with suppress(OSError):
-        return [os.fstat(sys.stdin.fileno())]
-    return []
-
-
 def _read_file(file: File, extension: str, options: ReadOptions) -> Source:
     readers: dict[str, Callable[[], Source]] = {
         "csv": lambda: delimited.read(file, options, usual_delimiter=","),
@@ -102,7 +94,8 @@ def _read_file(file: File, extension: str, options: ReadOptions) -> Source:
         "jsonl": lambda: json_rows.read(file, expect_lines=True),
         "json": lambda: json_rows.read(file, expect_lines=False),
         "parquet": lambda: parquet.read_file(file),
-        "xlsx": lambda: _read_workbook(file, options),
+        # openpyxl is slow to import.
+        "xlsx": lambda: import_module("whytopic.io.readers.workbook").read(file, options),
         "spss": lambda: spss.read(file),
         "text": lambda: documents.read_lines(file),
         "document": lambda: documents.read([file], file.name),
@@ -111,12 +104,6 @@ def _read_file(file: File, extension: str, options: ReadOptions) -> Source:
     }
     source = readers[options.format or _format_of(file, extension, options)]()
     return replace(source, encoding_doubt=source.encoding_doubt or file.encoding_doubt)
-
-
-def _read_workbook(file: File, options: ReadOptions) -> Source:
-    from whytopic.io.readers import workbook  # openpyxl is slow to import
-
-    return workbook.read(file, options)
 
 
 def _format_of_archive(file: File) -> str:

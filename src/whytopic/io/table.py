@@ -125,12 +125,10 @@ class Table:
 
     def text_series(self, batch: pl.DataFrame) -> pl.Series:
         """`texts` as a column, which a model reads without making a Python string of each."""
-        parts = (pl.lit(text_series(batch.get_column(name))) for name in self.text_columns)
-        first, *others = (pl.when(part != "").then(part) for part in parts)
-        if not others:
-            return pl.select(first).to_series()
-        joined = pl.concat_str(first, *others, separator="\n", ignore_nulls=True)
-        return pl.select(pl.when(joined != "").then(joined)).to_series()
+        cells = [pl.lit(text_series(batch.get_column(name))) for name in self.text_columns]
+        parts = [pl.when(part != "").then(part) for part in cells]
+        text = pl.concat_str(parts, separator="\n", ignore_nulls=True) if parts[1:] else cells[0]
+        return pl.select(pl.when(text != "").then(text)).to_series()
 
     def would_read(self, path: Path) -> bool:
         """Whether `path` is inside this table's folder, and so would be input next time."""

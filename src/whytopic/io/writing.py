@@ -75,24 +75,18 @@ def open_output(
         yield Output(write, sheets)
 
 
-def output_format(path: Path) -> str:
-    """The format that a file's name asks for."""
-    if found := TABLE_FORMATS.get(extension_of(path)):
-        return found
-    raise InputError(
-        f"Cannot tell from its name what to write to {path}. "
-        "End it in .csv, .tsv, .jsonl, .json, .parquet or .xlsx; add .gz to compress it."
-    )
-
-
 @contextmanager
 def _open_writer(path: Path | None, style: FileStyle, sheets: Sheets) -> Iterator[Write]:
     with ExitStack() as stack:
         if path is None or str(path) == "-":
             sys.stdout.flush()
-            yield stack.enter_context(formats.json_lines(sys.stdout.buffer))
+            yield stack.enter_context(formats.json_rows(sys.stdout.buffer))
             return
-        found = output_format(path)
+        if not (found := TABLE_FORMATS.get(extension_of(path))):
+            raise InputError(
+                f"Cannot tell from its name what to write to {path}. End it in .csv, .tsv, .jsonl, "
+                ".json, .parquet or .xlsx; add .gz to compress it."
+            )
         temporary = stack.enter_context(replace_when_done(path))
         stream: BinaryIO = stack.enter_context(temporary.open("wb"))
         if path.suffix.lower() == ".gz":
@@ -111,7 +105,7 @@ def _writer(
     if found == "parquet":
         return formats.parquet(stream, scratch)
     if found in ("json", "jsonl"):
-        return formats.json_list(stream) if found == "json" else formats.json_lines(stream)
+        return formats.json_rows(stream, as_list=found == "json")
     return formats.delimited(stream, replace(style, delimiter="\t") if found == "tsv" else style)
 
 

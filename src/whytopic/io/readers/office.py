@@ -17,11 +17,8 @@ _SHOWN_RUNS = (
     f".//{_WORD}r[not(ancestor::*[local-name()='Fallback'] "
     f"or ancestor::{_WORD}moveFrom or ancestor::{_WORD}del)]"
 )
-_TEXT = {f"{_WORD}{tag}": text for tag, text in [("br", "\n"), ("cr", "\n"), ("tab", "\t")]}
-_TEXT |= {f"{_WORD}ptab": "\t", f"{_WORD}noBreakHyphen": "-"}
-_LINE_END_HYPHEN = re.compile(
-    r"\b([^\W\d]+) ?[-\u00ad\u2010] ?\n+(?!(?:and|or|und|oder)\b)([^\W\d]+)"
-)
+_TEXT = {"br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
+_BROKEN_WORD = re.compile(r"\b([^\W\d]+) ?[-\xad‐] ?\n+(?!(?:and|or|und|oder)\b)([^\W\d]+)")
 
 
 def open_package(file: File) -> BinaryIO:
@@ -55,28 +52,27 @@ def word_text(file: File) -> str:
             if link.reltype.endswith(("/footnotes", "/endnotes"))
             for note in docx.oxml.parse_xml(link.target_part.blob)
         }
-        hiding = {style.style_id for style in document.styles if _hides(style)}
-        return _shown_text(document.element.body, notes, hiding)
+        styles = {style.styleId: style for style in document.styles.element.style_lst}
+        return _shown_text(document.element.body, notes, styles)
 
 
-def _hides(style: Any, depth: int = 10) -> bool:
-    hidden = style.font.hidden if hasattr(style, "font") and depth else False
-    return _hides(style.base_style, depth - 1) if hidden is None else bool(hidden)
-
-
-def _shown_text(part: Any, notes: dict[tuple[str, str], Any], hiding_styles: set[str]) -> str:
+def _shown_text(part: Any, notes: dict[tuple[str, str], Any], styles: dict[str, Any]) -> str:
     paragraphs: dict[object, list[str]] = {}
     for run in require("lxml.etree", "documents").ETXPath(_SHOWN_RUNS)(part):
         paragraph = next(run.iterancestors(f"{_WORD}p"), None)
-        if (vanish := run.find(f"{_WORD}rPr/{_WORD}vanish")) is not None:
-            is_hidden = vanish.val
-        else:
-            is_hidden = (run.style or getattr(paragraph, "style", None)) in hiding_styles
-        for item in () if is_hidden else run:
-            text = item.text or "" if item.tag == f"{_WORD}t" else _TEXT.get(item.tag, "")
+        # The run's own format decides, or else its style, its paragraph's, or their bases.
+        formats = [run]
+        for style in styles.get(run.style), styles.get(getattr(paragraph, "style", "")):
+            while style is not None and style not in formats:
+                formats.append(style)
+                style = styles.get(style.basedOn_val)
+        marks = (mark.val for x in formats for mark in x.iterfind(f"{_WORD}rPr/{_WORD}vanish"))
+        for item in () if next(marks, False) else run:
+            tag = str(item.tag).removeprefix(_WORD)
+            text = item.text or "" if tag == "t" else _TEXT.get(tag, "")
             paragraphs.setdefault(paragraph, []).append(text)
             if (note := notes.get((item.tag, item.get(f"{_WORD}id")))) is not None:
-                paragraphs[note] = [_shown_text(note, {}, hiding_styles)]
+                paragraphs[note] = [_shown_text(note, {}, styles)]
     return "\n".join(filter(None, ("".join(texts).strip() for texts in paragraphs.values())))
 
 
@@ -88,14 +84,12 @@ def pdf_text(file: File) -> str:
     with reporting_damage(file.name, "a PDF file that opens without a password"):
         pages = pypdf.PdfReader(file.unpacked_path).pages
         text = "\n\n".join(page.extract_text() for page in pages).strip()
-    words = set(re.findall(r"\w+", _LINE_END_HYPHEN.sub(" ", text).casefold()))
+    words = set(re.findall(r"\w+", _BROKEN_WORD.sub(" ", text).casefold()))
 
     def joined(match: re.Match[str]) -> str:
         """The hyphen stays in "anti-American", and between parts that stand alone elsewhere."""
-        parts = [part.casefold() for part in match.groups()]
-        is_compound = (match[2].istitle() or words.issuperset(parts)) and "".join(
-            parts
-        ) not in words
-        return ("-" if is_compound else "").join(match.groups())
+        first, second = (part.casefold() for part in match.groups())
+        is_compound = match[2].istitle() or words >= {first, second}
+        return ("-" if is_compound and first + second not in words else "").join(match.groups())
 
-    return _LINE_END_HYPHEN.sub(joined, text)
+    return _BROKEN_WORD.sub(joined, text)

@@ -25,18 +25,14 @@ class _Page(HTMLParser):
         self.parts: list[str] = []
         self._hidden_depth = 0
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._hidden_depth += tag in _HIDDEN
-        self._end_line_at(tag)
+    def handle_starttag(self, tag: str, attrs: object, step: int = 1) -> None:
+        self._hidden_depth = max(self._hidden_depth + step * (tag in _HIDDEN), 0)
+        if _BLOCKS.fullmatch(tag):
+            self.parts.append("\n")
 
     def handle_endtag(self, tag: str) -> None:
-        self._hidden_depth = max(self._hidden_depth - (tag in _HIDDEN), 0)
-        self._end_line_at(tag)
+        self.handle_starttag(tag, (), step=-1)
 
     def handle_data(self, data: str) -> None:
         if not self._hidden_depth:
             self.parts.append(data.replace("\n", " "))
-
-    def _end_line_at(self, tag: str) -> None:
-        if _BLOCKS.fullmatch(tag):
-            self.parts.append("\n")

@@ -45,28 +45,20 @@ def delimited(stream: BinaryIO, style: FileStyle) -> Iterator[Write]:
 
 
 @contextmanager
-def json_lines(stream: BinaryIO) -> Iterator[Write]:
-    def write(frame: pl.DataFrame) -> None:
-        if frame.height:
-            _write_all(stream, _objects(frame, between="\n") + "\n")
-            stream.flush()
-
-    yield write
-
-
-@contextmanager
-def json_list(stream: BinaryIO) -> Iterator[Write]:
-    lead = "\n"
+def json_rows(stream: BinaryIO, as_list: bool = False) -> Iterator[Write]:
+    """JSON Lines, or a list with an object on each line."""
+    lead, between = ("\n", ",\n") if as_list else ("", "\n")
 
     def write(frame: pl.DataFrame) -> None:
         nonlocal lead
         if frame.height:
-            _write_all(stream, lead + _objects(frame, between=",\n"))
-            lead = ",\n"
+            _write_all(stream, lead + _objects(frame, between) + ("" if as_list else "\n"))
+            stream.flush()
+            lead = between if as_list else ""
 
-    stream.write(b"[")
+    _write_all(stream, "[" if as_list else "")
     yield write
-    stream.write(b"\n]\n")
+    _write_all(stream, "\n]\n" if as_list else "")
 
 
 def _write_all(stream: BinaryIO, text: str) -> None:
