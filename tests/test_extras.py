@@ -24,7 +24,7 @@ import whytopic
 for name in whytopic.__all__:
     getattr(whytopic, name)
 for module in pkgutil.walk_packages(whytopic.__path__, "whytopic."):
-    if module.name.split(".")[1] not in ("__main__", "distributed", "web"):
+    if {"__main__", "distributed", "web"}.isdisjoint(module.name.split(".")):
         importlib.import_module(module.name)
 """
 

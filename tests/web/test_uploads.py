@@ -52,8 +52,7 @@ def test_a_project_of_0_2_keeps_its_rows(
     serve, as_project, tmp_path, name, content, columns, texts
 ):
     store = Store.create(tmp_path / ("1" * 32), Parsing(name=name))
-    (tmp_path / name).write_bytes(content)
-    store.add_file(UPLOAD, tmp_path / name)
+    store.add_piece(UPLOAD, content)
     suggested = ColumnFields(text_columns=["comment"])
     store.set_preview(
         Preview(name=name, rows=len(texts), columns=columns, first_rows=[], suggested=suggested)
