@@ -16,7 +16,7 @@ from whytopic.results.counts import Crosstab, is_answer
 from whytopic.results.groups import differences_in, group_table
 from whytopic.results.table import Results
 
-CORPORA = ("agnews", "bills", "airline", "mams", "sentihood", "reuters")
+CORPORA = ("agnews", "bills", "airline", "mams", "sentihood", "reuters", "sib200_eng", "cuad")
 DRAWS, NOISE_DRAWS = 300, 400
 DAYS = pl.date_range(date(2025, 1, 1), date(2025, 12, 31), eager=True)
 

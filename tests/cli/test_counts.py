@@ -34,7 +34,7 @@ def test_groups_and_periods_need_no_report(cli, survey):
     assert "space 60 66.7% sport 50 55.6% (no label) 0 0.0% (all answers) 90" in shown
     assert "the response rate is 90.0%" in shown
     assert "south 50 83% sport 100%, space 40%" in shown
-    assert "sport is rising: 0% before Jun 2026, and 100% since Jun 2026" in shown
+    assert "sport is rising: 0% before Q2 2026, and 100% since Q2 2026" in shown
     assert "space is more common in “=north”: 100% against 40% elsewhere" in shown
 
 

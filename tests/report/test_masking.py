@@ -47,6 +47,23 @@ PRIVATE = [
     "bob&commat;example&#46;org",
     "siobhan.o’rourke@example.ie",
     "jürgen.mül\u200bler@example.de",
+    "first.last @ example.org",
+    "first.last@\r\nexample.org",
+    "first.last\n@example.org",
+    "first.last&nbsp;@&nbsp;example.org",
+    "first (dot) last (at) example (dot) co (dot) uk",
+    "jo[AT]example[DOT]org",
+    "jo {at} example . org",
+    "jo at example dot com",
+    "first.last at example.org",
+    "07700, 900125",
+    "415,555,0132",
+    "(415), 555, 4479",
+    "+44, 20, 794, 600",
+    "06,12,34,56,78",
+    "020 7946, 0958",
+    "12/03/25 415 555 0132",
+    "06.12.25 14.30",
 ]
 HARMLESS = [
     "On 2024-03-25 14:30, or 25/03/2024.",
@@ -58,6 +75,12 @@ HARMLESS = [
     "Rooms 10, 20, 30, 40 and AT&T; <b>R&D</b>",
     "She won 6-4 3-6 7-5 6-2.",
     "Pi is 3.14159265, and room 101 is @ the back.",
+    "Sent 12/03/25 14:30, 14:30 12/03/25, 12/03/25 14.30 or 2025-03-12T14:30:05.123456+01:00.",
+    "From 12/03/25 - 14/03/25, open 09.00-17.30 and 9:00-17:30, 18:00-22:00.",
+    "On March 12, 2024, 1400 came; on 2024-03-25, 2024-03-26, 17 did.",
+    "It was 1,250.50, 3,400.75, 12,34,567 or 1,250,000, in 2019.",
+    "Sizes 1000, 2500, 120, 75 and 1.5, 2.25, 3.75, 4.5.",
+    "Sold at example.org, look at the dot on it @ noon . Then go, thanks @jo_b.",
 ]
 
 

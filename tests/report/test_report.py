@@ -41,7 +41,7 @@ def test_a_topic_models_report_has_every_part(model, news, news_file):
     assert len(found["tree"]) == 2
     assert (found["groups"]["column"], found["groups"]["names"]) == ("label", news.names)
     for chart in found["time"], found["groups"]:
-        totals = {topic: sum(counts) for topic, counts in chart["counts"].items()}
+        totals = {topic: sum(series["counts"]) for topic, series in chart["series"].items()}
         assert totals == Counter(model.labels_.tolist())
 
 
@@ -146,8 +146,9 @@ def test_a_labels_words_come_from_its_own_long_texts():
     assert ["football" in " ".join(topic["words"]) for topic in found["topics"]] == [False, True]
 
 
-def test_pieces_of_addresses_and_numbers_are_no_topic_words(model, news):
-    texts = [f"{text} Ask siobhan.o'rourke@example.ie or 555-010-4478" for text in news.texts]
+@pytest.mark.parametrize("at", ["@", " @ ", " (at) "])
+def test_pieces_of_addresses_and_numbers_are_no_topic_words(model, news, at):
+    texts = [f"{text} Ask siobhan.o'rourke{at}example.ie or 555-010-4478" for text in news.texts]
     leaky = copy(model)
     leaky.topics_ = [replace(t, words=["rourke", "4478", "rocket"]) for t in model.topics_]
     leaky.topics_[0] = replace(leaky.topics_[0], name="siobhan")
@@ -166,8 +167,9 @@ def test_a_users_own_names_are_not_masked(news):
 
 def test_ids_are_shown_unless_they_are_private(classifier):
     ids = ["R_17", 10002345, "TKT-2026-000123", "jo@example.org", "+44 20 7946 0958", None]
-    found = Report(classifier, ["a rocket"] * 6, ids=ids).contents
-    assert [text.get("id") for text in found["texts"]] == [*map(str, ids[:3]), None, None, None]
+    ids += ["612345678", "20123456", "ES612345678"]
+    found = Report(classifier, ["a rocket"] * 9, ids=ids).contents
+    assert [text.get("id") for text in found["texts"]] == [*map(str, ids[:3]), *[None] * 6]
 
 
 def test_groups_and_periods_count_texts_not_labels():
@@ -175,8 +177,22 @@ def test_groups_and_periods_count_texts_not_labels():
     classifier = TopicClassifier(["space", "sport"], multi_label=True)
     times = ["2026-01-01", "2026-01-01", None]
     found = Report(classifier, texts, groups=["chat"] * 3, times=times).contents
-    assert (found["groups"]["totals"], found["groups"]["counts"]) == ([2], {0: [2], 1: [1]})
-    assert (found["time"]["totals"], found["time"]["undated"]) == ([1], 1)
+    shares = {topic: series["shares"] for topic, series in found["groups"]["series"].items()}
+    assert (found["groups"]["totals"], shares) == ([2], {0: [1], 1: [0.5]})
+    assert found["time"]["totals"] == [1]
+    assert "Texts with no date (1) are left out." in found["time"]["notes"]
+
+
+def test_a_report_takes_weights_and_waves():
+    texts, waves = ["a rocket", "football"] * 100, ["Wave 10"] * 100 + ["wave 9"] * 100
+    settings = {
+        "times": waves,
+        "weights": [3, 1] * 50 + [1, 3] * 50,
+        "waves": ("Wave 9", "Wave 10"),
+    }
+    chart = Report(TopicClassifier(["space", "sport"]), texts, **settings).contents["time"]
+    assert (chart["names"], chart["series"][0]["shares"]) == (["wave 9", "Wave 10"], [0.25, 0.75])
+    assert chart["findings"][0]["text"].startswith("is rising: 25% in wave 9, and 75% in Wave 10")
 
 
 def test_many_groups_are_lumped(model, news):
@@ -206,7 +222,14 @@ def test_charts_are_saved_as_images(classifier, news, news_file, tmp_path):
     for name in "sizes", "map", "hierarchy", "time", "groups":
         assert (tmp_path / f"{name}.png").read_bytes().startswith(b"\x89PNG")
     bars = report.chart("sizes").axes[0].patches
-    assert [bar.get_width() for bar in bars] == list(sizes(report.contents).values())
+    shares = [size / len(news.texts) for size in sizes(report.contents).values()]
+    assert [bar.get_width() for bar in bars] == pytest.approx(sorted(shares)[::-1], abs=1e-4)
+    panels = report.chart("time", ["Sport", "space"]).axes
+    assert [axes.get_title("left") for axes in panels] == ["sport", "space"]
+    series = report.contents["time"]["series"][list(classifier.classes_).index("sport")]
+    assert list(panels[0].lines[0].get_ydata()) == series["shares"]
+    with pytest.raises(InputError, match="no label 'spice' to chart"):
+        report.chart("time", ["spice"])
     with pytest.raises(InputError, match="It has: sizes, map"):
         report.chart("pie")
 
@@ -231,6 +254,28 @@ def test_both_commands_write_a_report_and_find_its_columns(cli, news_file, news,
     assert sizes(stored(path.read_text("utf-8"))) == Counter(news.labels)
 
 
+def test_the_map_has_a_legend_for_the_names_that_find_no_room(classifier, news):
+    report = Report(classifier, news.texts)
+    for topic in report.contents["topics"]:
+        topic |= {"name": f"{topic['name']} " * 9, "place": report.contents["topics"][0]["place"]}
+    (axes,) = report.chart("map").axes
+    named, listed = axes.texts, axes.get_legend().get_texts()
+    assert named and sorted(x.get_text().split()[0] for x in [*named, *listed]) == news.names
+
+
+def test_no_passage_cuts_a_number_in_two(cli, tmp_path):
+    text = (
+        "A rocket is in orbit. " * 16 + "Ring 07700.\n\n900125 now. " + "We played football. " * 18
+    )
+    pl.DataFrame({"text": [text]}).write_csv(tmp_path / "in.csv")
+    options = "--labels", "space,sport", "--passages", "--report", tmp_path / "report.html"
+    cli("classify", tmp_path / "in.csv", *options)
+    shown = " ".join(
+        x["text"] for x in stored((tmp_path / "report.html").read_text("utf-8"))["texts"]
+    )
+    assert "football" in shown and not re.search(r"\d", shown)
+
+
 def test_the_command_writes_charts_without_a_report(cli, tmp_path):
     (tmp_path / "texts.txt").write_text("A rocket in orbit\nThe striker scored\n")
     cli("classify", tmp_path / "texts.txt", "--labels", "space,sport", "--charts", tmp_path / "new")
@@ -241,6 +286,8 @@ def test_the_command_writes_charts_without_a_report(cli, tmp_path):
     ("arguments", "cause"),
     [
         (["--no-texts"], "Add --report"),
+        (["--chart-topics", "space"], "Add --charts"),
+        (["--time-column", "date", "--since", "2999"], "no texts since 2999"),
         (["--report", "report.pdf"], ".html"),
         (["--report", "missing/report.html"], "no folder"),
         (["--report", "report.html", "--time-column", "label"], "not a date"),

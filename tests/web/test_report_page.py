@@ -50,6 +50,44 @@ def test_a_text_is_found_and_explained_by_keyboard(page, show, report, fits_a_ph
     expect(page.locator(".texts button")).to_be_focused()
 
 
+def test_the_first_tab_stop_leads_to_the_search(page, show, report):
+    show(report)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Search the texts")).to_be_focused()
+
+
+def test_an_explanation_ties_its_parts_together(page, show):
+    report = Report(TopicClassifier(["space", "sport"]), ["An astronaut"])
+    closest = {"term": "capsule", "kind": "neighbour", "beside": "space"}
+    report.contents["reasons"][0] |= {"link": "similar", "path": [], "closest": closest}
+    show(report)
+    page.locator(".texts button").click()
+    sure = re.search(r"\d+% sure", page.locator(".verdict").inner_text())[0]
+    expect(page.locator(".reasons li").last).to_contain_text(sure)
+    expect(page.locator(".graph g")).to_have_text(["space", "capsule", "astronaut"])
+
+
+def test_on_a_phone_a_topic_shows_its_texts_in_place(page, show, report, fits_a_phone):
+    show(report)
+    assert fits_a_phone()
+    page.locator(".topics button").first.click()
+    expect(page.locator(".topics .quote").first).to_be_in_viewport()
+    page.get_by_role("button", name="All its texts").click()
+    expect(page.locator(".texts li").first).to_be_in_viewport()
+
+
+def test_no_label_has_charts_and_no_difference_names_its_label(page, show):
+    texts = ["a rocket", "football", "zzqx", ""] * 10
+    columns = {"groups": ["a"] * 20 + ["b"] * 20, "times": ["2025"] * 20 + ["2026"] * 20}
+    show(Report(TopicClassifier(["space", "sport"]), texts, **columns))
+    page.get_by_label("Show one label").select_option(label="sport")
+    expect(page.locator(".findings")).to_contain_text(["in “sport”"] * 2)
+    page.get_by_label("Show one label").select_option(label="no label")
+    expect(page.locator(".groups .number")).to_have_text(["33%"] * 2)
+    expect(page.locator(".periods .named")).to_have_text(["no label"])
+
+
 def test_a_point_on_the_map_opens_its_text(page, show, report):
     show(report)
     expect(page.locator(".map .names span").first).to_be_visible()
@@ -103,6 +141,7 @@ def test_the_search_matches_whole_words_and_phrases(page, show):
         "发射": "E",
         "( [": "",
         "B": "B",
+        "b ": "B",
     }.items():
         page.get_by_label("Search the texts").fill(query)
         expect(page.locator(".verdict")).to_contain_text([f"id {id_}" for id_ in ids])
@@ -118,23 +157,23 @@ def test_the_time_chart_can_be_read(page, show):
     show(Report(TopicClassifier(["space", "sport"]), texts, times=times, every="month"))
     view = page.get_by_role("region", name="Over time")
     expect(view).to_contain_text("only part of the month for Apr 2026")
-    expect(view).to_contain_text("3 texts with no date")
-    expect(view.locator(".findings")).to_contain_text("sport is rising: 15% of texts before Mar")
-    expect(view.locator(".axis span")).to_have_text([f"{d:%b} 2026" for d in days[::31]])
+    expect(view).to_contain_text("Texts with no date (3)")
+    expect(view.locator(".findings")).to_contain_text("sport is rising: 15% before Mar")
     row = view.locator(".periods li", has_text="space")
-    expect(row.locator(".scale span")).to_have_text(["40", "0"])
+    expect(row.locator(".axis span")).to_have_text([f"{d:%b} 2026" for d in days[::31]])
+    expect(row.locator(".scale span")).to_have_text(["100%", "0%"])
     row.locator("svg").click(position={"x": 5, "y": 5})
-    expect(row.locator("output")).to_have_text("Jan 2026: 31 of 31 texts, 100%")
+    expect(row.locator("output")).to_have_text("Jan 2026: 100% (89% to 100%), texts: 31")
     row.locator("svg").press("ArrowRight")
-    expect(row.locator("output")).to_have_text("Feb 2026: 19 of 28 texts, 68%")
+    expect(row.locator("output")).to_have_text("Feb 2026: 68% (48% to 84%), texts: 28")
 
 
-def test_groups_have_a_legend_and_no_name_is_cut(page, show, news, fits_a_phone):
+def test_no_name_of_a_label_or_a_group_is_cut(page, show, news, fits_a_phone):
     long = "Questions and complaints that customers of the northern region sent about "
     labels = {long + name: name for name in news.names}
     groups, times = [long + label for label in news.labels], ["2025", "2026"] * 30
     show(Report(TopicClassifier(labels), news.texts, groups=groups, times=times))
-    assert sorted(page.locator(".legend li").all_inner_texts()) == list(labels)
+    assert sorted(page.locator(".groups .named").all_inner_texts()) == list(labels)
     assert fits_a_phone()
     cut = """(elements) => elements.filter((e) => e.children.length === 0 && e.scrollWidth >
         e.clientWidth + 1 || e.textContent.endsWith("…")).map((e) => e.textContent)"""
@@ -176,18 +215,19 @@ def test_hundreds_of_topics_stay_usable(page, show, english, fits_a_phone):
     ]
     classifier = TopicClassifier({f"about {word}": word for word in words})
     show(Report(classifier, words * 2, groups=["a", "b", "c"] * 200))
-    expect(page.locator(".legend li")).to_have_count(13)
+    expect(page.locator(".groups > li")).to_have_count(9)
+    expect(page.locator(".legend li")).to_have_count(12)
     expect(page.locator(".tree > li")).to_have_count(20)
     page.get_by_label("Find a label").fill(f"about {words[-1]},")
     page.locator(".topics button").click()
-    expect(page.locator(".legend li")).to_have_text([f"about {words[-1]}"])
+    expect(page.locator(".groups .named")).to_have_text([f"about {words[-1]}"])
     page.locator(".topics button").click()
     page.get_by_label("Find a label").fill("")
     assert fits_a_phone()
-    assert page.evaluate("document.body.scrollHeight") < 6 * 740
+    assert page.evaluate("document.body.scrollHeight") < 7 * 740
 
 
-def test_a_touch_shows_a_bars_figures(browser, report, tmp_path):
+def test_a_touch_shows_a_periods_figures(browser, report, tmp_path):
     if browser.browser_type.name == "firefox":
         pytest.skip("Firefox's driver sends no event for a tap")
     report.save(tmp_path / "report.html")

@@ -1,6 +1,6 @@
 """`--passages`: a table with a row for each passage of each text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,6 +39,18 @@ class Unit(OptionGroup, panel="Output"):
         return axes
 
 
+def _unbroken(passages: Sequence[tuple[int, int]], text: str) -> list[tuple[int, int]]:
+    """Join the passages that would cut an address or a number into halves that no mask knows."""
+    from whytopic.report.masking import private_spans
+
+    spans, joined = private_spans(text) if len(passages) > 1 else [], [passages[0]]
+    for start, end in passages[1:]:
+        if any(first < start < last for first, last in spans):
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return joined
+
+
 def _passage_table(table: "Table", email: bool) -> "Table":
     """Each passage stands in its text's column, with the row's other cells and its position."""
     import numpy as np
@@ -49,7 +61,8 @@ def _passage_table(table: "Table", email: bool) -> "Table":
     from whytopic.text.passages import passages_of
 
     def cut(text: str | None) -> list[tuple[int, int]]:
-        return list(passages_of(clean_email(text or "") if email else text or ""))
+        text = text or ""
+        return _unbroken(passages_of(clean_email(text) if email else text), text)
 
     text_column, *joined = table.text_columns
     kept = [name for name in table.columns if name not in joined]

@@ -34,6 +34,13 @@ class ReportFlags(OptionGroup, panel="Report"):
     charts: Annotated[
         Path | None, Option(help="Write the report's charts into this folder, as PNG images.")
     ] = None
+    chart_topics: Annotated[
+        str | None,
+        Option(
+            help="The labels or topics for --charts, with commas between their names or ids.  "
+            "[default: those with a finding, then the largest]"
+        ),
+    ] = None
 
     @property
     def is_wanted(self) -> bool:
@@ -49,6 +56,8 @@ class ReportFlags(OptionGroup, panel="Report"):
         if not self.is_wanted:
             given = {name: getattr(self, name) for name in ("no_texts", "no_mask", "id_column")}
             refuse("{flag} applies to a report. Add --report FILE.", **given)
+        if not self.charts:
+            refuse("{flag} applies to charts. Add --charts FOLDER.", chart_topics=self.chart_topics)
         if self.report and self.report.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"The report is a web page. End {self.report} in .html.")
         if self.charts:
@@ -67,6 +76,7 @@ class ReportFlags(OptionGroup, panel="Report"):
             return
         from whytopic.report.contents import ReportOptions
         from whytopic.report.report import Report
+        from whytopic.results.cells import label_key, split_cell
 
         table, axes = tally.coding.table, tally.axes
         show_texts = bool(self.report) and not self.no_texts
@@ -78,7 +88,8 @@ class ReportFlags(OptionGroup, panel="Report"):
         if self.report:
             report.save(self.report)
         if self.charts:
-            report.save_charts(self.charts)
+            names = {label_key(topic["name"]) for topic in report.contents["topics"]}
+            report.save_charts(self.charts, topics=list(split_cell(self.chart_topics or "", names)))
         written = " and ".join(map(str, filter(None, (self.report, self.charts))))
         charted = " and ".join(map(repr, filter(None, (axes.time_column, axes.group_column))))
         taken = [f"charts by {charted}"] * bool(charted)

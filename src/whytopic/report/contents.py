@@ -10,6 +10,7 @@ from whytopic.analysis.described import described
 from whytopic.discover.topic_set import TopicSet
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.report import outline
+from whytopic.report.chart_data import group_chart, time_chart
 from whytopic.report.entries import Entries, shown_part
 from whytopic.report.gathered import Gathered
 from whytopic.report.outline import Json, as_json
@@ -52,6 +53,8 @@ def contents(gathered: Gathered, axes: Axes, options: ReportOptions) -> Json:
     room = MOST_BYTES - len(as_json(found).encode())
     entries.fill(visible if options.show_texts else None, room, with_reasons=options.explain)
     entries.add_coordinates(topics)
+    for topic in found["topics"]:
+        topic |= entries.place_of(topic["id"])
     return found | {"texts": entries.texts, "reasons": entries.reasons}
 
 
@@ -64,7 +67,8 @@ def _overview(
 ) -> Json:
     progress.report("Comparing the topics")
     results, pack = gathered.results, topics.model.pack
-    variables, counts = results.variables, Summary(results, axes).counts
+    variables, summary = results.variables.columns, Summary(results, axes)
+    listed = outline.topic_list(topics, summary.whole, shown, options.fixed_colours)
     found: Json = {
         "title": shown.text(options.title),
         "noun": results.codebook.noun,
@@ -72,22 +76,23 @@ def _overview(
         "withoutTopic": results.without_topic(),
         "withSeveral": int((np.bincount(results.pairs()[0]) > 1).sum()),
         "skipped": dict(results.skip_counts().most_common()),
-        "checked": variables["checked"].count() if "checked" in variables.columns else 0,
+        "unit": summary.unit,
+        "notes": shown.texts(summary.notes()),
         "hasTexts": options.show_texts,
         "isMasked": options.mask,
-        "topics": outline.topic_list(topics, counts, shown, options.fixed_colours),
+        "topics": listed,
+        "noTopic": outline.no_topic(summary),
         "tree": outline.tree(gathered.model, topics, results, shown),
         "version": __version__,
         "pack": pack.name,
         "credits": list(map(str, pack.credits)),
     }
-    if "time" in variables.columns:
-        column = {"column": shown.text(axes.time_column or "time")}
+    ranked = [topic["id"] for topic in listed]
+    if "time" in variables:
         try:
-            found["time"] = column | outline.time_chart(results, axes)
-        except InputError as error:  # one bad date in a million must not cost the whole run
+            found["time"] = time_chart(summary, ranked, shown)
+        except InputError as error:  # bad dates must not cost the whole run
             warnings.warn(WhytopicWarning("There is no time chart. ", error), stacklevel=4)
-    if "group" in variables.columns:
-        column = {"column": shown.text(axes.group_column or "group")}
-        found["groups"] = column | outline.group_chart(results, shown)
+    if "group" in variables:
+        found["groups"] = group_chart(summary, ranked, shown)
     return found

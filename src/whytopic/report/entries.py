@@ -1,5 +1,6 @@
 """The texts that a report lists, with their explanations and their places on the map."""
 
+import math
 import re
 from bisect import bisect
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from itertools import accumulate
 
 import numpy as np
 import polars as pl
+from scipy.spatial.distance import cdist
 
 from whytopic import progress
 from whytopic.analysis.layout import map_of
@@ -29,9 +31,13 @@ _MASKED_BEYOND = 500  # so that the cut does not leave half an address readable
 _LONGEST_EXTRACT = 4_000
 _TERMS = 12
 _COORDINATE_BYTES = 24
+_POINTS_FOR_A_NAME = 150
 _LONGEST_ID = 80
-# The mask would take these for phone numbers: "10002345", "TKT-2026-000123".
-_SERIAL_NUMBER = re.compile(r"#?[1-9]\d{6,8}|[A-Z][A-Z_]*-?(?:\d{4}-)?\d{1,9}|[\da-f-]{32,36}")
+# The mask would take these for phone numbers: "10002345", "TKT-2026-000123". A number that counts
+# up starts with a 1 or with zeros, and a phone number of that length does not.
+_SERIAL_NUMBER = re.compile(
+    r"(?:#|[A-Z][A-Z_]*-?)?(?:1\d{6,7}|000\d{4,6})|[A-Z][A-Z_]*-?(?:19|20)\d\d-\d{1,6}|[\da-f-]{32,36}"
+)
 
 
 def shown_part(text: str) -> str:
@@ -80,6 +86,16 @@ class Entries:
             coordinates = map_of(topics, self.gathered.model._own_knowledge(), texts, len(texts))
         for at, x, y in coordinates.select("row", "x", "y").iter_rows():
             self.texts[at]["place"] = round(x, 4), round(y, 4)
+
+    def place_of(self, topic: int) -> Json:
+        """Where the map names a topic: at that of its points which has the most around it."""
+        own = [text["place"] for text in self.texts if "place" in text and topic in text["topics"]]
+        if not own:
+            return {}
+        some = own[:: math.ceil(len(own) / _POINTS_FOR_A_NAME)]
+        distances = cdist(some, some, "sqeuclidean")
+        crowding = (1 / (distances + np.quantile(distances, 0.25) + 1e-9)).sum(axis=1)
+        return {"place": some[int(crowding.argmax())]}
 
     def _rows(self) -> list[Json]:
         """The sample's results, a text at a time."""

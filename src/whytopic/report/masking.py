@@ -6,6 +6,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 
+from whytopic.report.spelt_addresses import spelt_addresses
 from whytopic.text.cleaning import address_spans
 from whytopic.text.corpus import chunks
 
@@ -23,13 +24,15 @@ _MARKUP = re.compile(
 )
 _SIGN = r"[-‐-―−⁃⸺⸻﹘﹣－ー゠~～_./\\·•∙・．*|()\[\]{}（）［］]"
 _GAP = rf"\s*+(?:{_SIGN}\s*+){{0,4}}+"
-# A comma parts the items of a list, and only in a card's number the digits of one.
-_NUMBER = re.compile(rf"\d(?:(?:{_GAP}\d){{6,}}|\d{{3}}(?:,\s?\d{{4}}){{3}})")
+_NUMBER = re.compile(rf"\d(?:{_GAP}\d){{6,}}")
 
 _YEAR, _DAY = r"(?:1[5-9]|20)\d\d", r"(?:[0-2]?\d|3[01])"
-_DATE = rf"(?:{_YEAR}[-/.]{_DAY}[-/.]{_DAY}|{_DAY}[-/.]{_DAY}[-/.]{_YEAR})"
+_DATE = rf"(?:{_YEAR}[-/.]{_DAY}[-/.]{_DAY}|{_DAY}[-/.]{_DAY}[-/.]{_YEAR}|{_DAY}/{_DAY}/\d\d)"
+_HOUR = r"(?:[01]?\d|2[0-4])"
+_CLOCK = re.compile(rf"(?<![\d:]){_HOUR}:[0-5]\d(?::[0-5]\d(?:\.\d{{1,6}})?)?(?!\d)")
 _HARMLESS = re.compile(
-    rf"""{_DATE} (?:{_GAP}{_DATE})? (?:\s\d\d?)?
+    rf"""{_DATE} (?:{_GAP}{_DATE})? (?:\s{_HOUR}(?:\.[0-5]\d)?)?
+      | {_HOUR}\.[0-5][05] \s?[-–]\s? {_HOUR}\.[0-5][05]
       | {_YEAR} (?:,?{_GAP}{_YEAR})+
       | \d{{1,3}} (?:[\s.]\d{{3}})* (?:[\s.]000){{2}}
       | (?:0|[1-9]\d?)\.\d{{5,}}
@@ -46,6 +49,16 @@ _PRICE_AFTER = re.compile(
 )
 _WHOLE_AMOUNT = re.compile(rf"{_AMOUNT}(?:\s?[-–—]\s?{_AMOUNT})?")
 _LEADING_AMOUNT = re.compile(r"[1-9]\d{0,8}(?:\.\d\d)?(?=\.?\s)")
+# Digits with commas between them are one number, unless the commas are a figure's or a list's.
+_WITH_COMMAS = re.compile(r"\d(?:(?:\)?\s*+[,，、]\s*+\(?|[ ()-]{0,3}+)\d){6,}")
+_FIGURE = re.compile(
+    rf"""(?<!\d)(?<!\d[,.])
+    (?:{_DATE} | [1-9]\d{{0,2}}(?:(?:,\d{{3}})+|(?:,\d\d)+,\d{{3}})(?:\.\d+)? | \d+[.,]\d\d?
+      | {_DAY},\s{_YEAR})
+    (?![,.]?\d)""",
+    re.VERBOSE,
+)
+_LIST_ITEM = re.compile(rf"(?:0|[1-9]\d{{0,2}}|[1-9]\d*00|{_YEAR})")
 _ALPHANUMERIC = re.compile(r"\w")
 
 
@@ -56,7 +69,7 @@ def masked(text: str) -> str:
     country's numbers would pass those that are foreign, mistyped or not phones.
     """
     parts, done = list[str](), 0
-    for start, end in _private_spans(text):
+    for start, end in private_spans(text):
         start = max(start, done)
         parts += text[done:start], _ALPHANUMERIC.sub(HIDDEN, text[start:end])
         done = max(end, done)
@@ -73,12 +86,12 @@ def all_masked(texts: list[str]) -> list[str]:
     return found
 
 
-def _private_spans(text: str) -> list[tuple[int, int]]:
+def private_spans(text: str) -> list[tuple[int, int]]:
     """Where the addresses and numbers are, in order. They may overlap."""
     plain, origin = _as_rendered(text)
-    spans = [
-        (origin(a), origin(b)) for a, b in (*_numbers(plain), *address_spans(plain, web=False))
-    ]
+    timeless = _CLOCK.sub(_blanked, plain)
+    found = *_numbers(timeless), *_with_commas(timeless), *spelt_addresses(plain)
+    spans = [(origin(a), origin(b)) for a, b in (*found, *address_spans(plain, web=False))]
     return sorted(spans + address_spans(text, web=False) if plain != text else spans)
 
 
@@ -94,6 +107,25 @@ def _as_rendered(text: str) -> tuple[str, Callable[[int], int]]:
         return shown
 
     return _MARKUP.sub(render, text), lambda offset: offset + shifts[bisect(ends, offset) - 1]
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return "\0" * len(found[0])
+
+
+def _with_commas(text: str) -> Iterator[tuple[int, int]]:
+    """Such as "07700, 900125" or "415,555,0132", but not "1,250,000" or "10, 20, 300, 2024"."""
+    for found in _WITH_COMMAS.finditer(_FIGURE.sub(_blanked, text)):
+        parts, groups = re.split("[,，、]", found[0]), re.findall(r"\d+", found[0])
+        is_dialled = text.endswith("+", 0, found.start())
+        is_list = not is_dialled and all(map(_LIST_ITEM.fullmatch, groups))
+        if len(parts) > 1 and not is_list and not all(map(_is_whole, parts)):
+            yield found.span()
+
+
+def _is_whole(part: str) -> bool:
+    """Whether what stands between commas is an item of its own: a year, or a long number."""
+    return bool(re.fullmatch(_YEAR, part.strip()) or _NUMBER.search(part))
 
 
 def _numbers(text: str) -> Iterator[tuple[int, int]]:

@@ -1,20 +1,19 @@
-"""A report's aggregates: the topic list, the hierarchy, and counts by time and group."""
+"""A report's aggregates: the topic list and the hierarchy."""
 
 import json
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from whytopic.analysis.tree import Branch, families, tree_of
 from whytopic.discover.topic_set import TopicSet
 from whytopic.predictor import Predictor
 from whytopic.report.privacy import Redactor
-from whytopic.results.axes import Axes
-from whytopic.results.changes import Changes
+from whytopic.results.codebook import NO_TOPIC
 from whytopic.results.counts import Crosstab
-from whytopic.results.groups import group_table, notable_differences
-from whytopic.results.summary import NO_GROUP
+from whytopic.results.summary import Summary
 from whytopic.results.table import Results
 
 Json = dict[str, Any]
@@ -27,9 +26,8 @@ _COLOURS = """
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 _MOST_IN_A_FULL_TREE = 20
 _MOST_FAMILIES = 20
-_MOST_PERIODS = 400
-_MOST_GROUPS = 30
-_GROUP_CHARACTERS = 200
+_GREY = "#9a9da3"
+_FIGURES = "estimate", "low", "high"
 
 
 def as_json(value: Any) -> str:
@@ -42,31 +40,33 @@ def colour(topic: int) -> str:
 
 
 def topic_list(
-    topics: TopicSet, counts: pl.DataFrame, shown: Redactor, fixed_colours: bool
+    topics: TopicSet, whole: Crosstab, shown: Redactor, fixed_colours: bool
 ) -> list[Json]:
-    """The topics with their sizes, largest first."""
-    sizes = dict(counts.select("topic", "count").rows())
-    names = shown.names([replace(topic, size=sizes[topic.id]) for topic in topics.topics])
-    by_id = {topic.id: topic for topic in topics.topics}
+    """The topics with their sizes and shares, largest first."""
+    shares = {id_: _shares(whole, at) for at, id_ in enumerate(whole.names)}
+    sized = [replace(topic, size=shares[topic.id]["size"]) for topic in topics.topics]
+    names = shown.names(sized)
+    sized.sort(key=lambda topic: (-quoted(shares[topic.id])["estimate"], -topic.size))
     # Where colours must repeat, the largest topics, which the legends name, still differ.
     by_rank = len(names) > len(_COLOURS) and not fixed_colours
     return [
         {
-            "id": row["topic"],
-            "name": names[row["topic"]],
-            "words": shown.words(by_id[row["topic"]].words) if row["count"] else [],
-            "size": row["count"],
-            "coherence": by_id[row["topic"]].coherence,
-            "stability": by_id[row["topic"]].stability,
-            "colour": colour(rank if by_rank else row["topic"]),
+            "id": topic.id,
+            "name": names[topic.id],
+            "words": shown.words(topic.words) if topic.size else [],
+            "coherence": topic.coherence,
+            "stability": topic.stability,
+            "colour": colour(rank if by_rank else topic.id),
         }
-        | (
-            {"corrected": _rounded(row, "estimate", "low", "high")}
-            if row.get("estimate") is not None
-            else {}
-        )
-        for rank, row in enumerate(counts.iter_rows(named=True))
+        | shares[topic.id]
+        for rank, topic in enumerate(sized)
     ]
+
+
+def no_topic(summary: Summary) -> Json:
+    """The answers that have no topic, listed like one."""
+    rest = summary.without_topic.whole
+    return {"id": NO_TOPIC, "name": rest.names[0], "colour": _GREY} | _shares(rest, 0)
 
 
 def tree(model: Predictor, topics: TopicSet, results: Results, shown: Redactor) -> list[Json]:
@@ -110,53 +110,16 @@ def _ids_under(node: Json) -> list[int]:
     return own + [id_ for child in node["children"] for id_ in _ids_under(child)]
 
 
-def time_chart(results: Results, axes: Axes) -> Json:
-    for every in axes.every, None:
-        timeline = axes.comparison.timeline(
-            results, every, axes.day_first, axes.time_column or "times"
-        )
-        if len(timeline.table.keys) <= _MOST_PERIODS:
-            break
-    found = Changes.of(results, timeline, axes.comparison, axes.day_first)
-    trends = found.table
-    changes = trends.drop_nulls("direction").iter_rows(named=True)
-    return _chart(timeline.table, timeline.names()) | {
-        "every": timeline.every,
-        "partial": timeline.partial,
-        "undated": timeline.undated,
-        "since": found.after.split(" ", 1)[1] if len(trends) else None,
-        "changes": [
-            {"topic": row["topic"]} | _rounded(row, "before", "after", "low", "high")
-            for row in changes
-        ],
+def quoted(topic: Json) -> dict[str, float]:
+    """A listed topic's share to quote, with its interval."""
+    return dict(topic.get("corrected") or topic["counted"])
+
+
+def _shares(whole: Crosstab, at: int) -> Json:
+    """A topic's size, its share as the model counted it, and any corrected one."""
+    kinds = {"counted": whole.counted(), "corrected": whole.corrected}
+    return {"size": int(whole.counts[0, at])} | {
+        kind: {name: round(float(x[0, at]), 4) for name, x in zip(_FIGURES, figures, strict=True)}
+        for kind, figures in kinds.items()
+        if figures and not np.isnan(figures.value[0, at])
     }
-
-
-def group_chart(results: Results, shown: Redactor) -> Json:
-    """The largest groups, and the rest as one."""
-    groups = results.variables["group"].str.strip_chars().replace("", None)
-    sizes = groups.drop_nulls().value_counts().sort("count", "group", descending=[True, False])
-    is_kept = groups.is_in(sizes["group"].head(_MOST_GROUPS).to_list()) | groups.is_null()
-    last = chr(0x10FFFF)  # sorts after any name
-    table = group_table(results.with_variables(group=groups.set(~is_kept, last)))
-    special = {None: NO_GROUP, last: f"({len(sizes) - _MOST_GROUPS:,} more)"}
-    keys = table.keys.to_list()
-    names = [special.get(key) or shown.text(key)[:_GROUP_CHARACTERS] for key in keys]
-    return _chart(table, names) | {
-        "differences": [
-            {"topic": row["topic"], "group": keys.index(row["group"])}
-            | _rounded(row, "share", "others", "low", "high")
-            for row in notable_differences(table).iter_rows(named=True)
-        ]
-    }
-
-
-def _chart(table: Crosstab, names: list[str]) -> Json:
-    """For each period or group its texts, and how many of them have each topic that occurs."""
-    counts = zip(table.names, table.counts.T.tolist(), strict=True)
-    present = {topic: row for topic, row in counts if any(row)}
-    return {"names": names, "totals": table.totals.tolist(), "counts": present}
-
-
-def _rounded(row: dict[str, float], *names: str) -> dict[str, float]:
-    return {name: round(row[name], 4) for name in names}

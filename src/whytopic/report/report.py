@@ -4,12 +4,13 @@ import base64
 import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING, Any, Self
 
+from whytopic.analysis.counting import name_of
 from whytopic.analysis.summary import checked_results
 from whytopic.discover.estimator import TopicModel
 from whytopic.errors import InputError, require
@@ -18,7 +19,9 @@ from whytopic.loading import Estimator
 from whytopic.report.contents import ReportOptions, contents
 from whytopic.report.gathered import Gathered
 from whytopic.report.outline import as_json
+from whytopic.report.plain import plain_view
 from whytopic.results.axes import Axes, as_variable
+from whytopic.results.changes import Comparison, Moment
 from whytopic.results.trends import Period
 from whytopic.text.corpus import Texts, as_texts
 
@@ -46,8 +49,12 @@ class Report:
         ids: An id for each text, to show beside it in place of its row.
         checked: As for `analysis.corrected_shares`, whose estimates the page then shows.
         sentiment: Show each topic's praise and complaints. As for `results`.
+        weights: As for `analysis.counts`.
         every: As for `analysis.over_time`.
         day_first: As for `analysis.over_time`.
+        since: As for `analysis.trending`.
+        waves: As for `analysis.trending`.
+        hold_constant: As for `analysis.trending`.
         title: The heading.
         show_texts: False leaves out the texts, their explanations, and words that few texts have.
         mask: Hide e-mail addresses, and phone and card numbers.
@@ -72,8 +79,12 @@ class Report:
         ids: Iterable[Any] | None = None,
         checked: Iterable[Any] | None = None,
         sentiment: "bool | SentimentModel" = False,
+        weights: Iterable[Any] | None = None,
         every: Period | None = None,
         day_first: bool | None = None,
+        since: Moment | None = None,
+        waves: tuple[Moment, Moment] | None = None,
+        hold_constant: Iterable[Any] | None = None,
         title: str = "Topics",
         show_texts: bool = True,
         mask: bool = True,
@@ -83,11 +94,23 @@ class Report:
                 raise InputError("A classifier's report needs texts: Report(classifier, texts).")
             texts = model._own_texts()
         strings, given = as_texts(texts), {"time": times, "group": groups, "id": ids}
+        given |= {"weight": weights, "stratum": hold_constant}
         variables = {role: as_variable(role, x) for role, x in given.items() if x is not None}
         results = checked_results(model, strings, checked, sentiment).with_variables(**variables)
         gathered = Gathered(model)
         gathered.add(strings, results, variables.get("id"))
-        axes = Axes(_name(times), _name(groups), every, day_first)
+        comparison = Comparison(since, waves, hold_constant is not None)
+        if times is not None and (since or waves):
+            comparison.check(variables["time"], day_first)
+        axes = Axes(
+            name_of(times),
+            name_of(groups),
+            every,
+            day_first,
+            weight_column=name_of(weights),
+            stratum_column=name_of(hold_constant),
+            comparison=comparison,
+        )
         self.contents = contents(gathered, axes, ReportOptions(title, show_texts, mask))
 
     @classmethod
@@ -114,29 +137,37 @@ class Report:
         with replace_when_done(Path(path)) as temporary:
             temporary.write_bytes(self.to_html().encode())
 
-    def chart(self, name: str) -> "Figure":
+    def chart(self, name: str, topics: Iterable[str | int] = ()) -> "Figure":
         """Draw one chart. It needs the extra `plots`.
 
         Args:
             name: "sizes", "map", "hierarchy", "time" or "groups".
+            topics: The names or ids of those to draw. By default, those with a finding, then the
+                largest. The hierarchy always has all.
 
         Returns:
             A Matplotlib figure.
 
         Raises:
-            InputError: This report has no such chart.
+            InputError: This report has no such chart or topic.
         """
         require("matplotlib", "plots")
         from whytopic.report.charts import chart
 
-        return chart(self.contents, name)
+        return chart(self.contents, name, topics)
 
-    def save_charts(self, folder: str | os.PathLike[str], extension: str = "png") -> None:
+    def save_charts(
+        self,
+        folder: str | os.PathLike[str],
+        extension: str = "png",
+        topics: Sequence[str | int] = (),
+    ) -> None:
         """Write each of this report's charts to a file. It needs the extra `plots`.
 
         Args:
             folder: Where to; it is created if need be.
             extension: "png", "svg" or "pdf".
+            topics: As for `chart`.
         """
         require("matplotlib", "plots")
         from whytopic.report.charts import chart_names
@@ -144,7 +175,7 @@ class Report:
         Path(folder).expanduser().mkdir(parents=True, exist_ok=True)
         for name in chart_names(self.contents):
             with replace_when_done(Path(folder) / f"{name}.{extension}") as temporary:
-                self.chart(name).savefig(temporary)
+                self.chart(name, topics).savefig(temporary)
 
     def _repr_html_(self) -> str:
         return (
@@ -153,16 +184,12 @@ class Report:
         )
 
 
-def _name(column: object) -> str | None:
-    name = getattr(column, "name", None)
-    return name if isinstance(name, str) else None
-
-
 def page(contents: dict[str, Any]) -> str:
     style, script = "".join(map(_read, _STYLES)), _with_its_imports("report.js", set())
     return Template(_read("report.html")).substitute(
         title=escape(contents["title"]).encode(errors="replace").decode(),
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
+        plain=plain_view(contents).encode(errors="replace").decode(),
         style=style,
         script=script,
         contents=as_json(contents),

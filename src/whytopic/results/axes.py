@@ -63,7 +63,11 @@ class Axes:
             variables = axes.variables(table.sample(_ROWS_TO_JUDGE))
         if axes.time_column:
             times = variables["time"].alias(axes.time_column)
-            self.comparison.has_named_waves(times, self.day_first)
+            if self.comparison.waves or self.comparison.since:  # a small wave may miss the sample
+                times = pl.concat(
+                    as_variable("time", b[times.name]) for b in table.batches()
+                ).alias(times.name)
+            self.comparison.check(times, self.day_first)
         id_ = axes.id_column or next((name for name in table.columns if _is_id(name, table)), None)
         return replace(axes, id_column=id_)
 

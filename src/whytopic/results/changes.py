@@ -48,22 +48,27 @@ class Comparison:
         if self.waves is not None and (isinstance(self.waves, str) or len(self.waves) != 2):
             raise InputError("Give two ", Option("waves"), ": the earlier, then the later.")
 
-    def has_named_waves(self, times: pl.Series, day_first: bool | None) -> bool:
-        """Whether the times are names and not dates. Only waves can compare those."""
-        try:
-            parse_dates(times, day_first, quiet=True)
-        except InputError:
-            if not self.waves:
-                raise
-            return True
-        return False
+    def check(self, times: pl.Series, day_first: bool | None) -> None:
+        """Refuse times that cannot be compared in this way."""
+        if self._has_named_waves(times, day_first):
+            self.split(as_groups(times), day_first)
+        else:
+            self.split(parse_dates(times, day_first, quiet=True), day_first)
 
     def timeline(
         self, results: Results, every: Period | None, day_first: bool | None, name: str = "times"
     ) -> Timeline:
-        if self.waves and self.has_named_waves(results.variables["time"], day_first):
+        if self._has_named_waves(results.variables["time"], day_first):
             return Timeline.of_waves(results)
         return Timeline.of(results, every, day_first, name)
+
+    def _has_named_waves(self, times: pl.Series, day_first: bool | None) -> bool:
+        if self.waves:
+            try:
+                parse_dates(times, day_first, quiet=True)
+            except InputError:
+                return True
+        return False
 
     def split(self, times: pl.Series, day_first: bool | None) -> Split | None:
         """The sides that the user chose, of dates or waves' names; None if there is no choice."""

@@ -17,7 +17,8 @@ from whytopic.results.table import Results
 
 _MODELS_RATES = np.array([1.0, 0.0])[:, None, None]
 _NOISE = 2.5  # a correction with a smaller squared z-score is dropped
-_CELL_VARIANCE = 0.5  # of the log odds of a stratum's rate, from one group or period to another
+_CELL_NOISE = 3.0  # the same, for what a cell's own checked rows add to it
+_CELL_VARIANCE = 2.0  # of the log odds of a stratum's rate, from one group or period to another
 _ROUNDS = 5  # stopping early keeps a small cell's share from running to 0 or 1
 
 
@@ -77,14 +78,15 @@ class CheckedSample:
         """Cells by topics. NaN for a topic that the model gave to checked rows, and no check did.
 
         A cell's rates start from those that the whole sample leads one to expect there, and its
-        own checked rows move them.
+        own checked rows move them. Each of the two steps is shrunk by its noise.
         """
         sizes, expected = ratio(self.checked**2, self.squares), self._expected_rates()
         elsewhere = _pooled(sizes) - sizes
         smoothed = (expected * _pooled(sizes) + 0.5) / (_pooled(sizes) + 1)
         borrowed = elsewhere / (1 + _CELL_VARIANCE * smoothed * (1 - smoothed) * elsewhere)
         own = ratio(sizes, sizes + borrowed)
-        rates = own * ratio(self.hits, self.checked) + (1 - own) * expected
+        observed = ratio(self.hits, self.checked)
+        rates = own * observed + (1 - own) * expected
         found = stratified_sum(
             self.unchecked, rates, _lessened(sizes + borrowed, self.unchecked), tail
         )
@@ -92,7 +94,11 @@ class CheckedSample:
         low = self.settled + np.floor(found.low + 1e-9)
         high = self.settled + np.minimum(np.ceil(found.high - 1e-9), self.unchecked.sum(axis=0))
         correction = self.settled + (self.unchecked * expected).sum(axis=0) - self.given
-        value = self.settled + found.value - (1 - self._shrinkage()) * correction
+        surprise = (self.unchecked * (sizes > 0) * (observed - expected)).sum(axis=0)
+        noise = ratio(self.unchecked**2 * smoothed * (1 - smoothed), sizes).sum(axis=0)
+        local = (self.unchecked * (rates - expected)).sum(axis=0)
+        value = self.given + self._shrinkage() * correction
+        value += _beyond(_CELL_NOISE, ratio(surprise**2, noise)) * local
         figures = (ratio(x, self.weight).clip(0, 1) for x in (value.clip(low, high), low, high))
         return Estimates(*(np.where(self.is_known, figure, np.nan) for figure in figures))
 
@@ -118,8 +124,8 @@ class CheckedSample:
     def _shrinkage(self) -> Array:
         """The part of each topic's correction that stands out from the sample's noise.
 
-        This is James and Stein's positive-part factor. Half of the evidence is the topic's own,
-        and half that of all topics, since a model that miscounts some miscounts others.
+        Half of the evidence is the topic's own, and half that of all topics, since a model that
+        miscounts some miscounts others.
         """
         unchecked = _pooled(self.unchecked)
         sizes = ratio(_pooled(self.checked) ** 2, _pooled(self.squares))
@@ -128,7 +134,12 @@ class CheckedSample:
         variances = unchecked**2 * smoothed * (1 - smoothed) / _lessened(sizes, unchecked).clip(1)
         squares = ratio(correction**2, variances.sum(axis=0), np.inf).clip(max=1e9)
         usual = squares[:, self.is_known].sum() / max(self.is_known.sum(), 1)
-        return (1 - ratio(np.array(_NOISE), (squares + usual) / 2, 1)).clip(0)
+        return _beyond(_NOISE, (squares + usual) / 2)
+
+
+def _beyond(noise: float, squares: Array) -> Array:
+    """James and Stein's positive-part factor, for corrections with these squared z-scores."""
+    return np.asarray(1 - noise / np.maximum(squares, noise))
 
 
 def _pooled(sums: Array) -> Array:

@@ -137,9 +137,13 @@ class Crosstab:
     def response_rates(self) -> Array:
         return ratio(self.responses, self.responses + self.unanswered)
 
+    def counted(self) -> Estimates:
+        """`shares`, with 95% intervals for the population that the texts are a sample of."""
+        return exact(self.shares, self.sums.sizes(TAIL), TAIL)
+
     def quoted(self) -> Estimates:
         """The shares to show, with 95% intervals: corrected ones, where there are any."""
-        own = exact(self.shares, self.sums.sizes(TAIL), TAIL)
+        own = self.counted()
         if not self.corrected:
             return own
         pairs = zip(own, self.corrected, strict=True)

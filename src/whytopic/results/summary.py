@@ -71,11 +71,17 @@ class Summary:
         """The same counts, of the answers that have no topic."""
         return Summary(without_topic(self.results), self.axes)
 
+    @property
+    def unit(self) -> str:
+        """What the shares are of."""
+        if self.whole.totals[0] > self.whole.responses[0]:
+            return "passages"
+        return "answers" if self.whole.unanswered[0] else "texts"
+
     def notes(self) -> list[str]:
-        """What a reader must know of the shares: their base, weights and corrections."""
+        """What a reader must know of the shares: their base first, then weights and corrections."""
         whole, variables, notes = self.whole, self.results.variables, []
-        unit = "passages" if whole.totals[0] > whole.responses[0] else "answers"
-        notes.append(f"Shares are of the {whole.totals[0]:,} {unit}.")
+        notes.append(f"Shares are of the {whole.totals[0]:,} {self.unit}.")
         if left_out := whole.unanswered[0]:
             notes.append(
                 f"Blanks and non-answers ({left_out:,}) are left out: the response rate is "

@@ -24,7 +24,7 @@ _PERIODS: dict[Period, tuple[str, timedelta, str]] = {
     "year": ("1y", timedelta(days=365.2), "%Y"),
 }
 _MOST_PERIODS = 40
-_TEXTS_A_PERIOD = 8
+_TEXTS_A_PERIOD = 30  # with fewer, a line of shares is mostly noise
 _NEGLIGIBLE = 0.05  # of a period
 
 

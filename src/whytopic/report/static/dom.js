@@ -37,7 +37,7 @@ export function onWidth(element, draw) {
   let drawn = 0;
   new ResizeObserver(() => {
     const width = element.clientWidth;
-    if (!width || width === drawn) return;
+    if (!width || width === drawn || matchMedia("print").matches) return;
     drawn = width;
     requestAnimationFrame(() => draw(width));
   }).observe(element);
@@ -47,12 +47,9 @@ export const count = (number) => number.toLocaleString("en");
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share) =>
   share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
-/** An interval for a difference of shares, in percentage points. */
-export function inPoints({ low, high }) {
-  const [least, most] = [Math.abs(low), Math.abs(high)].sort((a, b) => a - b);
-  const figure = (share) => (100 * share).toFixed(share < 0.01 ? 1 : 0);
-  return `${figure(least)} to ${figure(most)} points`;
-}
+/** A share with its interval. */
+export const inWords = (share, low, high) =>
+  `${percent(share)} (${percent(low)} to ${percent(high)})`;
 export const shortened = (text, most) =>
   text.length > most ? `${text.slice(0, most - 1)}…` : text;
 
@@ -61,6 +58,9 @@ const dot = (topic) => html("span", { class: "dot", "--tone": topic.colour });
 /** A topic's colour and name. */
 export const named = (topic) =>
   html("span", { class: "named" }, dot(topic), html("span", { dir: "auto" }, topic.name));
+
+/** Words on what to click, which paper leaves out. */
+export const hint = (words) => html("span", { class: "on-screen" }, words);
 
 export function card(title, remark, ...content) {
   const heading = html(
@@ -72,18 +72,30 @@ export function card(title, remark, ...content) {
   return html("section", { class: "card stack", "aria-label": title }, heading, content);
 }
 
-/** A list that shows `step` of its items, and more when it is asked to. */
-export function pagedList(settings, items, step, draw) {
+/** A list that shows `step` of its items, more when it is asked to, and on paper up to `printed`. */
+export function pagedList(settings, items, step, draw, printed = step) {
   const list = html("ol", settings);
   const more = html("button", { class: "slim more" });
-  const grow = () => {
-    const added = items.slice(list.children.length, list.children.length + step).map(draw);
+  let shown = step;
+  const resize = (size) => {
+    const added = items.slice(list.children.length, size).map(draw);
     list.append(...added);
+    for (const extra of [...list.children].slice(size)) extra.remove();
     const left = items.length - list.children.length;
-    fill(more, `Show more (${count(left)} left)`).hidden = !left;
+    const unprinted = html("span", { class: "on-paper" }, `${count(left)} more not printed.`);
+    const offer = html("span", { class: "on-screen" }, `Show more (${count(left)} left)`);
+    fill(more, offer, unprinted).hidden = !left;
     return added;
   };
-  more.addEventListener("click", () => grow()[0].querySelector("button")?.focus());
-  grow();
+  more.addEventListener("click", () => resize((shown += step))[0].querySelector("button")?.focus());
+  more.addEventListener("beforeprint", () => resize(Math.max(shown, printed)));
+  more.addEventListener("afterprint", () => resize(shown));
+  resize(shown);
   return [list, more];
+}
+
+for (const type of ["beforeprint", "afterprint"]) {
+  addEventListener(type, () => {
+    for (const more of document.querySelectorAll(".more")) more.dispatchEvent(new Event(type));
+  });
 }

@@ -36,12 +36,18 @@ function treeOf(label, evidence) {
   const goal = (name) =>
     name === label.toLowerCase() ? root : below(root, name, WITHOUT_AN_EDGE.label, false);
 
+  /** The node of the word that a term is close to, which its sentence names too. */
+  const closest = ({ term, kind, beside }) => {
+    if (kind === "typical") return below(root, term, "is typical of the texts under", false);
+    return kind === "own" ? goal(term) : below(goal(beside), term, "is linked to", false);
+  };
+
   for (const item of evidence) {
     let node;
     if (item.path.length) node = goal(item.path.at(-1).destination);
+    else if (item.closest)
+      node = below(closest(item.closest), item.term, WITHOUT_AN_EDGE.similar, false);
     else if (item.link === "label") node = goal(item.term);
-    else if (item.closest?.kind === "own")
-      node = below(goal(item.closest.term), item.term, WITHOUT_AN_EDGE.similar, false);
     else node = below(root, item.term, WITHOUT_AN_EDGE[item.link], false);
     for (const step of item.path.toReversed()) node = below(node, step.origin, step.phrase, true);
     node.evidence = item;

@@ -1,20 +1,16 @@
-// The map: a point for each text, with each topic's name where its texts are thickest.
+// The map: a point for each text, with the topics' names on it or else in a legend.
 
-import { card, fill, html, named, onWidth, shortened } from "./dom.js";
+import { card, fill, hint, html, named, onWidth, pagedList, shortened } from "./dom.js";
 
 const MARGIN = 16;
 const REACH = 14; // how near the pointer must come to a point
 const MOST_NAMES = 40;
+const LEGEND_STEP = 12;
 
-/** Of a topic's points, the one with the most others around it. */
-function thickest(points) {
-  const some = points.filter((_, at) => at % Math.ceil(points.length / 150) === 0);
-  const crowding = (a) =>
-    some.reduce((sum, b) => sum + 1 / (900 + (a.x - b.x) ** 2 + (a.y - b.y) ** 2), 0);
-  return some.map((point) => [crowding(point), point]).sort((a, b) => b[0] - a[0])[0][1];
-}
-
-/** Put each name at its point, or just above or below; one that finds no room is left out. */
+/**
+ * Put each name at its point, or just above or below, and give those that find no room. Places
+ * are shares of the map's size, so that they hold when it is scaled for paper.
+ */
 function placeNames(layer, names) {
   fill(
     layer,
@@ -22,7 +18,7 @@ function placeNames(layer, names) {
   );
   const sizes = names.map(({ element }) => [element.offsetWidth, element.offsetHeight]);
   const [taken, room] = [[], layer.clientWidth];
-  names.forEach(({ element, x, y }, at) => {
+  return names.filter(({ element, x, y }, at) => {
     const [width, height] = sizes[at];
     const left = Math.max(0, Math.min(room - width, x - width / 2));
     const isFree = (top) =>
@@ -36,12 +32,15 @@ function placeNames(layer, names) {
           box.top >= top + height,
       );
     const top = [-1.2, -0.5, 0.3, -2].map((shift) => y + shift * height).find(isFree);
-    if (top === undefined) return element.remove();
+    if (top === undefined) return (element.remove(), true);
     taken.push({ left, top, width, height });
-    element.style.translate = `${left}px ${top}px`;
+    element.style.left = `${(100 * left) / room}%`;
+    element.style.top = `${(100 * top) / layer.clientHeight}%`;
+    return false;
   });
 }
 
+/** Gives a function from a place to its pixel. */
 function fitted(entries, width, height) {
   const stretch = (axis, length) => {
     const values = entries.map((entry) => entry.place[axis]);
@@ -50,11 +49,11 @@ function fitted(entries, width, height) {
       MARGIN + (length - 2 * MARGIN) * (most > least ? (value - least) / (most - least) : 0.5);
   };
   const [across, down] = [stretch(0, width), stretch(1, height)];
-  return entries.map((entry) => ({ entry, x: across(entry.place[0]), y: down(entry.place[1]) }));
+  return (place) => ({ x: across(place[0]), y: down(place[1]) });
 }
 
 export function mapView(scope, open) {
-  const { texts, topics, hasTexts } = scope.contents;
+  const { texts, topics, noTopic, hasTexts } = scope.contents;
   const entries = texts.filter((entry) => entry.place);
   const canvas = html("canvas", {
     role: "img",
@@ -63,9 +62,11 @@ export function mapView(scope, open) {
   const layer = html("div", { class: "names", "aria-hidden": "true" });
   const tip = html("div", { class: "tip card small", hidden: true });
   const frame = html("div", { class: "map" }, canvas, layer, tip);
-  let [points, lit] = [[], []];
+  const legend = html("div", { class: "stack tight" });
+  let [points, lit, pixelOf] = [[], [], null];
 
   function paint() {
+    if (!pixelOf) return;
     const pen = canvas.getContext("2d");
     pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
@@ -79,16 +80,18 @@ export function mapView(scope, open) {
     lit = points.filter(({ entry }) => scope.hasText(entry));
     if (lit.length < points.length) for (const point of points) draw(point, "#8888882a");
     for (const point of lit) draw(point, `${scope.topicOf(point.entry).colour}c8`);
-    const names = topics
-      .filter((topic) => scope.hasTopic(topic.id))
-      .slice(0, MOST_NAMES)
-      .map((topic) => [topic, lit.filter(({ entry }) => scope.topicOf(entry) === topic)])
-      .filter(([, own]) => own.length)
-      .map(([topic, own]) => ({
-        ...thickest(own),
-        element: html("span", {}, topic.name),
-      }));
-    placeNames(layer, names);
+    const present = new Set(lit.map(({ entry }) => scope.topicOf(entry)));
+    const shown = topics.filter((topic) => present.has(topic));
+    const names = shown.slice(0, MOST_NAMES).map((topic) => ({
+      topic,
+      ...pixelOf(topic.place),
+      element: html("span", {}, topic.name),
+    }));
+    const rest = [...placeNames(layer, names).map(({ topic }) => topic), ...shown.slice(MOST_NAMES)];
+    if (present.has(noTopic)) rest.push(noTopic);
+    const key = (topic) => html("li", {}, named(topic));
+    fill(legend, pagedList({ class: "legend row" }, rest, LEGEND_STEP, key, MOST_NAMES));
+    legend.hidden = !rest.length;
   }
 
   function pointedAt({ offsetX, offsetY }) {
@@ -119,10 +122,16 @@ export function mapView(scope, open) {
   onWidth(frame, (width) => {
     const height = frame.clientHeight;
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
-    points = fitted(entries, width, height);
+    frame.style.setProperty("--width", width);
+    frame.style.setProperty("--height", height);
+    pixelOf = fitted(entries, width, height);
+    points = entries.map((entry) => ({ entry, ...pixelOf(entry.place) }));
     paint();
   });
   scope.follow(paint);
-  const remark = `Texts that are alike lie close together.${hasTexts ? " Click a point to read it." : ""}`;
-  return card("Map", remark, frame);
+  const remark = [
+    "Texts that are alike lie close together.",
+    hasTexts && hint(" Click a point to read it."),
+  ];
+  return card("Map", remark, frame, legend);
 }

@@ -14,13 +14,8 @@ export class Scope {
 
   constructor(contents) {
     this.contents = contents;
-    const none = {
-      id: NO_TOPIC,
-      name: `no ${contents.noun}`,
-      colour: "#9a9da3",
-      size: contents.withoutTopic,
-    };
-    this.#topics = new Map([...contents.topics, none].map((topic) => [topic.id, topic]));
+    const topics = [...contents.topics, contents.noTopic];
+    this.#topics = new Map(topics.map((topic) => [topic.id, topic]));
   }
 
   topic(id) {

@@ -39,7 +39,7 @@ export class Query {
       .map(([word, phrase]) => (phrase ?? word).replace(/^[\s,'-]+|[\s,'-]+$/g, ""))
       .filter((term) => term && term !== "*")
       .map(patternFor);
-    this.#typed = typed.trim();
+    this.#typed = folded(typed.trim());
   }
 
   get isEmpty() {
@@ -48,7 +48,7 @@ export class Query {
 
   /** Whether a text has every term, or the query is its id. */
   matches(entry) {
-    if (this.isEmpty || entry.id === this.#typed) return true;
+    if (this.isEmpty || folded(entry.id ?? "") === this.#typed) return true;
     if (!this.#foldedTexts.has(entry)) this.#foldedTexts.set(entry, folded(entry.text));
     return this.#patterns.every((pattern) => this.#foldedTexts.get(entry).search(pattern) >= 0);
   }

@@ -133,6 +133,7 @@ export function textDialog(scope, explain, tools) {
         text: entry.text,
         ...why,
         label: why.label ?? (entry.topics.length ? topic.name : null),
+        confidence: entry.known ? null : decisionOn(entry, topic.id).score,
       });
       const part = why.isExtract
         ? "These are the first passages of this long text that its score comes from."

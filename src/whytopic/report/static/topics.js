@@ -1,16 +1,19 @@
 // The topics as a list with sizes and words, and as a tree.
 
-import { card, count, fill, html, meter, named, pagedList, percent } from "./dom.js";
+import { card, count, fill, hint, html, inWords, meter, named, pagedList, percent } from "./dom.js";
+import { isOneColumn } from "./preview.js";
 import { NO_TOPIC } from "./scope.js";
 
 const MANY = 20; // topics, beyond which the list can be searched and the tree starts folded
 
+const toQuote = (topic) => topic.corrected ?? topic.counted;
+
 /** A share that a sample of checked rows has corrected. */
-const correctedShare = ({ estimate, low, high }) =>
+const correctedShare = ({ corrected: { estimate, low, high }, counted }) =>
   html(
     "span",
     { class: "words small" },
-    `Corrected: ${percent(estimate)} (${percent(low)} to ${percent(high)})`,
+    `Corrected: ${inWords(estimate, low, high)}. The model counts ${percent(counted.estimate)}.`,
   );
 
 const trust = ({ coherence, stability }) =>
@@ -21,35 +24,38 @@ const trust = ({ coherence, stability }) =>
     stability != null && ` · stability ${stability.toFixed(2)}`,
   );
 
-/** `tools(topic)` gives controls to show below the topic that is chosen. */
-export function topicsView(scope, tools) {
-  const { topics, total, noun, withoutTopic, withSeveral, checked } = scope.contents;
-  const listed = withoutTopic ? [...topics, scope.topic(NO_TOPIC)] : topics;
-  const largest = Math.max(1, topics[0].size, withoutTopic);
+/** Below the topic that is chosen go `tools(topic)`, and on a phone `preview(topic)`. */
+export function topicsView(scope, tools, preview) {
+  const { topics, noun, noTopic, withSeveral, notes } = scope.contents;
+  const listed = noTopic.size ? [...topics, noTopic] : topics;
+  const largest = Math.max(1e-9, ...listed.map((topic) => toQuote(topic).estimate));
   const items = new Map();
   const item = (topic) => {
     const button = html(
       "button",
       { class: "bare", "--tone": topic.colour },
       named(topic),
-      meter(topic.size / largest),
-      html("span", { class: "number" }, count(topic.size)),
-      html("span", { class: "number quiet" }, percent(topic.size / total)),
-      topic.corrected && correctedShare(topic.corrected),
+      meter(toQuote(topic).estimate / largest),
+      html("span", { class: "number quiet" }, count(topic.size)),
+      html("span", { class: "number" }, percent(toQuote(topic).estimate)),
+      topic.corrected && correctedShare(topic),
       html("span", { class: "words quiet small" }, topic.words?.join(", ")),
       topic.coherence != null && trust(topic),
     );
     const controls =
       tools && topic.id !== NO_TOPIC && html("div", { class: "tools row" }, tools(topic));
     if (controls) scope.follow(() => (controls.hidden = !scope.isChosen([topic.id])));
-    items.set(topic, html("li", {}, scope.bind(button, [topic.id]), controls));
+    const gist = html("div");
+    scope.follow(() => fill(gist, scope.isChosen([topic.id]) && isOneColumn() && preview(topic)));
+    items.set(topic, html("li", {}, scope.bind(button, [topic.id]), controls, gist));
     return items.get(topic);
   };
   const body = html("div", { class: `scrolling topic-list ${topics.length > MANY ? "long" : ""}` });
   function draw(typed) {
     const has = (topic) => `${topic.name}, ${topic.words}`.toLowerCase().includes(typed);
     const found = listed.filter(has);
-    const list = pagedList({ class: "topics" }, found, 100, (t) => items.get(t) ?? item(t));
+    const made = (topic) => items.get(topic) ?? item(topic);
+    const list = pagedList({ class: "topics" }, found, 100, made, Infinity);
     fill(body, found.length ? list : html("p", { class: "notice" }, `No ${noun} has that word.`));
   }
   draw("");
@@ -62,14 +68,14 @@ export function topicsView(scope, tools) {
       oninput: ({ target }) => draw(target.value.trim().toLowerCase()),
     });
   const remark = [
-    tools ? "Choose one to see it alone, rename it or merge it." : "Choose one to see it alone.",
-    withSeveral && "Shares are of all texts, and a text counts for each of its labels.",
+    ...notes,
+    withSeveral && "A text counts for each of its labels.",
     topics.some(({ coherence }) => coherence != null) &&
       "A coherence below 0.6 marks a vague topic, and a stability below 0.5 arbitrary borders.",
-    checked && `Corrected shares rest on ${count(checked)} checked rows, with 95% intervals.`,
   ];
+  const offer = hint(` Choose one to see it alone${tools ? ", rename it or merge it" : ""}.`);
   const title = noun === "topic" ? "Topics" : "Labels";
-  return card(title, remark.filter(Boolean).join(" "), finder, body);
+  return card(title, [remark.filter(Boolean).join(" "), offer], finder, body);
 }
 
 export function treeView(scope) {

@@ -1,22 +1,12 @@
-// Topics over time: a row of bars for each, all on one scale.
+// Topics over time: for each, its share as a line with its interval, all on one scale.
 
-import {
-  card,
-  count,
-  counted,
-  fill,
-  html,
-  inPoints,
-  named,
-  onWidth,
-  pagedList,
-  percent,
-  svg,
-} from "./dom.js";
-import { findingsList } from "./findings.js";
+import { card, count, fill, html, inWords, named, pagedList, percent, svg } from "./dom.js";
+import { findingsList, topicsToChart } from "./findings.js";
 
-const ROWS = 8;
-const TICK_WIDTH = 9; // pixels for each character of a period's name
+const PANELS = 9;
+const PANELS_PRINTED = 60;
+const AXIS_CHARACTERS = 40;
+const MOST_DOTS = 40;
 
 /** A round number that the highest value fits under. */
 function roundAbove(highest) {
@@ -24,44 +14,58 @@ function roundAbove(highest) {
   return unit * [1, 2, 3, 4, 5, 6, 8, 10].find((step) => step * unit >= highest * 0.999999);
 }
 
-/** As many of the periods' names as there is room for, each at the middle of its bar. */
-function timeAxis({ names }) {
-  const axis = html("div", { class: "axis quiet" });
-  onWidth(axis, (width) => {
-    const longest = Math.max(...names.map((name) => name.length));
-    const step = Math.ceil(names.length / Math.max(1, Math.floor(width / TICK_WIDTH / longest)));
-    const tick = (name, at) => html("span", { "--at": (at + 0.5) / names.length }, name);
-    const fits = (at) =>
-      !at || (1 - (at + 0.5) / names.length) * width > 0.3 * TICK_WIDTH * longest;
-    fill(
-      axis,
-      names.map((name, at) => at % step === 0 && fits(at) && tick(name, at)),
-    );
-  });
-  return axis;
+/** As many of the periods' names as fit the narrowest panel. */
+function timeAxis(names) {
+  const longest = Math.max(...names.map((name) => name.length)) + 2;
+  const step = Math.ceil(names.length / Math.max(2, Math.floor(AXIS_CHARACTERS / longest)));
+  const room = Math.min(step / names.length, 0.5);
+  const tick = (name, at) =>
+    html("span", { "--at": (at + 0.5) / names.length, "--room": room }, name);
+  const fits = (at) => step === 1 || at + step / 3 < names.length;
+  const ticks = names.map((name, at) => at % step === 0 && fits(at) && tick(name, at));
+  return html("div", { class: "axis quiet" }, ticks);
 }
 
-/** One topic's bars. A pointer, a finger or the arrow keys pick the period to read off. */
-function barsOf(chart, topic, values, top, scale) {
+/** The runs of consecutive periods among some. */
+function runsOf(periods) {
+  const runs = [];
+  for (const at of periods) runs.at(-1)?.at(-1) === at - 1 ? runs.at(-1).push(at) : runs.push([at]);
+  return runs;
+}
+
+function shapesOf({ shares, low, high }, partial, top) {
+  const known = [...shares.keys()].filter((at) => shares[at] != null);
+  const point = (values, shift) => (at) => `${at + 0.5 + shift} ${1 - Math.min(values[at] / top, 1)}`;
+  const line = (run) => `M${run.map(point(shares, 0)).join("L")}h0`;
+  const band = (run) => {
+    const shifts = run.length > 1 ? [0] : [-0.15, 0.15];
+    const edge = (values) => shifts.flatMap((shift) => run.map(point(values, shift)));
+    return `M${[...edge(high), ...edge(low).reverse()].join("L")}Z`;
+  };
+  const runs = runsOf(known);
+  const dots = known.length > MOST_DOTS ? runs.filter((run) => run.length < 2) : known.map((at) => [at]);
+  const paths = {
+    band: runs.map(band),
+    partial: runs.map(line),
+    line: runsOf(known.filter((at) => !partial.includes(at))).map(line),
+    dots: dots.map(line),
+  };
+  return Object.entries(paths).map(([name, parts]) => svg("path", { class: name, d: parts.join("") }));
+}
+
+/** One topic's panel. A pointer, a finger or the arrow keys pick the period to read off. */
+function lineOf(chart, topic, top, unit) {
   const { names, totals, partial } = chart;
-  const gap = names.length < 10 ? 0.4 : 0.15;
-  const bar = (value, at) =>
-    svg("rect", {
-      class: partial.includes(at) && "partial",
-      x: at + gap / 2,
-      width: 1 - gap,
-      y: 1 - value / top,
-      height: value / top,
-    });
+  const series = chart.series[topic.id];
+  const { shares, low, high } = series;
   const cursor = svg("rect", { class: "cursor", y: 0, width: 0, height: 1 });
   const reading = html("output", { class: "small", role: "note", "aria-live": "polite" });
   let read = -1;
   function readOff(at) {
     read = Math.max(0, Math.min(names.length - 1, at));
-    const n = chart.counts[topic.id][read];
     const period = names[read] + (partial.includes(read) ? " (partial)" : "");
-    const share = percent(n / (totals[read] || 1));
-    fill(reading, `${period}: ${count(n)} of ${counted(totals[read], "text")}, ${share}`);
+    const share = shares[read] != null && `${inWords(shares[read], low[read], high[read])}, `;
+    fill(reading, `${period}: `, share, `${unit}: ${count(totals[read])}`);
     cursor.setAttribute("x", read);
     cursor.setAttribute("width", 1);
   }
@@ -77,74 +81,38 @@ function barsOf(chart, topic, values, top, scale) {
       preserveAspectRatio: "none",
       role: "img",
       tabindex: 0,
-      "aria-label": `${topic.name}: highest in ${names[values.indexOf(Math.max(...values))]}`,
+      "aria-label": `${topic.name}: highest in ${names[shares.indexOf(Math.max(...shares))]}`,
       onpointerdown: (event) => (point(event), plot.focus({ preventScroll: true })),
       onpointermove: point,
       onkeydown: ({ key }) => key in steps && readOff(read + steps[key]),
     },
     cursor,
-    values.map(bar),
+    shapesOf(series, partial, top),
   );
-  return html(
-    "li",
-    { "--tone": topic.colour },
-    named(topic),
-    html(
-      "div",
-      { class: "scale quiet number" },
-      [top, 0].map((n) => html("span", {}, scale(n))),
-    ),
-    plot,
-    reading,
-  );
-}
-
-function remarkOn({ names, every, column, partial, undated }) {
-  const periods = partial.map((at) => names[at]).join(" and ");
-  return [
-    `By ${every} of “${column}”. Point at a bar, or touch it, for its figures.`,
-    periods && `The dates cover only part of the ${every} for ${periods} (pale bars).`,
-    undated && `${counted(undated, "text")} with no date ${undated === 1 ? "is" : "are"} left out.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const ends = [top, 0].map((share) => html("span", {}, percent(share)));
+  const scale = html("div", { class: "scale quiet number" }, ends);
+  return html("li", { "--tone": topic.colour }, named(topic), scale, plot, timeAxis(names), reading);
 }
 
 export function timeView(scope) {
-  const chart = scope.contents.time;
-  const asShares = html("input", { type: "checkbox", onchange: draw });
-  const body = html("div", { class: "timeline" });
-  const findings = html("div");
-  const axis = timeAxis(chart);
-  const say = (change) =>
-    `is ${change.low > 0 ? "rising" : "falling"}: ${percent(change.before)} of texts before ` +
-    `${chart.since}, and ${percent(change.after)} since (by ${inPoints(change)}).`;
+  const { time: chart, unit } = scope.contents;
+  const [findings, body] = [html("div"), html("div", { class: "stack tight" })];
+  const none = (names) => `No change in ${names} is larger than chance (${chart.compared}).`;
   let drawn;
 
-  function draw() {
-    const inShares = asShares.checked;
-    if (drawn === (drawn = `${inShares} ${scope.chosen}`)) return;
-    const topics = scope.contents.topics.filter(
-      ({ id }) => id in chart.counts && scope.hasTopic(id),
-    );
-    const valuesOf = ({ id }) =>
-      chart.counts[id].map((n, at) => (inShares ? n / (chart.totals[at] || 1) : n));
-    const highest = Math.max(0.01, ...topics.map((topic) => Math.max(...valuesOf(topic))));
-    const row = (topic) =>
-      barsOf(chart, topic, valuesOf(topic), roundAbove(highest), inShares ? percent : count);
-    const height = `${Math.max(36, Math.min(140, 240 / topics.length))}px`;
-    const [list, more] = pagedList({ class: "periods", "--height": height }, topics, ROWS, row);
-    const title = html(
-      "h3",
-      {},
-      `${inShares ? "Share of the texts" : "Texts"} in each ${chart.every}`,
-    );
-    fill(body, title, list, axis, more);
-    const none = `No ${scope.contents.noun}${scope.chosen.length ? " chosen" : ""} rises or falls by more than chance.`;
-    fill(findings, chart.since && findingsList(scope, chart.changes, say, none));
-  }
-
-  scope.follow(draw);
-  const choice = html("label", { class: "choice" }, asShares, "As shares of each period");
-  return card("Over time", remarkOn(chart), findings, body, choice);
+  scope.follow(() => {
+    if (drawn === (drawn = `${scope.chosen}`)) return;
+    const topics = topicsToChart(scope, chart);
+    const highest = (key) =>
+      Math.max(0.01, ...topics.map(({ id }) => Math.max(...chart.series[id][key])));
+    // A thin period's band may run off the top.
+    const top = roundAbove(Math.min(highest("high"), 1.5 * highest("shares")));
+    const panel = (topic) => lineOf(chart, topic, top, unit);
+    fill(body, pagedList({ class: "panels periods" }, topics, PANELS, panel, PANELS_PRINTED));
+    fill(findings, findingsList(scope, chart, none));
+  });
+  const remark = [`${chart.measure}, by “${chart.column}”, with its 95% interval.`, ...chart.notes];
+  const view = card("Over time", remark.join(" "), findings, body);
+  view.classList.add("wide");
+  return view;
 }

@@ -1,6 +1,6 @@
 // One explanation: the text with its highlights, the graph of paths, and the sentences.
 
-import { html } from "./dom.js";
+import { html, percent } from "./dom.js";
 import { graphView } from "./graph.js";
 
 const TERMS_SHOWN = 8;
@@ -78,12 +78,17 @@ export const reasonLine = ({ contribution, sentence, term }) =>
 
 function reasons(why, shown) {
   const rest = shown.reduce((left, item) => left - item.contribution, why.score);
+  const sureness =
+    why.label &&
+    why.confidence != null &&
+    !why.against &&
+    ` Turned into a probability, it gives “${percent(why.confidence)} sure”.`;
   return html(
     "ol",
     { class: "reasons" },
     shown.map(reasonLine),
     Math.abs(rest) > 1e-6 && line(signed(rest), "The baseline and the other words."),
-    line(figure(why.score).replace("-", "−"), html("b", {}, "The score.")),
+    line(figure(why.score).replace("-", "−"), [html("b", {}, "The score."), sureness]),
   );
 }
 
