@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from whytopic import Knowledge, TopicClassifier, TopicModel, load
@@ -113,6 +114,19 @@ def test_a_text_about_something_else_is_not_said_to_have_no_words(settings):
     assert "no word that counts" not in printed
     assert "The nearest is" in printed
     assert "no word that counts" in str(classifier.explain("the of"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("No puedo pagar con mi tarjeta en la tienda", "in Spanish"), ("No comment", "a non-answer")],
+)
+def test_a_skipped_text_says_why(text, cause):
+    classifier = TopicClassifier(["space", "sport"])
+    for label in None, "sport":
+        printed = str(classifier.explain(text, label))
+        assert f"The text is {cause}" in printed
+        assert "no word that counts" not in printed
+    assert cause in classifier.explainer.briefs([text], np.array([-1]), 5)[0].note
 
 
 def test_trifles_share_a_line():

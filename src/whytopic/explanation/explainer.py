@@ -20,6 +20,7 @@ from whytopic.scoring.decomposition import Decomposition
 from whytopic.scoring.model import Model
 from whytopic.text.corpus import chunks
 from whytopic.text.passages import Passage
+from whytopic.text.tokenizer import BLANK, NO_USABLE_WORD, NON_ANSWER
 
 _NAMED_TERMS = 3
 
@@ -56,7 +57,7 @@ class Explainer:
         parts = Decomposition(self.model.scorer, [text])
         raw = parts.raw[0]
         if topic is None and not parts.has_evidence[0]:
-            return Explanation(text, None, 0.0, 0.0, 0.0, []), None
+            return Explanation(text, None, 0.0, 0.0, 0.0, [], self._unread([text])[0]), None
         if topic is None:
             topic = int(np.where(np.arange(len(raw)) == against, -np.inf, raw).argmax())
         if topic == against:
@@ -81,8 +82,9 @@ class Explainer:
                 found, ties, are_minor(lines)[kept].tolist(), strict=True
             )
         ]
+        is_mute = against is None and not own.any()
         notes = [
-            None if own.any() or against is not None else self._no_words(parts, topic),
+            (self._unread([text])[0] or self._no_words(parts, topic)) if is_mute else None,
             self._note(parts.is_corrected[0]),
         ]
         explanation = Explanation(
@@ -111,7 +113,10 @@ class Explainer:
             lines, passages = parts.contributions(columns).in_favour(), parts.passages(columns)
             lines = lines.take((lines.ranks < terms) & ~are_minor(lines) & (own[lines.rows] >= 0))
             scores = np.where(own >= 0, parts.scores(columns), 0).tolist()
-            notes = map(self._note, parts.is_corrected)
+            notes = list(map(self._note, parts.is_corrected))
+            mute = np.flatnonzero(~parts.has_evidence).tolist()
+            for row, why in zip(mute, self._unread([texts[chunk][x] for x in mute]), strict=True):
+                notes[row] = why or notes[row]
             rows = zip(own.tolist(), scores, passages, notes, strict=True)
             briefs += [Brief(topic, score, [], used, note) for topic, score, used, note in rows]
             for term in located(scorer.tokenizer, texts[chunk], lines, passages):
@@ -163,6 +168,13 @@ class Explainer:
         said |= {"guess": term.guess, "wording": term.wording} | tie._asdict()
         meaning = self.knowledge.meaning(term.concept) if self.knowledge else None
         return Evidence(word, term.spans, term.amount, meaning=meaning, **said)
+
+    def _unread(self, texts: list[str]) -> list[str | None]:
+        """For each text that has words but was skipped, a sentence that says why."""
+        notes: dict[str | None, str | None] = dict.fromkeys([None, BLANK, NO_USABLE_WORD])
+        notes[NON_ANSWER] = "The text is a non-answer, so it was not read."
+        reasons = self.model.scorer.tokenizer.skip_reasons(texts) if texts else []
+        return [notes.get(x, f"The text is {x}, which the pack cannot read.") for x in reasons]
 
     def _no_words(self, parts: Decomposition, topic: int) -> str:
         """What the text's words do count for, where none has a weight for this topic."""

@@ -100,7 +100,7 @@ class Explanation:
             side = "ahead" if self.score >= 0 else "behind"
             return f"{self.subject} against {self.against}: {side} by {abs(self.score):.3g}"
         if self.label is None and not (self.evidence or self.baseline):
-            return "No topic: the text has no word that counts."
+            return "No topic." if self.note else "No topic: the text has no word that counts."
         if self.nearest:
             return f"None of the labels; the nearest is {self.nearest} {self._figures}"
         return f"{self.label or 'None of the labels'} {self._figures}"
