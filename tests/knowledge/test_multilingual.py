@@ -6,11 +6,13 @@ import zlib
 import numpy as np
 import polars as pl
 import pytest
+from fastapi.testclient import TestClient
 
 from whytopic import Knowledge, TopicClassifier, TopicModel, install_pack, installed_packs, load
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.knowledge.build import foreign_words, multilingual
 from whytopic.text.tokenizer import Tokenizer
+from whytopic.web.app import create_app
 
 MEANINGS = {
     "die der und gift": "poison",
@@ -175,3 +177,30 @@ def test_the_output_says_each_rows_language(cli, pack, tmp_path):
 def test_a_wrong_request_is_named(settings, message):
     with pytest.raises(InputError, match=message):
         install_pack("multilingual", **settings)
+
+
+def test_a_project_is_edited_and_downloaded_in_several_languages(knowledge, tmp_path):
+    texts = [*SPORT, *POLITICS, "No puedo pagar con mi tarjeta en la tienda"]
+    app = create_app(knowledge=knowledge, projects=tmp_path / "projects")
+    with TestClient(app, "http://127.0.0.1") as client:
+        made = client.post("/api/files?name=a.csv", content="\n".join(["text", *texts]).encode())
+        path = f"/api/files/{made.json()['id']}"
+
+        def topics_after(action, **body):
+            assert client.post(f"{path}/{action}", json=body).is_success
+            rows = pl.read_csv(client.get(f"{path}/download/results.csv").content)
+            assert client.get(path).json()["job"]["error"] is None
+            return rows["topic_name" if "topic_name" in rows else "topic"].to_list()
+
+        expected = ["football"] * 4 + ["Regierung"] * 4 + [None]
+        assert topics_after("classify", labels=["football", "Regierung"]) == expected
+        government, _ = (label["id"] for label in client.get(path).json()["labels"])
+        assert client.get(f"{path}/rows/7").json()["label"] == "Regierung"
+        assert "in Spanish" in client.get(f"{path}/rows/8").json()["note"]
+        topics_after("rename", topic=government, name="政治")
+        topics_after("correct", rows={3: [government]})
+        topics = topics_after("refit")
+        assert topics[3:] == ["政治"] * 5 + [None]
+        (tmp_path / "model").write_bytes(client.get(f"{path}/download/model.whytopic").content)
+        assert load(tmp_path / "model").predict(texts).tolist() == topics
+        assert topics_after("discover", topics=2)[3] == "政治"

@@ -4,7 +4,9 @@ import csv
 import io
 from concurrent.futures import ThreadPoolExecutor
 
-from whytopic import TopicModel, load
+import pytest
+
+from whytopic import TopicClassifier, TopicModel, load
 
 CASH = "$20 came out instead of $100"
 
@@ -113,6 +115,32 @@ def test_a_refit_of_topics_keeps_merges_colours_and_columns(upload, news):
     assert {(row["topic"], row["topic_name"]) for row in after} == names
     moved = sum(old["topic"] != new["topic"] for old, new in zip(before, after, strict=True))
     assert project.get("/edits").json()[0]["moved"] == moved
+
+
+@pytest.mark.parametrize("job", ["classify", "discover"])
+def test_a_refit_moves_only_what_the_corrections_bear_on(upload, news, job):
+    alike = ["The violin concert was sold out", "A violin concert sold out in minutes"]
+    project = upload("a.csv", with_texts(news, *alike))
+    project.run(job, **({"labels": news.names} if job == "classify" else {"topics": 5}))
+    ids, before = project.ids(), project.rows()
+    names = project.topics()
+    project.run("refit", corrections={5: names[5]})
+    assert project.rows()[6:] == before[6:]  # even the scores
+    other = next(name for name in ids if name not in names[:2])
+    project.run("refit", corrections={0: other})
+    assert project.topics()[:2] == [other, other]
+    assert 1 <= project.finished()["moved"] <= 4
+
+
+def test_a_refit_keeps_what_an_applied_model_was_taught(upload, client, news, tmp_path):
+    taught = news.labels[1:11]  # all are wrong
+    y = [*taught, *[None] * 50]
+    TopicClassifier(news.names).fit(news.texts, y).save(tmp_path / "model")
+    project = upload()
+    client.post(f"{project.path}/model", content=(tmp_path / "model").read_bytes())
+    wrong = next(name for name in news.names if name != project.topics()[20])
+    project.run("refit", corrections={20: wrong})
+    assert project.topics()[:10] == taught
 
 
 def test_any_edit_is_undone_after_a_refit_and_redone(classified):

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from whytopic import TopicClassifier
@@ -232,3 +233,105 @@ def test_a_saved_model_is_applied_to_a_new_file(page, upload, tmp_path):
     page.get_by_label("The model's file").set_input_files(tmp_path / "ours.whytopic")
     press(page, "Start")
     expect(text(page, 1)).to_contain_text("Desk 7")
+
+
+@pytest.fixture
+def small(upload, small_server, news, page):
+    """A classified project whose fits take a moment, open on the page."""
+    project = upload(client=small_server[0])
+    project.run("classify", labels=news.names)
+    page.goto(project.address)
+    expect(text(page, 0)).to_be_visible()
+    return project
+
+
+def add(page, name):
+    press(page, "Add a label")
+    page.get_by_label("Its name").fill(name)
+    press(page, "Add")
+
+
+def test_an_open_form_takes_in_edits_from_the_page_and_from_another_tab(page, small):
+    press(page, "Change the settings")
+    press(page, "Remove business")
+    add(page, "rocket")
+    expect(page.locator("#labels .chips")).to_contain_text("rocket")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    small.run("describe", topic=small.ids()["sport"], description="match")
+    small.run("rename", topic=small.ids()["space"], name="Sky")
+    press(page, "Start")
+    expect(page.locator("#setup")).to_be_hidden()
+    assert {x["name"]: x["description"] for x in small.get().json()["labels"]} == {
+        **dict.fromkeys(["health", "politics", "rocket"], ""),
+        "sport": "match",
+        "Sky": "space",
+    }
+
+
+def test_a_failed_first_start_leaves_the_form_as_it_was_typed(page, upload, small_server):
+    page.goto(upload(client=small_server[0]).address)
+    page.get_by_role("radio", name="Classify").check()
+    page.get_by_role("combobox", name="Labels", exact=True).fill("xqzvw, space=rocket")
+    page.get_by_label("Allow several labels").check()
+    press(page, "Start")
+    expect(page.locator("#problem")).to_contain_text("xqzvw")
+    page.reload()
+    expect(page.locator("#labels .chips li")).to_have_text(["space=rocket×", "xqzvw×"])
+    expect(page.get_by_label("Allow several labels")).to_be_checked()
+
+
+def test_a_refused_label_stays_in_its_dialog_and_an_accepted_one_shows_its_moves(page, small):
+    add(page, "xqzvw")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("xqzvw")
+    page.get_by_label("Words that describe it").fill("rocket, orbit")
+    press(page, "Add")
+    moves = page.get_by_role("region", name="What moved")
+    expect(moves).to_contain_text(f"xqzvw+{small.sizes()['xqzvw']}")
+    moves.get_by_text("The texts").click()
+    expect(moves.locator(".moved li").first).to_contain_text("→")
+
+
+def test_quick_removals_on_a_slow_line_all_stand(page, small):
+    ids, held = small.ids(), []
+    small.run("correct", rows={0: [ids["sport"], ids["health"], ids["space"]]})
+    page.reload()
+    text(page, 0).press("Enter")
+    page.route("**/correct", lambda route: held.append(route), times=1)
+    press(page, "Remove sport")
+    press(page, "Remove health")
+    expect(page.locator(".correction")).to_contain_text("Saving…")
+    held[0].continue_()
+    expect(page.locator(".correction")).to_contain_text("Saved.")
+    assert small.topics()[0] == "space"
+
+
+def test_arrow_keys_save_nothing_and_a_double_click_undoes_one_edit(page, small):
+    correct(page, 0, "sport")
+    expect(text(page, 0)).to_contain_text("your answer")
+    text(page, 0).press("Enter")
+    for key in "ArrowDown", "ArrowDown", "Enter":
+        page.get_by_label("Add another label").press(key)
+    expect(page.locator(".correction")).to_contain_text("Saved.")
+    assert small.topics()[0] == "sport; health"
+    page.keyboard.press("Escape")
+    expect(page.locator("#latest")).to_contain_text("health")
+    undo = page.locator("#latest").get_by_role("button", name="Undo")
+    undo.dispatch_event("click", {"detail": 1})
+    expect(page.locator("#latest")).not_to_contain_text("health")
+    undo.dispatch_event("click", {"detail": 2})
+    press(page, "Rename the project")
+    page.get_by_role("dialog").get_by_role("textbox").fill("Spring survey")
+    press(page, "Rename")
+    expect(page.locator("h1")).to_have_text("Spring survey")
+    assert small.topics()[0] == "sport"
+
+    page.get_by_role("link", name="All projects").click()
+    expect(page.locator("#projects li", has_text="Spring survey")).to_contain_text(" MB")
+    deletions = []
+    page.on("request", lambda sent: sent.method == "DELETE" and deletions.append(sent))
+    press(page, "Delete Spring survey")
+    page.get_by_role("dialog").locator("form").evaluate(
+        "f => { f.requestSubmit(); f.requestSubmit() }"
+    )
+    expect(page.get_by_role("link", name="Spring survey")).to_have_count(0)
+    assert len(deletions) == 1

@@ -81,6 +81,21 @@ def test_a_description_may_have_commas_and_a_list_may_be_pasted(opened):
     assert chips(opened)[5:] == ["music", "pets=dog, cat", "cars=truck, van"]
 
 
+@pytest.mark.parametrize(
+    "codebook",
+    [
+        'label,words\r\nRMA,"return, refund"\r\ntravel,\r\n',
+        "label,words\nRMA,return,refund\ntravel\n",
+        'id;Name;Description\n1;RMA;"return,\nrefund"\n2;travel;\n',
+        "Code\tDefinition\nRMA\treturn, refund\ntravel\n",
+        'RMA,"return, refund"\ntravel\n',
+    ],
+)
+def test_a_pasted_codebook_gives_labels_and_their_words(opened, codebook):
+    paste(opened, opened.get_by_role("combobox", name="Labels"), codebook)
+    assert chips(opened) == ["RMA=return, refund", "travel"]
+
+
 def test_the_address_holds_the_question(opened):
     text = "Bake the bread & add 100% #flour"
     opened.get_by_role("combobox", name="Labels").fill("Desk 7=cooking, baking")
@@ -156,6 +171,8 @@ def test_a_long_text_is_shown_by_passage_and_two_labels_are_compared(opened):
     expect(opened.locator(".shares li").first).to_contain_text("sport")
     opened.get_by_label("Why this and not").select_option("space")
     expect(opened.get_by_role("region", name="For sport")).to_contain_text("striker")
+    expect(opened.get_by_role("region", name="For space")).to_contain_text("rocket")
+    opened.reload()
     expect(opened.get_by_role("region", name="For space")).to_contain_text("rocket")
 
 

@@ -94,6 +94,7 @@ def continued(log: Log, request: Request, found: Found) -> Start:
         model=found.key,
         parts=tuple(parts),
         kept=tuple(kept),
+        learns="refitted" if request.job == "discover" else "none",
         levels=found.levels,
         level=found.level,
         undescribed=tuple(ids.values()) if request.job == "apply" else (),

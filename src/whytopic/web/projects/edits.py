@@ -54,6 +54,8 @@ class Start(Listing):
     model: str | None = None  # the stored model that was discovered or given
     parts: tuple[Part, ...]  # in the order of that model's topics
     kept: tuple[Part, ...] = ()  # the user's labels that it lacks
+    # The corrections that it learns from: all, those of the last refit, or none.
+    learns: Literal["all", "refitted", "none"] = "all"
     levels: tuple[int, ...] = ()  # the numbers of topics that suit the texts
     level: int | None = None  # the one of them that the model has
 

@@ -1,21 +1,25 @@
-"""From a project's state to its model: a fit on the parts, then the renames and merges.
+"""From a project's state to its model: a fit on the parts, the refit, then renames and merges.
 
 No fit sees a rename or a merge, so each of them is exact, outlasts a refit, and can be undone.
 """
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from whytopic import Label, TopicClassifier
-from whytopic.classify.examples import with_examples
+from whytopic.classify.corrections import with_corrections
+from whytopic.classify.examples import Examples, with_examples
 from whytopic.errors import Message, Option, WhytopicWarning
+from whytopic.learning.updating import updated
 from whytopic.loading import Estimator
 from whytopic.results.codebook import NO_TOPIC
+from whytopic.scoring.corrections import fingerprints
+from whytopic.web.projects.edits import Part
 from whytopic.web.projects.state import Answer, State, free_name, name_key
 
 # An uploaded model's other settings could name a path or a download, so a refit leaves them.
@@ -42,6 +46,12 @@ class NamedModel(NamedTuple):
 
     model: Estimator
     names: dict[int, str]
+
+    @classmethod
+    def in_order(cls, model: Estimator, parts: Sequence[Part]) -> Self:
+        """A model whose topics are these parts."""
+        ids = (part.id for part in parts)
+        return cls(model, dict(zip(ids, model.topic_names.values(), strict=True)))
 
     def project_ids(self) -> dict[int, int]:
         """The project's id for each of the model's own."""
@@ -89,6 +99,46 @@ def fitted(
     if known or state.is_fitted:
         classifier.fit(*with_examples(known, sample))
     return classifier
+
+
+def taught(base: NamedModel, sample: list[str | None], examples: Mapping[str, Answer]) -> Estimator:
+    """The model of the parts, once it has learned the examples. Little else moves."""
+    model, ids = copy(base.model), list(base.project_ids().values())
+    task, marks = model.to_classifier()._task(), {}
+    raw = model.model.scorer.scores(list(examples)).raw if examples else ()
+    for (text, answer), scores in zip(examples.items(), raw, strict=True):
+        groups = [*filter(None, ([ids.index(x) for x in parts if x in ids] for parts in answer))]
+        if answer and not groups:
+            continue
+        if len(groups) > 1 and not task.multi_label:
+            warnings.warn(_ONLY_THE_FIRST, WhytopicWarning, stacklevel=2)
+        marks[text] = np.full(len(scores), -1)
+        if not groups and task.catch_all is not None and not task.multi_label:
+            groups = [[task.catch_all]]
+        for rank, group in enumerate(groups):  # any part of a merged label is right
+            marks[text][group] = 0
+            marks[text][group[np.argmax(scores[group])]] = task.multi_label or rank == 0
+    if not marks:
+        return model
+    texts = [text for text in sample if text]
+    remembered = {texts[row]: given.topics for row, given in model._remembered(texts).items()}
+    model.model_ = updated(model.model, model._own_knowledge(), texts, marks)
+    return answering(model, {text: own for text, own in remembered.items() if text not in marks})
+
+
+def answering(model: Estimator, answers: Mapping[str, Sequence[int]]) -> Estimator:
+    """A copy of a model that gives these texts these of its topics; the first, if it gives one."""
+    model = copy(model)
+    if not answers:
+        return model
+    task, ids = model.to_classifier()._task(), list(model.topic_names)
+    given = [topics if task.multi_label else topics[:1] for topics in answers.values()]
+    examples = Examples(np.arange(len(given)), np.array([np.isin(ids, x) for x in given]))
+    model.model_ = with_corrections(model.model, task, list(answers), examples)
+    if isinstance(model, TopicClassifier):
+        known = np.asarray(getattr(model, "examples_", ()), np.uint64)
+        model.examples_, model.taxonomy_ = np.union1d(known, fingerprints(answers)), model.taxonomy
+    return model
 
 
 def arranged(parts: NamedModel, state: State) -> NamedModel:

@@ -101,8 +101,8 @@ def counted(number: int, noun: str) -> str:
 def _targets(edit: Edit) -> set[Hashable]:
     """What an edit sets, in place of any earlier edit of the same."""
     match edit:
-        case Start():
-            return {"start", "refit"}
+        case Start(learns=learns):
+            return {"start"} if learns == "refitted" else {"start", "refit"}
         case edits.Refit():
             return {"refit"}
         case edits.Rename(label=label) | edits.Describe(label=label):
@@ -116,6 +116,8 @@ def _standing(edit: Edit, state: State, overwritten: set[Hashable]) -> Standing:
     if state.start is None:
         return "set aside"
     match edit:
+        case edits.Refit() if state.answers_by_columns and not state.learned:
+            return "replaced"
         case edits.Add(part=part) if part.id not in state.in_use:
             return "set aside"
         case edits.Describe(label=part):

@@ -45,6 +45,8 @@ def _upgrade_log(database: sqlite3.Connection, default_columns: list[str]) -> No
         edit = json.loads(row["edit"])
         if edit["kind"] == "start":
             edit["undescribed"] = [part["id"] for part in (*edit["parts"], *edit["kept"])]
+            had_learned = state.learned and edit["job"] == "discover"
+            edit["learns"] = "all" if not edit["model"] or edit["kept"] or had_learned else "none"
         elif edit["kind"] == "correct":
             edit["columns"] = state.columns if state.start else sorted(default_columns)
         database.execute("UPDATE log SET edit = ? WHERE id = ?", [json.dumps(edit), row["id"]])

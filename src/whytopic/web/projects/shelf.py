@@ -58,28 +58,35 @@ class Shelf:
     def started(self, start: Start, packs: Packs) -> NamedModel:
         """The model that was discovered or given, as it was."""
         model = self.stored(str(start.model), _pack(packs, start.settings.knowledge))
-        ids = (part.id for part in start.parts)
-        return NamedModel(model, dict(zip(ids, model.topic_names.values(), strict=True)))
+        return NamedModel.in_order(model, start.parts)
 
     def of(self, state: State, table: Table, packs: Packs) -> NamedModel:
         """The model of a state's parts."""
-        start, key = state.started, state.model_key
-        if key == start.model:
-            return self.started(start, packs)
-        pack = _pack(packs, start.settings.knowledge)
+        key, pack = state.model_key, _pack(packs, state.started.settings.knowledge)
+        if key == state.base_key:
+            return self._base(state, table, pack)
         if not self._store.has_file(key):
-            self._keep(key, self._fit(state, table, pack))
-        names = {part: label.name for part, label in fitting.labels_of(state).items()}
-        return NamedModel(self.stored(key, pack), names)
+            base, examples = self._base(state, table, pack), _examples(table, state.learned)
+            self._keep(key, fitting.taught(base, sample_of(table), examples))
+        return self._named(key, state, pack)
 
-    def _fit(self, state: State, table: Table, pack: Pack) -> Estimator:
-        start = state.started
-        if start.model:
-            template = self.stored(start.model, pack).to_classifier()
-        else:
-            template = classifier(start.settings, Knowledge.load(pack))
-        template.email |= table.is_email
-        return fitting.fitted(state, template, sample_of(table), _examples(table, state.learned))
+    def _base(self, state: State, table: Table, pack: Pack) -> NamedModel:
+        start, key = state.started, state.base_key
+        if not self._store.has_file(key):
+            if start.model:
+                template = self.stored(start.model, pack).to_classifier()
+            else:
+                template = classifier(start.settings, Knowledge.load(pack))
+            template.email |= table.is_email
+            examples = _examples(table, state.examples)
+            self._keep(key, fitting.fitted(state, template, sample_of(table), examples))
+        return self._named(key, state, pack)
+
+    def _named(self, key: str, state: State, pack: Pack) -> NamedModel:
+        model = self.stored(key, pack)
+        if state.has_stored_base:
+            return NamedModel.in_order(model, state.started.parts)
+        return NamedModel(model, {id_: x.name for id_, x in fitting.labels_of(state).items()})
 
     def _keep(self, key: str, model: Estimator) -> None:
         """The table stays in factors, so that all models share the word vectors."""

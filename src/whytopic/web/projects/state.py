@@ -220,10 +220,10 @@ class State:
     def _apply(self, edit: Edit) -> None:
         match edit:
             case Start(settings=settings):
+                earlier = self.columns if self.start else None
                 self.start, self.in_use, self.is_fitted = edit, [], settings.fit
-                # Labels learn from the corrections at once. A stored model is first shown as it is.
-                learns = not edit.model or edit.kept or (self.learned and edit.job == "discover")
-                self.learned = dict(self.answers) if learns else {}
+                if edit.learns != "refitted" or self.columns != earlier:
+                    self.learned = self.answers if edit.learns == "all" else {}
                 self._list(edit)
             case edits.Add(part=part):
                 self.added.add(part.id)
@@ -243,7 +243,7 @@ class State:
                     answers.pop(row, None)
                     answers[row] = None if chosen is None else tuple(map(self.group, chosen))
             case edits.Refit():
-                self.learned, self.is_fitted = dict(self.answers), True
+                self.learned, self.is_fitted = self.answers, True
                 self.examples = {r: x for r, x in self.examples.items() if self.learned.get(r) == x}
 
     def _list(self, listing: Listing) -> None:

@@ -11,6 +11,7 @@ const WORDINGS = {
   day_first: (value) =>
     value === undefined ? "“Date order”" : `${value ? "day" : "month"} first as the “Date order”`,
   knowledge: (value) => (value ? `the pack ${value}` : "the pack"),
+  model: () => "the model's file of a project, under “Apply”",
   multi_label: () => "“Allow several labels for a text”",
   text_columns: () => "“Texts”",
   header_row: (value) => named("Header row", value),
