@@ -74,6 +74,7 @@ class Coding:
     def added(self, batch: pl.DataFrame, results: Results) -> Added:
         """The columns to write beside a batch. Every batch gets the same ones."""
         may_be_given = bool(self.known) or (self.remembers and self.model._has_examples)
+        may_be_given |= bool(self.opinions and self.opinions.given)
         columns = replace(self.columns, decided_by=self.columns.decided_by or may_be_given)
         return columns.of(results, self.model.model.scorer, self.table.text_series(batch))
 

@@ -90,7 +90,11 @@ def test_ratings_teach_and_stated_sentiments_are_kept(cli, table):
         text=["Wonderful, perfect, delicious food", "Good food"], stars=["negative", None]
     )
     first = cli("classify", source, *LABELS, *command).rows[0]
-    assert (first["sentiment"], first["complaints"]) == ("negative", "food")
+    assert (first["sentiment"], first["complaints"], first["sentiment_by"]) == (
+        "negative",
+        "food",
+        "user",
+    )
 
 
 def test_another_language_is_counted_and_gets_no_sentiment(cli, table):

@@ -71,25 +71,22 @@ class SentimentOptions(OptionGroup, panel="Sentiment"):
 
     def _question(self, table: "Table", rows: "pl.DataFrame") -> "Question":
         """The question, or that of each of these rows. The user is told what is assumed."""
-        from whytopic.opinion.question import asks_for, assumption
+        from whytopic.opinion.question import assumed, assumption
 
         if column := table.source.question_column:
             refuse(
                 "Each --question-column is its own question. Leave out {flag}.",
                 question=self.question,
             )
-            for question in rows[column].unique(maintain_order=True):
-                note(assumption(question))
+            for asked in rows[column].unique(maintain_order=True):
+                note(assumption(asked))
             return rows[column]
-        if self.question is not None:
-            note(assumption(self.question))
-            return self.question
-        heading, *others = table.text_columns
-        if any(asks_for(other) != asks_for(heading) for other in others):
-            note("The columns ask different things, so none is assumed. Use --question-column.")
-            return None
-        note(f"The heading {assumption(heading)} --question gives another.")
-        return heading
+        question, said = assumed(self.question, table.text_columns)
+        remedy = (
+            "--question-column reads each alone" if question is None else "--question gives another"
+        )
+        note(said, f" {remedy}." * (self.question is None))
+        return question
 
 
 def without_verdicts(reading: ModelOptions) -> ModelOptions:

@@ -1,56 +1,23 @@
-"""Praise and complaints, for the terminal and the workbook."""
+"""Praise and complaints, for the terminal."""
 
 import sys
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import polars as pl
 
 from whytopic.cli.console import print_table, printable
-from whytopic.opinion.quotes import quote_sheets, quote_table
-from whytopic.report.gathered import Gathered
-from whytopic.results.sentiment_counts import ALL, CORRECTED_NET, SentimentCounts, corrected_names
+from whytopic.report.sentiment_sheets import SentimentSheets
+from whytopic.results.sentiment_counts import ALL, CORRECTED_NET, corrected_names
 from whytopic.results.sides import COMPLAINTS, PRAISE
-from whytopic.results.summary import NO_GROUP, Summary
+from whytopic.results.summary import NO_GROUP
 
 _QUOTED_TOPICS, _TOPICS_A_ROW = 12, 3
 _FIGURES = ["texts", PRAISE, COMPLAINTS, "net", "95% interval"]
 
 
-@dataclass(frozen=True)
-class SentimentView:
-    """A file's counts of praise and complaints, and quotes from the sample of its texts."""
+def show_sentiment(sheets: SentimentSheets, *, stderr: bool) -> None:
+    found, quotes = sheets.counts, sheets.quotes()
 
-    gathered: Gathered
-    counts: SentimentCounts
-
-    @classmethod
-    def of(cls, gathered: Gathered, summary: Summary) -> Self:
-        return cls(gathered, SentimentCounts(summary.results, summary.axes))
-
-    def sheets(self) -> dict[str, pl.DataFrame]:
-        gathered = self.gathered
-        said = quote_sheets(
-            gathered.model, self.counts, gathered.sample, gathered.texts, self._places
-        )
-        return self.counts.sheets() | said
-
-    def show(self, *, stderr: bool) -> None:
-        model, texts = self.gathered.model, list(self.gathered.texts.values())
-        _show(self.counts, quote_table(model, self.gathered.sample, texts, self._places), stderr)
-
-    @cached_property
-    def _places(self) -> pl.DataFrame:
-        """The sampled texts' rows as a spreadsheet numbers them, and their ids."""
-        gathered = self.gathered
-        assert gathered.file_rows
-        rows = gathered.file_rows()
-        ids = {"id": list(gathered.ids.values())} if gathered.ids else {}
-        return pl.DataFrame({"row": [rows[row] for row in gathered.texts]} | ids)
-
-
-def _show(found: SentimentCounts, quotes: pl.DataFrame, stderr: bool) -> None:
     def say(line: str = "") -> None:
         print(printable(line), file=sys.stderr if stderr else sys.stdout)
 

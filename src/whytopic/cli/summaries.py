@@ -12,9 +12,9 @@ from whytopic.cli.settings import OptionGroup, refuse
 if TYPE_CHECKING:
     import polars as pl
 
-    from whytopic.cli.sentiment_views import SentimentView
     from whytopic.coding import Coding
     from whytopic.io.table import Table
+    from whytopic.report.sentiment_sheets import SentimentSheets
     from whytopic.results.axes import Axes
     from whytopic.results.codebook import Codebook
     from whytopic.results.summary import Summary
@@ -138,12 +138,12 @@ class Tally:
         return Summary(results, self.axes)
 
     @cached_property
-    def sentiment(self) -> "SentimentView | None":
+    def sentiment(self) -> "SentimentSheets | None":
         if not self.coding.opinions:
             return None
-        from whytopic.cli.sentiment_views import SentimentView
+        from whytopic.report.sentiment_sheets import SentimentSheets
 
-        return SentimentView.of(self.gathered, self.summary)
+        return SentimentSheets.of(self.gathered, self.summary)
 
     def sheets(self) -> "dict[str, pl.DataFrame]":
         if not self.breakdowns.tables:
@@ -159,7 +159,9 @@ class Tally:
                 show_counts(self.summary, stderr=stderr)
             show_breakdowns(self.summary, stderr=stderr)
         if self.sentiment:
-            self.sentiment.show(stderr=stderr)
+            from whytopic.cli.sentiment_views import show_sentiment
+
+            show_sentiment(self.sentiment, stderr=stderr)
 
 
 def summary_line(codebook: "Codebook", totals: "Totals") -> str:

@@ -114,18 +114,22 @@ class Opinions:
         table, whole = results.table, bits_of(results.variables["sentiment"])
         owners, topics, starts, ends = table.select("row", "topic", "start", "end").to_numpy().T
         bits, is_given = bits_of(table["sentiment"]), np.zeros(len(table), np.uint32)
+        has_given = np.zeros(len(results), np.uint32)
         for row in rows:
             lines = np.arange(*owners.searchsorted([row, row + 1]))
             for sentiment, topic, start, end in self.given[texts[row]]:
                 is_hit = (topics[lines] == topic) & (starts[lines] < end) & (ends[lines] > start)
                 hit = lines if topic is None and len(lines) == 1 else lines[is_hit]
                 bits[hit], is_given[hit] = SENTIMENTS.index(sentiment), 1
+                has_given[row] |= topic is None or len(hit) > 0
                 if topic is None:
                     whole[row] = SENTIMENTS.index(sentiment)
                 elif len(hit):
                     whole[row] = np.bitwise_or.reduce(bits[lines] % UNJUDGED)
         table = table.with_columns(as_sentiments(bits), _DECIDERS.gather(is_given))
-        return replace(results, table=table).with_variables(sentiment=as_sentiments(whole))
+        return replace(results, table=table).with_variables(
+            sentiment=as_sentiments(whole), sentiment_by=_DECIDERS.gather(has_given)
+        )
 
     def _remarks(self, reading: Reading) -> Mentions:
         found = remarks(reading, sign_of(str(self.about)))
@@ -165,6 +169,7 @@ def _judged(results: Results, found: _Found, scores: Array) -> Results:
     )
     return replace(results, table=table).with_variables(
         sentiment=as_sentiments(found.text_bits),
+        sentiment_by=_DECIDERS.gather(np.zeros(len(is_judged), np.uint32)),
         unjudged=pl.Series(np.isnan(found.text_scores)),
         sentiment_score=_score_column(np.where(is_judged, found.text_scores, np.nan)),
     )

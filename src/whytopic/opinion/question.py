@@ -1,7 +1,7 @@
 """The question that texts answer, and whether it asks for praise or for complaints."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -79,6 +79,15 @@ def expected_signs(question: Question, size: int) -> Array:
         )
     signs = {asked: _SIGNS[asks_for(asked)] for asked in set(questions)}
     return np.fromiter(map(signs.__getitem__, questions), np.int8, size)
+
+
+def assumed(question: str | None, headings: Sequence[str]) -> tuple[str | None, str]:
+    """The user's question, or else the text columns' heading; and a sentence that says so."""
+    if question is not None:
+        return question, assumption(question)
+    if len(set(map(asks_for, headings))) > 1:
+        return None, "The text columns ask different things, so no question is assumed."
+    return headings[0], f"The heading {assumption(headings[0])}"
 
 
 def assumption(question: str) -> str:

@@ -27,7 +27,7 @@ class SentimentSettings:
     max_texts: int = 20_000
     adaptation: float = 0.7  # the share of a term's log-odds in the corpus that it gains
     smoothing: float = 2.0  # in texts
-    min_adaptation: float = 0.15
+    min_adaptation: float = 0.3
     teaching_spread: float = 0.5  # the standard deviation of the prior on a weight's change
     min_teaching_weight: float = 40.0  # in rows; fewer count as so many, so that they are heeded
 

@@ -51,6 +51,8 @@ class Columns:
             columns |= sentiment_columns(results, texts)
         if self.decided_by:
             columns["decided_by"] = results.by_text["decided_by"].cast(pl.String)
+            if "sentiment" in results.table.columns:
+                columns["sentiment_by"] = results.variables["sentiment_by"].cast(pl.String)
         if self.skip_reasons:
             columns["skipped"] = results.by_text["skipped"].cast(pl.String)
         if self.extra:

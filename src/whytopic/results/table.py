@@ -34,7 +34,7 @@ class Results:
             id, `name` its name and `score` its probability, or 1 for a given answer. `decided_by`
             is "model" or "user", and `skipped` says why a text was not read. With sentiment, there
             is a line for each mention of a topic, with its `sentiment`, a `sentiment_score` from
-            -1 to 1, and `sentiment_by`. `variables` has the first two for each whole text.
+            -1 to 1, and `sentiment_by`. `variables` has the same for each whole text.
 
     Examples:
         >>> results = TopicClassifier(["space", "sport"]).results(["A late goal", "No comment"])

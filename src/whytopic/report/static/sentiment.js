@@ -5,7 +5,7 @@ import { card, count, counted, fill, html, named, pagedList, percent } from "./d
 const ALL_TEXTS = -2;
 const SIDE_OF = { negative: ["complaints"], positive: ["praise"], mixed: ["complaints", "praise"] };
 const SIDE_NAMES = { complaints: "Complaints", praise: "Praise" };
-const MENTION_NAMES = {
+export const MENTION_NAMES = {
   negative: "complaint",
   positive: "praise",
   neutral: "neutral",
@@ -26,6 +26,12 @@ export function mentionsOf({ contents }, entry) {
     end,
     isGiven,
   }));
+}
+
+/** Note the user's sentiment for a mention, until the contents are loaded again. */
+export function recordSentiment(contents, entry, { topic, start }, sentiment) {
+  for (const listed of contents.sentiment.mentions[entry.row])
+    if (listed[0] === topic && listed[2] === start) [listed[1], listed[4]] = [sentiment, true];
 }
 
 /** The mentions of the chosen topics that are on the chosen side. */

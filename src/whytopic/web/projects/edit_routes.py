@@ -30,6 +30,13 @@ async def correct(body: schemas.ToCorrect, project: Started) -> FileState:
     return state_of(project)
 
 
+@router.post("/sentiment")
+async def correct_sentiment(body: schemas.ToCorrectSentiment, project: Started) -> FileState:
+    """Give a mention its right sentiment. No other mention changes."""
+    project.editor.correct_sentiment(body)
+    return state_of(project)
+
+
 @router.post("/refit", status_code=202)
 async def refit(body: schemas.ToRefit, project: Started) -> FileState:
     """Start learning from the corrections. The job tells how many other texts moved."""

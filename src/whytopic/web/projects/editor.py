@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from whytopic.errors import InputError
+from whytopic.results.codebook import NO_TOPIC
 from whytopic.web import limits
 from whytopic.web.projects import continuity, edits
 from whytopic.web.projects.continuity import Description, Found, as_description
 from whytopic.web.projects.edits import Request, Start
 from whytopic.web.projects.history import can_undo, counted
 from whytopic.web.projects.log import Log
-from whytopic.web.projects.schemas import AXIS_FIELDS, Settings
+from whytopic.web.projects.schemas import AXIS_FIELDS, Settings, ToCorrectSentiment
 from whytopic.web.projects.state import State, name_key, undone
 
 
@@ -128,6 +129,26 @@ class Editor:
         copy_of = self._log.store.copies(columns, given)
         edit = {"rows": given, "columns": columns, "copy_of": copy_of}
         self._log.append(edits.Correct.model_validate(edit), summary)
+
+    def correct_sentiment(self, given: ToCorrectSentiment) -> None:
+        shown = self._log.confirmed if self._log.confirmed.start else self._state
+        if not shown.started.settings.sentiment:
+            raise InputError("This result has no sentiment. Start it again with sentiment.")
+        if given.row >= (size := self._log.preview.rows):
+            raise InputError(f"There is no row {given.row}. They count from 0 to {size - 1}.")
+        if given.start >= given.end:
+            raise InputError("A mention ends after its start. Use a span from the view.")
+        if len(self._state.sentiments) >= limits.CORRECTIONS:
+            raise InputError(f"A project takes {limits.CORRECTIONS:,} corrections of sentiment.")
+        of = "" if given.topic == NO_TOPIC else f" of “{self._state.label(given.topic).name}”"
+        edit = edits.CorrectSentiment(
+            row=given.row,
+            columns=shown.joined_columns,
+            label=given.topic,
+            span=(given.start, given.end),
+            sentiment=given.sentiment,
+        )
+        self._log.append(edit, f"Marked a mention{of} as {given.sentiment}")
 
     def id_of(self, name: str) -> int:
         for label in self._state.labels.values():

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from whytopic.web.projects.schemas import Settings
+from whytopic.web.projects.schemas import Sentiment, Settings
 
 
 class _Frozen(BaseModel):
@@ -106,6 +106,21 @@ class Correct(_Frozen):
         return self.columns, self.copy_of.get(row, row)
 
 
+class CorrectSentiment(_Frozen):
+    """It holds for the mentions of a label that overlap the span."""
+
+    kind: Literal["sentiment"] = "sentiment"
+    row: int
+    columns: tuple[str, ...]  # in the order in which they were joined
+    label: int  # -1 for a text with none
+    span: tuple[int, int]
+    sentiment: Sentiment
+
+    @property
+    def mention(self) -> tuple[object, ...]:
+        return self.columns, self.row, self.label, self.span
+
+
 class Refit(_Frozen):
     kind: Literal["refit"] = "refit"
 
@@ -116,7 +131,7 @@ class Undo(_Frozen):
     is_undone: bool = True  # false brings the entry back
 
 
-Edit = Start | Request | Add | Describe | Rename | Merge | Correct | Refit | Undo
+Edit = Start | Request | Add | Describe | Rename | Merge | Correct | CorrectSentiment | Refit | Undo
 Status = Literal["pending", "done", "withdrawn"]  # pending until its job ends or fails
 
 

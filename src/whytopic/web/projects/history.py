@@ -62,7 +62,8 @@ def change(log: Log, number: int | None) -> Change:
         return by_id.get(entry.edit.entry, entry) if isinstance(entry.edit, edits.Undo) else entry
 
     if number is None:
-        number = max(x.id for x in by_id.values() if not isinstance(subject(x).edit, edits.Correct))
+        corrections = edits.Correct, edits.CorrectSentiment
+        number = max(x.id for x in by_id.values() if not isinstance(subject(x).edit, corrections))
     if not (entry := by_id.get(number)):
         raise InputError(f"There is no edit {number}. Use an id from the project's `edits`.")
     summary = subject(entry).summary
@@ -109,6 +110,8 @@ def _targets(edit: Edit) -> set[Hashable]:
             return {(edit.kind, label)}
         case edits.Correct(rows=rows):
             return set(map(edit.text_of, rows))
+        case edits.CorrectSentiment():
+            return {edit.mention}
     return set()
 
 
@@ -119,6 +122,8 @@ def _standing(edit: Edit, state: State, overwritten: set[Hashable]) -> Standing:
         case edits.Refit() if state.answers_by_columns and not state.learned:
             return "replaced"
         case edits.Add(part=part) if part.id not in state.in_use:
+            return "set aside"
+        case edits.CorrectSentiment() if not state.holds(edit):
             return "set aside"
         case edits.Describe(label=part):
             if part not in state.in_use:

@@ -17,6 +17,7 @@ from whytopic.io.writing import open_output
 from whytopic.report.contents import ReportOptions, contents
 from whytopic.report.gathered import Gathered
 from whytopic.report.outline import Json
+from whytopic.report.sentiment_sheets import SentimentSheets
 from whytopic.results.axes import Axes
 from whytopic.results.cells import Ids
 from whytopic.results.codebook import Codebook
@@ -26,6 +27,7 @@ from whytopic.results.summary import Summary
 from whytopic.results.table import Results
 from whytopic.web.projects.exporting import exported
 from whytopic.web.projects.fitting import NamedModel
+from whytopic.web.projects.sentiment import opinions_of
 from whytopic.web.projects.state import State
 
 T = TypeVar("T")
@@ -73,6 +75,8 @@ class Result:
             if path.suffix == ".xlsx":
                 summary = Summary(self._gathered.results, self.axes)
                 output.sheets.update(summary.tables())
+                if coding.opinions:
+                    output.sheets.update(SentimentSheets.of(self._gathered, summary).sheets())
 
     @cached_property
     def _coding(self) -> Coding:
@@ -83,7 +87,11 @@ class Result:
         # A fit's examples are corrections, which the log may since have taken back.
         remembers = state.has_stored_base
         known = self._corrections()
-        return Coding(model, self.table, Columns(), known, remembers, self.axes, codebook=codebook)
+        coding = Coding(
+            model, self.table, Columns(), known, remembers, self.axes, codebook=codebook
+        )
+        texts = texts_at(self.table, sorted({edit.row for edit in state.sentiments.values()}))
+        return replace(coding, opinions=opinions_of(state, self.table, texts))
 
     @cached_property
     def _gathered(self) -> Gathered:

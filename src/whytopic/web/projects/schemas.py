@@ -29,10 +29,18 @@ Download = Literal[
 ]
 Row = Annotated[int, Field(ge=0)]
 Ids = Annotated[list[int], Field(max_length=limits.TOPICS)]
+Sentiment = Literal["positive", "negative", "neutral", "mixed"]
 
 Standing = Literal["in force", "partly in force", "waiting", "set aside", "replaced", "undone"]
 
-AXIS_FIELDS = {"time_column", "group_column", "checked_column", "day_first"}
+AXIS_FIELDS = {
+    "time_column",
+    "group_column",
+    "checked_column",
+    "day_first",
+    "sentiment",
+    "question",
+}
 
 
 class Parsing(RequestBody):
@@ -54,6 +62,10 @@ class ColumnFields(RequestBody):
         default=None, description="True labels of a random sample of rows, to correct the shares."
     )
     day_first: bool | None = Field(default=None, description="How to read 03/04/2025.")
+    sentiment: bool = Field(default=False, description="Count each topic's praise and complaints.")
+    question: About | None = Field(
+        default=None, description="What the texts answer. By default, their column's heading."
+    )
 
 
 class ToClassify(ClassifierFields, ColumnFields):
@@ -116,6 +128,15 @@ class ToCorrect(RequestBody):
         "An empty list is none of them, and null leaves a row to the model again.",
     )
     text_columns: Names = Field([], description="Those of the texts; by default, the result's.")
+
+
+class ToCorrectSentiment(RequestBody):
+    model_config = example(row=0, topic=1, start=0, end=11, sentiment="negative")
+    row: Row
+    topic: int = Field(description="Its id in the view; -1 for a text that has none.")
+    start: Row = Field(description="Of the mention, in characters, as in the view.")
+    end: Row
+    sentiment: Sentiment
 
 
 class ToRefit(RequestBody):

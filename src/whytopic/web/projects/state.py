@@ -52,6 +52,7 @@ class State:
     learned: Answers = field(default_factory=dict)  # the answers at the last refit
     examples: Answers = field(default_factory=dict)  # those of them that the base was fitted to
     is_fitted: bool = False
+    sentiments: dict[object, edits.CorrectSentiment] = field(default_factory=dict)  # latest last
 
     @classmethod
     def replayed(cls, entries: Sequence[Entry], default_columns: Iterable[str]) -> "State":
@@ -80,7 +81,17 @@ class State:
     @property
     def columns(self) -> tuple[str, ...]:
         """The columns that the texts are read from, sorted."""
-        return tuple(sorted(self.started.settings.text_columns or self.default_columns))
+        return tuple(sorted(self.joined_columns))
+
+    @property
+    def joined_columns(self) -> tuple[str, ...]:
+        """The same, in the order in which they make up a text."""
+        return tuple(self.started.settings.text_columns or self.default_columns)
+
+    def holds(self, edit: edits.CorrectSentiment) -> bool:
+        """Whether sentiment is on show, and this correction's texts and label are in use."""
+        has_label = edit.label < 0 or self.root(edit.label) in self.labels
+        return self.started.settings.sentiment and edit.columns == self.joined_columns and has_label
 
     def root(self, part: int) -> int:
         """The id of the label that a part now belongs to."""
@@ -242,6 +253,9 @@ class State:
                 for row, chosen in edit.rows.items():
                     answers.pop(row, None)
                     answers[row] = None if chosen is None else tuple(map(self.group, chosen))
+            case edits.CorrectSentiment():
+                self.sentiments.pop(edit.mention, None)
+                self.sentiments[edit.mention] = edit
             case edits.Refit():
                 self.learned, self.is_fitted = self.answers, True
                 self.examples = {r: x for r, x in self.examples.items() if self.learned.get(r) == x}

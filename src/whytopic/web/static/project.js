@@ -8,6 +8,7 @@ import { dashboard, summaryOf } from "./dashboard.js";
 import { count, counted, fill, html } from "./dom.js";
 import { askForLabel, askForName, topicTools } from "./editing.js";
 import { showHistory } from "./history.js";
+import { sentimentTools } from "./mentions.js";
 import { showMoves } from "./moves.js";
 import { byId, on, reporting } from "./page.js";
 import { passagesView } from "./passages.js";
@@ -116,6 +117,7 @@ function drawView() {
     topicTools: topicTools(project, view, edit),
     textTools: (entry, topic, why) => ({
       above: correction(entry),
+      mention: sentimentTools(project, view, entry),
       below: why && [comparison(entry, topic), passagesView(why)],
     }),
   });

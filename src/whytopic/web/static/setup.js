@@ -36,6 +36,8 @@ export class Setup {
     byId("allow-other").checked = settings.allow_other;
     byId("multi-label").checked = settings.multi_label;
     byId("email").checked = settings.email;
+    byId("sentiment").checked = settings.sentiment;
+    byId("question").value = settings.question ?? "";
     byId("ignore").value = settings.ignore?.join(", ") ?? "";
     byId("day-first").value = JSON.stringify(settings.day_first);
     byId("pack").value = settings.knowledge;
@@ -61,6 +63,8 @@ export class Setup {
       group_column: byId("group-column").value || null,
       checked_column: byId("checked-column").value || null,
       day_first: JSON.parse(byId("day-first").value),
+      sentiment: byId("sentiment").checked,
+      question: byId("question").value.trim() || null,
     };
     if (!columns.text_columns.length) throw new Error("Choose the columns that have the texts.");
     if (job.value === "apply") return this.#toApply(columns);
@@ -121,6 +125,7 @@ export class Setup {
   #refresh() {
     for (const part of byId("setup").querySelectorAll("[data-jobs]"))
       part.hidden = !part.dataset.jobs.includes(job.value);
+    byId("asked").hidden = !byId("sentiment").checked;
     const { columns, first_rows } = this.#file;
     const chosen = textColumns();
     const cell = (tag) => (text, at) =>
