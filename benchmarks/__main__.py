@@ -4,6 +4,7 @@ import argparse
 import importlib
 
 SECTIONS = (
+    "tasks",
     "classification",
     "several_labels",
     "sentiment",
@@ -15,6 +16,7 @@ SECTIONS = (
     "robustness",
     "graph",
     "ablation",
+    "discovery_ablation",
     "numerics",
     "student",
     "speed",

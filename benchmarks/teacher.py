@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks import peers
+from benchmarks import peers, tasks
 from benchmarks.classification import EXAMPLES, accuracy, ours_taught, unfitted, with_examples
 from benchmarks.corpora import NARROW, Corpus
 from benchmarks.tables import both_tables, corpus_heading, corpus_row
@@ -70,6 +70,7 @@ def as_teacher() -> None:
 
 
 def run() -> None:
+    tasks.table("With MiniLM as the teacher, on the tasks (%)", "single", tasks.with_teacher)
     warnings.simplefilter("ignore", WhytopicWarning)
     as_teacher()
     both_tables("MiniLM on its own (%)", ALONE)

@@ -27,8 +27,7 @@ def test_the_order_of_labels_changes_nothing(news):
 @pytest.mark.parametrize(
     ("labels", "message"),
     [
-        (["sport", "tecnology"], "'tecnology'.*close spellings: technology.*describe it"),
-        (["sport", "polittics"], "close spellings: politics"),
+        (["sport", "xqzvw"], "'xqzvw'.*describe it"),
         (["sport", "qzxwv"], "'qzxwv'.*describe it"),
         (["sport", "7"], "no word that names a subject"),
         (["sport", "RMA"], "'RMA'.*describe it"),
@@ -38,7 +37,6 @@ def test_the_order_of_labels_changes_nothing(news):
         ([], "from 1 to"),
         (iter(["sport"]), "as a list"),
         ([1, 2], "not a string"),
-        ({"A": "polittics"}, "'A'.*'polittics'"),
         ([Label("sport", parent="games")], "'games' of 'sport' is not a label"),
         ([Label("sport", parent="game"), Label("game", parent="sport")], "own ancestor"),
     ],

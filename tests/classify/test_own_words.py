@@ -40,11 +40,11 @@ def test_own_words_are_saved_and_explained(tmp_path):
     assert (evidence.term, evidence.spans) == ("zorblax", [(3, 10)])
 
 
-def test_a_name_that_only_the_corpus_has_needs_a_fit():
-    classifier, texts = TopicClassifier(["zorblax", "sport"]), ["Zorblax is down", "A late goal"]
-    with pytest.raises(InputError, match="'zorblax'"):
+def test_a_code_that_only_the_corpus_has_needs_a_fit():
+    classifier, texts = TopicClassifier(["RMA", "sport"]), ["My RMA is late", "A late goal"]
+    with pytest.raises(InputError, match="'RMA'"):
         classifier.predict(texts)
-    assert classifier.fit(texts).predict(texts).tolist() == ["zorblax", "sport"]
+    assert classifier.fit(texts).predict(texts).tolist() == ["RMA", "sport"]
 
 
 def test_an_ignored_word_counts_in_no_ngram():

@@ -50,6 +50,11 @@ def test_a_stored_multilingual_pack_still_reads_german():
     assert (why.label, why.evidence[0].meaning) == ("space", "rocket")
 
 
+def test_the_built_in_pack_is_the_one_that_stored_models_name(english):
+    """Their paths and reports need its concept ids, so nothing in the checksum may change."""
+    assert english.info.checksum.startswith("b9b292a2ae36a730c8d1e4c272db48d4")
+
+
 def test_a_stored_correction_still_stands():
     assert load(FORMATS / "2" / "fitted.whytopic").predict(["$20 of $100"])[0] == "business"
 

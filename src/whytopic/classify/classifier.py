@@ -107,6 +107,13 @@ class Classifier(Predictor):
         names, trace = [*self.topic_names.values(), None], self._method(METHODS, "trace").trace
         return Explainer(self.model, names, self._knowledge_if_here(), self.term_counts_, trace)
 
+    @property
+    def estimated_accuracy_(self) -> float | None:
+        """The share of its labels that the fit expects to be right, on the texts with no answer."""
+        if not hasattr(self, "model_"):
+            raise AttributeError("estimated_accuracy_ needs a fit.")
+        return self.model_.accuracy
+
     def fit(self, X: Texts, y: Iterable[Cell] | None = None, *, embeddings: Any = None) -> Self:
         """Adapt to a corpus by self-training, and learn from any labels that are known.
 

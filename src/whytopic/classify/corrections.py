@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from whytopic.classify.examples import Examples, with_catch_all
+from whytopic.classify.examples import with_catch_all
 from whytopic.classify.method import Task
+from whytopic.learning.examples import Examples
 from whytopic.scoring.calibration import Sigmoid
 from whytopic.scoring.corrections import Corrections
 from whytopic.scoring.model import Model

@@ -6,7 +6,7 @@ import numpy as np
 
 from whytopic.arrays import Array, largest_positive
 from whytopic.classify.labels import Label, lineage
-from whytopic.classify.wording import parse_wording
+from whytopic.classify.wording import Wording, parse
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.model import Model
 
@@ -77,7 +77,7 @@ def describe(
 
 
 def _unknown_words(label: Label, knowledge: Knowledge) -> dict[str, list[str]]:
-    words = parse_wording(label.wording, knowledge).unknown
+    words = Wording(parse(label.wording, knowledge)).unknown
     return {word: knowledge.close_spellings(word) for word in words}
 
 

@@ -39,6 +39,8 @@ class TopicClassifier(ClassifierMixin, Classifier, TableEstimator):  # type: ign
     Attributes:
         classes_: The label names, sorted, of shape (n_labels,). They need no fit.
         taxonomy_: The `Label` objects of the last fit, in the same order.
+        estimated_accuracy_: The share of its labels that the last fit expects to be right, from 0
+            to 1. It is None for ZeSTE, and for a model that version 0.2 saved.
 
     Examples:
         >>> clf = TopicClassifier(["space", "sport"])

@@ -7,9 +7,9 @@ from typing import TypeVar
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.classify.method import Examples as Examples
 from whytopic.classify.method import Task
 from whytopic.errors import InputError, Option
+from whytopic.learning.examples import Examples
 from whytopic.learning.sampling import fit_sample
 from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.results.cells import Ids

@@ -1,32 +1,18 @@
 """The interface of a classification method."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-import numpy as np
-
-from whytopic.arrays import Array
 from whytopic.classify.labels import Label
 from whytopic.classify.wording import is_complement
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
+from whytopic.learning.examples import Examples
 from whytopic.learning.teacher import Teacher
 from whytopic.scoring.model import Model
 from whytopic.text.tokenizer import Tokenizer
-
-
-class Examples(NamedTuple):
-    """The texts whose labels are known."""
-
-    rows: Array
-    answers: Array  # examples by topics: whether each applies
-
-    def of_groups(self, groups: Array) -> "Examples":
-        """These examples with row r as `groups[r]`. The last of a group stands; -1 drops one."""
-        rows, last = np.unique(groups[self.rows[::-1]], return_index=True)
-        return Examples(rows[rows >= 0], self.answers[::-1][last[rows >= 0]])
 
 
 @dataclass(frozen=True)
@@ -43,7 +29,8 @@ class Task:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        return Tokenizer(self.knowledge.lexicon.ignoring(self.ignore), self.email)
+        of_pack = self.knowledge.tokenizer
+        return replace(of_pack, lexicon=of_pack.lexicon.ignoring(self.ignore), email=self.email)
 
     @cached_property
     def residual_topics(self) -> list[int]:

@@ -10,12 +10,13 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from whytopic.arrays import Array, SparseRows, largest
-from whytopic.classify.method import Examples, Task
+from whytopic.classify.method import Task
 from whytopic.classify.wording import label_concepts
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.relations import relation_mask, relation_names
+from whytopic.learning.examples import Examples
 from whytopic.scoring.calibration import Proportional
 from whytopic.scoring.model import Model
 from whytopic.scoring.scales import Matches, Unscaled

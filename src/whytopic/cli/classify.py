@@ -65,6 +65,7 @@ def classify(
     model: ModelFile = None,
 ) -> None:
     """Sort texts under label names."""
+    from whytopic.classify.advice import accuracy_warning
     from whytopic.classify.classifier import Classifier
     from whytopic.coding import Coding
 
@@ -106,6 +107,8 @@ def classify(
         if destination.save:
             classifier.save(destination.save)
     note(summary_line(classifier.codebook, writer.totals) + writer.why_skipped())
+    if is_learning and (warning := accuracy_warning(classifier.model)):
+        note(f"{warning} --review writes the texts that are most worth labelling.")
     if tally:
         tally.show(with_counts=True, stderr=destination.is_piped)
         reporting.write(tally)

@@ -85,7 +85,8 @@ class Evidence:
         contribution: What it added to the score.
         path: Edges from the term to the label; empty unless `link` is "path".
         link: What ties the term to the label.
-        guess: The text's own spelling, where the term is a guess at a typo.
+        guess: The text's own spelling, where the term is a guess at a typo, or a piece of a word
+            that the pack lacks.
         wording: The text's own words, where the term has several and it spells them otherwise.
         closest: The word that it is close to, where `link` is "similar", or "weak" if loosely.
         usage: The figures from the fit's texts, where there was a fit.
@@ -115,7 +116,9 @@ class Evidence:
             parts.append(usage.sentence("it" if parts[0] else f"[{self.term}]", label))
         if self.meaning and not self.path:
             parts.append(f"(It means [{self.meaning}].)")
-        if self.guess:
+        if self.guess and self.term.strip("-") in self.guess.lower():
+            parts.append(f'(A piece of "{self.guess}", which is read by its pieces.)')
+        elif self.guess:
             parts.append(f'(A guess for "{self.guess}".)')
         if self.wording:
             parts.append(f'(Here: "{self.wording}".)')

@@ -21,7 +21,9 @@ class Term(NamedTuple):
     concept: int
     amount: float
     spans: Spans
-    guess: str | None  # the text's own spelling, where the concept is a guess at a typo
+    guess: (
+        str | None
+    )  # the text's own spelling, where the concept is a guess at a typo, or a piece of it
     wording: str | None  # or its own words, where it has several and spells them otherwise
 
 

@@ -16,7 +16,7 @@ from whytopic.errors import InputError
 from whytopic.io.atomic import replace_when_done
 from whytopic.stored import DAMAGE, flatten, restore
 
-FORMAT = 2
+FORMAT = 3
 MOST_UNPACKED_BYTES = 4 * 2**30
 
 _MANIFEST = "model.json"

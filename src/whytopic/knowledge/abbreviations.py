@@ -21,6 +21,19 @@ _CODES = {
     "hdtv": "720p 1080p 1080i",
     "retirement plan": "403b 403-b 457b 457-b",
     "nonprofit": "501c3 501-c",
+    "tax form": "w2 w-2 w4 w-4 w9 w-9 1099s 1099-misc 1099-nec 1099-k 1040ez 1040-x p45 p60 p11d",
+    "work permit": "h1b h-1b i9 i-9",
+    "research": "r&d",
+    "stock market index": "s&p",
+    "merger": "m&a",
+    "income statement": "p&l",
+    "telephone company": "at&t",
+    "bed and breakfast": "b&b",
+    "rhythm and blues": "r&b",
+    "emergency room": "a&e",
+    "faq": "q&a",
+    "input": "i/o",
+    "air conditioning": "a/c",
 }
 
 

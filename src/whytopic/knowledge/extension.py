@@ -57,6 +57,7 @@ def extended(pack: Pack, triples: list[Triple]) -> Pack:
         offensive=padded(pack.offensive, size),
         senses=Strings.of(pack.senses[sense] for sense in senses.tolist()),
         sense_concepts=pack.sense_concepts[senses],
+        pieces=pack.pieces,
         user_definitions=pairs
         if pack.user_definitions is None
         else np.vstack([pairs, pack.user_definitions]),

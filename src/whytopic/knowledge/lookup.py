@@ -23,6 +23,7 @@ from whytopic.knowledge.relations import RELATIONS, relation_mask
 from whytopic.knowledge.triples import Edges, read_triples
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import COUNTS, SILENT
+from whytopic.text.tokenizer import Tokenizer
 
 KnowledgeLike: TypeAlias = "Knowledge | str | os.PathLike[str] | None"
 
@@ -217,6 +218,12 @@ class Knowledge:
         pack = self.pack
         shown: Array = (pack.lexicon.roles == COUNTS) & (pack.frequency > 0) & ~pack.offensive
         return shown
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        """The pack's lexicon, which reads unknown words by their pieces if the pack has any."""
+        tokenizer, pieces = Tokenizer(self.lexicon), self.pack.pieces
+        return tokenizer.with_pieces(pieces.spellings) if pieces else tokenizer
 
     def concept(self, term: str) -> int:
         """A term's concept id. Raises `InputError` if the pack lacks the term."""

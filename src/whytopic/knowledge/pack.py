@@ -13,11 +13,12 @@ from whytopic.errors import InputError
 from whytopic.io.atomic import replace_when_done
 from whytopic.knowledge.glossary import Glossary
 from whytopic.knowledge.graph import Graph
+from whytopic.knowledge.pieces import PieceVectors
 from whytopic.knowledge.vectors import Vectors
 from whytopic.stored import DAMAGE, flatten, restore, stored
 from whytopic.text.lexicon import Lexicon
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "pack.json"
 
 
@@ -57,6 +58,7 @@ class Pack:
     sense_concepts: Array
     user_definitions: Array | None = None  # rows of (a user's term, a term that defines it)
     glossary: Glossary | None = None
+    pieces: PieceVectors | None = None
 
     def __post_init__(self) -> None:
         size = len(self.lexicon)
@@ -70,6 +72,8 @@ class Pack:
             check_indices(self.user_definitions, 0, size)
         if not size == self.graph.size == len(self.vectors):
             raise ValueError("its terms, graph and vectors differ in size")
+        if self.pieces and self.pieces.codes.shape[1] != self.vectors.dimensions:
+            raise ValueError("its pieces and its terms have unlike vectors")
 
 
 def write_pack(pack: Pack, folder: Path, subfolder: str = "") -> None:
@@ -82,7 +86,8 @@ def write_pack(pack: Pack, folder: Path, subfolder: str = "") -> None:
     (folder / subfolder).mkdir(parents=True, exist_ok=True)
     checksum = hashlib.sha256()
     for name, array in arrays.items():
-        if not name.startswith("glossary."):  # it is only quoted, so no model depends on it
+        # No model refers to these: the glossary is only quoted, and a model copies the pieces.
+        if not name.startswith(("glossary.", "pieces.")):
             checksum.update(array.data)
         _write_array(array, folder / subfolder / f"{name}.npy")
     pack = replace(pack, info=replace(pack.info, checksum=checksum.hexdigest()))

@@ -1,10 +1,10 @@
 """Concept embeddings, quantised to 8 bits, and their imputation for concepts that have none."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from whytopic.arrays import Array, check_indices, freeze_array
+from whytopic.arrays import Array, check_indices, freeze_array, unit_rows
 from whytopic.compiled import no_refcount
 from whytopic.knowledge.graph import Graph
 from whytopic.parallel import in_parallel, slices
@@ -33,11 +33,17 @@ class Vectors:
 
     codes: Array
     blends: Array  # rows of `codes`, padded with NONE
+    # A model's own terms, such as word pieces, may have rows of their own in place of a blend.
+    added_concepts: Array = field(default_factory=lambda: np.zeros(0, np.int32))  # ascending
+    added_codes: Array = field(default_factory=lambda: np.zeros(0, np.int8))
 
     def __post_init__(self) -> None:
         freeze_array(self, "codes", np.int8, None, None)
         freeze_array(self, "blends", np.int32, None, BLEND)
         check_indices(self.blends, NONE, len(self.codes))
+        freeze_array(self, "added_concepts", np.int32, None)
+        object.__setattr__(self, "added_codes", self.added_codes.reshape(-1, self.dimensions))
+        freeze_array(self, "added_codes", np.int8, len(self.added_concepts), None)
 
     def __len__(self) -> int:
         return len(self.codes) + len(self.blends)
@@ -49,7 +55,12 @@ class Vectors:
     def of(self, concepts: Array | list[int]) -> Array:
         """Unit vectors; zero for a concept that has none."""
         vectors = np.empty((len(concepts), self.dimensions), np.float32)
-        _gather(self.codes, self.blends, np.array(concepts, np.int64), vectors)
+        concepts = np.array(concepts, np.int64)
+        _gather(self.codes, self.blends, concepts, vectors)
+        if len(self.added_concepts):
+            rows = self.added_concepts[:-1].searchsorted(concepts)
+            is_added = self.added_concepts[rows] == concepts
+            vectors[is_added] = unit_rows(self.added_codes[rows[is_added]].astype(np.float32))
         return vectors
 
     def cosines(self, left: Array, right: Array) -> Array:
@@ -79,6 +90,12 @@ class Vectors:
     def with_blends(self, blends: Array) -> "Vectors":
         """These vectors, followed by imputed ones for new concepts."""
         return replace(self, blends=np.concatenate([self.blends, blends]))
+
+    def with_added(self, concepts: Array, codes: Array) -> "Vectors":
+        """These vectors, with quantised rows for some concepts that have none."""
+        concepts, rows = np.unique(np.append(self.added_concepts, concepts), return_index=True)
+        codes = np.vstack([self.added_codes, codes])[rows]
+        return replace(self, added_concepts=concepts, added_codes=codes)
 
 
 def blends_by_group(groups: Array, rows: Array, size: int) -> Array:

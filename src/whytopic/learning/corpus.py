@@ -13,10 +13,12 @@ from whytopic.learning.vocabulary import Vocabulary
 from whytopic.parallel import slices
 from whytopic.scoring.scorer import sublinear
 from whytopic.scoring.table import WeightTable
+from whytopic.text.letter_grams import letter_grams
 from whytopic.text.lexicon import UNMATCHED
 from whytopic.text.tokenizer import Counts
 
 _WEIGHTS_AT_ONCE = 4_000_000
+_LEAST_DAMPED = 0.01  # a text with no other term keeps its answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +48,8 @@ class Corpus:
         occurs = np.bincount(counts.indices, minlength=counts.shape[1]) > 0
         columns = (np.cumsum(occurs, dtype=np.int32) - 1)[counts.indices]
         tf = csr_array((sublinear(counts.data), columns, counts.indptr), (len(rows), occurs.sum()))
-        by_concept = Counts(tf.indptr.astype(np.int64), counts.indices.astype(np.int32), tf.data)
-        scales = vocabulary.scale(by_concept)[:, 0]
-        return cls(vocabulary, counts, documents, np.flatnonzero(occurs), tf, scales)
+        concepts = np.flatnonzero(occurs)
+        return cls(vocabulary, counts, documents, concepts, tf, _scales(tf, concepts, vocabulary))
 
     def __len__(self) -> int:
         return len(self.scales)
@@ -71,9 +72,9 @@ class Corpus:
 
     @cached_property
     def idf(self) -> Array:
-        idf = np.log((len(self) + 1) / (self.document_frequency + 1)) + 1
+        idf = self._idf(self.document_frequency)
         idf[self.is_ngram] *= VOCABULARY.ngram_weight
-        return np.asarray(idf, np.float32)
+        return idf
 
     @cached_property
     def is_ngram(self) -> Array:
@@ -86,6 +87,41 @@ class Corpus:
         if lexicon.is_mixed(self.counts):
             return Corpus.of(lexicon.translated(self.counts), self.vocabulary, distinct=False).tfidf
         return unit_sparse_rows(scaled(self.tf, columns=self.idf)[:, self.document_frequency > 1])
+
+    @cached_property
+    def spellings(self) -> Sparse:
+        """Like `tfidf`, over runs of four letters. Only short texts need them, and have columns."""
+        words = np.flatnonzero(~self.is_ngram)
+        if self.document_frequency[words].sum() > VOCABULARY.short_text_concepts * len(self):
+            return self.tf[:, :0]
+        terms = self.vocabulary.tokenizer.lexicon.terms.take(self.concepts[words])
+        counts = (self.tf[:, words] @ letter_grams(terms)).tocsr()
+        frequency = np.bincount(counts.indices, minlength=counts.shape[1])
+        return unit_sparse_rows(scaled(counts, columns=self._idf(frequency))[:, frequency > 1])
+
+    def damped(self) -> "Corpus":
+        """This corpus without the terms that nearly every document has, since they part none."""
+        return replace(self, tf=scaled(self.tf, columns=self._damping))
+
+    def damp(self, table: WeightTable) -> WeightTable:
+        """A table that scores the texts as `table` scores the damped corpus."""
+        common = np.flatnonzero(self._damping < 1)
+        change = (self._damping[common, None] - 1) * table.rows(self.concepts[common])
+        cells = np.ones(len(common)), (self.concepts[common], np.arange(len(common)))
+        return table.plus_sparse(csr_array(cells, (len(table), len(common))) @ csr_array(change))
+
+    def by_rarity(self) -> "Corpus":
+        """This corpus with TF-IDF for its term frequencies."""
+        tf = scaled(self.tf, columns=self.idf / self.idf[self.tf.indices].mean())
+        return replace(self, tf=tf, scales=_scales(tf, self.concepts, self.vocabulary))
+
+    def _idf(self, document_frequency: Array) -> Array:
+        return np.asarray(np.log((len(self) + 1) / (document_frequency + 1)) + 1, np.float32)
+
+    @cached_property
+    def _damping(self) -> Array:
+        shares = self.document_frequency / (len(self) + VOCABULARY.few_documents)
+        return np.asarray(np.interp(shares, VOCABULARY.ubiquitous_shares, [1, _LEAST_DAMPED]))
 
     @cached_property
     def features(self) -> Sparse:
@@ -106,3 +142,8 @@ class Corpus:
         for block in slices(known, _WEIGHTS_AT_ONCE // table.width):
             scores += product(self.features[:, block], table.rows(self.concepts[block]))
         return scores
+
+
+def _scales(tf: Sparse, concepts: Array, vocabulary: Vocabulary) -> Array:
+    by_concept = Counts(tf.indptr.astype(np.int64), concepts.astype(np.int32)[tf.indices], tf.data)
+    return vocabulary.scale(by_concept)[:, 0]

@@ -102,8 +102,15 @@ class Embeddings:
         return product(self.vectors, self._components[0][:, :dimensions])
 
     @cached_property
+    def whitened(self) -> Array:
+        """Unit vectors along the principal components, of which the leading ones count for less."""
+        axes, squares = self._components
+        spreads = (squares / (squares.mean() + 1e-12) + 0.3) ** (EMBEDDING.whitening / 2)
+        return unit_rows(product(self.vectors, axes / spreads))
+
+    @cached_property
     def graph(self) -> Sparse:
-        vectors = unit_rows(self.reduced(EMBEDDING.search_dimensions))
+        vectors = unit_rows(self.whitened[:, : EMBEDDING.search_dimensions])
         progress.report("Finding similar texts")
         return knn_graph(vectors, EMBEDDING.neighbours)
 

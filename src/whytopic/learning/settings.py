@@ -11,11 +11,14 @@ class VocabularySettings:
     max_new_words: int = 100_000
     max_word_bytes: int = 30  # longer words are codes
     min_texts_for_spelling: int = 5  # a spelling that so many texts share is no typo
-    short_text_concepts: int = 10  # longer texts gain nothing from n-grams
+    short_text_concepts: int = 30  # longer texts gain nothing from n-grams
     examples_for_ngrams: int = 200  # but with so many labelled examples, they do
     min_ngram_count: int = 2
     max_ngrams: int = 40_000
     ngram_weight: float = 0.55  # beside a word with the same document frequency
+    # A term's weight fades as the share of the documents that have it goes from one to the other.
+    ubiquitous_shares: tuple[float, float] = (0.6, 0.85)
+    few_documents: int = 30  # are added to those without it
     # Of the length normalisation: about a word's worth, and a page's.
     length_smoothing: float = 1.0
     length_saturation: float = 200.0
@@ -34,10 +37,11 @@ class BoilerplateSettings:
 class EmbeddingSettings:
     word_vector_weight: float = 1.0
     lsa_weight: float = 1.0
-    lsa_dimensions: int = 112
+    lsa_dimensions: int = 160
     lsa_half_weight_at: int = 350  # texts; which words a few texts share is mostly chance
     search_dimensions: int = 128
     neighbours: int = 15
+    whitening: float = 0.5
     covariance_shrinkage: float = 6  # of linear discriminant analysis, in mean variances
 
 
@@ -51,6 +55,16 @@ class TeacherSettings:
     # Its weight grows from 0 to 1 as the other views explain this much of its variance.
     agreement_range: tuple[float, float] = (0.02, 0.2)
     penalty: float = 0.3  # of the regression that measures it
+
+
+@dataclass(frozen=True)
+class EngineSettings:
+    rounds: int = 3  # more let the classes drift from what their labels mean
+    ridge_penalty: float = 10
+    kernel_penalty: float = 0.3
+    prior_examples: float = 20  # how firmly the fitted weights hold against a task's examples
+    half_taught_at: int = 4  # examples of a label
+    half_trusted_at: int = 50  # documents, times the root of the number of labels
 
 
 @dataclass(frozen=True)
@@ -75,5 +89,6 @@ VOCABULARY = VocabularySettings()
 BOILERPLATE = BoilerplateSettings()
 EMBEDDING = EmbeddingSettings()
 TEACHER = TeacherSettings()
+ENGINE = EngineSettings()
 NAIVE_BAYES = NaiveBayesSettings()
 DISTILLATION = DistillationSettings()

@@ -12,6 +12,7 @@ from whytopic.text.cleaning import as_written
 from whytopic.text.codes import is_word_or_code
 from whytopic.text.hashing import MISSING
 from whytopic.text.matching import Tokens
+from whytopic.text.pieces import Parts
 from whytopic.text.tokenizer import Tokenizer
 
 
@@ -23,27 +24,34 @@ class TokenStream:
     offsets: Array
     concepts: Array
     gaps: Array  # what stands before each token
+    parts: Parts  # of the words that were unknown when they were read
 
     @classmethod
     def read(cls, texts: list[str], tokenizer: Tokenizer, min_texts: int = 2) -> "TokenStream":
         """Out-of-vocabulary words that `min_texts` texts have become terms of its tokenizer."""
         progress.report("Reading the texts")
-        chunks, gaps = zip(*tokenizer.map(lambda t: (t, ngrams.gaps(t)), texts), strict=True)
+        read = tokenizer.map(lambda t: (t, ngrams.gaps(t), tokenizer.parts(t)), texts)
+        chunks, gaps, parts = zip(*read, strict=True)
+        firsts = np.cumsum([0, *(len(chunk.concepts) for chunk in chunks)])
+        moved = [p._replace(tokens=p.tokens + at) for p, at in zip(parts, firsts, strict=False)]
         lengths = np.concatenate([[0], *(np.diff(chunk.words.rows) for chunk in chunks)])
         concepts = np.concatenate([chunk.concepts for chunk in chunks])
-        stream = cls(tokenizer, np.cumsum(lengths), concepts, np.concatenate(gaps))
-        return stream._with_new_words(chunks, min_texts)
+        joined = Parts(*map(np.concatenate, zip(*moved, strict=True)))
+        stream = cls(tokenizer, np.cumsum(lengths), concepts, np.concatenate(gaps), joined)
+        return stream._with_new_words(chunks, firsts, min_texts)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     def matrix(self) -> Sparse:
         """The document-term matrix, as `Tokenizer.matrix` would give it."""
-        counts = self.tokenizer.count(self.offsets, self.concepts, self.gaps)
+        parts = self.parts.only(self.concepts[self.parts.tokens] == MISSING)
+        counts = self.tokenizer.count(self.offsets, self.concepts, self.gaps, parts)
         return counts.to_sparse(len(self.tokenizer.lexicon))
 
-    def _with_new_words(self, chunks: tuple[Tokens, ...], min_texts: int) -> "TokenStream":
-        firsts = np.cumsum([0, *(len(chunk.concepts) for chunk in chunks)])
+    def _with_new_words(
+        self, chunks: tuple[Tokens, ...], firsts: Array, min_texts: int
+    ) -> "TokenStream":
         found = [(chunk, _unknown_words(chunk)) for chunk in chunks]
         tokens = np.concatenate([first + at for first, (_, at) in zip(firsts, found, strict=False)])
         hashes = np.concatenate([chunk.words.hashes[at] for chunk, at in found])

@@ -6,7 +6,7 @@ import numpy as np
 
 from whytopic.arrays import Array, Sparse, largest_positive, padded
 from whytopic.knowledge.lookup import Knowledge
-from whytopic.knowledge.vectors import BLEND, NONE, Vectors
+from whytopic.knowledge.vectors import BLEND, NONE, Vectors, quantise
 from whytopic.learning.boilerplate import without_boilerplate
 from whytopic.learning.settings import VOCABULARY
 from whytopic.learning.tokens import TokenStream
@@ -26,13 +26,26 @@ class Vocabulary:
 
     @classmethod
     def of(cls, tokenizer: Tokenizer, knowledge: Knowledge) -> "Vocabulary":
-        """Terms beyond the pack's have no vector. N-grams add nothing to a text's length."""
+        """Words beyond the pack's take their vectors from their pieces, if the tokenizer has any.
+
+        N-grams have no vector, and add nothing to a text's length.
+        """
         size, vectors = len(tokenizer.lexicon), knowledge.vectors
         if size > len(vectors):
             vectors = vectors.with_blends(np.full((size - len(vectors), BLEND), NONE))
         salience = padded(knowledge.pack.salience, size, 1)
         if tokenizer.ngrams:
             salience[tokenizer.ngrams.concepts] = 0
+        if tokenizer.pieces and (pieces := knowledge.pack.pieces):
+            vectors = vectors.with_added(tokenizer.pieces.concepts, pieces.codes)
+            salience[tokenizer.pieces.concepts] = pieces.salience
+            words = np.flatnonzero(tokenizer.lexicon.counted[len(knowledge.lexicon) :])
+            words += len(knowledge.lexicon)
+            parts = knowledge.tokenizer.counts(tokenizer.lexicon.terms.take(words)).to_sparse(size)
+            used = np.unique(parts.indices)
+            sums = parts[:, used] @ (vectors.of(used) * salience[used, None])
+            vectors = vectors.with_added(words, quantise(sums))
+            salience[words] = np.minimum(np.linalg.norm(sums, axis=1), 1)
         return cls(tokenizer, vectors, salience)
 
     @property

@@ -65,14 +65,18 @@ class Gated:
 @stored("sigmoid", inverse_temperature="sharpness")
 @dataclass(frozen=True)
 class Sigmoid:
-    """One-vs-rest: each topic on its own is more likely than not above the threshold."""
+    """One-vs-rest: each topic on its own is more likely than not above the threshold.
+
+    However high its score, a topic is no more likely than `ceiling`.
+    """
 
     threshold: float
     inverse_temperature: float
+    ceiling: float = 1.0
 
     def __call__(self, raw: Array) -> Array:
         logits = (raw.astype(np.float64) - self.threshold) * self.inverse_temperature
-        return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+        return np.asarray(0.5 + np.where(logits > 0, self.ceiling - 0.5, 0.5) * np.tanh(logits / 2))
 
 
 @stored("shares")

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from whytopic.arrays import Array, check_indices, freeze_array
-from whytopic.compiled import kernel
-from whytopic.knowledge.vectors import Vectors, dot, unit_vector
+from whytopic.compiled import no_refcount
+from whytopic.knowledge.vectors import Vectors, dot
+from whytopic.parallel import slices
 from whytopic.stored import stored
+
+_BLOCK_ROWS = 2048
 
 
 @stored("factors")
@@ -43,31 +46,24 @@ class Factors:
     def rows(self, concepts: Array) -> Array:
         """The weights of these concepts. Each row is computed alone, whatever the batch."""
         weights = np.zeros((len(concepts), len(self.directions)), np.float32)
-        _fill_rows(
-            (self.vectors.codes, self.vectors.blends, self.salience),
-            (self.directions, self.offsets, self.anchors, self.anchor_columns),
-            np.array(concepts, np.int64),
-            weights,
-        )
+        topics = self.directions, self.offsets, self.anchors, self.anchor_columns
+        for block in slices(len(concepts), _BLOCK_ROWS):
+            terms = concepts[block]
+            _fill_rows(self.vectors.of(terms), self.salience[terms], topics, weights[block])
         return weights
 
 
-@kernel
+@no_refcount
 def _fill_rows(
-    terms: tuple[Array, Array, Array],
-    topics: tuple[Array, Array, Array, Array],
-    concepts: Array,
-    weights: Array,
+    vectors: Array, salience: Array, topics: tuple[Array, Array, Array, Array], weights: Array
 ) -> None:
-    codes, blends, salience = terms
     directions, offsets, anchors, anchor_columns = topics
-    vector = np.empty(codes.shape[1], np.float32)
-    for row, concept in enumerate(concepts):
-        unit_vector(codes, blends, concept, vector)
+    for row in range(len(vectors)):
+        vector = vectors[row]
         if dot(vector, vector) == 0:
             continue
         for anchor, column in enumerate(anchor_columns):
             weights[row, column] = max(weights[row, column], dot(vector, anchors[anchor]))
         for column in range(len(directions)):
             linear = dot(vector, directions[column]) + offsets[column]
-            weights[row, column] = salience[concept] * (linear + weights[row, column] ** 2)
+            weights[row, column] = salience[row] * (linear + weights[row, column] ** 2)

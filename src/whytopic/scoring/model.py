@@ -24,6 +24,7 @@ class Model:
     pack: PackInfo  # the pack whose concept numbers these are
     learned: bool  # whether it was fitted to a corpus
     senses: list[list[str]] = field(default_factory=list)  # of each label's ambiguous words
+    accuracy: float | None = None  # the share of its labels that a fit expects to be right
 
     def __post_init__(self) -> None:
         tokenizer = self.scorer.tokenizer

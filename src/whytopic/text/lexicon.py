@@ -51,6 +51,7 @@ class Lexicon:
     languages: tuple[str, ...] = ()  # those that it reads; with none, no text is screened
     foreign: ForeignTerms | None = None  # those of all languages but the first
     articles: tuple[str, ...] = ()  # words that its phrases leave out, as ConceptNet's do
+    shortest_typo: int = 8  # letters; shorter words are too close to each other
 
     def __post_init__(self) -> None:
         freeze_array(self, "roles", np.uint8, len(self))
@@ -89,9 +90,8 @@ class Lexicon:
             salts = self.foreign.positions(concepts).astype(np.uint64) * SALT
             words.hashes[: words.rows[-1]] += np.repeat(salts, np.diff(words.rows))
         read = partial(self._looked_up, positions=positions)
-        return build_index(
-            words, concepts, self.use_phrases, self.typo_targets, acronyms, self.articles, read
-        )
+        typos = self.typo_targets, self.shortest_typo
+        return build_index(words, concepts, self.use_phrases, *typos, acronyms, self.articles, read)
 
     @cached_property
     def counted(self) -> Array:

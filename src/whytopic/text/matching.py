@@ -29,6 +29,7 @@ class MatchIndex(NamedTuple):
     phrases: Array
     prefixes: Array  # a Bloom filter on the keys of `phrases`, which saves most look-ups
     typos: Array
+    shortest_typo: int
     acronyms: Array
     articles: Array  # the hashes of the words that are passed over within a phrase
     joins_hyphens: bool
@@ -45,6 +46,7 @@ def build_index(
     concepts: Array,
     phrases: bool,
     typo_targets: int,
+    shortest_typo: int,
     acronyms: Array,
     articles: Sequence[str],
     read: Callable[[MatchIndex, Words], Tokens],
@@ -64,14 +66,17 @@ def build_index(
         words=words,
         phrases=empty_table(int((lengths[several] - 1).sum())),
         prefixes=np.zeros(1 << (len(several) // 4).bit_length(), np.uint64),
-        typos=empty_table(int(letters[letters >= typos.MIN_LENGTH].sum())),
+        typos=empty_table(int(letters[letters >= shortest_typo].sum())),
+        shortest_typo=shortest_typo,
         acronyms=acronyms,
         articles=hashes,
         joins_hyphens=phrases,
     )
     _index_phrases(index, read(index, spellings), several, concepts)
     steps, scratch = CHARACTERS.steps, typos.scratch_space()
-    typos.index_typos(index.typos, spellings, typo_words, concepts[guessed], steps, scratch)
+    typos.index_typos(
+        index.typos, spellings, typo_words, concepts[guessed], shortest_typo, steps, scratch
+    )
     return index
 
 
@@ -122,7 +127,7 @@ def _index_phrases(index: MatchIndex, tokens: Tokens, rows: Array, concepts: Arr
     spellings = tokens.words
     for row in rows:
         first, end = spellings.rows[row], spellings.rows[row + 1]
-        key = ZERO
+        key = symbols = ZERO
         for word in range(first, end):
             if first < word < end - 1 and is_among(spellings.hashes[word], index.articles):
                 continue
@@ -135,9 +140,20 @@ def _index_phrases(index: MatchIndex, tokens: Tokens, rows: Array, concepts: Arr
                 continue
             slot, bits = _bloom(index.prefixes, key)
             index.prefixes[slot] |= bits
-            known = find(index.phrases, key)
+            symbols += _symbol_before(spellings, word)
+            known = find(index.phrases, key + symbols)
             if known == MISSING or known == _PREFIX:  # noqa: SIM109
-                put(index.phrases, key, concepts[row] if word == end - 1 else _PREFIX)
+                put(index.phrases, key + symbols, concepts[row] if word == end - 1 else _PREFIX)
+
+
+@no_refcount
+def _symbol_before(words: Words, word: int) -> np.uint64:
+    """The sign that joins initials, as in "AT&T" and "I/O", or 0. It is part of a phrase's key."""
+    start, sign = words.starts[word], words.buffer[words.ends[word - 1]]
+    longest = 2 * (sign == ord("&")) + (sign == ord("/"))
+    is_initial = start == words.ends[word - 1] + 1 and words.ends[word] == start + 1
+    fits = words.ends[word - 1] - words.starts[word - 1] <= longest
+    return np.uint64(sign) if is_initial and fits else ZERO
 
 
 @no_refcount
@@ -165,19 +181,22 @@ def _are_joined(buffer: Array, start: int, end: int) -> bool:
 def _longest_phrase(index: MatchIndex, tokens: Tokens, first: int, end: int) -> tuple[int, int]:
     """The phrase that starts at a word, and its last word."""
     words = tokens.words
-    found, last = MISSING, first
+    found, last, symbols = MISSING, first, ZERO
     key = _extend(ZERO, _token_key(tokens.concepts[first], words.hashes[first]))
     for word in range(first + 1, end):
         longer = _extend(key, _token_key(tokens.concepts[word], words.hashes[word]))
         slot, bits = _bloom(index.prefixes, longer)
-        concept = find(index.phrases, longer) if index.prefixes[slot] & bits == bits else MISSING
+        symbol = _symbol_before(words, word)
+        symbols += symbol
+        is_likely = index.prefixes[slot] & bits == bits
+        concept = find(index.phrases, longer + symbols) if is_likely else MISSING
         is_article = is_among(words.hashes[word], index.articles)
         if concept == MISSING and not is_article:
             break
         key = key if is_article else longer
         gap = int(words.ends[word - 1]), int(words.starts[word])
         is_space = gap[1] == gap[0] + 1 and words.buffer[gap[0]] == ord(" ")
-        if not (is_space or _are_joined(words.buffer, gap[0], gap[1])):
+        if not (is_space or symbol or _are_joined(words.buffer, gap[0], gap[1])):
             break
         if concept != MISSING and concept != _PREFIX:
             found, last = concept, word
@@ -197,7 +216,7 @@ def _match(
 ) -> None:
     buffer, rows, _, starts, ends = tokens.words
     concepts = tokens.concepts
-    candidates = positions[: _list_candidates(index.prefixes, tokens, positions)]
+    candidates = positions[: _list_candidates(index, tokens, positions)]
     # The result is stored only so that the compiler keeps the call.
     scratch[0, 0] = _prefetch_phrases(index.phrases, tokens, candidates[:-1])
     row = 1
@@ -222,15 +241,17 @@ def _match(
             concepts[word + 1 : last + 1] = CONTINUATION
         elif concepts[word] == MISSING:
             start, end = int(starts[word]), int(ends[word])
-            concepts[word] = typos.correct(index.typos, buffer, start, end, steps, scratch)
+            concepts[word] = typos.correct(
+                index.typos, buffer, start, end, index.shortest_typo, steps, scratch
+            )
             tokens.guessed[word] = concepts[word] != MISSING
 
 
 @no_refcount
-def _list_candidates(prefixes: Array, tokens: Tokens, positions: Array) -> int:
+def _list_candidates(index: MatchIndex, tokens: Tokens, positions: Array) -> int:
     """List, without a branch, the few words that may start a phrase or be a typo."""
     buffer, _, hashes, starts, ends = tokens.words
-    concepts, count = tokens.concepts, ZERO
+    prefixes, concepts, count = index.prefixes, tokens.concepts, ZERO
     if not len(concepts):
         return 0
     following = _token_key(concepts[0], hashes[0])
@@ -242,7 +263,7 @@ def _list_candidates(prefixes: Array, tokens: Tokens, positions: Array) -> int:
         count += np.uint64(
             (prefixes[slot] & bits == bits)
             | (buffer[np.uint32(ends[word])] == ord("-"))
-            | ((concepts[word] == MISSING) & (ends[word] - starts[word] >= typos.MIN_LENGTH))
+            | ((concepts[word] == MISSING) & (ends[word] - starts[word] >= index.shortest_typo))
         )
     positions[count] = len(concepts) - 1  # the last word has no pair to be judged by
     return int(count) + 1

@@ -56,6 +56,10 @@ def occurrences(
     return Occurrences(found.rows, *(column[: found.rows[-1]] for column in columns))
 
 
+def pair_keys(firsts: Array, seconds: Array) -> Array:
+    return np.asarray((firsts.astype(np.int64) + 1) << _BITS | (seconds + 1))
+
+
 def concepts_of(keys: Array) -> Array:
     """The two concepts of each key. The first is MISSING for a function word on its own."""
     return np.stack([keys >> _BITS, keys & (2**_BITS - 1)], axis=1) - 1

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from whytopic.arrays import Array, Sparse, check_indices, runs
+from whytopic.arrays import Array, Sparse, Strings, check_indices, runs
 from whytopic.compiled import kernel
 from whytopic.parallel import in_parallel
 from whytopic.stored import stored
@@ -20,6 +20,7 @@ from whytopic.text.mail import clean_email
 from whytopic.text.matching import CONTINUATION, Tokens, compacted
 from whytopic.text.ngrams import Ngrams, concepts_of, gaps, occurrences
 from whytopic.text.non_answers import non_answer_rows
+from whytopic.text.pieces import NO_PARTS, Parts, Pieces
 from whytopic.text.words import split_texts
 
 R = TypeVar("R")
@@ -75,31 +76,39 @@ class Tokenizer:
     lexicon: Lexicon
     email: bool = False
     ngrams: Ngrams | None = None
+    pieces: Pieces | None = None
 
     def __post_init__(self) -> None:
         if self.ngrams:
             check_indices(self.ngrams.concepts, 0, len(self.lexicon))
+        if self.pieces:
+            check_indices(self.pieces.concepts, 0, len(self.lexicon))
 
     def tokens(self, texts: Sequence[str]) -> Tokens:
         return compacted(self._screened(texts))
 
     def counts(self, texts: Sequence[str]) -> Counts:
         tokens = self._screened(texts)
-        if not self.ngrams:
-            return self.count(tokens.words.rows, tokens.concepts, None)
-        tokens = compacted(tokens)
-        return self.count(tokens.words.rows, tokens.concepts, gaps(tokens))
+        tokens = compacted(tokens) if self.ngrams else tokens
+        between = gaps(tokens) if self.ngrams else None
+        return self.count(tokens.words.rows, tokens.concepts, between, self.parts(tokens))
 
-    def count(self, rows: Array, concepts: Array, gaps: Array | None) -> Counts:
-        """Count the concepts of a stream of tokens, and the n-grams that they make."""
+    def parts(self, tokens: Tokens) -> Parts:
+        """The words and pieces that the unknown words among some tokens are read as."""
+        return self.pieces.parts(tokens, self.lexicon) if self.pieces else NO_PARTS
+
+    def count(self, rows: Array, concepts: Array, gaps: Array | None, parts: Parts) -> Counts:
+        """Count a stream of tokens: their concepts, n-grams, and unknown words' parts."""
         ngram_rows, ngrams = np.zeros(len(rows), np.int64), concepts[:0]
         if self.ngrams and gaps is not None:
             found = occurrences(rows, concepts, gaps, self.lexicon.counted, self._in_ngrams)
             ngram_rows, ngrams = found.rows, self.ngrams.find(found.keys)
         offsets, capacity = np.zeros(len(rows), np.int64), len(concepts) + len(ngrams)
+        capacity += len(parts.concepts)
         counts = Counts(offsets, np.empty(capacity, np.int32), np.empty(capacity, np.float32))
         positions = np.zeros(len(self.lexicon), np.int32)
-        _count((rows, concepts), (ngram_rows, ngrams), self.lexicon.counted, positions, counts)
+        beside = (ngram_rows, ngrams), (parts.tokens.searchsorted(rows), parts.concepts)
+        _count((rows, concepts), beside, self.lexicon.counted, positions, counts)
         return Counts(offsets, counts.concepts[: offsets[-1]], counts.counts[: offsets[-1]])
 
     def with_ngrams(self, keys: Array) -> "Tokenizer":
@@ -115,6 +124,12 @@ class Tokenizer:
         ngrams = Ngrams(np.append(old.keys, keys), concepts)
         return replace(self, lexicon=self.lexicon.with_terms(added, UNMATCHED), ngrams=ngrams)
 
+    def with_pieces(self, spellings: Strings) -> "Tokenizer":
+        """This tokenizer with a term for each word piece, written like "-cardi-"."""
+        pieces = Pieces(spellings, len(self.lexicon) + np.arange(len(spellings)))
+        lexicon = self.lexicon.with_terms((f"-{piece}-" for piece in spellings), UNMATCHED)
+        return replace(self, lexicon=lexicon, pieces=pieces)
+
     def map(self, work: Callable[[Tokens], R], texts: Sequence[str]) -> list[R]:
         """Tokenise the texts in parallel, and apply `work` to each chunk's tokens."""
         return self.by_chunk(lambda chunk: work(self.tokens(chunk)), texts)
@@ -124,7 +139,7 @@ class Tokenizer:
         return Counts.stacked(self.by_chunk(self.counts, texts)).to_sparse(len(self.lexicon))
 
     def mentions(self, text: str) -> list[Mention]:
-        """Every token of a text, stop words and unknown words too, and then its n-grams.
+        """Every token of a text, stop words and unknown words too, then its parts and n-grams.
 
         Spans are in characters. A skipped text has its mentions too, since it may be a label.
         """
@@ -132,7 +147,7 @@ class Tokenizer:
         return [Mention(*row) for row in zip(*columns, strict=True)]
 
     def mention_columns(self, texts: Sequence[str]) -> MentionColumns:
-        """The `mentions` of several texts: all their tokens, and then all their n-grams."""
+        """The `mentions` of several texts: all their tokens, then all their parts and n-grams."""
         packed = PackedTexts.of(self.cleaned(texts))
         tokens = self.lexicon.tokens(packed)
         rows = np.repeat(np.arange(len(texts)), np.diff(tokens.words.rows))
@@ -142,15 +157,19 @@ class Tokenizer:
             for at in (packed.offsets, tokens.words.starts, tokens.words.ends)
         )
         starts, ends = starts - offsets[rows], ends - offsets[rows]
-        parts = [(rows, tokens.concepts, starts, ends, tokens.guessed)]
+        at, concepts, *_ = self.parts(tokens)  # each has the span of its whole word
+        columns = [
+            (rows, tokens.concepts, starts, ends, tokens.guessed),
+            (rows[at], concepts, starts[at], ends[at], at >= 0),
+        ]
         if self.ngrams:
             stream = tokens.words.rows, tokens.concepts, gaps(tokens)
             found = occurrences(*stream, self.lexicon.counted, self._in_ngrams)
             ngrams = self.ngrams.find(found.keys)
             at = np.flatnonzero(ngrams != MISSING)
             firsts, lasts = found.firsts[at], found.lasts[at]
-            parts.append((rows[firsts], ngrams[at], starts[firsts], ends[lasts], at < 0))
-        return MentionColumns(*map(np.concatenate, zip(*parts, strict=True)))
+            columns.append((rows[firsts], ngrams[at], starts[firsts], ends[lasts], at < 0))
+        return MentionColumns(*map(np.concatenate, zip(*columns, strict=True)))
 
     def concepts(self, text: str) -> list[int]:
         """The distinct concepts that count in a text."""
@@ -227,13 +246,13 @@ class Tokenizer:
 @kernel
 def _count(
     words: tuple[Array, Array],
-    ngrams: tuple[Array, Array],
+    beside: tuple[tuple[Array, Array], ...],
     counted: Array,
     positions: Array,
     out: Counts,
 ) -> None:
     """Count tokens by row. `positions` holds one past each concept's last position in `out`."""
-    (rows, tokens), (ngram_rows, ngram_concepts), (offsets, concepts, counts) = words, ngrams, out
+    (rows, tokens), (offsets, concepts, counts) = words, out
     counts[:] = 0
     kept = np.empty(len(counts) + 1, np.uint32)
     total = 0
@@ -243,9 +262,10 @@ def _count(
         for token in range(rows[row - 1], rows[row]):
             kept[size] = tokens[token]
             size += counted[tokens[token]]
-        for ngram in range(ngram_rows[row - 1], ngram_rows[row]):
-            kept[size] = ngram_concepts[ngram]
-            size += ngram_concepts[ngram] != MISSING
+        for added_rows, added in beside:
+            for entry in range(added_rows[row - 1], added_rows[row]):
+                kept[size] = added[entry]
+                size += added[entry] != MISSING
         first = total
         for token in range(size):
             concept = kept[token]

@@ -12,7 +12,7 @@ from whytopic.text.hashing import MISSING, find, find_many, put
 from whytopic.text.scanning import decode
 from whytopic.text.words import ONE, ZERO, Words
 
-MIN_LENGTH, MAX_LENGTH = 8, 24  # in letters; shorter words are too close to each other
+MAX_LENGTH = 24  # letters
 
 
 def scratch_space() -> Array:
@@ -20,7 +20,9 @@ def scratch_space() -> Array:
 
 
 @no_refcount
-def _deletions(buffer: Array, start: int, end: int, steps: Array, scratch: Array) -> int:
+def _deletions(
+    buffer: Array, start: int, end: int, shortest: int, steps: Array, scratch: Array
+) -> int:
     """Hash the word and its one-letter deletions into scratch[0], and return their number."""
     letters, word = 0, ZERO
     while start < end:
@@ -34,7 +36,7 @@ def _deletions(buffer: Array, start: int, end: int, steps: Array, scratch: Array
         elif letters:
             scratch[2, letters - 1] += addend
         word = word * multiplier + addend
-    if letters < MIN_LENGTH:
+    if letters < shortest:
         return 0
     multiplier, addend = ONE, ZERO  # the step that the rest of the word makes
     for letter in range(letters - 1, 0, -1):
@@ -47,20 +49,29 @@ def _deletions(buffer: Array, start: int, end: int, steps: Array, scratch: Array
 
 @no_refcount
 def index_typos(
-    table: Array, spellings: Words, words: Array, concepts: Array, steps: Array, scratch: Array
+    table: Array,
+    spellings: Words,
+    words: Array,
+    concepts: Array,
+    shortest: int,
+    steps: Array,
+    scratch: Array,
 ) -> None:
     for index in range(len(words)):
         start, end = spellings.starts[words[index]], spellings.ends[words[index]]
-        for deletion in range(_deletions(spellings.buffer, int(start), int(end), steps, scratch)):
+        count = _deletions(spellings.buffer, int(start), int(end), shortest, steps, scratch)
+        for deletion in range(count):
             known = find(table, scratch[0, deletion])
             if known == MISSING or concepts[index] < known:
                 put(table, scratch[0, deletion], concepts[index])
 
 
 @no_refcount
-def correct(table: Array, buffer: Array, start: int, end: int, steps: Array, scratch: Array) -> int:
+def correct(
+    table: Array, buffer: Array, start: int, end: int, shortest: int, steps: Array, scratch: Array
+) -> int:
     """The most frequent concept within one edit of this word, or MISSING."""
-    count = _deletions(buffer, start, end, steps, scratch)
+    count = _deletions(buffer, start, end, shortest, steps, scratch)
     concepts = scratch[1, :count].view(np.int32)[:count]
     find_many(table, scratch[0], concepts, scratch[2].view(np.uint32))
     best = MISSING

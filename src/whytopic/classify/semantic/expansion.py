@@ -40,8 +40,10 @@ class Expander:
 
     def expand(self, subject: list[int], anchor: Array) -> Expansion:
         vectors, frequency = self._knowledge.vectors, self._knowledge.pack.frequency
-        concepts, activation = np.array(subject), np.ones(len(subject))
-        reached, weights, direction = [concepts], [activation / len(subject)], np.zeros_like(anchor)
+        concepts, direction = np.array(subject), np.zeros_like(anchor)
+        reached, weights = [concepts], [np.full(len(subject), 1 / len(subject))]
+        concepts = concepts[concepts < self._knowledge.graph.size]
+        activation = np.ones(len(concepts))
         expanded = int(self._beam * LABELS.expanded_share)
         for _ in range(LABELS.hops):
             concepts, activation = self._step(concepts[:expanded], activation[:expanded])

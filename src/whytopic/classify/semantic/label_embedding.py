@@ -13,8 +13,8 @@ from whytopic.classify.semantic.expansion import Expander, Expansion
 from whytopic.classify.semantic.own_terms import own_terms
 from whytopic.classify.semantic.senses import disambiguate
 from whytopic.classify.semantic.settings import LABELS
-from whytopic.classify.wording import Wording
-from whytopic.parallel import slices
+from whytopic.classify.wording import Subject, Wording
+from whytopic.learning.vocabulary import Vocabulary
 from whytopic.text.tokenizer import Tokenizer
 
 
@@ -47,32 +47,30 @@ class LabelEmbedding:
         return concepts, np.bincount(inverse, shares, len(concepts)) ** LABELS.expansion_power
 
 
-def granularity_of(labels: list[LabelEmbedding]) -> float:
-    """From 0, for labels that are far apart, to 1 for fine-grained ones like support intents."""
-    directions = np.array([label.direction for label in labels])
-    if len(directions) < 2:
-        return 0.0
-    blocks = slices(len(directions), 1000)
-    nearest = [np.partition(directions[block] @ directions.T, -2)[:, -2] for block in blocks]
-    return float(np.interp(np.concatenate(nearest).mean(), LABELS.granularity_range, [0, 1]))
+def _terms_of(subject: Subject, tokenizer: Tokenizer) -> list[int]:
+    """Its concepts, and the words that only their pieces give a meaning."""
+    unread = tokenizer.lexicon.find_all(word for word, read in subject.unknown.items() if not read)
+    return subject.concepts + [term for term in unread.tolist() if term >= 0]
 
 
 def embed_labels(
     task: Task,
     wordings: list[Wording],
-    tokenizer: Tokenizer,
+    vocabulary: Vocabulary,
     without: Collection[str] = (),
     context_of: Callable[[int], Array | None] = lambda concept: None,
 ) -> list[LabelEmbedding]:
     """Embed the labels. `context_of` gives the direction of the texts that have a concept."""
     knowledge = task.knowledge
-    salience, vectors = knowledge.pack.salience, knowledge.vectors
+    salience, vectors, tokenizer = vocabulary.salience, vocabulary.vectors, vocabulary.tokenizer
 
     def anchors_of(subjects: Sequence[list[int]]) -> Array:
         sums = [(salience[subject] + 1e-3) @ vectors.of(subject) for subject in subjects]
         return unit_rows(np.reshape(sums, (len(sums), vectors.dimensions)).astype(np.float32))
 
-    plain = [anchors_of(wording.subjects) for wording in wordings]
+    subjects = [[_terms_of(subject, tokenizer) for subject in w.subjects] for w in wordings]
+    subjects = [[terms for terms in label if terms] for label in subjects]
+    plain = [anchors_of(label) for label in subjects]
     centres = unit_rows(np.array([anchors.sum(axis=0) for anchors in plain]))
     topic_of = {label.name: topic for topic, label in enumerate(task.labels)}
     by_name = {label.name: label for label in task.labels}
@@ -81,9 +79,11 @@ def embed_labels(
     labels = []
     for topic, (wording, anchors) in enumerate(zip(wordings, plain, strict=True)):
         others, senses = np.delete(centres, topic, axis=0), []
-        for anchor, subject in zip(anchors, wording.subjects, strict=True):
-            if len(wording.concepts) == 1 and (
-                sense := disambiguate(subject[0], knowledge, others, context_of(subject[0]))
+        for anchor, subject in zip(anchors, subjects[topic], strict=True):
+            if (
+                subjects[topic] == [wording.concepts]
+                and len(subject) == 1
+                and (sense := disambiguate(subject[0], knowledge, others, context_of(subject[0])))
             ):
                 anchor[:] = unit_rows(LABELS.word_weight * anchor + sense.direction)
                 senses.append(sense.definition)
@@ -91,19 +91,19 @@ def embed_labels(
         anchors = unit_rows(
             anchors + LABELS.ancestor_weight * unit_rows(centres[ancestors].sum(axis=0))
         )
-        for unwanted in anchors_of(wording.without):
+        for unwanted in anchors_of([subject.concepts for subject in wording.without]):
             overlap = np.maximum(anchors @ unwanted, 0)[:, None]
             anchors = unit_rows(anchors - LABELS.exclusion_weight * overlap * unwanted)
         expansions = [
             expander.expand(subject, anchor)
-            for subject, anchor in zip(wording.subjects, anchors, strict=True)
+            for subject, anchor in zip(subjects[topic], anchors, strict=True)
         ]
-        excluded = [subject[0] for subject in wording.without if len(subject) == 1]
+        excluded = [s.concepts[0] for s in wording.without if len(s.concepts) == 1]
         own = own_terms(tokenizer, wording)
         words = [term for terms in own for term in terms if tokenizer.lexicon.counted[term]]
         concepts = list(dict.fromkeys(wording.concepts + words))
         labels.append(
-            LabelEmbedding(concepts, wording.subjects, anchors, expansions, excluded, senses, own)
+            LabelEmbedding(concepts, subjects[topic], anchors, expansions, excluded, senses, own)
         )
     if task.catch_all == len(labels):
         labels.append(LabelEmbedding([], [], anchors_of([]), [], [], [], []))

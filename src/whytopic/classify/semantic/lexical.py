@@ -1,16 +1,17 @@
 """Lexical weights: a query-likelihood model of each label, and a floor for its own terms."""
 
 from collections import Counter
-from functools import lru_cache
 from itertools import chain, product
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from whytopic.arrays import Array, Sparse, padded
+from whytopic.classify.semantic.background import common_vectors
 from whytopic.classify.semantic.label_embedding import LabelEmbedding
 from whytopic.classify.semantic.settings import LEXICAL
 from whytopic.knowledge.lookup import Knowledge
+from whytopic.learning.linalg import scaled
 from whytopic.learning.vocabulary import Vocabulary
 from whytopic.parallel import slices
 from whytopic.scoring.table import WeightTable
@@ -18,26 +19,30 @@ from whytopic.text.hashing import MISSING
 from whytopic.text.ngrams import concepts_of
 
 
-def query_likelihood(
-    labels: list[LabelEmbedding], vocabulary: Vocabulary, knowledge: Knowledge
+def synonyms(
+    labels: list[LabelEmbedding], importance: Array, vocabulary: Vocabulary, knowledge: Knowledge
 ) -> Sparse:
-    """Terms by labels: log(1 + P(term | label) / P(term | any label)).
+    """Terms by labels: P(term | label), if a label generates its own terms and their synonyms.
 
-    A label generates its own terms and their near synonyms (Berger and Lafferty 1999). What many
-    labels share, like "card" among banking intents, so counts for little.
+    That is a translation model (Berger and Lafferty 1999).
     """
-    importance = _importance(vocabulary, knowledge)
     each = [sorted({term for terms in label.own_terms for term in terms}) for label in labels]
     terms = np.array([term for terms in each for term in terms], int)
     columns = np.repeat(np.arange(len(labels)), [len(terms) for terms in each])
-    lengths = (np.bincount(columns, importance[terms]) + 1e-6) ** LEXICAL.length_power
+    lengths = np.sqrt(np.bincount(columns, importance[terms]) + 1e-6)
     own, rows = np.unique(terms, return_inverse=True)
     shares = importance[terms] / lengths[columns]
     by_label = csr_array((shares, (rows, columns)), (len(own), len(labels)))
-    weights = (_translations(own, vocabulary, knowledge) @ by_label).tocoo()
-    anywhere = weights.sum(axis=1) / len(labels) + LEXICAL.smoothing
-    weights.data = np.log1p(weights.data / anywhere[weights.row]) * importance[weights.row]
-    return weights.tocsr()
+    return scaled(_translations(own, vocabulary, knowledge) @ by_label, rows=importance)
+
+
+def query_likelihood(synonyms: Sparse) -> Sparse:
+    """Terms by labels: log(1 + P(term | label) / P(term | any label)).
+
+    What many labels share, like "card" among banking intents, so counts for little.
+    """
+    anywhere = synonyms.sum(axis=1) / synonyms.shape[1] + LEXICAL.smoothing
+    return scaled(synonyms, rows=1 / anywhere).log1p()
 
 
 def own_term_floors(
@@ -98,7 +103,7 @@ def _are_content_bigrams(vocabulary: Vocabulary) -> Array:
     return found
 
 
-def _importance(vocabulary: Vocabulary, knowledge: Knowledge) -> Array:
+def importance(vocabulary: Vocabulary, knowledge: Knowledge) -> Array:
     """Smooth inverse frequency for words, a constant for function words, and 0 for bigrams."""
     frequency = padded(knowledge.pack.frequency, len(vocabulary.salience))
     importance: Array = LEXICAL.half_weight_frequency / (LEXICAL.half_weight_frequency + frequency)
@@ -110,7 +115,7 @@ def _importance(vocabulary: Vocabulary, knowledge: Knowledge) -> Array:
 
 def _translations(own: Array, vocabulary: Vocabulary, knowledge: Knowledge) -> Sparse:
     """Terms by own terms: 1 for the term itself, and a power of the cosine for common synonyms."""
-    common, vectors = _common_vectors(knowledge), vocabulary.vectors.of(own)
+    common, vectors = common_vectors(knowledge), vocabulary.vectors.of(own)
     vectors *= vocabulary.salience[own, None] > 0
     blocks = []
     for block in slices(len(common), 2000):
@@ -121,8 +126,3 @@ def _translations(own: Array, vocabulary: Vocabulary, knowledge: Knowledge) -> S
     similar, shape = vstack(blocks, "csr"), (len(vocabulary.salience), len(own))
     similar.resize(*shape)
     return similar.maximum(csr_array((np.ones(len(own)), (own, np.arange(len(own)))), shape))
-
-
-@lru_cache(maxsize=2)
-def _common_vectors(knowledge: Knowledge) -> Array:
-    return knowledge.vectors.of(np.arange(min(LEXICAL.common_terms, len(knowledge.lexicon))))

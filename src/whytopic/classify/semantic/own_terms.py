@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from whytopic.arrays import Array
+from whytopic.classify.semantic.qualifiers import Qualified
 from whytopic.classify.semantic.settings import LABELS
 from whytopic.classify.wording import Wording
 from whytopic.text.hashing import MISSING
@@ -21,8 +22,10 @@ from whytopic.text.tokenizer import Tokenizer
 _CODE = re.compile(r"\w*\d\w*")
 
 
-def with_own_terms(tokenizer: Tokenizer, wordings: Sequence[Wording]) -> Tokenizer:
-    """The tokenizer, with the labels' unknown words, numbers and n-grams as terms."""
+def with_own_terms(
+    tokenizer: Tokenizer, wordings: Sequence[Wording], qualified: Sequence[Qualified]
+) -> Tokenizer:
+    """The tokenizer, with the labels' unknown words, numbers, n-grams and pairs as terms."""
     phrases = [phrase for wording in wordings for phrase in wording.phrases]
     lexicon = _with_numbers(tokenizer.lexicon, phrases).with_terms(
         sorted({word.lower() for wording in wordings for word in wording.unknown})
@@ -35,7 +38,8 @@ def with_own_terms(tokenizer: Tokenizer, wordings: Sequence[Wording]) -> Tokeniz
         roles[[word for word in words if word != MISSING and roles[word] == SILENT]] = COUNTS
         longer = {phrase.lower().replace("_", " ") for phrase in np.array(mute)[words == MISSING]}
         lexicon = replace(lexicon, roles=roles).with_terms(sorted(longer))
-    return replace(tokenizer, lexicon=lexicon).with_ngrams(_ngram_keys(lexicon, phrases))
+    keys = [_ngram_keys(lexicon, phrases), *(subject.keys.ravel() for subject in qualified)]
+    return replace(tokenizer, lexicon=lexicon).with_ngrams(np.unique(np.concatenate(keys)))
 
 
 def own_terms(tokenizer: Tokenizer, wording: Wording) -> list[list[int]]:
@@ -75,4 +79,4 @@ def _ngram_keys(lexicon: Lexicon, phrases: list[str]) -> Array:
     tokens = lexicon.tokens(list(filter(_is_short, phrases)))
     takes_part = np.append(lexicon.roles != IGNORED, False).astype(np.uint8)
     stream = tokens.words.rows, tokens.concepts, gaps(tokens)
-    return np.unique(occurrences(*stream, lexicon.counted, takes_part).keys)
+    return occurrences(*stream, lexicon.counted, takes_part).keys

@@ -1,141 +1,116 @@
-"""The zero-shot weight table, from label embeddings alone.
+"""The zero-shot weight table, from label embeddings alone: a fitted mix of a few components.
 
-A word's weight for a label has three parts: its squared cosine with the nearest anchor, its cosine
-with the label's direction, and its weight in the label's expansion. Each is standardised over
-general language, so that a text about nothing in particular scores about 0 for any label. A
-catch-all is a column with no weights, whose baseline the labels must pass.
+Those from word vectors are standardised over a background language, so that a text about nothing
+in particular scores about 0 for any label. A catch-all is a column with no weights, whose baseline
+the labels must pass.
 """
 
-from dataclasses import replace
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from whytopic.arrays import Array, SparseRows, unit_rows
-from whytopic.classify.method import Task
-from whytopic.classify.semantic.label_embedding import LabelEmbedding, granularity_of
-from whytopic.classify.semantic.lexical import own_term_floors, phrase_weights, query_likelihood
-from whytopic.classify.semantic.settings import LEXICAL, WEIGHTING
+from whytopic.arrays import Array, Sparse, SparseRows, unit_rows
+from whytopic.classify.semantic import lexical
+from whytopic.classify.semantic.background import general_language
+from whytopic.classify.semantic.competition import nearest_label_weights
+from whytopic.classify.semantic.label_embedding import LabelEmbedding
+from whytopic.classify.semantic.qualifiers import Qualified
+from whytopic.classify.semantic.settings import WEIGHTING
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.vocabulary import Vocabulary
 from whytopic.scoring.factors import Factors
 from whytopic.scoring.table import WeightTable
 
 
-class Background(NamedTuple):
-    """General language: a sample of words, each with its share of the salience of ordinary text."""
+@dataclass(frozen=True, eq=False)
+class Components:
+    """What speaks for a label in a term. A component is computed only if a mix has it."""
 
-    concepts: Array
-    shares: Array
-    vectors: Array
+    labels: list[LabelEmbedding]
+    vocabulary: Vocabulary
+    knowledge: Knowledge
+    qualified: list[Qualified]
 
-    def moments(self, weights: Array) -> tuple[Array, Array]:
-        """The mean and the standard deviation of each column of weights for these words."""
-        mean = self.shares @ weights
-        return mean, np.sqrt(self.shares @ (weights - mean) ** 2) + 1e-4
+    def table(self, mix: Mapping[str, float]) -> WeightTable:
+        """The sum of the components that `mix` names, each times its weight there."""
+        sparse: dict[str, Callable[[], Sparse]] = {
+            "expansion": lambda: self._expansion,
+            "synonyms": lambda: self._synonyms,
+            "likelihood": lambda: lexical.query_likelihood(self._synonyms),
+            "nearest": lambda: nearest_label_weights(self.labels, self.vocabulary, self.knowledge),
+        }
+        total = csr_array((len(self.vocabulary.salience), len(self.labels)))
+        for name in sorted(sparse.keys() & mix.keys()):
+            total = total + mix[name] * sparse[name]()
+        columns, scale = np.arange(len(self.labels)), self.vocabulary.scale
+        return WeightTable(0 * columns, columns, scale, SparseRows.of(total), self._factors(mix))
+
+    def _factors(self, mix: Mapping[str, float]) -> Factors:
+        """A word's cosine with a label's direction, with its contrast, and with its anchors."""
+        general = general_language(self.knowledge)
+        plain = np.array([label.direction for label in self.labels])
+        # What all the labels are about is no evidence for one of them.
+        field = general.about(_shared_direction(plain))
+        directions, offsets = np.zeros_like(plain), np.zeros(len(plain))
+        for name, vectors, language in (
+            ("direction", plain, general),
+            ("contrast", _contrasted(plain), field),
+        ):
+            mean, spread = language.moments(language.vectors @ vectors.T)
+            directions += (mix.get(name, 0) / spread)[:, None] * vectors
+            offsets -= mix.get(name, 0) * mean / spread
+        anchors = [label.anchors for label in self.labels]
+        kernels = [(field.vectors @ part.T).max(axis=1, initial=0) ** 2 for part in anchors]
+        mean, spread = field.moments(np.stack(kernels, axis=1))
+        gain = mix.get("anchors", 0) / spread
+        columns = np.repeat(np.arange(len(anchors)), [len(part) for part in anchors])
+        reach = self._reach[general.concepts].T @ general.shares
+        return Factors(
+            self.vocabulary.vectors,
+            self.vocabulary.salience,
+            directions,
+            offsets - gain * mean - mix.get("expansion", 0) * reach,
+            np.vstack(anchors) * np.sqrt(gain)[columns, None],
+            columns,
+        )
+
+    @cached_property
+    def _reach(self) -> Sparse:
+        reached = [label.reach for label in self.labels]
+        return SparseRows.by_column(len(self.vocabulary.salience), reached).matrix
+
+    @property
+    def _expansion(self) -> Sparse:
+        return self._reach * self.vocabulary.salience[:, None]
+
+    @cached_property
+    def _importance(self) -> Array:
+        return lexical.importance(self.vocabulary, self.knowledge)
+
+    @cached_property
+    def _synonyms(self) -> Sparse:
+        return lexical.synonyms(self.labels, self._importance, self.vocabulary, self.knowledge)
 
 
-@lru_cache(maxsize=4)
-def background(knowledge: Knowledge) -> Background:
-    pack = knowledge.pack
-    usage = np.cumsum((pack.frequency * pack.salience)[: len(pack.vectors.codes)], dtype=np.float64)
-    draws = np.searchsorted(
-        usage,
-        (np.arange(WEIGHTING.background_draws) + 0.5) / WEIGHTING.background_draws * usage[-1],
-    )
-    concepts, counts = np.unique(draws, return_counts=True)
-    return Background(
-        concepts,
-        (counts / WEIGHTING.background_draws).astype(np.float32),
-        pack.vectors.of(concepts),
-    )
+def with_exclusions(table: WeightTable, labels: list[LabelEmbedding]) -> WeightTable:
+    """An excluded word counts against its label as much as it would have counted for it."""
+    cells = {(term, column) for column, label in enumerate(labels) for term in label.excluded}
+    terms, columns = np.array(sorted(cells), int).reshape(-1, 2).T
+    against = -2 * np.maximum(table.rows(terms)[np.arange(len(terms)), columns], 0)
+    return table.plus_sparse(csr_array((against, (terms, columns)), (len(table), table.width)))
 
 
-def zero_shot_table(
-    labels: list[LabelEmbedding], task: Task, vocabulary: Vocabulary
-) -> WeightTable:
-    """The closer the labels are, the more their own words count, and the less their vectors."""
-    granularity = granularity_of(labels)
-    table = _semantic_table(labels, task, vocabulary, granularity)
-    if granularity:
-        table = table.times(1 - granularity * (1 - LEXICAL.semantic_share))
-        likelihood = query_likelihood(labels, vocabulary, task.knowledge)
-        table = table.plus_sparse(likelihood * (granularity * LEXICAL.weight))
-    table = table.plus_sparse(own_term_floors(labels, table, vocabulary, task.knowledge))
-    table = table.plus_sparse(phrase_weights(labels, table, vocabulary))
-    baseline = np.zeros(len(labels))
-    baseline[task.residual_topics] = 0 if task.multi_label else WEIGHTING.catch_all_score
-    return replace(table, baseline=baseline)
-
-
-def _semantic_table(
-    labels: list[LabelEmbedding], task: Task, vocabulary: Vocabulary, granularity: float
-) -> WeightTable:
-    general, size = background(task.knowledge), len(vocabulary.salience)
-    directions, shift = np.array([label.direction for label in labels]), 0.0
-    if not (task.residual_topics or task.multi_label):  # only the labels' ranks matter
-        directions, shift = _contrasted(directions), WEIGHTING.fine_grained_shift * granularity
-    anchors = [label.anchors for label in labels]
-    factors = _standardised(vocabulary, anchors, directions, general, shift)
-    expansions, means = _expansions(labels, general, size)
-    factors = replace(factors, offsets=factors.offsets - means)
-    columns = [
-        _with_excluded(concepts, weights * vocabulary.salience[concepts], label, factors, column)
-        for column, (label, (concepts, weights)) in enumerate(zip(labels, expansions, strict=True))
-    ]
-    sparse, topics = SparseRows.by_column(size, columns), np.arange(len(labels))
-    return WeightTable(np.zeros(len(labels)), topics, vocabulary.scale, sparse, factors)
+def _shared_direction(directions: Array) -> Array:
+    """As long as the mean cosine between two labels: unrelated labels share no field."""
+    total, count = directions.sum(axis=0), int(directions.any(axis=1).sum())
+    cosine = (total @ total - count) / max(count * (count - 1), 1)
+    return np.asarray(unit_rows(total) * np.sqrt(max(cosine, 0)))
 
 
 def _contrasted(directions: Array) -> Array:
     """Directions that stress what tells the labels apart over what they share."""
     overlap = directions.T @ directions + WEIGHTING.contrast_penalty * np.eye(directions.shape[1])
     return unit_rows(np.linalg.solve(overlap, directions.T).T).astype(np.float32)
-
-
-def _standardised(
-    vocabulary: Vocabulary,
-    anchors: list[Array],
-    directions: Array,
-    general: Background,
-    granularity: float,
-) -> Factors:
-    counts = [len(part) for part in anchors]
-    kernels = [(general.vectors @ part.T).max(axis=1, initial=0) ** 2 for part in anchors]
-    anchor_mean, anchor_spread = general.moments(np.stack(kernels, axis=1))
-    direction_mean, direction_spread = general.moments(general.vectors @ directions.T)
-    anchor_gain = WEIGHTING.anchor_weight * (1 - granularity) / anchor_spread
-    direction_gain = (
-        WEIGHTING.direction_weight + WEIGHTING.anchor_weight * granularity
-    ) / direction_spread
-    return Factors(
-        vocabulary.vectors,
-        vocabulary.salience,
-        directions=directions * direction_gain[:, None],
-        offsets=-anchor_mean * anchor_gain - direction_mean * direction_gain,
-        anchors=np.vstack(anchors) * np.repeat(np.sqrt(anchor_gain), counts)[:, None],
-        anchor_columns=np.repeat(np.arange(len(anchors)), counts),
-    )
-
-
-def _expansions(
-    labels: list[LabelEmbedding], general: Background, size: int
-) -> tuple[list[tuple[Array, Array]], Array]:
-    """Each label's expansion as a sparse column, and its mean over general language."""
-    frequency = np.zeros(size)
-    frequency[general.concepts] = general.shares
-    columns = [label.reach for label in labels]
-    gain = WEIGHTING.expansion_weight
-    means = np.array([frequency[concepts] @ weights for concepts, weights in columns])
-    return [(concepts, gain * weights) for concepts, weights in columns], gain * means
-
-
-def _with_excluded(
-    concepts: Array, weights: Array, label: LabelEmbedding, factors: Factors, column: int
-) -> tuple[Array, Array]:
-    """An excluded word counts against the label as much as it would have counted for it."""
-    excluded = np.unique(np.array(label.excluded, int))
-    kept = ~np.isin(concepts, excluded)
-    against = -2 * np.maximum(factors.rows(excluded)[:, column], 0)
-    return np.concatenate([concepts[kept], excluded]), np.concatenate([weights[kept], against])

@@ -14,6 +14,7 @@ from whytopic.knowledge.build.draft import GraphBuilder, GraphSource, TermVector
 from whytopic.knowledge.build.encoder import Encoder
 from whytopic.knowledge.build.language import CREDITS, STOP_LIST_CREDIT, Language
 from whytopic.knowledge.build.offensive import offensive_terms
+from whytopic.knowledge.build.pieces import with_pieces
 from whytopic.knowledge.build.projection import EmbeddedGraph, refine, sif_weights
 from whytopic.knowledge.build.word_forms import lemmatise_terms, role
 from whytopic.knowledge.glossary import Glossary
@@ -87,7 +88,7 @@ def build_pack(recipe: Recipe) -> Pack:
     credits = dict.fromkeys(source.credit for source in sources)
     credits |= dict.fromkeys([STOP_LIST_CREDIT] * (recipe.language != "en"))
     salience = sif_weights(frequency) * padded(topicality, len(lexicon), 1)
-    return Pack(
+    pack = Pack(
         info=PackInfo(recipe.name, recipe.language, (*credits, *CREDITS)),
         lexicon=lexicon,
         graph=graph,
@@ -99,6 +100,8 @@ def build_pack(recipe: Recipe) -> Pack:
         sense_concepts=data.senses[1],
         glossary=data.glossary,
     )
+    progress.report("Training word pieces")
+    return with_pieces(pack)
 
 
 def _read_sources(recipe: Recipe, language: Language) -> _SourceData:

@@ -1,0 +1,1 @@
+"""Fit the classifier's weights across the tasks."""

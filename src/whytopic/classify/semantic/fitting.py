@@ -1,0 +1,125 @@
+"""A fit: the engine labels a corpus, and its answers are distilled into the zero-shot table."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from whytopic.arrays import Array, unit_rows
+from whytopic.classify.method import Task
+from whytopic.classify.semantic.label_embedding import embed_labels
+from whytopic.classify.semantic.own_terms import with_own_terms
+from whytopic.classify.semantic.priors import NameScores, one_label_engine, several_labels_engine
+from whytopic.classify.semantic.qualifiers import qualified_subjects
+from whytopic.classify.semantic.targets import calibrated, pseudo_labels
+from whytopic.classify.semantic.weighting import Components
+from whytopic.classify.semantic.zero_shot import wordings_of, zero_shot_model, zero_shot_table
+from whytopic.classify.wording import Wording
+from whytopic.learning.confidence import chances
+from whytopic.learning.corpus import Corpus
+from whytopic.learning.distillation import distil
+from whytopic.learning.embedding import Embeddings
+from whytopic.learning.engine import Engine
+from whytopic.learning.evidence import Evidence
+from whytopic.learning.examples import Examples
+from whytopic.learning.links import ONE_LABEL
+from whytopic.learning.pipeline import Pipeline
+from whytopic.learning.settings import VOCABULARY
+from whytopic.learning.vocabulary import Vocabulary
+from whytopic.scoring.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A corpus and labels that have been read once, and can be fitted with any examples."""
+
+    task: Task
+    wordings: list[Wording]
+    components: Components
+    embeddings: Embeddings
+
+    @classmethod
+    def of(
+        cls, task: Task, texts: list[str], examples: Examples, seed: int, without: Collection[str]
+    ) -> "Fit":
+        wordings = wordings_of(task, np.flatnonzero(examples.answers.any(axis=0)).tolist(), texts)
+        qualified = qualified_subjects(wordings, task.knowledge)
+        tokenizer = with_own_terms(task.tokenizer, wordings, qualified)
+        always_ngrams = len(examples.rows) >= VOCABULARY.examples_for_ngrams
+        embeddings = Pipeline(
+            tokenizer, task.knowledge, seed, always_ngrams=always_ngrams, teacher=task.teacher
+        ).embed(texts)
+        corpus, vocabulary = embeddings.corpus, Vocabulary.of(tokenizer, task.knowledge)
+        labels = embed_labels(task, wordings, vocabulary, without, partial(_context_of, corpus))
+        components = Components(labels, vocabulary, task.knowledge, qualified)
+        return cls(task, wordings, components, replace(embeddings, corpus=corpus.damped()))
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.embeddings.corpus
+
+    @cached_property
+    def zero_shot(self) -> Model:
+        return zero_shot_model(self.components, self.task)
+
+    def engine(self, examples: Examples) -> Engine:
+        """It has a row for each of `corpus`'s documents, and so have the examples."""
+        build = several_labels_engine if self.task.multi_label else one_label_engine
+        return build(self.evidence, self.name_scores, examples)
+
+    def model(self, examples: Examples) -> Model:
+        """The examples' rows are those of the texts."""
+        corpus, scorer = self.corpus, self.zero_shot.scorer
+        if not len(corpus):
+            return self.zero_shot
+        engine = self.engine(examples.of_groups(corpus.documents))
+        logits = engine.logits()
+        right = chances(engine, logits)
+        table = distil(pseudo_labels(corpus, scorer.table, engine, logits, right))
+        accuracy = float(right.sum() / max(len(right), 1))
+        calibrator = calibrated(corpus.scores(table), engine, accuracy, self.zero_shot.calibrator)
+        scorer = replace(scorer, tokenizer=corpus.vocabulary.tokenizer, table=corpus.damp(table))
+        return replace(
+            self.zero_shot, scorer=scorer, calibrator=calibrator, learned=True, accuracy=accuracy
+        )
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence.of(self.embeddings)
+
+    @cached_property
+    def name_scores(self) -> NameScores:
+        task, corpus, own = self.task, self.corpus, self.zero_shot.scorer.table
+        table = zero_shot_table(self.components, task, ONE_LABEL) if task.multi_label else own
+        table = replace(table, baseline=0 * table.baseline)
+        return NameScores(
+            corpus.scores(table),
+            corpus.by_rarity().scores(table),
+            corpus.scores(self.components.table({"likelihood": 1})),
+            np.isin(np.arange(table.width), task.residual_topics).astype(np.float32)[None],
+            self._teacher_scores(table.width),
+            corpus.scores(own) if task.multi_label else None,
+        )
+
+    def _teacher_scores(self, width: int) -> Array | None:
+        task, view = self.task, self.embeddings.teacher
+        worded = [t for t, wording in enumerate(self.wordings) if wording.phrases]
+        worded = [topic for topic in worded if topic not in task.residual_topics]
+        if not (task.teacher and view and view.agreement) or len(worded) < 2:
+            return None
+        labels = task.teacher.label_vectors([", ".join(self.wordings[t].phrases) for t in worded])
+        if labels is None:
+            return None
+        scores = np.zeros((len(self.corpus), width), np.float32)
+        scores[:, worded] = view.vectors @ (labels - labels.mean(axis=0)).T
+        return scores
+
+
+def _context_of(corpus: Corpus, concept: int) -> Array | None:
+    """The direction of the other words in the documents with a concept, if there are enough."""
+    is_it = (corpus.concepts == concept).astype(np.float32)
+    if corpus.document_frequency @ is_it < 3:
+        return None
+    context = ((corpus.tf @ is_it > 0) @ corpus.features) * (1 - is_it)
+    return unit_rows(context.astype(np.float32) @ corpus.word_vectors)

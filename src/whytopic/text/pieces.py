@@ -1,0 +1,146 @@
+"""Word pieces: an unknown word is read as the longest known words and pieces that spell it.
+
+"indemnifications" is read as "indemnification", and "SqlClient" as "sql" and "client". The search
+is greedy from the left, as in WordPiece (Wu et al. 2016).
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from whytopic.arrays import Array, Strings, freeze_array
+from whytopic.compiled import no_refcount
+from whytopic.stored import stored
+from whytopic.text.characters import CHARACTERS
+from whytopic.text.hashing import MISSING, find, table_of
+from whytopic.text.lexicon import COUNTS, UNMATCHED, Lexicon
+from whytopic.text.matching import Tokens
+from whytopic.text.scanning import decode, is_capital, is_digit, is_small
+from whytopic.text.words import ZERO, Words, split_buffer
+
+MIN_WORD = 5  # letters; a shorter word is mostly found inside another by chance
+_MIN_BYTES, _MAX_BYTES = 3, 40  # of a word that is read by its pieces
+_MAX_PART = 24  # letters
+
+
+class Parts(NamedTuple):
+    """The words and pieces that unknown words are read as, in order."""
+
+    tokens: Array  # the unknown word that each is part of
+    concepts: Array
+    starts: Array  # in bytes
+    ends: Array
+
+    def only(self, is_kept: Array) -> "Parts":
+        return Parts(*(column[is_kept] for column in self))
+
+
+NO_PARTS = Parts(*(np.zeros(0, np.int32) for _ in Parts._fields))
+
+
+@stored("pieces")
+@dataclass(frozen=True, eq=False, repr=False)
+class Pieces:
+    """The word pieces that a model has weights for, and the concept that each one is."""
+
+    spellings: Strings
+    concepts: Array
+
+    def __post_init__(self) -> None:
+        freeze_array(self, "concepts", np.int32, len(self.spellings))
+
+    def parts(self, tokens: Tokens, lexicon: Lexicon) -> Parts:
+        """The parts of the unknown words among some tokens. Those that never count are left out."""
+        unknown = np.flatnonzero(tokens.concepts == MISSING)
+        parts = self.parts_of(tokens.words, unknown, lexicon.index.words)
+        roles = lexicon.roles[parts.concepts]
+        return parts.only((roles == COUNTS) | (roles == UNMATCHED))
+
+    def parts_of(self, words: Words, chosen: Array, known: Array) -> Parts:
+        """The parts of some words. `known` is the hash table of whole words."""
+        most = int((words.ends[chosen] - words.starts[chosen]).sum()) // 2
+        found = Parts(*(np.empty(most, np.int32) for _ in Parts._fields))
+        scratch = np.empty((2, _MAX_PART), np.uint64)
+        count = _segment(words, chosen, known, self._table, CHARACTERS.steps, scratch, found)
+        return Parts(*(column[:count] for column in found))
+
+    @cached_property
+    def _table(self) -> Array:
+        words = split_buffer(self.spellings.lines, self.spellings.offsets)
+        return table_of(words.hashes[words.rows[:-1]], self.concepts)
+
+
+@no_refcount
+def _segment(
+    words: Words,
+    chosen: Array,
+    known: Array,
+    pieces: Array,
+    steps: Array,
+    scratch: Array,
+    found: Parts,
+) -> int:
+    count, buffer = 0, words.buffer
+    for token in chosen:
+        start, end = int(words.starts[token]), int(words.ends[token])
+        is_readable = _MIN_BYTES <= end - start <= _MAX_BYTES
+        for index in range(start, end):
+            is_readable &= not is_digit(buffer[index])  # a code means nothing by its letters
+        first = start
+        while is_readable and start < end:
+            hump_end = _hump_end(buffer, start, end)
+            is_hump = start == first or _starts_hump(buffer, start, end)
+            concept, stop = _longest(
+                buffer, start, hump_end, is_hump, known, pieces, steps, scratch
+            )
+            if concept != MISSING:
+                found.tokens[count], found.concepts[count] = token, concept
+                found.starts[count], found.ends[count] = start, stop
+                count += 1
+            start = stop
+    return count
+
+
+@no_refcount
+def _starts_hump(buffer: Array, index: int, end: int) -> bool:
+    """Whether a word in camel case has a new part here: "Http|Client", "XML|Reader"."""
+    is_word = index + 2 < end and is_small(buffer[index + 1]) and is_small(buffer[index + 2])
+    return is_capital(buffer[index]) and (is_small(buffer[index - 1]) or is_word)
+
+
+@no_refcount
+def _hump_end(buffer: Array, start: int, end: int) -> int:
+    index = start + 1
+    while index < end and not _starts_hump(buffer, index, end):
+        index += 1
+    return index
+
+
+@no_refcount
+def _longest(
+    buffer: Array,
+    start: int,
+    end: int,
+    is_hump: bool,
+    known: Array,
+    pieces: Array,
+    steps: Array,
+    scratch: Array,
+) -> tuple[int, int]:
+    """The longest word or piece at `start` and its end; or MISSING, and the next letter."""
+    letters, key = 0, ZERO
+    while start < end and letters < _MAX_PART:
+        code_point, start = decode(buffer, start, end)
+        key = key * steps[code_point, 0] + steps[code_point, 1]
+        scratch[0, letters], scratch[1, letters] = key, start
+        letters += 1
+    for length in range(letters, 1, -1):
+        key, stop = scratch[0, length - 1], int(np.int64(scratch[1, length - 1]))
+        may_be_word = length >= MIN_WORD or (is_hump and stop == end)
+        concept = find(known, key) if may_be_word else MISSING
+        concept = find(pieces, key) if concept == MISSING else concept
+        if concept != MISSING:
+            return concept, stop
+    return MISSING, int(np.int64(scratch[1, 0]))
