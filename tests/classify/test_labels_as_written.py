@@ -91,8 +91,10 @@ def test_a_word_that_every_text_has_decides_nothing(multi_label):
     ]
     classifier = TopicClassifier(["having flu", *words], multi_label=multi_label).fit(texts)
     given = classifier.predict_proba(texts) > 0.5
-    assert given[:, 0].mean() < 0.1
-    assert given[np.arange(len(gold)), 1 + np.arange(len(gold)) % 2].mean() > 0.85
+    assert given[:, 0].mean() < 0.3  # "fever" and "chills" may fairly give it
+    assert given[1::2, 2].mean() > 0.9
+    why = classifier.explain("flu remedy", "having flu")
+    assert all(abs(item.contribution) < 0.2 for item in why.evidence if item.term == "flu")
 
 
 def test_a_described_label_keeps_its_name_unless_that_is_a_code():

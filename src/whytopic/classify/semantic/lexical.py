@@ -33,7 +33,11 @@ def synonyms(
     own, rows = np.unique(terms, return_inverse=True)
     shares = importance[terms] / lengths[columns]
     by_label = csr_array((shares, (rows, columns)), (len(own), len(labels)))
-    return scaled(_translations(own, vocabulary, knowledge) @ by_label, rows=importance)
+    vectors = vocabulary.vectors.of(own) * (vocabulary.salience[own, None] > 0)
+    for label in (label for label in labels if label.senses):  # its anchor has the sense meant
+        vectors[np.isin(own, label.subjects[0])] = label.anchors[0]
+    translations = _translations(own, vectors, len(vocabulary.salience), knowledge)
+    return scaled(translations @ by_label, rows=importance)
 
 
 def query_likelihood(synonyms: Sparse) -> Sparse:
@@ -113,16 +117,14 @@ def importance(vocabulary: Vocabulary, knowledge: Knowledge) -> Array:
     return importance
 
 
-def _translations(own: Array, vocabulary: Vocabulary, knowledge: Knowledge) -> Sparse:
+def _translations(own: Array, vectors: Array, size: int, knowledge: Knowledge) -> Sparse:
     """Terms by own terms: 1 for the term itself, and a power of the cosine for common synonyms."""
-    common, vectors = common_vectors(knowledge), vocabulary.vectors.of(own)
-    vectors *= vocabulary.salience[own, None] > 0
-    blocks = []
+    common, blocks = common_vectors(knowledge), []
     for block in slices(len(common), 2000):
         cosines = common[block] @ vectors.T
         rows, columns = np.nonzero(cosines > LEXICAL.min_cosine)
         values = cosines[rows, columns] ** LEXICAL.power - LEXICAL.min_cosine**LEXICAL.power
         blocks.append(csr_array((values, (rows, columns)), cosines.shape))
-    similar, shape = vstack(blocks, "csr"), (len(vocabulary.salience), len(own))
+    similar, shape = vstack(blocks, "csr"), (size, len(own))
     similar.resize(*shape)
     return similar.maximum(csr_array((np.ones(len(own)), (own, np.arange(len(own)))), shape))
