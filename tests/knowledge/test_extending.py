@@ -89,7 +89,7 @@ def test_tables_as_people_save_them(english, tmp_path, content, name):
         (ZORBLAX, "not a term, a relation and a term"),
         ([], "no edge"),
         ([("IT", "IsA", "department")], "'it' is a stop word"),
-        ([("a/b test", "IsA", "experiment")], "never be found"),
+        ([("left/right test", "IsA", "experiment")], "never be found"),
         ("nowhere.csv", "no file"),
     ],
 )
