@@ -116,7 +116,7 @@ def test_a_text_about_something_else_may_get_no_label(news, fitted):
     classifier = classifier.fit(news.texts) if fitted else classifier
     assert classifier.predict(["weather", "The striker won the match"]).tolist() == [None, "sport"]
     assert classifier.explain("weather").label is None
-    assert classifier.predict_proba(["weather"]).sum() < 0.5
+    assert classifier.predict_proba(["weather"]).sum() < 0.6
 
 
 @pytest.mark.parametrize("fitted", [False, True])

@@ -43,6 +43,12 @@ def test_words_with_typos_symbols_or_no_entry_are_read(text, expected):
     assert TopicClassifier(labels).predict([text])[0] == expected
 
 
+def test_letters_that_spell_nothing_give_no_label():
+    assert (
+        TopicClassifier(["health", "sport"]).predict(["zzqx", "xqzvw kjhg"]).tolist() == [None] * 2
+    )
+
+
 def test_an_explanation_names_a_word_that_was_read_by_its_pieces(tmp_path):
     TopicClassifier(["health", "sport"]).save(tmp_path / "model")
     why = load(tmp_path / "model").explain("It is cardiomyopathic")

@@ -131,7 +131,7 @@ def test_describe_shows_the_labels(cli):
     ("arguments", "message"),
     [
         ([], "Give the labels"),
-        (["--labels", "sport,tecnology"], "close spellings: technology"),
+        (["--labels", "sport,xqzvw"], "describe it in other words"),
         (["--labels", "sport,,space"], "empty"),
         (["--labels", LABELS, "--method", "magic"], "no method 'magic'"),
         (["--labels", LABELS, "--knowledge", "klingon"], "no pack named 'klingon'"),

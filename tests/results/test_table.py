@@ -11,7 +11,7 @@ import whytopic
 from whytopic import Report, TopicClassifier, TopicModel, analysis, load
 from whytopic.results.known import Given
 
-TEXTS = ["Astronauts played football", "A tennis match", "", "No comment", "A cake", "A rocket"]
+TEXTS = ["Football in space", "A tennis match", "", "No comment", "A cake", "A rocket"]
 KNOWN = [None, None, None, None, "space", "none"]
 
 

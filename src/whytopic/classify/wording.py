@@ -21,7 +21,6 @@ _WORD = re.compile(r"\w*[^\W\d_]\w*")
 _WELL_KNOWN = 2e-6  # a frequency
 _CLOSE = 0.5  # a cosine
 _TYPO_RATIO = 0.79  # of the letters that a misspelt word shares with the right one
-_TELLING_PIECE = 3  # letters
 _BETWEEN_SUBJECTS = re.compile(
     r"[,;|\n]|[/&](?!\w\b)|:\s|\s(?:and|or|et|ou|und|oder|y|e|en|и|или)\s", re.I
 )
@@ -83,9 +82,10 @@ def label_concepts(label: Label, knowledge: Knowledge) -> list[int]:
     """A label's concepts, for a method that can use only what the pack has."""
     read_label(label, knowledge)
     wording = Wording(parse(label.wording, knowledge))
-    if not wording.concepts:
+    guessed = {concept for reading in wording.unknown.values() for concept in reading}
+    if not (concepts := [concept for concept in wording.concepts if concept not in guessed]):
         raise _not_understood(label, list(wording.unknown), knowledge)
-    return wording.concepts
+    return concepts
 
 
 def is_complement(label: Label, labels: Sequence[Label]) -> bool:
@@ -140,7 +140,7 @@ def _house_codes(name: str, subjects: list[Subject], knowledge: Knowledge) -> li
     A word list may have the initials, but seldom in the user's sense.
     """
     unknown = Wording(subjects).unknown
-    codes = [word for word in unknown if not (unknown[word] or _has_pieces(word, knowledge))]
+    codes = [word for word in unknown if not (unknown[word] or knowledge.tokenizer.concepts(word))]
     initials = [word for word in _INITIALS.findall(name) if word not in unknown]
     return codes + [word for word in initials if not _are_known_initials(word, knowledge)]
 
@@ -154,13 +154,6 @@ def _are_known_initials(word: str, knowledge: Knowledge) -> bool:
         cosine >= _CLOSE and len(term) > _LONGEST_INITIALS and term[0] != word[0].lower()
         for term, cosine in knowledge.similar(word, 50)
     )
-
-
-def _has_pieces(word: str, knowledge: Knowledge) -> bool:
-    """Whether it is spelt like a word: pieces cover it, and are more than pairs of letters."""
-    tokenizer = knowledge.tokenizer
-    sizes = [len(tokenizer.lexicon.terms[part].strip("-")) for part in tokenizer.concepts(word)]
-    return len(word) > _TELLING_PIECE <= max(sizes, default=0) and sum(sizes) >= len(word) - 1
 
 
 def _not_understood(label: Label, unknown: list[str], knowledge: Knowledge) -> InputError:

@@ -56,7 +56,8 @@ class Pieces:
         unknown = np.flatnonzero(tokens.concepts == MISSING)
         parts = self.parts_of(tokens.words, unknown, lexicon.index.words)
         roles = lexicon.roles[parts.concepts]
-        return parts.only((roles == COUNTS) | (roles == UNMATCHED))
+        is_kept = _are_of_words(parts, tokens.words) & ((roles == COUNTS) | (roles == UNMATCHED))
+        return parts.only(is_kept)
 
     def parts_of(self, words: Words, chosen: Array, known: Array) -> Parts:
         """The parts of some words. `known` is the hash table of whole words."""
@@ -70,6 +71,17 @@ class Pieces:
     def _table(self) -> Array:
         words = split_buffer(self.spellings.lines, self.spellings.offsets)
         return table_of(words.hashes[words.rows[:-1]], self.concepts)
+
+
+def _are_of_words(parts: Parts, words: Words) -> Array:
+    """Whether each part's token is spelt like a word: covered, and by more than pairs."""
+    firsts = np.flatnonzero(np.diff(parts.tokens, prepend=-1))
+    tokens, counts = parts.tokens[firsts], np.diff(firsts, append=len(parts.tokens))
+    covered = np.add.reduceat(parts.ends - parts.starts, firsts)
+    is_word = (covered >= words.ends[tokens] - words.starts[tokens] - 1) & (
+        covered > 2 * counts + 1
+    )
+    return np.repeat(is_word, counts)
 
 
 @no_refcount
