@@ -18,7 +18,7 @@ from whytopic.text.lexicon import UNMATCHED
 from whytopic.text.tokenizer import Counts
 
 _WEIGHTS_AT_ONCE = 4_000_000
-_LEAST_DAMPED = 0.01  # a text with no other term keeps its answer
+_LEAST_DAMPED = 0.001  # a text with no other term keeps its answer
 
 
 @dataclass(frozen=True, eq=False)
