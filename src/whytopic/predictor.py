@@ -10,7 +10,7 @@ import numpy as np
 from whytopic.arrays import Array
 from whytopic.errors import InputError
 from whytopic.explanation.explainer import Explainer
-from whytopic.io.models import model_contents
+from whytopic.io.models import model_contents, read_about
 from whytopic.knowledge.lookup import KnowledgeLike
 from whytopic.results.cells import Cell, read_answers
 from whytopic.results.codebook import NO_TOPIC, Codebook
@@ -306,6 +306,8 @@ class Predictor(Storable):
 
 def restored(path: str | os.PathLike[str], kinds: Sequence[type[P]], knowledge: KnowledgeLike) -> P:
     """A saved model, as the one of these classes that is of its kind."""
+    if read_about(path).get("kind") == "SentimentModel":
+        raise InputError(f"{path} holds sentiment, not topics. Open it with `SentimentModel.load`.")
     with model_contents(path) as (kind, settings, state):
         predictor = {cls._KIND: cls for cls in kinds}[kind]._restored(settings, state)
         checked = predictor.decide(["a check that its parts fit together"])

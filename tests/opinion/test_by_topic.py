@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from whytopic import SentimentModel, TopicClassifier, TopicModel, analysis
+from whytopic import SentimentModel, TopicClassifier, TopicModel, analysis, load
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.results.sentiment_counts import net_score
 
@@ -44,6 +44,14 @@ def test_a_text_with_both_for_one_topic_is_mixed_and_counts_once(clf):
     food = analysis.tables(clf, texts, sentiment=True)["Sentiment"].row(0, named=True)
     counts = [food[name] for name in ("label", "texts", "praise", "complaints", "mixed", "net")]
     assert counts == ["food", 2, 1, 2, 1, -0.5]
+
+
+def test_all_texts_have_no_fewer_complaints_than_a_topic(clf):
+    texts = ["Wonderful food. Lovely, friendly staff. Perfect evening. The price is a bit high."]
+    assert SentimentModel().predict(texts)[0] == "positive"
+    table = analysis.tables(clf, texts, sentiment=True)["Sentiment"]
+    complaints = dict(table["label", "complaints"].rows())
+    assert complaints["price"] == complaints["(all texts)"] == 1
 
 
 def test_nothing_has_no_topic_but_counts_in_the_overall_sentiment(clf):
@@ -164,6 +172,8 @@ def test_a_saved_model_scores_the_same(clf, tmp_path):
     model.save(tmp_path / "tone.whytopic")
     loaded, texts = SentimentModel.load(tmp_path / "tone.whytopic"), ["zorby food", "Nothing"]
     assert (clf.sentiment(texts, model=loaded) == clf.sentiment(texts, model=model)).all()
+    with pytest.raises(InputError, match="holds sentiment"):
+        load(tmp_path / "tone.whytopic")
     clf.save(tmp_path / "labels.whytopic")
     with pytest.raises(InputError, match="holds a TopicClassifier"):
         SentimentModel.load(tmp_path / "labels.whytopic")

@@ -5,6 +5,8 @@ import openpyxl
 import polars as pl
 import pytest
 
+from whytopic import SentimentModel
+
 LABELS = "--labels", "food,staff,room,price", "--multi-label"
 
 
@@ -51,6 +53,7 @@ def test_a_report_masks_its_quotes_or_leaves_them_out(cli, table, tmp_path):
         "Rude staff" in x["quote"] for x in contents(tmp_path / "r.html")["sentiment"]["quotes"]
     )
     assert not re.search("900123|ann@", (tmp_path / "r.html").read_text("utf-8"))
+    assert "<th>complaints</th>" in (tmp_path / "r.html").read_text("utf-8")  # with scripts off
     cli(*command, "--no-texts")
     assert "Rude" not in (tmp_path / "r.html").read_text("utf-8")
 
@@ -144,3 +147,12 @@ def test_discover_about_complaints_keeps_the_rows_and_names_what_is_wrong(cli, t
     assert not {reason["term"] for reason in found["reasons"]} & {"paris", "rome", "stay"}
     assert "no complaints" in cli("discover", table(text=praise), "--about", "complaints").err
     assert cli("discover", table(text=texts), "--topics", 2, "--sentiment").rows[-1]["praise"]
+
+
+def test_explain_takes_a_sentiment_apart_and_info_reads_a_saved_table(cli, tmp_path):
+    run = cli("explain", "Not helpful", "--sentiment")
+    assert run.out.startswith("negative") and "[helpful], negated" in run.out
+    run = cli("explain", "Nothing", "--sentiment", "--question", "What was good?", "--json")
+    assert run.rows[0]["evidence"][0]["spans"] == [[0, 7]]
+    SentimentModel().save(tmp_path / "tone.whytopic")
+    assert "GoEmotions" in cli("info", tmp_path / "tone.whytopic").out

@@ -97,7 +97,7 @@ def discover(
 
 def _shares(found: "TopicModel", totals: "Totals", tally: Tally | None) -> dict[int, float]:
     """Each topic's share of the answers, among which are those with no topic."""
-    if tally and tally.axes.weight_column:
+    if tally and (tally.axes.weight_column or tally.gathered.results.about):
         return dict(tally.summary.counts.select("topic", "share").rows())
     total = sum(topic.size for topic in found.topics_) + totals.without_topic - totals.unanswered
     return {topic.id: topic.size / max(total, 1) for topic in found.topics_}

@@ -12,6 +12,7 @@ from typer import Argument, Option
 import whytopic
 from whytopic.cli.console import AsJson, printable
 from whytopic.cli.settings import LabelOptions, ModelFile, ModelOptions, id_or_name, refuse
+from whytopic.errors import InputError
 
 
 def explain(
@@ -24,6 +25,10 @@ def explain(
     against: Annotated[
         str | None, Option(help="Compare with this label or topic: give the words that part them.")
     ] = None,
+    sentiment: Annotated[
+        bool, Option("--sentiment", help="Explain its sentiment, and no topic.")
+    ] = False,
+    question: Annotated[str | None, Option(help="With --sentiment, what the text answers.")] = None,
     model: ModelFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -34,7 +39,14 @@ def explain(
 
     refuse("{flag} teaches a fit, and this command makes none.", encoder=reading.encoder)
     text = decode(sys.stdin.buffer.read()) if text == "-" else text
-    if model and read_about(model).get("kind") == "TopicModel":
+    explanations: Sequence[whytopic.Explanation]
+    if sentiment:
+        others = {"labels": labelling.given(), "label": label, "against": against, "model": model}
+        refuse("--sentiment explains the whole text. Leave out {flag}.", **others)
+        explanations = [whytopic.SentimentModel(question).explain(text)]
+    elif question:
+        raise InputError("--question applies to sentiment. Add --sentiment.")
+    elif model and read_about(model).get("kind") == "TopicModel":
         labelling.refuse_with_model()
         topic, rival = (id_or_name(name) if name else None for name in (label, against))
         explanations = [

@@ -1,5 +1,6 @@
 """`sentiment` and `SentimentModel`: how positive or negative whole texts are."""
 
+import hashlib
 import os
 import warnings
 from collections import Counter
@@ -19,7 +20,7 @@ from whytopic.opinion.polarity import names_of, sign_of, squashed
 from whytopic.opinion.question import Question, expected_signs
 from whytopic.opinion.reading import ENGLISH, Reading, by_chunk
 from whytopic.opinion.settings import SENTIMENT
-from whytopic.opinion.table import SentimentTable, built_in
+from whytopic.opinion.table import CREDITS, SentimentTable, built_in
 from whytopic.opinion.topics import remark_texts
 from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts
 from whytopic.text.languages import skip_reason
@@ -187,7 +188,19 @@ class SentimentModel:
             path: The file.
         """
         settings = {"question": self.question if isinstance(self.question, str) else None}
-        about = {"kind": self._KIND, "versions": {"whytopic": __version__}, "settings": settings}
+        checksum = hashlib.sha256(self.table.weights.data).hexdigest()
+        about = {
+            "kind": self._KIND,
+            "versions": {"whytopic": __version__},
+            "pack": {
+                "name": "sentiment",
+                "language": "en",
+                "checksum": checksum,
+                "credits": CREDITS,
+            },
+            "fitted": self._table is not None,
+            "settings": settings,
+        }
         write_model(path, about, (self._KIND, settings, self.table))
 
     @classmethod
@@ -224,11 +237,11 @@ class SentimentModel:
         parts = self.map(lambda reading: (work(reading), reading.languages), as_sequence(texts))
         values, languages = map(np.concatenate, zip(*parts, strict=True))
         if counts := Counter(map(skip_reason, languages[languages != ENGLISH].tolist())):
-            warnings.warn(WhytopicWarning(unjudged_message(counts)), stacklevel=3)
+            warnings.warn(WhytopicWarning(_unjudged_message(counts)), stacklevel=3)
         return np.asarray(values)
 
 
-def unjudged_message(counts: Counter[str]) -> str:
+def _unjudged_message(counts: Counter[str]) -> str:
     """How many texts have no sentiment, from their number in each language."""
     total = counts.total()
     listed = ", ".join(f"{count:,} {why}" for why, count in counts.most_common())

@@ -19,6 +19,7 @@ from whytopic.results.sides import (
     COMPLAINTS,
     PRAISE,
     SENTIMENTS,
+    SIDES,
     UNJUDGED,
 )
 from whytopic.results.table import Results
@@ -159,16 +160,23 @@ def stated(texts: Sequence[str | None], cells: Sequence[Any]) -> dict[str, list[
 
 
 def _judged(results: Results, found: _Found, scores: Array) -> Results:
-    """The results with a sentiment for each line, from its score, and one for each text."""
+    """The results with a sentiment for each line, from its score, and one for each text.
+
+    A text has every side that one of its topics has, so that no topic has more complaints than all.
+    """
     is_judged = found.text_bits != UNJUDGED
-    scores = np.where(is_judged[results.table["row"].to_numpy()], scores, np.nan)
+    rows, whole = results.table["row"].to_numpy(), found.text_bits.astype(np.uint8)
+    scores = np.where(is_judged[rows], scores, np.nan)
+    bits = bits_for(scores)
+    for bit in SIDES.values():
+        whole[rows[bits == bit]] |= bit
     table = results.table.with_columns(
-        as_sentiments(bits_for(scores)),
+        as_sentiments(bits),
         _score_column(scores),
         _DECIDERS.gather(np.zeros(len(scores), np.uint32)),
     )
     return replace(results, table=table).with_variables(
-        sentiment=as_sentiments(found.text_bits),
+        sentiment=as_sentiments(whole),
         sentiment_by=_DECIDERS.gather(np.zeros(len(is_judged), np.uint32)),
         unjudged=pl.Series(np.isnan(found.text_scores)),
         sentiment_score=_score_column(np.where(is_judged, found.text_scores, np.nan)),

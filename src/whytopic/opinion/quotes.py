@@ -47,7 +47,7 @@ _CONTINUATIONS = frozenset(
     ]
 )
 _VERDICTS = frozenset(VERDICTS)
-_FLAW = 0.6
+_FLAW, _SHORT = 0.5, 7
 _FLOOR = 0.1  # so that no one factor rules a quote out
 _DUPLICATE = 0.8  # a cosine
 
@@ -82,6 +82,8 @@ def quotes(
     on_topic = np.where(topics < 0, 1, own**2 / np.maximum(proba.sum(axis=1), 1e-9))
     is_given = (lines["sentiment_by"] != MODEL).to_numpy()
     felt = np.where(is_given, 1, np.abs(lines["sentiment_score"].to_numpy()))
+    whole = results.variables["sentiment_score"].gather(lines["row"]) * lines["sentiment_score"]
+    felt *= np.where(is_given | (whole > 0).to_numpy(), 1, _FLAW)  # the rest of its text agrees
     fitness = np.array(list(map(_fitness, said)))
     merits, vectors = (
         (on_topic + _FLOOR) * felt * fitness,
@@ -131,13 +133,14 @@ def quote_sheets(
 
 
 def _fitness(quote: str) -> float:
-    """How well it reads alone, by its length, its first word, and whether it gives a reason."""
+    """How well it reads alone: it is whole, of a fair length, and more than a verdict."""
     words = quote.casefold().split() or [""]
-    fitness = float(np.interp(len(words), _WORDS, _FITNESS))
-    is_fragment = words[0] in _CONTINUATIONS
-    return (
-        fitness * _FLAW**is_fragment * _FLAW ** (len(words) < 7 and not _VERDICTS.isdisjoint(words))
+    flaws = (
+        words[0] in _CONTINUATIONS,
+        quote.count("(") != quote.count(")"),
+        len(words) < _SHORT and not _VERDICTS.isdisjoint(words),
     )
+    return float(np.interp(len(words), _WORDS, _FITNESS)) * _FLAW ** sum(flaws)
 
 
 def _shortened(text: str) -> str:

@@ -13,6 +13,15 @@ from whytopic.opinion.terms import TermIndex, index_terms
 from whytopic.stored import stored
 
 BUILT_IN = Path(__file__).parent / "english.npz"
+CREDITS = [
+    {
+        "name": "Pros and Cons, and the Opinion Lexicon, by Bing Liu and others",
+        "licence": "CC BY 4.0",
+    },
+    {"name": "GoEmotions, by Demszky and others", "licence": "CC BY 4.0"},
+    {"name": "VADER's lexicon, by Hutto and Gilbert", "licence": "MIT"},
+    {"name": "wordfreq, by Robyn Speer", "licence": "CC BY-SA 4.0"},
+]
 
 
 @stored("sentiment table")

@@ -15,6 +15,7 @@ from whytopic.io.limits import SAMPLE_BYTES
 from whytopic.predictor import Predictor
 from whytopic.results.axes import as_variable
 from whytopic.results.known import MODEL
+from whytopic.results.sides import SENTIMENTS
 from whytopic.results.table import Results
 
 MOST_TEXTS = 5_000
@@ -60,7 +61,9 @@ class Gathered:
     def add(self, texts: pl.Series | list[str], results: Results, ids: pl.Series | None) -> None:
         """Take the next rows."""
         first, keys = self.total, self._random.random(len(results))
-        lines = results.by_topic.select("row", "topic", is_own=pl.col("decided_by") == MODEL)
+        lines = results.by_topic.select(
+            "row", topic=_strata(results), is_own=pl.col("decided_by") == MODEL
+        )
         lines = lines.with_columns(pl.col("row") + first, key=keys[lines["row"].to_numpy()])
         self._lines = _stratified_sample(self._lines, lines)
         rows = self._lines["row"].unique(maintain_order=True).to_list()
@@ -72,6 +75,13 @@ class Gathered:
             self.ids = {at: self.ids[at] if at < first else ids[at - first] for at in self.texts}
         self._parts.append(replace(results, ranking=None))
         self.total += len(results)
+
+
+def _strata(results: Results) -> pl.Expr:
+    """With sentiment, each topic has a few texts of each, so that a rare complaint has quotes."""
+    if "sentiment" not in results.table.columns:
+        return pl.col("topic")
+    return pl.col("topic") * len(SENTIMENTS) + pl.col("sentiment").to_physical().fill_null(0)
 
 
 def _stratified_sample(*parts: pl.DataFrame) -> pl.DataFrame:

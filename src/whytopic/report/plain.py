@@ -12,6 +12,8 @@ def plain_view(contents: Json) -> str:
     noun = contents["noun"]
     names = {topic["id"]: topic["name"] for topic in contents["topics"]}
     parts = [_section(f"{noun.title()}s", _table(contents), _remark(contents["notes"]))]
+    if (sides := contents.get("sentiment")) and not sides["about"]:
+        parts.append(_section("Praise and complaints", _sentiment_table(sides, names, noun)))
     for key in "time", "groups":
         if (chart := contents.get(key)) and chart["compared"]:
             title = "Over time" if key == "time" else f"By {chart['column']}"
@@ -39,6 +41,16 @@ def _table(contents: Json) -> str:
         else:
             cells += ["", ""] if is_corrected else [ends]
         rows.append(_row("td", cells))
+    return f"<table>{''.join(rows)}</table>"
+
+
+def _sentiment_table(found: Json, names: dict[int, str], noun: str) -> str:
+    rows = [_row("th", [noun, "texts", "praise", "complaints", "net", "95% interval"])]
+    for cell in found["topics"]:
+        if name := names.get(cell["topic"]):
+            counts = (f"{cell[key]:,}" for key in ("texts", "praise", "complaints"))
+            net, low, high = (f"{100 * figure:+.0f}" for figure in cell["net"])
+            rows.append(_row("td", [name, *counts, net, f"{low} to {high}"]))
     return f"<table>{''.join(rows)}</table>"
 
 
