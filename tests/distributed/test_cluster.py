@@ -55,6 +55,13 @@ def test_the_sample_is_that_of_one_machine(folder, size):
     assert_frame_equal(ClusterTable(table).sample(size, seed=7), table.sample(size, seed=7))
 
 
+def test_sentiment_has_the_columns_of_one_machine(cli, cluster, folder, news, tmp_path):
+    command = "classify", folder, "--labels", ",".join(news.names), "--sentiment", "-o"
+    cli(*command, tmp_path / "one.parquet")
+    assert cli(*command, tmp_path / "many", "--ray", cluster).code == 0
+    assert_frame_equal(read(tmp_path / "many"), read(tmp_path / "one.parquet"))
+
+
 @pytest.mark.parametrize(
     "command",
     [
