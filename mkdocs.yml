@@ -33,6 +33,7 @@ nav:
       - What do people complain about?: sentiment.md
       - Discover topics: discover.md
       - Code a survey: survey.md
+      - Compare times and groups: counts.md
       - Explain an answer: explain.md
       - Share a report: report.md
       - Web app and API: serve.md

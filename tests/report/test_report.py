@@ -195,6 +195,13 @@ def test_a_report_takes_weights_and_waves():
     assert chart["findings"][0]["text"].startswith("is rising: 25% in wave 9, and 75% in Wave 10")
 
 
+def test_the_page_without_scripts_has_praise_and_complaints():
+    texts = ["The food was delicious.", "The food was awful.", "Terrible food."]
+    html = Report(TopicClassifier(["food", "staff"]), texts, sentiment=True).to_html()
+    assert "<th>praise</th><th>complaints</th></tr><tr><td>food</td>" in html
+    assert "<td>1</td><td>2</td></tr>" in html
+
+
 def test_many_groups_are_lumped(model, news):
     chart = Report(model, groups=range(len(news.texts)), show_texts=False).contents["groups"]
     assert chart["names"][30:] == [f"({len(news.texts) - 30} more)"]
@@ -278,7 +285,8 @@ def test_no_passage_cuts_a_number_in_two(cli, tmp_path):
 
 def test_the_command_writes_charts_without_a_report(cli, tmp_path):
     (tmp_path / "texts.txt").write_text("A rocket in orbit\nThe striker scored\n")
-    cli("classify", tmp_path / "texts.txt", "--labels", "space,sport", "--charts", tmp_path / "new")
+    charts = "--charts", tmp_path / "new", "--chart-topics", "sport, space"
+    cli("classify", tmp_path / "texts.txt", "--labels", "space,sport", *charts)
     assert {path.name for path in (tmp_path / "new").iterdir()} == {"sizes.png", "map.png"}
 
 

@@ -37,7 +37,7 @@ class ReportFlags(OptionGroup, panel="Report"):
     chart_topics: Annotated[
         str | None,
         Option(
-            help="The labels or topics for --charts, with commas between their names or ids.  "
+            help="Those to draw in --charts, by name or id, between commas or semicolons.  "
             "[default: those with a finding, then the largest]"
         ),
     ] = None
@@ -76,7 +76,6 @@ class ReportFlags(OptionGroup, panel="Report"):
             return
         from whytopic.report.contents import ReportOptions
         from whytopic.report.report import Report
-        from whytopic.results.cells import label_key, split_cell
 
         table, axes = tally.coding.table, tally.axes
         show_texts = bool(self.report) and not self.no_texts
@@ -88,8 +87,9 @@ class ReportFlags(OptionGroup, panel="Report"):
         if self.report:
             report.save(self.report)
         if self.charts:
-            names = {label_key(topic["name"]) for topic in report.contents["topics"]}
-            report.save_charts(self.charts, topics=list(split_cell(self.chart_topics or "", names)))
+            listed = self.chart_topics or ""
+            topics = filter(str.strip, listed.split(";" if ";" in listed else ","))
+            report.save_charts(self.charts, topics=list(topics))
         written = " and ".join(map(str, filter(None, (self.report, self.charts))))
         charted = " and ".join(map(repr, filter(None, (axes.time_column, axes.group_column))))
         taken = [f"charts by {charted}"] * bool(charted)

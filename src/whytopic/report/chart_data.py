@@ -18,6 +18,9 @@ from whytopic.results.trends import Timeline
 _MOST_PERIODS = 400
 _MOST_GROUPS = 30
 _NAME_CHARACTERS = 200
+_FEWEST_FOR_A_BAND = 5  # texts in most periods; with fewer, the band would fill the plot
+_BANDS = "Bands are 95% intervals."
+_NO_BANDS = "Most periods have too few texts for an interval."
 
 
 def time_chart(summary: Summary, ranked: list[int], shown: Redactor) -> Json:
@@ -34,6 +37,8 @@ def time_chart(summary: Summary, ranked: list[int], shown: Redactor) -> Json:
     def say(row: Row) -> str:
         return change_in_words(row, changes, mixed and shown.text(mixed))
 
+    texts = timeline.table.responses
+    has_bands = bool(2 * (texts >= _FEWEST_FOR_A_BAND).sum() > (texts > 0).sum())
     unit = "passages" if timeline.by_passage else summary.unit
     names = timeline.names() if timeline.every else list(map(shown.text, timeline.names()))
     findings = _findings(changes.table.drop_nulls("direction"), say)
@@ -41,7 +46,8 @@ def time_chart(summary: Summary, ranked: list[int], shown: Redactor) -> Json:
         "column": shown.text(axes.time_column or "time"),
         "measure": f"{_share(timeline.table)} of each {timeline.every or 'wave'}'s {unit}",
         "partial": timeline.partial,
-        "notes": _notes_on(timeline),
+        "hasBands": has_bands,
+        "notes": [_BANDS if has_bands else _NO_BANDS, *_notes_on(timeline)],
         "compared": changes.compared if len(changes.table) else None,
     }
 

@@ -29,7 +29,7 @@ _NUMBER = re.compile(rf"\d(?:{_GAP}\d){{6,}}")
 _YEAR, _DAY = r"(?:1[5-9]|20)\d\d", r"(?:[0-2]?\d|3[01])"
 _DATE = rf"(?:{_YEAR}[-/.]{_DAY}[-/.]{_DAY}|{_DAY}[-/.]{_DAY}[-/.]{_YEAR}|{_DAY}/{_DAY}/\d\d)"
 _HOUR = r"(?:[01]?\d|2[0-4])"
-_CLOCK = re.compile(rf"(?<![\d:]){_HOUR}:[0-5]\d(?::[0-5]\d(?:\.\d{{1,6}})?)?(?!\d)")
+_CLOCK = re.compile(r"\d(?<![\d:]\d)(?:(?<=[012])\d)?:[0-5]\d(?::[0-5]\d(?:\.\d{1,6})?)?(?!\d)")
 _HARMLESS = re.compile(
     rf"""{_DATE} (?:{_GAP}{_DATE})? (?:\s{_HOUR}(?:\.[0-5]\d)?)?
       | {_HOUR}\.[0-5][05] \s?[-–]\s? {_HOUR}\.[0-5][05]
@@ -50,6 +50,7 @@ _PRICE_AFTER = re.compile(
 _WHOLE_AMOUNT = re.compile(rf"{_AMOUNT}(?:\s?[-–—]\s?{_AMOUNT})?")
 _LEADING_AMOUNT = re.compile(r"[1-9]\d{0,8}(?:\.\d\d)?(?=\.?\s)")
 # Digits with commas between them are one number, unless the commas are a figure's or a list's.
+_DIGITS_AND_SIGNS = re.compile(r"\d[\d\s,，、()./-]{6,}")
 _WITH_COMMAS = re.compile(r"\d(?:(?:\)?\s*+[,，、]\s*+\(?|[ ()-]{0,3}+)\d){6,}")
 _FIGURE = re.compile(
     rf"""(?<!\d)(?<!\d[,.])
@@ -115,12 +116,13 @@ def _blanked(found: re.Match[str]) -> str:
 
 def _with_commas(text: str) -> Iterator[tuple[int, int]]:
     """Such as "07700, 900125" or "415,555,0132", but not "1,250,000" or "10, 20, 300, 2024"."""
-    for found in _WITH_COMMAS.finditer(_FIGURE.sub(_blanked, text)):
-        parts, groups = re.split("[,，、]", found[0]), re.findall(r"\d+", found[0])
-        is_dialled = text.endswith("+", 0, found.start())
-        is_list = not is_dialled and all(map(_LIST_ITEM.fullmatch, groups))
-        if len(parts) > 1 and not is_list and not all(map(_is_whole, parts)):
-            yield found.span()
+    for run in _DIGITS_AND_SIGNS.finditer(text):
+        for found in _WITH_COMMAS.finditer(_FIGURE.sub(_blanked, run[0])):
+            start, end = (run.start() + offset for offset in found.span())
+            parts, groups = re.split("[,，、]", found[0]), re.findall(r"\d+", found[0])
+            is_list = all(map(_LIST_ITEM.fullmatch, groups)) and not text.endswith("+", 0, start)
+            if len(parts) > 1 and not is_list and not all(map(_is_whole, parts)):
+                yield start, end
 
 
 def _is_whole(part: str) -> bool:

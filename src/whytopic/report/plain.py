@@ -5,6 +5,7 @@ from html import escape
 
 from whytopic.report.outline import Json, quoted
 from whytopic.results.findings import percent
+from whytopic.results.sides import SIDES
 
 
 def plain_view(contents: Json) -> str:
@@ -22,7 +23,7 @@ def plain_view(contents: Json) -> str:
                 for found in chart["findings"]
             )
             listed = "".join(items) or f"<li>No {noun} differs by more than chance.</li>"
-            remark = _remark([f"Compared: {chart['compared']}.", *chart["notes"]])
+            remark = _remark([f"Compared: {chart['compared']}."])
             parts.append(_section(title, f'<ul class="findings">{listed}</ul>', remark))
     rest = "For the charts, the map and the texts, open this file in a web browser."
     return f'<div class="stack plain">{"".join(parts)}<p class="notice">{rest}</p></div>'
@@ -31,7 +32,9 @@ def plain_view(contents: Json) -> str:
 def _table(contents: Json) -> str:
     is_corrected = any("corrected" in topic for topic in contents["topics"])
     heads = [contents["noun"], "texts", "share", *["corrected"] * is_corrected, "95% interval"]
-    rows = [_row("th", heads)]
+    opinions = {cell["topic"]: cell for cell in contents.get("sentiment", {}).get("topics", [])}
+    sides = list(SIDES) if opinions else []
+    rows = [_row("th", heads + sides)]
     for topic in [*contents["topics"], *[contents["noTopic"]] * bool(contents["noTopic"]["size"])]:
         figure, cells = quoted(topic), [topic["name"], f"{topic['size']:,}"]
         cells.append(percent(topic["counted"]["estimate"]))
@@ -40,6 +43,7 @@ def _table(contents: Json) -> str:
             cells += percent(figure["estimate"]), ends
         else:
             cells += ["", ""] if is_corrected else [ends]
+        cells += [f"{opinions.get(topic['id'], {}).get(side, 0):,}" for side in sides]
         rows.append(_row("td", cells))
     return f"<table>{''.join(rows)}</table>"
 

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 
 _LONGEST_MAILBOX = 100
 
-
-def _in_brackets(word: str) -> str:
-    return rf"[(\[{{]\s{{0,3}}{word}\s{{0,3}}[)\]}}]"
-
-
-_SPELT_DOT = rf"\s{{0,3}}{_in_brackets(r'(?:dot|punkt|point|punto|[.])')}\s{{0,3}}|\s(?:dot|\.)\s"
+_SPELT_DOT = r"\s{0,3}[(\[{]\s{0,3}(?:dot|punkt|point|punto|\.)\s{0,3}[)\]}]\s{0,3}|\s(?:dot|\.)\s"
 _DOT = rf"(?:\.|{_SPELT_DOT})"
 # In "at the dot on" or "@ noon . Then", only a well-known ending would make a host.
 _HOST = (
     rf"(?:[^\W_][\w-]{{0,62}}{_DOT}){{1,5}}"
     r"(?:(?<!\sdot\s)(?<!\s\.\s)[^\W\d_]{2,}|com|org|net|edu|gov|io|co|uk|de|fr|nl|es|ca|au)\b"
 )
+# It starts with a set of characters, which `re` finds far sooner than it tries a choice.
 _FROM_THE_AT = re.compile(
-    rf"(?:[@＠]|{_in_brackets('(?:at|@|arobase|arroba)')}|(?P<bare>(?<=\s)at(?=\s)))\s{{0,8}}{_HOST}",
-    re.IGNORECASE,
+    rf"""[@＠(\[{{aA] (?i:
+        (?: (?<=[@＠])
+          | (?<=[(\[{{]) \s{{0,3}} (?:at|@|arobase|arroba) \s{{0,3}} [)\]}}]
+          | (?<=\sa) (?P<bare>t) (?=\s)
+        ) \s{{0,8}} {_HOST})""",
+    re.VERBOSE,
 )
 _MAILBOX = re.compile(
     rf"(?<![\w%+'’-])[\w%+'’-]++(?:{_DOT}[\w%+'’-]++)*+(?=\s{{0,8}}\Z)", re.IGNORECASE

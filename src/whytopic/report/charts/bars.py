@@ -18,7 +18,7 @@ from whytopic.report.charts.slide import (
 from whytopic.report.outline import Json, quoted
 from whytopic.results.findings import percent
 
-_MOST_BARS = 15
+_MOST_BARS, _FEWEST_ROWS = 15, 4
 _GROUP_COLOURS = "#5b8fd9", "#f0a04b", "#8fcdb9"  # more groups get a panel for each topic
 _PANELS_A_ROW = 4
 _BARS_IN_CLUSTERS = 18
@@ -101,7 +101,8 @@ def _name_rows(axes: Axes, names: list[str], width: int = 30) -> float:
     """Gives the height that they need, in inches."""
     labels = [wrapped(name, width) for name in names]
     axes.set_yticks(range(len(labels)), labels)
-    axes.set_ylim(max(len(labels), 1) - 0.45, -0.55)
+    spare = max(_FEWEST_ROWS - len(labels), 0) / 2
+    axes.set_ylim(len(labels) - 0.45 + spare, -0.55 - spare)
     axes.tick_params(left=False)
     lines = max((label.count("\n") + 1 for label in labels), default=1)
     return (0.08 + 0.17 * lines) * len(labels)

@@ -1,6 +1,9 @@
 """The charts that lay the topics out: the map and the hierarchy."""
 
+import math
+import textwrap
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,6 +16,8 @@ from whytopic.report.charts.slide import GREY, fit_height, frame, wrapped
 from whytopic.report.outline import Json
 
 _MOST_TOPICS = 20  # the largest; each has a colour of its own
+_SHIFTS = {"bottom": 4, "top": -4, "center": 0}  # in points: a name should not hide its texts
+_ROWS_A_COLUMN, _MOST_COLUMNS = 20, 3
 _MAP_WIDTH = 0.76  # of the figure, beside a legend
 
 
@@ -48,16 +53,15 @@ def text_map(figure: Figure, contents: Json, chosen: list[Json]) -> None:
 
 
 def _name(axes: Axes, topics: list[Json]) -> list[Json]:
-    """Put each name at its topic, or just above or below. Gives the topics that found no room."""
+    """Put each name just above its topic, or near it. Gives the topics that found no room."""
     taken, left_out, room = list[Bbox](), [], axes.get_window_extent()
     halo = [withStroke(linewidth=3, foreground="white")]
+    style: Json = {"size": 10, "weight": "bold", "path_effects": halo}
     for topic in topics:
         name = wrapped(topic["name"], 20)
-        text = axes.annotate(name, topic["place"], size=10, weight="bold", path_effects=halo)
-        for across, down in (
-            (a, d) for a in ("center", "left", "right") for d in ("center", "bottom", "top")
-        ):
-            text.set(ha=across, va=down)
+        text = axes.annotate(name, topic["place"], (0, 0), textcoords="offset points", **style)
+        for (down, shift), across in product(_SHIFTS.items(), ("center", "left", "right")):
+            text.set(ha=across, va=down, position=(0, shift))
             box = text.get_window_extent().padded(4)
             if room.x0 <= box.x0 and box.x1 <= room.x1 and not box.count_overlaps(taken):
                 taken.append(box)
@@ -69,22 +73,37 @@ def _name(axes: Axes, topics: list[Json]) -> list[Json]:
 
 
 def hierarchy(figure: Figure, contents: Json, _: list[Json]) -> None:
-    topics, axes = {topic["id"]: topic for topic in contents["topics"]}, figure.subplots()
+    """A long tree goes into columns, which keep each family whole."""
+    topics = {topic["id"]: topic for topic in contents["topics"]}
 
-    def walk(nodes: list[Json], depth: int) -> Iterator[tuple[Json, int]]:
-        for node in nodes:
-            yield topics.get(node.get("topic"), {}) | node, depth
-            yield from walk(node["children"], depth + 1)
+    def walk(node: Json, depth: int) -> Iterator[tuple[Json, int]]:
+        yield topics.get(node.get("topic"), {}) | node, depth
+        for child in node["children"]:
+            yield from walk(child, depth + 1)
 
-    rows, latest = list(walk(contents["tree"], 0)), {}
+    families = [list(walk(node, 0)) for node in contents["tree"]]
+    count = min(math.ceil(sum(map(len, families)) / _ROWS_A_COLUMN), _MOST_COLUMNS, len(families))
+    columns: list[list[tuple[Json, int]]] = [[] for _column in range(count)]
+    for family in families:
+        min(columns, key=len).extend(family)
+    longest = max(map(len, columns))
+    for axes, rows in zip(figure.subplots(1, count, squeeze=False)[0], columns, strict=True):
+        _draw_tree(axes, rows, 45 // count, 11 if count == 1 else 9)
+        axes.set_ylim(longest, -1)
+    fit_height(figure, 0.2 * longest)
+    frame(figure, f"Hierarchy of the {contents['noun']}s", ["The numbers are of texts."])
+
+
+def _draw_tree(axes: Axes, rows: list[tuple[Json, int]], width: int, type_size: int) -> None:
+    """Each row is a node and its depth, and `width` is in steps of depth."""
+    latest = {}
     for row, (node, depth) in enumerate(rows):
         latest[depth] = row
         if depth:
             axes.plot([depth - 1, depth - 1, depth], [latest[depth - 1], row, row], c=GREY, lw=1)
         size, colour = (50, node["colour"]) if "colour" in node else (16, GREY)
         axes.scatter(depth, row, s=size, c=colour, zorder=3)
-        axes.text(depth + 0.4, row, f"{node['name']}  {node['size']:,}", va="center")
-    fit_height(figure, 0.24 * len(rows))
-    axes.set(xlim=(-0.5, max(latest) + 20), ylim=(len(rows), -1))
+        name = textwrap.shorten(node["name"], max(int(2.3 * (width - depth)), 20), placeholder="…")
+        axes.text(depth + 0.6, row, f"{name}  {node['size']:,}", va="center", size=type_size)
+    axes.set_xlim(-0.5, max(width, max(latest) + 8))
     axes.set_axis_off()
-    frame(figure, f"Hierarchy of the {contents['noun']}s", ["The numbers are of texts."])

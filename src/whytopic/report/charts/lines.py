@@ -20,6 +20,7 @@ from whytopic.report.outline import Json
 _MOST_PANELS = 6
 _PANELS_A_ROW = 3
 _MOST_MARKERS = 40
+_UNCLIPPED: Json = {"clip_on": False, "in_layout": False}  # so that a dot at 0% is whole
 _CHARACTERS_ACROSS = 80  # that fit on the time axis of a whole slide
 
 
@@ -31,6 +32,7 @@ def over_time(figure: Figure, contents: Json, chosen: list[Json]) -> None:
     rows = max(math.ceil(len(topics) / columns), 1)
     panels = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
     series = [figures_of(chart, topic) for topic in topics]
+    series = series if chart["hasBands"] else [figures[[0, 0, 0]] for figures in series]
     for axes, topic, figures in zip(panels, topics, series, strict=False):
         _line(axes, figures, chart["partial"], topic["colour"])
         _name_periods(axes, chart["names"], _CHARACTERS_ACROSS // columns)
@@ -47,7 +49,7 @@ def over_time(figure: Figure, contents: Json, chosen: list[Json]) -> None:
         for x in chart["findings"]
         if x["isMix"] and x["topic"] in names
     ]
-    notes += ["Bands are 95% intervals.", *chart["notes"], *contents["notes"][1:]]
+    notes += [*chart["notes"], *contents["notes"][1:]]
     frame(figure, chart["measure"], notes)
 
 
@@ -62,9 +64,9 @@ def _line(axes: Axes, figures: Array, partial: list[int], colour: str) -> None:
     axes.plot(periods, shares, ":", color=colour, lw=2)
     axes.plot(periods, whole, color=colour, lw=2)
     marked = is_alone | (len(periods) <= _MOST_MARKERS)
-    axes.plot(periods[marked], shares[marked], "o", color=colour, ms=3.5, clip_on=False)
+    axes.plot(periods[marked], shares[marked], "o", color=colour, ms=3.5, **_UNCLIPPED)
     axes.yaxis.set_major_formatter(in_percent())
-    axes.locator_params("y", nbins=4, steps=[1, 2, 5, 10])
+    axes.locator_params("y", nbins=5, steps=[1, 2, 5, 10])
     axes.grid(axis="y")
     axes.spines["left"].set_visible(False)
     axes.tick_params(left=False, labelsize=10)

@@ -33,7 +33,7 @@ function runsOf(periods) {
   return runs;
 }
 
-function shapesOf({ shares, low, high }, partial, top) {
+function shapesOf({ shares, low, high }, { partial, hasBands }, top) {
   const known = [...shares.keys()].filter((at) => shares[at] != null);
   const point = (values, shift) => (at) => `${at + 0.5 + shift} ${1 - Math.min(values[at] / top, 1)}`;
   const line = (run) => `M${run.map(point(shares, 0)).join("L")}h0`;
@@ -45,7 +45,7 @@ function shapesOf({ shares, low, high }, partial, top) {
   const runs = runsOf(known);
   const dots = known.length > MOST_DOTS ? runs.filter((run) => run.length < 2) : known.map((at) => [at]);
   const paths = {
-    band: runs.map(band),
+    band: hasBands ? runs.map(band) : [],
     partial: runs.map(line),
     line: runsOf(known.filter((at) => !partial.includes(at))).map(line),
     dots: dots.map(line),
@@ -87,7 +87,7 @@ function lineOf(chart, topic, top, unit) {
       onkeydown: ({ key }) => key in steps && readOff(read + steps[key]),
     },
     cursor,
-    shapesOf(series, partial, top),
+    shapesOf(series, chart, top),
   );
   const ends = [top, 0].map((share) => html("span", {}, percent(share)));
   const scale = html("div", { class: "scale quiet number" }, ends);
@@ -106,12 +106,12 @@ export function timeView(scope) {
     const highest = (key) =>
       Math.max(0.01, ...topics.map(({ id }) => Math.max(...chart.series[id][key])));
     // A thin period's band may run off the top.
-    const top = roundAbove(Math.min(highest("high"), 1.5 * highest("shares")));
+    const top = roundAbove(Math.min(highest("high"), (chart.hasBands ? 1.5 : 1) * highest("shares")));
     const panel = (topic) => lineOf(chart, topic, top, unit);
     fill(body, pagedList({ class: "panels periods" }, topics, PANELS, panel, PANELS_PRINTED));
     fill(findings, findingsList(scope, chart, none));
   });
-  const remark = [`${chart.measure}, by “${chart.column}”, with its 95% interval.`, ...chart.notes];
+  const remark = [`${chart.measure}, by “${chart.column}”.`, ...chart.notes];
   const view = card("Over time", remark.join(" "), findings, body);
   view.classList.add("wide");
   return view;
