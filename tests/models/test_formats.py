@@ -55,6 +55,11 @@ def test_the_built_in_pack_is_the_one_that_stored_models_name(english):
     assert english.info.checksum.startswith("b9b292a2ae36a730c8d1e4c272db48d4")
 
 
+def test_a_stored_model_cleans_texts_as_it_did():
+    old, new = (load(FORMATS / version / "unfitted.whytopic") for version in "23")
+    assert [model.predict(["__label__orbit"])[0] for model in (old, new)] == ["space", None]
+
+
 def test_a_stored_correction_still_stands():
     assert load(FORMATS / "2" / "fitted.whytopic").predict(["$20 of $100"])[0] == "business"
 

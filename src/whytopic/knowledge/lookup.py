@@ -4,6 +4,7 @@ import difflib
 import os
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeAlias
@@ -45,6 +46,8 @@ class Knowledge:
     """
 
     def __init__(self, pack: Pack) -> None:
+        if not pack.lexicon.cleans_exports:  # new models do, whichever release wrote the pack
+            pack = replace(pack, lexicon=replace(pack.lexicon, cleans_exports=True))
         self.pack = pack
         self.info = pack.info
         self.lexicon, self.graph, self.vectors = pack.lexicon, pack.graph, pack.vectors

@@ -109,13 +109,13 @@ def _debris_at(text: Array, index: int) -> tuple[int, int]:
 
 
 @no_refcount
-def _markup_at(text: Array, index: int) -> tuple[int, int, int]:
+def _markup_at(text: Array, index: int, with_debris: bool) -> tuple[int, int, int]:
     """The start and end of the markup around a trigger, and the byte to blank it with."""
     byte = text[index]
     if LETTER[byte]:
         return index, debris.filler_end(text, index), _SPACE
     start, end = _address_at(text, index)
-    if not end:
+    if with_debris and not end:
         start, end = _debris_at(text, index)
     if end:
         return start, end, _BREAK
@@ -174,25 +174,28 @@ def _may_start_debris(before: int, byte: int, after: int, later: int) -> bool:
 
 
 @no_refcount
-def _blank(buffer: Array, offsets: Array, triggers: Array, bytes_before: Array) -> None:
+def _blank(
+    buffer: Array, offsets: Array, triggers: Array, bytes_before: Array, with_debris: bool
+) -> None:
     row = 0
     for number, trigger in enumerate(triggers):
         if buffer[trigger] == bytes_before[number]:  # else it was in markup that is gone
             while offsets[row + 1] <= trigger:
                 row += 1
             text = buffer[offsets[row] : offsets[row + 1]]
-            start, end, blank = _markup_at(text, trigger - offsets[row])
+            start, end, blank = _markup_at(text, trigger - offsets[row], with_debris)
             for index in range(start, end):
                 text[index] = blank
 
 
 @kernel
-def blank_markup(buffer: Array, offsets: Array, is_trigger: Array) -> None:
+def blank_markup(buffer: Array, offsets: Array, is_trigger: Array, with_debris: bool) -> None:
     """Blank the markup of texts that each end in a line break. `is_trigger` is an empty mask."""
     _mark_triggers(buffer, is_trigger)
-    _mark_debris(buffer, is_trigger)
+    if with_debris:
+        _mark_debris(buffer, is_trigger)
     triggers = mask_positions(is_trigger)
-    _blank(buffer, offsets, triggers, buffer[triggers])
+    _blank(buffer, offsets, triggers, buffer[triggers], with_debris)
 
 
 def as_written(span: bytes) -> str:

@@ -52,6 +52,7 @@ class Lexicon:
     foreign: ForeignTerms | None = None  # those of all languages but the first
     articles: tuple[str, ...] = ()  # words that its phrases leave out, as ConceptNet's do
     shortest_typo: int = 8  # letters; shorter words are too close to each other
+    cleans_exports: bool = False  # of debris and mojibake; a model keeps the way that it was fitted
 
     def __post_init__(self) -> None:
         freeze_array(self, "roles", np.uint8, len(self))
@@ -80,7 +81,9 @@ class Lexicon:
         if self.use_forms:  # forms come first, so "cars" reads as "car" even where it is a term
             spellings = self.forms + spellings
             concepts = np.concatenate([self.form_concepts, concepts])
-        words = split_buffer(spellings.lines[: spellings.offsets[-1]], spellings.offsets)
+        words = split_buffer(
+            spellings.lines[: spellings.offsets[-1]], spellings.offsets, self.cleans_exports
+        )
         acronyms = self.acronyms[: None if self.use_forms else 0]
         positions = np.zeros(len(concepts), np.uint8)
         if self.foreign:  # a phrase that was added, such as a label's, is read like a text
@@ -100,8 +103,11 @@ class Lexicon:
 
     def tokens(self, texts: Sequence[str]) -> Tokens:
         """A token for each word or phrase."""
-        words = split_texts(texts)
+        words = self.split(texts)
         return compacted(self.match(words, self.identify(words)))
+
+    def split(self, texts: Sequence[str]) -> Words:
+        return split_texts(texts, self.cleans_exports)
 
     def identify(self, words: Words) -> Array:
         """The id of each text's language."""

@@ -21,7 +21,6 @@ from whytopic.text.matching import CONTINUATION, Tokens, compacted
 from whytopic.text.ngrams import Ngrams, concepts_of, gaps, occurrences
 from whytopic.text.non_answers import non_answer_rows
 from whytopic.text.pieces import NO_PARTS, Parts, Pieces
-from whytopic.text.words import split_texts
 
 R = TypeVar("R")
 
@@ -195,7 +194,7 @@ class Tokenizer:
         """The code of each text's language, or None for a text with no word."""
 
         def codes(chunk: Sequence[str]) -> list[str | None]:
-            words = split_texts(self.cleaned(chunk))
+            words = self.lexicon.split(self.cleaned(chunk))
             found = self.lexicon.identify(words).tolist()
             rows = zip(found, np.diff(words.rows).tolist(), strict=True)
             return [LANGUAGES[language].code if size else None for language, size in rows]
@@ -210,7 +209,7 @@ class Tokenizer:
 
     def _matched(self, texts: Sequence[str]) -> tuple[Tokens, Array]:
         """The texts' tokens, and the id of each text's language."""
-        words = split_texts(self.cleaned(texts))
+        words = self.lexicon.split(self.cleaned(texts))
         languages = self.lexicon.identify(words)
         return self.lexicon.match(words, languages), languages
 

@@ -27,20 +27,25 @@ class Words(NamedTuple):
     ends: Array
 
 
-def split_texts(texts: Sequence[str]) -> Words:
+def split_texts(texts: Sequence[str], cleans_exports: bool = True) -> Words:
+    """With `cleans_exports`, debris is blanked and mojibake is repaired."""
     packed = PackedTexts.of(texts)
-    words, seen = _split_buffer(packed.buffer, packed.offsets)
-    if seen[1:].any() and (buffer := repaired(packed.buffer)) is not packed.buffer:
+    words, seen = _split_buffer(packed.buffer, packed.offsets, cleans_exports)
+    if (
+        cleans_exports
+        and seen[1:].any()
+        and (buffer := repaired(packed.buffer)) is not packed.buffer
+    ):
         return split_buffer(buffer, packed.offsets)
     return words
 
 
-def split_buffer(buffer: Array, offsets: Array) -> Words:
+def split_buffer(buffer: Array, offsets: Array, cleans_exports: bool = True) -> Words:
     """Split texts that each end in a line break."""
-    return _split_buffer(buffer, offsets)[0]
+    return _split_buffer(buffer, offsets, cleans_exports)[0]
 
 
-def _split_buffer(buffer: Array, offsets: Array) -> tuple[Words, Array]:
+def _split_buffer(buffer: Array, offsets: Array, with_debris: bool) -> tuple[Words, Array]:
     """The words, and whether they have a character of each Unicode block."""
     capacity = len(buffer) // 2 + 1
     rows, hashes = np.zeros(len(offsets), np.int64), np.empty(capacity, np.uint64)
@@ -49,7 +54,7 @@ def _split_buffer(buffer: Array, offsets: Array) -> tuple[Words, Array]:
     seen = np.zeros(len(CHARACTERS.loaded), np.bool_)
     while True:
         unloaded = ~CHARACTERS.loaded  # noted first, since other threads load blocks too
-        if _split(buffer, offsets, words, _WEIGHTS, CHARACTERS.steps, unloaded, seen):
+        if _split(buffer, offsets, words, _WEIGHTS, CHARACTERS.steps, unloaded, seen, with_debris):
             return words, seen
         for block in np.flatnonzero(seen & ~CHARACTERS.loaded).tolist():
             CHARACTERS.load_block(block)
@@ -96,13 +101,14 @@ def _split(
     steps: Array,
     unloaded: Array,
     seen: Array,
+    with_debris: bool,
 ) -> bool:
     """Clean, split and hash in one GIL-free call. False if a Unicode block was not yet loaded."""
     buffer = words.buffer
     for index in range(len(source)):
         buffer[index] = source[index]
     mask = empty_mask(len(buffer))  # one array for all three uses stays in the cache
-    blank_markup(buffer, offsets, mask)
+    blank_markup(buffer, offsets, mask, with_debris)
     _mark_boundaries(buffer, mask)
     runs = mask_positions(mask).reshape(-1, 2)
     _mark_non_ascii(buffer, mask)
