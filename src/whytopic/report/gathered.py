@@ -65,7 +65,7 @@ class Gathered:
             "row", topic=_strata(results), is_own=pl.col("decided_by") == MODEL
         )
         lines = lines.with_columns(pl.col("row") + first, key=keys[lines["row"].to_numpy()])
-        self._lines = _stratified_sample(self._lines, lines)
+        self._lines = _stratified_sample(self._lines, self._with_a_chance(lines))
         rows = self._lines["row"].unique(maintain_order=True).to_list()
         kept = [self.texts[row] if row < first else texts[row - first] or "" for row in rows]
         fitting = sum(start < SAMPLE_BYTES for start in accumulate(map(len, kept), initial=0))
@@ -75,6 +75,20 @@ class Gathered:
             self.ids = {at: self.ids[at] if at < first else ids[at - first] for at in self.texts}
         self._parts.append(replace(results, ranking=None))
         self.total += len(results)
+
+    def _with_a_chance(self, lines: pl.DataFrame) -> pl.DataFrame:
+        """The new rows that may displace one of a full sample. Sorting all of them is slow."""
+        if len(self.texts) < MOST_TEXTS:
+            return lines
+        last = pl.col("key").bottom_k(_OF_EACH_TOPIC).max()
+        full = (
+            self._lines.group_by("topic")
+            .agg(last, pl.len())
+            .filter(pl.col("len") >= _OF_EACH_TOPIC)
+        )
+        limit = pl.col("topic").replace_strict(full["topic"], full["key"], default=1.0)
+        may_enter = ~pl.col("is_own") | (pl.col("key") < limit.clip(self._lines["key"][-1]))
+        return lines.join(lines.filter(may_enter), "row", "semi", maintain_order="left")
 
 
 def _strata(results: Results) -> pl.Expr:

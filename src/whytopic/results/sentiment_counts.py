@@ -147,13 +147,14 @@ def _outcomes(results: Results) -> Results:
     lines, size, variables = results.by_topic, len(results.codebook), results.variables
     rows = np.append(lines["row"].to_numpy(), np.arange(len(results), dtype=np.uint32))
     order = np.argsort(rows, kind="stable")
-    places = results.codebook.indices(lines["topic"].to_numpy()) % (size + 1)
-    places = np.append(places, np.full(len(results), size + 1))[order]
+    places = results.codebook.indices(lines["topic"].to_numpy()).astype(np.int32) % (size + 1)
+    places = np.append(places, np.full(len(results), size + 1, np.int32))[order]
     bits = np.append(bits_of(lines["sentiment"]), bits_of(variables["sentiment"]))[order]
-    at, outcomes = np.divmod(np.flatnonzero(_HAS_LINE[bits]), len(_OUTCOMES))
-    ids = np.where(bits[at] == UNJUDGED, NO_TOPIC, places[at] * len(_OUTCOMES) + outcomes)
+    firsts = np.where(bits == UNJUDGED, NO_TOPIC, places * len(_OUTCOMES))
+    ids = (firsts[:, None] + np.arange(len(_OUTCOMES), dtype=np.int32))[_HAS_LINE[bits]]
+    rows = np.repeat(rows[order], _HAS_LINE.sum(axis=1)[bits])
     names = {id_: str(id_) for id_ in range((size + 2) * len(_OUTCOMES))}
-    counted = Results.of_pairs(Codebook(names, multi_label=True), rows[order][at], ids)
+    counted = Results.of_pairs(Codebook(names, multi_label=True), rows, ids)
     counted = counted.with_variables(**variables.drop("parts", "checked", strict=False).to_dict())
     if f"checked_{PRAISE}" not in variables.columns:
         return counted

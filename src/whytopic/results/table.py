@@ -80,10 +80,16 @@ class Results:
 
     @classmethod
     def of_pairs(cls, codebook: Codebook, rows: Array, topics: Array) -> Self:
-        """Answers from a row, in order, and a topic for each line. Every text has a line."""
-        constant = np.zeros(len(rows), np.uint32)
-        labels = _categories([MODEL], constant), _categories([None], constant)
-        return cls(codebook, _lines(codebook, rows, topics, np.ones(len(rows)), *labels))
+        """Answers only to be counted, from each line's row and topic. Every text has a line."""
+        alike = cls.of_topics(codebook, [None]).table.drop("row", "topic")
+        constants = (
+            pl.lit(cell[0], cell.dtype).alias(cell.name) for cell in alike
+        )  # take no memory
+        pairs = {
+            "row": pl.Series(rows, dtype=pl.UInt32),
+            "topic": pl.Series(topics, dtype=pl.Int32),
+        }
+        return cls(codebook, pl.DataFrame(pairs).with_columns(constants))
 
     @classmethod
     def concat(cls, parts: Sequence[Self]) -> Self:
