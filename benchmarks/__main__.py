@@ -29,6 +29,7 @@ SECTIONS = (
     "settings",
     "coherence",
     "cluster",
+    "refits",
     "serving",
 )
 
