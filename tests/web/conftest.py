@@ -17,6 +17,7 @@ from whytopic.web.app import create_app
 from whytopic.web.projects.worker import Lane
 from whytopic.web.server import address_of, listen, server_for
 
+SMALL_PACK = Path(__file__).parents[1] / "models" / "formats" / "1" / "pack"
 PROGRAMS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox", "firefox-esr"]}
 QUIET_FIREFOX = {
     "network.dns.disabled": True,
@@ -69,7 +70,7 @@ def serve():
 
 @pytest.fixture(scope="session")
 def small_pack():
-    return Knowledge.load(Path(__file__).parents[1] / "models" / "formats" / "1" / "pack")
+    return Knowledge.load(SMALL_PACK)
 
 
 @pytest.fixture(scope="module")

@@ -123,6 +123,7 @@ class CorrectSentiment(_Frozen):
 
 class Refit(_Frozen):
     kind: Literal["refit"] = "refit"
+    is_anew: bool = False  # it fits the labels again, as every refit of format 1 did
 
 
 class Undo(_Frozen):

@@ -17,8 +17,6 @@ _TABLES_OF_2 = (
         columns TEXT, row INTEGER, first INTEGER NOT NULL, PRIMARY KEY (columns, row)
     ) WITHOUT ROWID""",
 )
-_ALIAS = """INSERT INTO files SELECT NULL, :new, digest FROM files
-    WHERE name = :old AND :new NOT IN (SELECT name FROM files) ORDER BY position"""
 
 
 def upgrade(store: Store) -> None:
@@ -47,6 +45,8 @@ def _upgrade_log(database: sqlite3.Connection, default_columns: list[str]) -> No
             edit["undescribed"] = [part["id"] for part in (*edit["parts"], *edit["kept"])]
             had_learned = state.learned and edit["job"] == "discover"
             edit["learns"] = "all" if not edit["model"] or edit["kept"] or had_learned else "none"
+        elif edit["kind"] == "refit":
+            edit["is_anew"] = True
         elif edit["kind"] == "correct":
             edit["columns"] = state.columns if state.start else sorted(default_columns)
         database.execute("UPDATE log SET edit = ? WHERE id = ?", [json.dumps(edit), row["id"]])
@@ -55,6 +55,3 @@ def _upgrade_log(database: sqlite3.Connection, default_columns: list[str]) -> No
         entries.append(Entry(**dict(row, edit=edit)))
         if not isinstance(entries[-1].edit, Correct):
             state = State.replayed(entries, default_columns)
-            if state.start:
-                keys = {"old": state.fit_key(state.learned), "new": state.model_key}
-                database.execute(_ALIAS, keys)

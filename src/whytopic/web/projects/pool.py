@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
-from whytopic.errors import InputError
+from whytopic.errors import WhytopicError
 from whytopic.web import limits
 from whytopic.web.projects.store import Store
 from whytopic.web.projects.worker import Worker
@@ -54,7 +54,7 @@ class Pool:
             loan.turn_to(None)
             if loan.users:
                 loan.worker.kill()
-            with suppress(InputError):
+            with suppress(WhytopicError):
                 await loan.worker.jobs.call(None, "")
 
     def close(self) -> None:

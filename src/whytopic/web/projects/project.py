@@ -14,7 +14,7 @@ import anyio
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from whytopic.errors import InputError
+from whytopic.errors import InputError, WhytopicError
 from whytopic.web import limits
 from whytopic.web.models import Models
 from whytopic.web.projects import history
@@ -26,6 +26,7 @@ from whytopic.web.projects.pool import Loan, Pool
 from whytopic.web.projects.schemas import Download, Job, Moves
 from whytopic.web.projects.state import NO_RESULT
 from whytopic.web.projects.store import UPLOAD, Store
+from whytopic.web.projects.worker import Interrupted
 from whytopic.web.schemas import Why, for_clients
 
 DELETED = "There is no such project. It may have been deleted."
@@ -166,7 +167,7 @@ class Project:
                     requests = [entry for entry in pending if isinstance(entry.edit, Request)]
                     await self._attempt(loan, job, requests[:1] or list(pending))
                 self._is_stopping = False
-        except InputError as error:  # the outcome cannot be saved, so the entries stay pending
+        except WhytopicError as error:  # there is no outcome to save, or no room for it
             job.error = for_clients(error)
         finally:
             job.state = "failed" if job.error else "done"
@@ -182,6 +183,9 @@ class Project:
                 case _:
                     await self._show(loan, job, entries)
             return
+        except Interrupted:
+            self._attempted = None
+            raise
         except InputError as error:
             cause = for_clients(error)
         except Exception:

@@ -11,6 +11,7 @@ from whytopic.errors import InputError
 from whytopic.estimator import fit_quietly
 from whytopic.io.models import write_model
 from whytopic.io.table import Table
+from whytopic.knowledge.lookup import KnowledgeLike
 from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.loading import Estimator
 from whytopic.web.models import classifier
@@ -89,13 +90,13 @@ class Shelf:
         return NamedModel(model, {id_: x.name for id_, x in fitting.labels_of(state).items()})
 
     def _keep(self, key: str, model: Estimator) -> None:
-        """The table stays in factors, so that all models share the word vectors."""
+        """The table stays in factors, so that the word vectors need not be stored."""
         write_model(_FILE, *model._contents(model.model), ZIP_STORED)
-        self._store.add_model(key, _FILE)
+        self._store.add_model(key, _FILE, _vectors_of(model.knowledge))
         _FILE.unlink()
 
     def _load(self, key: str, pack: Pack) -> Estimator:
-        self._store.extract(key, _FILE)
+        self._store.extract(key, _FILE, _vectors_of(pack))
         model = load(_FILE, knowledge=pack)
         _FILE.unlink()
         return model
@@ -103,6 +104,12 @@ class Shelf:
 
 def sample_of(table: Table) -> list[str | None]:
     return table.texts(table.sample(SAMPLE_SIZE))
+
+
+def _vectors_of(knowledge: KnowledgeLike) -> list[bytes]:
+    """The large arrays that a model has from its pack, without which no project opens anyway."""
+    pack = Knowledge.load(knowledge).pack
+    return [table.codes.tobytes() for table in (pack.vectors, pack.pieces) if table]
 
 
 def _examples(table: Table, answers: Answers) -> dict[str, Answer]:

@@ -49,9 +49,11 @@ class State:
     merged_into: dict[int, int] = field(default_factory=dict)
     added: set[int] = field(default_factory=set)
     answers_by_columns: dict[tuple[str, ...], Answers] = field(default_factory=dict)
+    given: set[int] = field(default_factory=set)  # the labels that any correction has named
     learned: Answers = field(default_factory=dict)  # the answers at the last refit
     examples: Answers = field(default_factory=dict)  # those of them that the base was fitted to
     is_fitted: bool = False
+    is_anew: bool = False  # a fit to the examples takes the place of a stored model
     sentiments: dict[object, edits.CorrectSentiment] = field(default_factory=dict)  # latest last
 
     @classmethod
@@ -159,7 +161,7 @@ class State:
         others = (x for x in label.parts if x != own and not _is_catch_all(self.parts[x]))
         return Describe(label=own, description=description, name=label.name, covers=tuple(others))
 
-    @property
+    @cached_property
     def answers(self) -> Answers:
         """The corrections of the texts that are being read."""
         return self.answers_for(self.columns) if self.start else {}
@@ -185,15 +187,15 @@ class State:
 
     def unlearned(self) -> int:
         """How many corrections have been made, changed or taken back since the last refit."""
-        answers = self.answers
-        return sum(map(ne, answers.values(), map(self.learned.get, answers)))
+        return sum(map(ne, self.answers.values(), map(self.learned.get, self.answers)))
 
     def set_aside(self) -> int:
         """How many corrections wait for their label, or for their columns."""
         read, every = set(self.columns if self.start else ()), self.answers_by_columns.items()
         unread = sum(len(_given(answers)) for key, answers in every if not read.issuperset(key))
-        counts = Counter(self.answers.values()).items()
-        return unread + sum(size for x, size in counts if x and self.in_force(x) is None)
+        if all(self.root(label) in self.labels for label in self.given):
+            return unread
+        return unread + len(_given(self.answers)) - self.count_in_force(self.answers)
 
     @property
     def recipe(self) -> object:
@@ -202,14 +204,16 @@ class State:
 
     @property
     def has_stored_base(self) -> bool:
-        """Whether the labels are just those of the model that was discovered or given."""
+        """Whether the model that was discovered or given serves as it is."""
         start = self.started
+        if self.is_anew and _given(self.examples):
+            return False
         return bool(start.model) and tuple(self.read_parts.values()) == start.parts
 
     @property
     def base_key(self) -> str:
         """What the model of the labels is stored under. A refit changes it as little as it can."""
-        return str(self.started.model) if self.has_stored_base else self.fit_key(self.examples)
+        return str(self.started.model) if self.has_stored_base else self._fit_key()
 
     @property
     def model_key(self) -> str:
@@ -219,10 +223,10 @@ class State:
             return self.base_key
         return _key("refit", self.base_key, learned)
 
-    def fit_key(self, examples: Answers) -> str:
+    def _fit_key(self) -> str:
         start, parts = self.started, tuple(self.read_parts.values())
         settings = start.settings.model_dump(exclude=AXIS_FIELDS, exclude_defaults=True)
-        return _key("fit", settings, start.model, parts, examples, self.is_fitted)
+        return _key("fit", settings, start.model, parts, self.examples, self.is_fitted)
 
     def _worded_parts(self, label: ProjectLabel) -> list[Part]:
         read = (self.read_parts[part] for part in label.parts if part in self.read_parts)
@@ -233,8 +237,9 @@ class State:
             case Start(settings=settings):
                 earlier = self.columns if self.start else None
                 self.start, self.in_use, self.is_fitted = edit, [], settings.fit
+                self.is_anew = edit.learns == "all"
                 if edit.learns != "refitted" or self.columns != earlier:
-                    self.learned = self.answers if edit.learns == "all" else {}
+                    self.learned = self.answers_for(self.columns) if edit.learns == "all" else {}
                 self._list(edit)
             case edits.Add(part=part):
                 self.added.add(part.id)
@@ -251,14 +256,17 @@ class State:
             case edits.Correct(columns=columns):
                 answers = self.answers_by_columns.setdefault(columns, {})
                 for row, chosen in edit.rows.items():
+                    self.given.update(chosen or ())
                     answers.pop(row, None)
                     answers[row] = None if chosen is None else tuple(map(self.group, chosen))
             case edits.CorrectSentiment():
                 self.sentiments.pop(edit.mention, None)
                 self.sentiments[edit.mention] = edit
-            case edits.Refit():
-                self.learned, self.is_fitted = self.answers, True
-                self.examples = {r: x for r, x in self.examples.items() if self.learned.get(r) == x}
+            case edits.Refit() if self.start:
+                self.learned, self.is_fitted = self.answers_for(self.columns), True
+                kept = {r: x for r, x in self.examples.items() if self.learned.get(r) == x}
+                self.examples = self.learned if edit.is_anew else kept
+                self.is_anew |= edit.is_anew
 
     def _list(self, listing: Listing) -> None:
         self.parts |= {part.id: part for part in listing.listed}

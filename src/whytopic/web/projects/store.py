@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from itertools import pairwise
@@ -126,14 +126,14 @@ class Store:
         with self.transaction() as database:
             add_piece(database, name, content)
 
-    def add_model(self, name: str, path: Path) -> None:
-        """Store an uncompressed model. It takes room only for what no other model has.
+    def add_model(self, name: str, path: Path, in_pack: Sequence[bytes]) -> None:
+        """Store an uncompressed model, but for what another model has, or its pack has.
 
         Old fits make room, since the log can make them again.
         """
         known = {digest for [digest] in self._run("SELECT digest FROM pieces")}
-        pieces = [(sha256(piece).digest(), piece) for piece in _model_pieces(path)]
-        new = [(key, zlib.compress(piece, 1)) for key, piece in pieces if key not in known]
+        pieces = [(sha256(piece).digest(), piece) for piece in _model_pieces(path, in_pack)]
+        new = [(k, zlib.compress(x, 1)) for k, x in pieces if k not in known and x not in in_pack]
         with self.transaction() as database:
             database.execute("DELETE FROM files WHERE name = ?", [name])
             database.executemany("INSERT OR IGNORE INTO pieces VALUES (?, true, ?)", new)
@@ -152,13 +152,16 @@ class Store:
             database.execute("DELETE FROM files WHERE name = ?", [name])
             database.execute(_DROP_UNUSED)
 
-    def extract(self, name: str, path: Path) -> None:
+    def extract(self, name: str, path: Path, in_pack: Sequence[bytes] = ()) -> None:
         """Copy a stored file out, a piece at a time, so that no edit waits for all of it."""
         query = "SELECT is_deflated, content FROM pieces WHERE digest = ?"
         digests = self._run("SELECT digest FROM files WHERE name = ? ORDER BY position", name)
+        lent = {sha256(piece).digest(): [(False, piece)] for piece in in_pack}
         with self.transaction() as database, path.open("wb") as file:
             for [digest] in digests:
-                [[is_deflated, content]] = database.execute(query, [digest]).fetchall()
+                if not (found := lent.get(digest) or database.execute(query, [digest]).fetchall()):
+                    raise InputError("This project needs the pack that it was made with.")
+                [[is_deflated, content]] = found
                 file.write(zlib.decompress(content) if is_deflated else content)
 
     def _run(self, statement: str, *values: object) -> list[sqlite3.Row]:
@@ -194,11 +197,12 @@ def add_piece(database: sqlite3.Connection, name: str, content: bytes) -> None:
     database.execute(_ADD_TO_FILE, [name, digest])
 
 
-def _model_pieces(path: Path) -> Iterator[bytes]:
+def _model_pieces(path: Path, whole: Sequence[bytes]) -> Iterator[bytes]:
     """It is cut where each array starts, since models have most of their arrays in common."""
+    content = path.read_bytes()
     with ZipFile(path) as archive:
-        cuts = [*(member.header_offset for member in archive.infolist()), path.stat().st_size]
-    with path.open("rb") as file:
-        for start, end in pairwise(cuts):
-            for at in range(start, end, _MODEL_PIECE_BYTES):
-                yield file.read(min(_MODEL_PIECE_BYTES, end - at))
+        cuts = {len(content), *(member.header_offset for member in archive.infolist())}
+    spans = {(at, at + len(piece)) for piece in whole if (at := content.find(piece)) >= 0}
+    for start, end in pairwise(sorted(cuts.union(*spans))):
+        step = end - start if (start, end) in spans else _MODEL_PIECE_BYTES
+        yield from (content[at : min(at + step, end)] for at in range(start, end, step))

@@ -33,6 +33,10 @@ class Stopped(BaseException):
     """Raised to stop a job. It is not an `Exception`, so that nothing catches it early."""
 
 
+class Interrupted(WhytopicError):
+    """The worker was told to end, as at a shutdown. That says nothing against its job."""
+
+
 class Worker:
     """The server's end. Jobs run one at a time, and lookups beside them, so that none waits."""
 
@@ -49,15 +53,17 @@ class Worker:
     def is_alive(self) -> bool:
         return self._process.is_alive()
 
-    def kill(self) -> None:
+    def kill(self) -> int | None:
+        """End it, and give its exit code."""
         self._process.kill()
         self._process.join()
+        return self._process.exitcode
 
 
 class Lane:
     """A queue of calls to the methods of a worker's `Exploration`."""
 
-    def __init__(self, pipe: Connection, on_silence: Callable[[], None]) -> None:
+    def __init__(self, pipe: Connection, on_silence: Callable[[], int | None]) -> None:
         self._pipe, self._on_silence, self._thread = pipe, on_silence, ThreadPoolExecutor(1)
 
     async def call(
@@ -81,7 +87,8 @@ class Lane:
                         raise InputError(message)
                     case "failed", trace:
                         raise RuntimeError(trace)
-        self._on_silence()
+        if self._on_silence() == -signal.SIGTERM:
+            raise Interrupted("The work was interrupted. It goes on when the project is opened.")
         raise InputError(
             "The work on this file took too long or ran out of memory. "
             "Upload a part of it, or use the command line."

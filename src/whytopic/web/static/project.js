@@ -20,7 +20,7 @@ const DOWNLOAD_MILLISECONDS = 60_000;
 const project = new Connection(new URLSearchParams(location.search).get("id"));
 const follow = reporting(() => project.follow());
 const isReading = () => Boolean(byId("result").querySelector("dialog[open]"));
-let setup, view, movesShown;
+let setup, view, openedAt, movesShown;
 let [viewRevision, historyRevision] = [null, null];
 
 /** Resolves once the edit is saved. The page then catches up on its own. */
@@ -101,7 +101,8 @@ async function showResult() {
   byId("result").hidden = !has_result;
   showNotes();
   await loadHistory();
-  if (!isReading()) await loadMoves();
+  openedAt ??= revision;
+  if (revision !== openedAt && !isReading()) await loadMoves();
 }
 
 function drawView() {
