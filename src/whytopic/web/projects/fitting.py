@@ -13,8 +13,9 @@ import numpy as np
 
 from whytopic import Label, TopicClassifier
 from whytopic.classify.corrections import with_corrections
-from whytopic.classify.examples import Examples, with_examples
+from whytopic.classify.examples import with_examples
 from whytopic.errors import Message, Option, WhytopicWarning
+from whytopic.learning.examples import Examples
 from whytopic.learning.updating import updated
 from whytopic.loading import Estimator
 from whytopic.results.codebook import NO_TOPIC
