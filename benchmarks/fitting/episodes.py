@@ -69,12 +69,13 @@ def one_label_episodes(task: LabelledTask) -> Iterator[Episode]:
     random, gold, width = np.random.default_rng(1), task.gold.argmax(axis=1), len(task.labels)
     order = random.permutation(len(gold))
     whole = episode_of("whole", 1, task)
-    own, rest = (order[(gold[order] == gold[order[0]]) == side] for side in (True, False))
     yield whole
     yield whole.with_examples("8 examples a label", 1, task.drawn_examples(8, seed=1))
     yield whole.with_examples("2 examples a label", 0.3, task.drawn_examples(2, seed=1))
     yield whole.with_examples("random examples", 0.3, order[: min(200, len(order) // 2)])
-    yield whole.with_examples("examples of one label", 0.2, own[:20])
+    yield whole.with_examples(
+        "examples of one label", 0.2, order[gold[order] == gold[order[0]]][:20]
+    )
     yield (taught := episode_of("teacher", 0.5, task, teacher=True))
     yield taught.with_examples("teacher, 8 examples", 0.5, task.drawn_examples(8, seed=1))
     for size, draws in ((12, 3), (40, 3), (200, 1)):
@@ -82,9 +83,10 @@ def one_label_episodes(task: LabelledTask) -> Iterator[Episode]:
             yield episode_of(
                 f"{size} texts", 0.1 / draws, task.part(random.permutation(order)[:size])
             )
-    own = own[:400]
-    yield episode_of("one label's texts", 0.04, task.part(own))
-    yield episode_of("skewed", 0.04, task.part([*own, *rest[: len(own) // 4]]))
+    for label in random.permutation(width)[:3]:
+        own, rest = (order[(gold[order] == label) == side][:400] for side in (True, False))
+        yield episode_of("one label's texts", 0.04, task.part(own))
+        yield episode_of("skewed", 0.04, task.part([*own, *rest[: len(own) // 5]]))
 
     columns = random.permutation(width)
     for kept in (columns[: max(2, width * 3 // 4)], [gold[order[0]]]):

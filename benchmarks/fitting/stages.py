@@ -34,12 +34,12 @@ _CONFIDENCE = (
     *("constant", "engine", "start", "guess", "typicality"),
     *("mean engine", "mean agreement", "surprise on examples"),
 )
-_CONTEXT = ("always", "examples", "few texts", "one-sided", "teacher")
+_CONTEXT = ("always", "examples", "few texts", "uneven", "one-sided", "teacher")
 _WORDS = ("constant", "words", "subject", "log subject")
 DESIGNS = {
     ONE_LABEL.name: {
         "zero-shot": Design((*COMPONENTS, "catch-all", "more labels"), ("always",), 0.7, 1e-5),
-        "start": Design(_NAMES + _SMOOTHED + _EXAMPLES, _CONTEXT[:4]),
+        "start": Design(_NAMES + _SMOOTHED + _EXAMPLES, _CONTEXT[:-1]),
         "rounds": Design(_NAMES + _CORPUS + _SHARES, _CONTEXT),
         "confidence": Design(_CONFIDENCE, ("always", "examples"), 0),
     },

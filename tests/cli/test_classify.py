@@ -286,3 +286,9 @@ def test_help_groups_the_commands_and_every_option(cli):
     for name in "classify", "discover":
         options = [p for p in commands[name].params if p.opts[0].startswith("-")]
         assert [p.name for p in options if not p.rich_help_panel] == []
+
+
+def test_a_fit_that_expects_to_be_often_wrong_says_so(cli, news_file):
+    assert "own estimate" not in cli("classify", news_file, "--labels", LABELS).err
+    run = cli("classify", news_file, "--labels", "fishing,furniture,geology,jazz,knitting")
+    assert "Examples are the remedy" in " ".join(run.err.split())

@@ -161,3 +161,9 @@ def test_a_project_corrects_its_shares_and_gives_each_label_a_column(client, upl
     assert [row[-2:] for row in book.active.values][:4] == [
         *[("sport", "the sky"), (0, 1), (0, 1), (1, 0)]
     ]
+
+
+def test_a_fit_that_expects_to_be_often_wrong_says_so(upload):
+    project = upload()
+    project.run("classify", labels=["fishing", "furniture", "geology", "jazz", "knitting"])
+    assert "Examples are the remedy" in " ".join(project.finished()["warnings"])

@@ -100,11 +100,13 @@ class Engine:
         counts, shares = self.examples.answers.sum(axis=0), self.guesses.mean(axis=0) + 1e-9
         shares = shares / shares.sum()
         evenness = -(shares @ np.log(shares)) / np.log(max(width, 2))
+        largest = np.bincount(self.guesses.argmax(axis=1)).max() / size
         return {
             "always": 1,
             "examples": float(np.mean(counts / (counts + ENGINE.half_taught_at))),
             "few texts": 1 / (1 + size / (ENGINE.half_trusted_at * width**0.5)),
-            "one-sided": float(1 - evenness**4),
+            "uneven": float(1 - evenness**4),
+            "one-sided": float((largest * width - 1) / max(width - 1, 1)) ** 3,
             "long texts": float(np.mean(1 - 1 / (1 + np.diff(evidence.terms.indptr) / 50))),
             "teacher": evidence.trust_in_teacher,
         }

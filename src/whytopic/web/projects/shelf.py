@@ -1,13 +1,15 @@
 """A project's models. Each is made when it is first wanted, and then comes from the store."""
 
 import secrets
+import warnings
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from zipfile import ZIP_STORED
 
 from whytopic import Knowledge, TopicModel, load
-from whytopic.errors import InputError
+from whytopic.classify.advice import accuracy_warning
+from whytopic.errors import InputError, WhytopicWarning
 from whytopic.estimator import fit_quietly
 from whytopic.io.models import write_model
 from whytopic.io.table import Table
@@ -65,7 +67,10 @@ class Shelf:
         """The model of a state's parts."""
         key, pack = state.model_key, _pack(packs, state.started.settings.knowledge)
         if key == state.base_key:
-            return self._base(state, table, pack)
+            named = self._base(state, table, pack)
+            if warning := accuracy_warning(named.model.model):
+                warnings.warn(warning, WhytopicWarning, stacklevel=1)
+            return named
         if not self._store.has_file(key):
             base, examples = self._base(state, table, pack), _examples(table, state.learned)
             self._keep(key, fitting.taught(base, sample_of(table), examples))
