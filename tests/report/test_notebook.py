@@ -20,7 +20,7 @@ def test_models_show_their_topics(news):
     assert all(topic.name in unescape(html) for topic in model.topics_)
     assert "<img" not in html
     assert "football" in TopicClassifier(["space", "sport"])._repr_html_()
-    assert "close spellings" in TopicClassifier(["polytics"])._repr_html_()
+    assert "describe it" in TopicClassifier(["xqzvw"])._repr_html_()
 
 
 def test_a_report_shows_in_a_frame_of_its_own():
