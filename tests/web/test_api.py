@@ -107,7 +107,7 @@ def test_texts_in_another_language_get_a_warning(client):
     ("body", "cause"),
     [
         ({"text": TEXT}, "Give the labels"),
-        ({"text": TEXT, "labels": ["polytics"]}, "politics"),
+        ({"text": TEXT, "labels": ["xqzvw"]}, "describe it"),
         ({"text": TEXT, "labels": []}, "from 1 to"),
         ({"text": TEXT, "labels": "a,b"}, "`labels`"),
         ({"text": TEXT, "labels": ["a", 5]}, "`labels[1]`"),
@@ -164,10 +164,10 @@ def test_a_saved_topic_model_answers_with_names_and_ids(serve, news):
 
 
 def test_a_refusal_gives_advice_that_a_client_can_follow(client):
-    error = client.post("/api/classify", json={"text": TEXT, "labels": ["polytics"]}).json()[
+    error = client.post("/api/classify", json={"text": TEXT, "labels": ["xqzvw"]}).json()[
         "error"
     ]
-    assert error.endswith('`labels={"polytics": "some words"}`.')
+    assert error.endswith('`labels={"xqzvw": "some words"}`.')
     refused = client.post("/api/files?name=a.csv&delimiter=ab", content=b"text\nrocket")
     assert refused.json()["error"].startswith("`delimiter` takes one character")
 

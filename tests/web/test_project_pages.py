@@ -79,9 +79,9 @@ def test_from_a_dropped_file_to_its_results(
 
     press(page, "Change the settings")
     page.get_by_role("radio", name="Classify").check()
-    page.get_by_role("combobox", name="Labels", exact=True).fill("polytics")
+    page.get_by_role("combobox", name="Labels", exact=True).fill("xqzvw")
     press(page, "Start")
-    expect(page.locator("#problem")).to_contain_text('type "polytics=some words"')
+    expect(page.locator("#problem")).to_contain_text('type "xqzvw=some words"')
     for _ in range(5):
         page.get_by_role("combobox", name="Labels", exact=True).press("Backspace")
     page.get_by_role("combobox", name="Labels", exact=True).fill(", ".join(news.names))

@@ -47,8 +47,8 @@ def test_a_relation_can_be_switched_off(opened):
 
 def test_an_unknown_label_is_explained_and_markup_stays_text(opened):
     field = opened.get_by_role("combobox", name="Labels")
-    field.fill("polytics,")
-    expect(opened.get_by_role("alert")).to_contain_text('type "polytics=some words"')
+    field.fill("xqzvw,")
+    expect(opened.get_by_role("alert")).to_contain_text('type "xqzvw=some words"')
     field.press("Backspace")
     field.fill("<b>x</b>=cooking")
     field.press("Enter")
