@@ -10,7 +10,12 @@ from benchmarks.task_sets import LabelledTask
 from whytopic import Knowledge, Label
 from whytopic.classify.method import Task
 from whytopic.classify.semantic.fitting import Fit
-from whytopic.classify.semantic.priors import NameScores, one_label_engine, several_labels_engine
+from whytopic.classify.semantic.priors import (
+    NameScores,
+    narrow_mix,
+    one_label_engine,
+    several_labels_engine,
+)
 from whytopic.learning.engine import Engine
 from whytopic.learning.evidence import Evidence
 from whytopic.learning.examples import Examples
@@ -52,7 +57,7 @@ class Episode:
         """By the mixes that are now in `FITTED`."""
         mix = constants(ONE_LABEL, "zero-shot")
         scores = self.scores._replace(
-            plain=combined(self.plain, mix), rare=combined(self.rare, mix)
+            plain=combined(self.plain, mix), rare=combined(self.rare, narrow_mix(mix))
         )
         if scores.nearest is None:
             return scores

@@ -164,9 +164,7 @@ def test_a_saved_topic_model_answers_with_names_and_ids(serve, news):
 
 
 def test_a_refusal_gives_advice_that_a_client_can_follow(client):
-    error = client.post("/api/classify", json={"text": TEXT, "labels": ["xqzvw"]}).json()[
-        "error"
-    ]
+    error = client.post("/api/classify", json={"text": TEXT, "labels": ["xqzvw"]}).json()["error"]
     assert error.endswith('`labels={"xqzvw": "some words"}`.')
     refused = client.post("/api/files?name=a.csv&delimiter=ab", content=b"text\nrocket")
     assert refused.json()["error"].startswith("`delimiter` takes one character")

@@ -82,12 +82,14 @@ class Engine:
         excess = (proba[rows].sum(axis=0) + 1) / (answers.sum(axis=0) + 1)
         proba[rows] = answers
         few = 0.1 / proba.shape[1]
+        # Naive Bayes knows nothing of a label with no documents, so it fades as they grow uneven.
+        evenness = np.float32(1 - self.context["uneven"])
         return {
             **self.prior,
             "start": self.start,
             "regression": link.logits(evidence.regression(proba)),
             "neighbours": link.logits(evidence.neighbours(proba)),
-            "naive Bayes": evidence.naive_bayes(proba),
+            "naive Bayes": evenness * evidence.naive_bayes(proba),
             "expected share": np.log(proba.mean(axis=0, keepdims=True) + few),
             "share": np.log(link.applies(logits).mean(axis=0, keepdims=True) + few),
             "excess on examples": np.log(excess)[None],

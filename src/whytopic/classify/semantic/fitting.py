@@ -10,7 +10,12 @@ from whytopic.arrays import Array, unit_rows
 from whytopic.classify.method import Task
 from whytopic.classify.semantic.label_embedding import embed_labels
 from whytopic.classify.semantic.own_terms import with_own_terms
-from whytopic.classify.semantic.priors import NameScores, one_label_engine, several_labels_engine
+from whytopic.classify.semantic.priors import (
+    NameScores,
+    narrow_mix,
+    one_label_engine,
+    several_labels_engine,
+)
 from whytopic.classify.semantic.qualifiers import qualified_subjects
 from whytopic.classify.semantic.targets import calibrated, pseudo_labels
 from whytopic.classify.semantic.weighting import Components
@@ -23,6 +28,7 @@ from whytopic.learning.embedding import Embeddings
 from whytopic.learning.engine import Engine
 from whytopic.learning.evidence import Evidence
 from whytopic.learning.examples import Examples
+from whytopic.learning.fitted import constants
 from whytopic.learning.links import ONE_LABEL
 from whytopic.learning.pipeline import Pipeline
 from whytopic.learning.settings import VOCABULARY
@@ -91,13 +97,15 @@ class Fit:
     @cached_property
     def name_scores(self) -> NameScores:
         task, corpus, own = self.task, self.corpus, self.zero_shot.scorer.table
-        table = zero_shot_table(self.components, task, ONE_LABEL) if task.multi_label else own
-        table = replace(table, baseline=0 * table.baseline)
+        mix = constants(ONE_LABEL, "zero-shot")
+        table = zero_shot_table(self.components, task, ONE_LABEL, mix) if task.multi_label else own
+        narrow = zero_shot_table(self.components, task, ONE_LABEL, narrow_mix(mix))
+        is_label = ~np.isin(np.arange(table.width), task.residual_topics)
         return NameScores(
-            corpus.scores(table),
-            corpus.by_rarity().scores(table),
-            corpus.scores(self.components.table({"likelihood": 1})),
-            np.isin(np.arange(table.width), task.residual_topics).astype(np.float32)[None],
+            corpus.scores(table) - table.baseline,
+            corpus.by_rarity().scores(narrow) - narrow.baseline,
+            corpus.scores(self.components.table({"likelihood": 1})) * is_label,
+            (~is_label).astype(np.float32)[None],
             self._teacher_scores(table.width),
             corpus.scores(own) if task.multi_label else None,
         )

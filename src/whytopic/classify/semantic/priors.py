@@ -1,5 +1,6 @@
 """What the labels' names say of each document, as the engine's sources of evidence."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,19 @@ from whytopic.learning.links import ONE_LABEL, SEVERAL_LABELS
 from whytopic.scoring.calibration import AdaptiveSoftmax
 
 _GUESS = AdaptiveSoftmax(2)  # the engine's weights are fitted to this; any other would do
+_NARROW_SHARES = {"direction": 0, "contrast": 0.5}
+
+
+def narrow_mix(mix: Mapping[str, float]) -> dict[str, float]:
+    """Less of what gives every word a small weight: a corpus knows those words better."""
+    return {name: weight * _NARROW_SHARES.get(name, 1) for name, weight in mix.items()}
 
 
 class NameScores(NamedTuple):
     """Documents by labels."""
 
     plain: Array  # by the zero-shot table for one label a text, without its baseline
-    rare: Array  # the same, with more weight on the terms that few documents have
+    rare: Array  # by the `narrow_mix`, with more weight on the terms that few documents have
     lexical: Array  # by the labels' own terms and their synonyms
     is_catch_all: Array  # one row
     teacher: Array | None = None  # cosines with the labels, as a teacher encodes them

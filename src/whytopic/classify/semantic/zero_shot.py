@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -49,9 +49,11 @@ def link_of(task: Task) -> Link:
     return SEVERAL_LABELS if task.multi_label else ONE_LABEL
 
 
-def zero_shot_table(components: Components, task: Task, link: Link) -> WeightTable:
-    """The fitted mix of the components, in which a label's own terms are sure to give it."""
-    labels, mix = components.labels, constants(link, "zero-shot")
+def zero_shot_table(
+    components: Components, task: Task, link: Link, mix: Mapping[str, float]
+) -> WeightTable:
+    """A mix of the components, in which a label's own terms are sure to give it."""
+    labels = components.labels
     is_residual = np.isin(np.arange(len(labels)), task.residual_topics)
     table = with_exclusions(_emptied(components.table(mix), is_residual), labels)
     if link is SEVERAL_LABELS:
@@ -91,7 +93,7 @@ def zero_shot_calibrator(link: Link) -> Calibrator:
 def zero_shot_model(components: Components, task: Task) -> Model:
     labels, link = components.labels, link_of(task)
     _warn_of_twins(task, labels)
-    table = zero_shot_table(components, task, link)
+    table = zero_shot_table(components, task, link, constants(link, "zero-shot"))
     pooled_share = MULTI_LABEL.pooled_share if task.multi_label else None
     return Model(
         scorer=Scorer(components.vocabulary.tokenizer, table, pooled_share),
