@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 SAMPLE_SIZE = 20_000  # the most texts that a fit learns from
-LONG_TEXT = 2500  # characters; if most texts are longer, a fit learns from their passages
+LONG_TEXT = 5000  # characters; if most texts are longer, a fit learns from their passages
 
 
 @dataclass(frozen=True)
