@@ -43,7 +43,7 @@ SETTINGS = {
     "the word-vector view": (EMBEDDING, {"word_vector_weight": 0}),
     "the LSA view": (EMBEDDING, {"lsa_weight": 0}),
     "whitening": (EMBEDDING, {"whitening": 0}),
-    "n-grams of words and letters": (VOCABULARY, {"short_text_concepts": 0}),
+    "n-grams": (VOCABULARY, {"short_text_concepts": 0}),
     "the damping of ubiquitous terms": (VOCABULARY, {"ubiquitous_shares": (2, 3)}),
     "the rounds": (ENGINE, {"rounds": 0}),
     "a weight for each term": (DISTILLATION, {"word_weights": False}),

@@ -151,7 +151,7 @@ def episode_of(
     documents, firsts = np.unique(corpus.documents, return_index=True)
     return Episode(
         *(kind, task.name, task.fold, importance, task.gold[firsts[documents >= 0]]),
-        *(fit.evidence, scores, plain),
+        *(fit.spelt_evidence, scores, plain),
         {name: by_rarity.scores(table) for name, table in tables.items()},
         *(corpus.documents, none),
     )

@@ -92,7 +92,7 @@ class Corpus:
     def spellings(self) -> Sparse:
         """Like `tfidf`, over runs of four letters. Only short texts need them, and have columns."""
         words = np.flatnonzero(~self.is_ngram)
-        if self.document_frequency[words].sum() > VOCABULARY.short_text_concepts * len(self):
+        if self.document_frequency[words].sum() > VOCABULARY.spelt_text_concepts * len(self):
             return self.tf[:, :0]
         terms = self.vocabulary.tokenizer.lexicon.terms.take(self.concepts[words])
         counts = (self.tf[:, words] @ letter_grams(terms)).tocsr()

@@ -24,9 +24,11 @@ class Evidence:
     trust_in_teacher: float = 0
 
     @classmethod
-    def of(cls, embeddings: Embeddings) -> "Evidence":
+    def of(cls, embeddings: Embeddings, *, spellings: bool = True) -> "Evidence":
+        """Only examples are compared by their `spellings`."""
         corpus = embeddings.corpus
-        own = embeddings.whitened, corpus.tfidf, corpus.spellings, embeddings.graph
+        letters = corpus.spellings if spellings else corpus.tf[:, :0]
+        own = embeddings.whitened, corpus.tfidf, letters, embeddings.graph
         if not (embeddings.teacher and embeddings.teacher.agreement):
             return cls(*own)
         return cls(*own, unit_rows(embeddings.teacher.vectors), embeddings.teacher.agreement)

@@ -11,7 +11,8 @@ class VocabularySettings:
     max_new_words: int = 100_000
     max_word_bytes: int = 30  # longer words are codes
     min_texts_for_spelling: int = 5  # a spelling that so many texts share is no typo
-    short_text_concepts: int = 30  # longer texts gain nothing from n-grams
+    short_text_concepts: int = 10  # longer texts gain nothing from n-grams
+    spelt_text_concepts: int = 30  # nor do longer ones than these from runs of letters
     examples_for_ngrams: int = 200  # but with so many labelled examples, they do
     min_ngram_count: int = 2
     max_ngrams: int = 40_000

@@ -72,7 +72,8 @@ class Fit:
     def engine(self, examples: Examples) -> Engine:
         """It has a row for each of `corpus`'s documents, and so have the examples."""
         build = several_labels_engine if self.task.multi_label else one_label_engine
-        return build(self.evidence, self.name_scores, examples)
+        evidence = self.spelt_evidence if len(examples.rows) else self.evidence
+        return build(evidence, self.name_scores, examples)
 
     def model(self, examples: Examples) -> Model:
         """The examples' rows are those of the texts."""
@@ -92,7 +93,11 @@ class Fit:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return Evidence.of(self.embeddings)
+        return Evidence.of(self.embeddings, spellings=False)
+
+    @cached_property
+    def spelt_evidence(self) -> Evidence:
+        return replace(self.evidence, spellings=self.corpus.spellings)
 
     @cached_property
     def name_scores(self) -> NameScores:
