@@ -53,6 +53,7 @@ def read(path):
 def test_the_sample_is_that_of_one_machine(folder, size):
     table = open_table(folder)
     assert_frame_equal(ClusterTable(table).sample(size, seed=7), table.sample(size, seed=7))
+    assert_frame_equal(ClusterTable(table).sample_by_text(size, 7), table.sample_by_text(size, 7))
 
 
 def test_sentiment_has_the_columns_of_one_machine(cli, cluster, folder, news, tmp_path):

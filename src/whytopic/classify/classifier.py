@@ -27,6 +27,7 @@ from whytopic.explanation.explainer import Explainer, falls_short
 from whytopic.explanation.explanation import Explanation
 from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
+from whytopic.learning.sampling import drawn_texts
 from whytopic.learning.teacher import EncoderLike, Teacher
 from whytopic.parallel import repeatable_algebra
 from whytopic.predictor import Predictor
@@ -37,7 +38,7 @@ from whytopic.results.known import Given
 from whytopic.scoring.corrections import fingerprints
 from whytopic.scoring.decomposition import strongest_terms
 from whytopic.scoring.model import DecisionRule, Model
-from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts, sample_rows
+from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts
 from whytopic.text.tokenizer import Counts
 
 METHODS: dict[str, type[ClassificationMethod]] = {"semantic": Semantic, "zeste": ZeSTE}
@@ -156,9 +157,8 @@ class Classifier(Predictor):
             model = method.fit(taught, sample, examples, seed)
         self.model_ = with_corrections(model, task, texts, given)
         self.taxonomy_, self.encoding_ = task.labels, encoding
-        counted = [texts[row] for row in sample_rows(len(texts), len(sample), seed)]
-        self.term_counts_ = self._count_terms(counted)
-        self.examples_ = fingerprints(texts[row] for row in given.rows)
+        self.term_counts_ = self._count_terms(drawn_texts(texts, len(sample), seed))
+        self.examples_ = np.sort(fingerprints(texts[row] for row in given.rows))
         return self
 
     def is_example(self, X: Texts) -> Array:

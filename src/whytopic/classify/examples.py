@@ -10,12 +10,11 @@ from whytopic.arrays import Array
 from whytopic.classify.method import Task
 from whytopic.errors import InputError, Option
 from whytopic.learning.examples import Examples
-from whytopic.learning.sampling import fit_sample
+from whytopic.learning.sampling import drawn_rows, fit_sample
 from whytopic.learning.settings import SAMPLE_SIZE
 from whytopic.results.cells import Ids
 from whytopic.results.codebook import Codebook
 from whytopic.results.known import majority_answers
-from whytopic.text.corpus import sample_rows
 
 A = TypeVar("A")
 
@@ -69,9 +68,9 @@ def learning_sample(
     texts: list[str], examples: Examples, seed: int, by_passage: bool | None
 ) -> tuple[list[str], Examples]:
     """What a fit learns from: the examples, then an even draw of the other texts."""
-    drawn = sample_rows(len(examples.rows), _MOST_EXAMPLES, seed)
+    drawn = drawn_rows((texts[row] for row in examples.rows.tolist()), _MOST_EXAMPLES, seed)
     most = min(SAMPLE_SIZE, _MOST_SCORES // examples.answers.shape[1])
-    others = np.delete(np.array(texts, object), examples.rows).tolist() if drawn else texts
+    others = np.delete(np.array(texts, object), examples.rows).tolist() if len(drawn) else texts
     sample = [texts[row] for row in examples.rows[drawn].tolist()]
     sample += fit_sample(others, seed, max(0, most - len(drawn)), by_passage=by_passage)
     return sample, Examples(np.arange(len(drawn)), examples.answers[drawn])

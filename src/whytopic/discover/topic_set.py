@@ -67,7 +67,9 @@ class TopicSet:
         progress.report("Assigning the texts")
         scorer, total = self.model.scorer, len(self.topics)
         scores = scorer.scores(sample)
-        indices = scores.best if sample == texts else scorer.best(texts)
+        known = dict(zip(sample, scores.best.tolist(), strict=True))
+        is_known = all(map(known.__contains__, texts))
+        indices = np.array([known[text] for text in texts], int) if is_known else scorer.best(texts)
         sizes = np.bincount(indices + 1, minlength=total + 1)[1:].tolist()
         topics = [
             replace(t, size=t.size + sizes[i], examples=t.examples or exemplars(sample, scores, i))

@@ -12,13 +12,13 @@ import numpy as np
 import polars as pl
 
 from whytopic import progress
-from whytopic.arrays import Array
 from whytopic.distributed.workers import on_workers
+from whytopic.drawing import Draw
 from whytopic.errors import InputError
 from whytopic.io.atomic import cannot_write, check_new_folder, new_folder
 from whytopic.io.options import TABLE_FORMATS, extension_of
 from whytopic.io.readers.parquet import FileSlice, ParquetSource
-from whytopic.io.sampling import Drawn, draw, within_budget
+from whytopic.io.sampling import Drawn, Hashed, draw, hashed, within_budget
 from whytopic.io.table import Table
 from whytopic.io.writing import Column, open_output
 from whytopic.parallel import slices
@@ -139,12 +139,16 @@ class ClusterTable(Table):
                 progress.report("Assigning the texts", counts.total(), self.count())
         return Written(counts, part.columns)
 
-    def _draw(self, rows: Array) -> Iterator[Drawn]:
+    def _hashed(self) -> Iterator[Hashed]:
+        parts = dict(on_workers(partial(_hash_shard, self), self.shards))
+        return (parts[number] for number in sorted(parts))
+
+    def _draw(self, wanted: Draw) -> Iterator[Drawn]:
         tasks = []
         for shard in self.shards:
-            first, last = np.searchsorted(rows, [shard.rows.start, shard.rows.stop])
+            first, last = np.searchsorted(wanted.rows, [shard.rows.start, shard.rows.stop])
             if last > first:
-                tasks.append((shard, rows[first:last]))
+                tasks.append((shard, wanted.take(slice(first, last))))
         for done, (_, part) in enumerate(on_workers(_draw_from_shard, tasks), 1):
             progress.report("Drawing the sample", done, len(tasks))
             yield part
@@ -158,9 +162,14 @@ def refuse_url(path: Path | str) -> None:
         )
 
 
-def _draw_from_shard(task: tuple[Shard, Array]) -> Drawn:
-    shard, rows = task
-    return within_budget(draw(shard.batches(), rows, shard.rows.start))
+def _hash_shard(table: Table, shard: Shard) -> Hashed:
+    texts = map(table.text_series, shard.batches())
+    return Hashed.joining(hashed(texts, table.count(), shard.rows.start))
+
+
+def _draw_from_shard(task: tuple[Shard, Draw]) -> Drawn:
+    shard, wanted = task
+    return within_budget(draw(shard.batches(), wanted, shard.rows.start))
 
 
 def _write_part(table: Table, answer: Answer, task: tuple[Shard, Path]) -> tuple[Written, Totals]:

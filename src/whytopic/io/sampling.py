@@ -8,48 +8,73 @@ import numpy as np
 import polars as pl
 
 from whytopic.arrays import Array
+from whytopic.drawing import GOLDEN_RATIO, Draw, draw_by_hash
 from whytopic.io import limits
 from whytopic.io.columns import text_series
 from whytopic.io.values import map_columns
 
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # multiples of it spread evenly (Fibonacci hashing)
+_MOST_HASHES = 4_000_000  # that are held at once
 _TEXT_TYPES = (pl.String, pl.Object, pl.Binary, pl.Categorical, pl.List(pl.String))
 
 
 class Drawn(NamedTuple):
     frame: pl.DataFrame
     rows: Array  # their indices in the table
+    priorities: Array
     sizes: Array  # the bytes of their texts
 
-    @property
-    def priorities(self) -> Array:
-        return self.rows.astype(np.uint64) * _GOLDEN_RATIO
-
     def take(self, at: Array) -> "Drawn":
-        return Drawn(_detached(self.frame[at]), self.rows[at], self.sizes[at])
+        return Drawn(_detached(self.frame[at]), *(column[at] for column in self[1:]))
 
 
-def stratified_rows(count: int, size: int, seed: int) -> Array:
+class Hashed(NamedTuple):
+    rows: Array
+    hashes: Array  # of their texts
+
+    @classmethod
+    def joining(cls, parts: Iterable["Hashed"]) -> "Hashed":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def stratified_rows(count: int, size: int, seed: int) -> Draw:
     """One random index from each of `size` equal blocks."""
     size = min(size, count)
     edges = np.arange(size + 1) * count // max(size, 1)
-    return np.asarray(np.random.default_rng(seed).integers(edges[:-1], edges[1:]))
+    rows = np.random.default_rng(seed).integers(edges[:-1], edges[1:])
+    return Draw(rows, rows.astype(np.uint64) * GOLDEN_RATIO)
 
 
-def draw(batches: Iterable[pl.DataFrame], rows: Array, start: int = 0) -> Iterator[Drawn]:
+def hashed(columns: Iterable[pl.Series], count: int, start: int = 0) -> Iterator[Hashed]:
+    """The hashes of batches of texts. Of a very long table, only the lowest are kept."""
+    highest = np.uint64(min(2**64 * _MOST_HASHES // max(count, 1), 2**64 - 1))
+    for texts in columns:
+        hashes = texts.fill_null("").hash().to_numpy()
+        kept = np.flatnonzero(hashes <= highest)
+        yield Hashed(start + kept, hashes[kept])
+        start += len(texts)
+
+
+def rows_by_text(parts: Iterable[Hashed], size: int, seed: int) -> Draw:
+    """Ascending indices of rows whose texts are the same ones in any order of the table."""
+    rows, hashes = Hashed.joining(parts)
+    drawn = draw_by_hash(hashes, size, seed)
+    return Draw(rows[drawn.rows], drawn.priorities).take(np.argsort(rows[drawn.rows]))
+
+
+def draw(batches: Iterable[pl.DataFrame], wanted: Draw, start: int = 0) -> Iterator[Drawn]:
     """The rows at these ascending indices. The first batch starts at the index `start`."""
     for batch in batches:
-        first, last = np.searchsorted(rows, [start, start + batch.height])
-        frame = batch[rows[first:last] - start]
-        yield Drawn(frame, rows[first:last], _sizes(frame))
+        own = wanted.take(slice(*np.searchsorted(wanted.rows, [start, start + batch.height])))
+        frame = batch[own.rows - start]
+        yield Drawn(frame, *own, _sizes(frame))
         start += batch.height
 
 
 def within_budget(parts: Iterable[Drawn]) -> Drawn:
     """The rows in order. Where they hold too much text, an even choice of those that fit.
 
-    Each index has a fixed priority, and rows are kept by priority up to the first that overflows.
-    That one stays too, so that the rows kept from any part include those kept from the whole.
+    Rows are kept by priority up to the first that overflows. That one stays too, so that the rows
+    kept from any part include those kept from the whole.
     """
     held: list[Drawn] = []
     size, last_priority = 0, np.iinfo(np.uint64).max
@@ -63,8 +88,8 @@ def within_budget(parts: Iterable[Drawn]) -> Drawn:
 
 
 def _trimmed(parts: list[Drawn]) -> Drawn:
-    frames, rows, sizes = zip(*parts, strict=True)
-    whole = Drawn(pl.concat(frames), np.concatenate(rows), np.concatenate(sizes))
+    frames, *columns = zip(*parts, strict=True)
+    whole = Drawn(pl.concat(frames), *map(np.concatenate, columns))
     order = np.argsort(whole.priorities)
     kept = order[: np.searchsorted(whole.sizes[order].cumsum(), limits.SAMPLE_BYTES) + 1]
     return whole.take(kept[np.argsort(whole.rows[kept])])

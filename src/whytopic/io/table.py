@@ -9,11 +9,19 @@ from typing import TypeVar
 
 import polars as pl
 
-from whytopic.arrays import Array
+from whytopic.drawing import Draw
 from whytopic.io import limits
 from whytopic.io.atomic import real_path
 from whytopic.io.columns import choose_text_column, find_column, text_series, texts_in
-from whytopic.io.sampling import Drawn, draw, stratified_rows, within_budget
+from whytopic.io.sampling import (
+    Drawn,
+    Hashed,
+    draw,
+    hashed,
+    rows_by_text,
+    stratified_rows,
+    within_budget,
+)
 
 Row = TypeVar("Row")
 _ROWS_TO_JUDGE = 2000
@@ -115,6 +123,10 @@ class Table:
         """
         return within_budget(self._draw(stratified_rows(self.count(), n, seed))).frame
 
+    def sample_by_text(self, n: int, seed: int = 0) -> pl.DataFrame:
+        """Like `sample`, but with the same texts in any order of the rows, at one more pass."""
+        return within_budget(self._draw(rows_by_text(self._hashed(), n, seed))).frame
+
     def strings(self, batch: pl.DataFrame, column: str) -> list[str | None]:
         """One column's cells as text, whatever their type."""
         return texts_in(batch.get_column(self.column(column)))
@@ -143,5 +155,8 @@ class Table:
             return False
         return any(os.path.samestat(file, own) for own in self.files)
 
-    def _draw(self, rows: Array) -> Iterable[Drawn]:
-        return draw(self.batches(), rows)
+    def _hashed(self) -> Iterable[Hashed]:
+        return hashed(map(self.text_series, self.batches()), self.count())
+
+    def _draw(self, wanted: Draw) -> Iterable[Drawn]:
+        return draw(self.batches(), wanted)
