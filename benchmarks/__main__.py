@@ -8,6 +8,7 @@ SECTIONS = (
     "classification",
     "several_labels",
     "sentiment",
+    "discovery_tasks",
     "discovery",
     "teacher",
     "rivals",

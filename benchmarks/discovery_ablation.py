@@ -9,7 +9,7 @@ from benchmarks.ablation import changed
 from benchmarks.corpora import BROAD, NARROW, load
 from benchmarks.tables import heading, row
 from whytopic import TopicModel
-from whytopic.discover.settings import CLUSTERING, REFINEMENT
+from whytopic.discover.settings import CLUSTERING
 from whytopic.errors import WhytopicWarning
 from whytopic.evaluate import agreement
 from whytopic.learning.settings import BOILERPLATE, DISTILLATION, EMBEDDING, VOCABULARY
@@ -23,12 +23,11 @@ PIPELINE = {
 }
 DISCOVERY = {
     "boilerplate removal": (BOILERPLATE, {"min_share": 2}),
-    "smoothing over the graph": (CLUSTERING, {"smoothing_steps": 0}),
-    "whitening": (CLUSTERING, {"whitening": 0}),
-    "consensus of runs": (CLUSTERING, {"kmeans_runs": 1}),
-    "refinement": (REFINEMENT, {"rounds": 0}),
-    "naive Bayes in refinement": (REFINEMENT, {"naive_bayes_weight": 0}),
-    "propagation in refinement": (REFINEMENT, {"propagation_alpha": 0}),
+    "consensus of runs": (CLUSTERING, {"runs": 1}),
+    "two thirds of the runs": (CLUSTERING, {"runs": 8}),
+    "resampling": (CLUSTERING, {"sample_share": 1}),
+    "spare dimensions": (CLUSTERING, {"spare_dimensions": 0}),
+    "the engine's rounds": (CLUSTERING, {"rounds": 0}),
 }
 
 

@@ -10,27 +10,29 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks.corpora import BROAD, NARROW, Corpus, load
-from benchmarks.discovery import count, fitted
+from benchmarks.corpora import BROAD, NARROW, Corpus
+from benchmarks.discovery_tasks import fitted
 from benchmarks.peers import embeddings
 from benchmarks.tables import corpus_heading, corpus_row, heading, row
-from whytopic import TopicClassifier
+from benchmarks.task_sets import load_tasks
+from whytopic import TopicClassifier, TopicModel
 from whytopic.discover.topic import Topic
 from whytopic.errors import WhytopicWarning
 
 JUDGE = "sentence-transformers/all-mpnet-base-v2"
 
 
-def majorities(corpus: Corpus) -> list[tuple[Topic, str, float]]:
+def majorities(model: TopicModel, gold: np.ndarray) -> list[tuple[Topic, str, float]]:
     """Each topic, with its commonest gold label and that label's share of its texts."""
-    model = fitted(corpus, count(corpus), 0)
-    tops = (Counter(corpus.gold[model.labels_ == t.id]).most_common(1)[0] for t in model.topics_)
+    tops = (Counter(gold[model.labels_ == t.id]).most_common(1)[0] for t in model.topics_)
     return [(t, label, n / t.size) for t, (label, n) in zip(model.topics_, tops, strict=True)]
 
 
-def name_cosine(corpus: Corpus) -> float:
+def name_cosine(topics: list[tuple[Topic, str, float]]) -> float:
     """The mean cosine of name and label, over the topics where a label has half of the texts."""
-    pairs = [(topic.name, label) for topic, label, share in majorities(corpus) if share >= 0.5]
+    pairs = [(topic.name, label) for topic, label, share in topics if share >= 0.5]
+    if not pairs:
+        return np.nan
     names, labels = (embeddings(list(side), JUDGE) for side in zip(*pairs, strict=True))
     return float(np.mean(np.sum(names * labels, axis=1)))
 
@@ -46,15 +48,23 @@ def links(corpus: Corpus) -> list[str]:
 
 def run() -> None:
     warnings.simplefilter("ignore", WhytopicWarning)
+    named = {
+        task.name: majorities(
+            fitted(task, len(task.labels)), np.array(task.labels)[task.gold.argmax(axis=1)]
+        )
+        for task in load_tasks("single")
+    }
+    heading("Cosine of a topic's name with its majority label", ["task", "cosine"])
+    cosines = {name: name_cosine(topics) for name, topics in named.items()}
+    for name, cosine in (cosines | {"**mean**": np.nanmean(list(cosines.values()))}).items():
+        row(name, f"{cosine:.3f}")
     for kind, names in {"broad": BROAD, "narrow": NARROW}.items():
-        corpus_heading(f"Cosine of a topic's name with its majority label, {kind} corpora", names)
-        corpus_row("whytopic", name_cosine, ".2f", names)
         corpus_heading(f"Kinds of reason with no fit, {kind} corpora (%)", names)
         for link in ("label", "path", "similar", "weak"):
             corpus_row(
                 link, lambda c, x=link: 100 * links(c).count(x) / len(links(c)), ".0f", names
             )
-    for name in (BROAD + NARROW) * bool(os.environ.get("WHYTOPIC_NAMES")):
+    for name in list(named) * bool(os.environ.get("WHYTOPIC_NAMES")):
         heading(name, ["majority label", "share", "name", "top words"])
-        for topic, label, share in majorities(load(name)):
+        for topic, label, share in named[name]:
             row(label, f"{share:.1f}", topic.name, ", ".join(topic.words[:5]))

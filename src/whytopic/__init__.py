@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from whytopic.discover.cstm.vectorizer import ConceptVectorizer as ConceptVectorizer
     from whytopic.discover.estimator import TopicModel as TopicModel
     from whytopic.discover.topic import Level as Level
+    from whytopic.discover.topic import Representation as Representation
     from whytopic.discover.topic import Topic as Topic
     from whytopic.explanation.evidence import Closest as Closest
     from whytopic.explanation.evidence import Evidence as Evidence
@@ -57,6 +58,7 @@ _HOMES = {
     "Knowledge": "knowledge.lookup",
     "Label": "classify.labels",
     "Level": "discover.topic",
+    "Representation": "discover.topic",
     "Neighbourly": "discover.clustering.method",
     "Passage": "text.passages",
     "Ranking": "results.ranks",

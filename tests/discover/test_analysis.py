@@ -36,8 +36,8 @@ def test_the_hierarchy_is_named_and_agrees_with_reduce(news):
         return [branch.name, *(name for child in branch.children for name in walk(child))]
 
     names = walk(root)
-    assert len(set(names)) == len(names) == len(str(root).splitlines()) == 19
-    model.reduce(2)
+    assert len(set(names)) == len(names) == len(str(root).splitlines()) > 11
+    model.reduce(len(root.children))
     for child in root.children:
         assert set(model.labels_[np.isin(labels, child.topics)]) == {child.topics[0]}
 

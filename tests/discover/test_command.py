@@ -74,3 +74,17 @@ def test_a_mistake_is_named_and_writes_nothing(cli, news_file, tmp_path, options
     run = cli("discover", news_file, *options, "--output", tmp_path / "out.csv")
     assert (run.code, list(tmp_path.iterdir())) == (1, [])
     assert message in run.err
+
+
+def test_topics_are_dropped_and_compared_with_an_earlier_model(cli, news_file, model, tmp_path):
+    model.save(path := tmp_path / "model")
+    run = cli(
+        "discover", news_file, "--model", path, "--drop", 1, "--discard", 2, "--compare", path
+    )
+    gone = model.topic(2).name
+    assert [row["topic"] for row in run.rows] == model.drop(1).drop(
+        2, reassign=False
+    ).labels_.tolist()
+    assert any("gone" in line and gone in line for line in run.err.splitlines())
+    rows = cli("discover", news_file, "--topics", 14, "--min-topic-size", 7).rows
+    assert min(Counter(row["topic"] for row in rows).values()) >= 7

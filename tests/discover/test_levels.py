@@ -6,7 +6,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 from whytopic import TopicModel, load
-from whytopic.discover.clustering.kmeans import inertia, k_means
+from whytopic.discover.clustering.kmeans import k_means
 from whytopic.discover.clustering.levels import _rand_index
 from whytopic.errors import InputError
 
@@ -84,8 +84,8 @@ def test_k_means_and_the_rand_index_agree_with_scikit_learns():
     points = (random.normal(size=(8, 6)).repeat(50, 0) + random.normal(0, 0.4, (400, 6))).astype(
         "f"
     )
-    clusters = k_means(points, 8, 0)
+    clusters = k_means(points, np.arange(400, dtype=np.uint64), 8, 0)
     theirs = KMeans(8, n_init=5, random_state=0).fit(points)
-    assert inertia(points, clusters) == pytest.approx(theirs.inertia_, rel=0.02)
+    assert adjusted_rand_score(clusters, theirs.labels_) > 0.95
     other = random.integers(2, size=400) * theirs.labels_
     assert _rand_index(clusters, other) == pytest.approx(adjusted_rand_score(clusters, other))

@@ -3,6 +3,8 @@
 import pytest
 
 from whytopic import TopicModel, analysis, load
+from whytopic.discover.representation.grammar import is_well_formed, stems
+from whytopic.discover.representation.profiles import Profiler
 from whytopic.errors import InputError
 
 FRAMES = ["Which {} for {}?", "About a {} in {}", "Why no {}, with {}?", "Where is the {} of {}?"]
@@ -112,3 +114,41 @@ def test_a_topic_that_no_candidate_suits_is_named_by_its_first_words():
     nouns = "tulip violin glacier passport cheddar hammer sonnet walrus ballot saddle comet yacht"
     [topic] = TopicModel(1).fit([f"A {noun}" for noun in nouns.split()]).topics_
     assert topic.name == " and ".join(topic.words[:2])
+
+
+@pytest.mark.parametrize(
+    ("name", "function_words", "is_sound"),
+    [
+        ("rate of exchange", ["of"], True),
+        ("card has not arrived", ["has", "not"], True),
+        ("transfer and transport", ["and"], True),
+        ("long does transfers", ["does"], False),
+        ("card if I live in", ["if", "i"], False),
+        ("good and good", ["and"], False),
+        ("charged charges", [], False),
+    ],
+)
+def test_a_name_is_no_fragment_and_repeats_no_word(name, function_words, is_sound):
+    assert is_well_formed(name, function_words) == is_sound
+
+
+def test_words_that_only_start_alike_are_different_names():
+    assert stems("transfer") == stems("Transferring") != stems("transport")
+
+
+@pytest.mark.parametrize(("praised", "is_offered"), [(8, False), (2, True)])
+def test_a_negation_is_offered_only_if_most_texts_have_one(english, praised, is_offered):
+    helpers = "staff", "crew", "desk", "agent", "pilot", "team", "host", "nurse"
+    texts = [f"Great help, {helper}" for helper in helpers]
+    texts = texts[:praised] + [f"No help, {x}" for x in ("gate", "phone", "mail", "chat")]
+    model = TopicModel(1).fit(texts)
+    profiler = Profiler(model.term_counts_, model.model.scorer.tokenizer.lexicon, english)
+    offered = [name.lower() for name in profiler.profile([0]).phrases.spellings]
+    assert ("no help" in offered) == is_offered
+
+
+def test_a_parents_name_covers_its_largest_child(news, topic_of):
+    larger = [f"{text} {word}" for text in news.texts[::5] for word in ("today", "again")]
+    model = TopicModel(5).fit(news.texts + larger)
+    largest = model.topics_[0].name
+    assert model.merge([2, 1, 0]).topic(2).name.startswith(largest.split(" and ")[0])

@@ -7,7 +7,6 @@ from datetime import date, datetime
 from email.message import EmailMessage
 
 import docx
-import numpy as np
 import polars as pl
 import pytest
 

@@ -63,10 +63,11 @@ def test_without_definitions_only_a_direct_edge_rests_on_one(english):
 def test_figures_are_those_of_the_texts(fitted, tmp_path):
     classifier, texts = fitted
     labels = [y for text, y in zip(texts, classifier.predict(texts), strict=True) if "Zorb" in text]
-    figures = f"{labels.count('health')} of the {len(labels)} texts with [zorblax]"
+    count = labels.count("health")
+    figures = "them all" if count == len(labels) else f"{count} of them"
     classifier.save(tmp_path / "model")
     assert load(tmp_path / "model").explain("Zorblax").sentences() == [
-        f"In the fit, {figures} went to [health]."
+        f"The model learned from {len(labels)} texts with [zorblax], and put {figures} under [health]."
     ]
     merged = load(tmp_path / "model").merge(["sport", "health"]).rename("sport", "a body")
     assert merged.explain("Zorblax").evidence[0].usage.label_size == sum(
@@ -90,7 +91,7 @@ def test_a_word_of_no_text_is_not_said_to_be_in_any(fitted, news, word):
     for model in (classifier, TopicModel(5).fit(news.texts).to_classifier()):
         [item] = model.explain(word).evidence
         assert item.link != "learned"
-        assert not re.search(r"\d of|went to|goes with", item.sentence("it"))
+        assert not re.search(r"\d of|and put|goes with", item.sentence("it"))
 
 
 def test_closeness_names_the_labels_own_word():
@@ -147,7 +148,7 @@ def test_a_pair_of_words_is_shown_as_the_text_has_it():
     labels = ["late", "fine"] * 4
     why = TopicClassifier(["late", "fine"]).fit(texts, labels).explain("It hasn't arrived")
     [pair] = [item for item in why.evidence if item.term == "not arrive"]
-    assert pair.sentence("late").endswith('went to [late]. (Here: "hasn\'t arrived".)')
+    assert pair.sentence("late").endswith('under [late]. (Here: "hasn\'t arrived".)')
 
 
 def test_a_comparison_is_the_difference_of_two_scores(news):

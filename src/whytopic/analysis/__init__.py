@@ -1,6 +1,7 @@
 """Ways to look at a fitted model and its answers. Tables are Polars data frames."""
 
 from whytopic.analysis.browsing import examples, overview, search
+from whytopic.analysis.comparison import topic_changes
 from whytopic.analysis.counting import (
     by_group,
     counts,
@@ -30,5 +31,6 @@ __all__ = [
     "search",
     "tables",
     "text_map",
+    "topic_changes",
     "trending",
 ]

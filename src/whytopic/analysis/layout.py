@@ -45,7 +45,7 @@ def map_of(
     rows = np.array(sample_rows(len(corpus), limit, 0), int)
     drawn = [corpus[row] for row in rows]
     has_words = np.diff(tokenizer.matrix(drawn).indptr) > 0  # a corrected text may have none
-    rows = rows[has_words & (scorer.best(drawn) >= 0)]
+    rows = rows[has_words & (topic_set.best(drawn) >= 0)]
     corpus = [corpus[row] for row in rows]
     rule = DecisionRule(topic_set.model.calibrator, len(topic_set.topics))
     mixes = np.concatenate(scorer.map(rule.proba, corpus)).astype(np.float32)

@@ -7,8 +7,12 @@ from whytopic.discover.estimator import TopicModel
 from whytopic.discover.representation.describe import GroupDescriber
 from whytopic.discover.topic import Namer, Topic
 from whytopic.discover.topic_set import TopicSet
-from whytopic.discover.topic_similarity import ward_merges
+from whytopic.discover.topic_similarity import groups_after, ward_merges
 from whytopic.knowledge.lookup import Knowledge
+
+_MOST_WITHOUT_PARENTS = 4
+_MOST_IN_TWO_LEVELS = 50
+_WIDER_AT_THE_TOP = 1.5  # fewer parents would each mix too many subjects for a name
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,7 +49,9 @@ class Branch:
 
 
 def hierarchy(model: TopicModel) -> Branch:
-    """Join the most alike topics step by step, in the order in which `reduce` merges them.
+    """Group the most alike topics under named parents, in two levels, or three for many topics.
+
+    The groups are among those that `reduce` would merge.
 
     Args:
         model: A fitted model.
@@ -57,34 +63,19 @@ def hierarchy(model: TopicModel) -> Branch:
 
 
 def tree_of(topic_set: TopicSet, knowledge: Knowledge, namer: Namer | None) -> Branch:
-    steps, branches = ward_merges(topic_set, knowledge), _leaves(topic_set)
-    describe = GroupDescriber(topic_set, knowledge, namer).describe
-    for step, (left, right, _) in enumerate(steps, 1):
-        group = sorted(left + right)
-        children = sorted((branches.pop(left[0]), branches.pop(right[0])), key=lambda b: -b.size)
-        joined = Topic(0, "all topics")
-        if step < len(steps):
-            joined = describe(group)
-        branches[group[0]] = _branch(joined, children)
-    return branches[0]
-
-
-def families(
-    topic_set: TopicSet, knowledge: Knowledge, namer: Namer | None, count: int
-) -> list[Branch]:
-    """The `count` highest branches of the hierarchy, each with its topics directly under it."""
-    leaves, describer = _leaves(topic_set), GroupDescriber(topic_set, knowledge, namer)
-    groups = {index: [index] for index in leaves}
-    for left, right, _ in ward_merges(topic_set, knowledge)[: max(len(leaves) - count, 0)]:
-        group = sorted(groups.pop(left[0]) + groups.pop(right[0]))
-        groups[group[0]] = group
-    found = []
-    for group in groups.values():
-        children = sorted((leaves[index] for index in group), key=lambda leaf: -leaf.size)
-        if len(group) > 1:
-            children = [_branch(describer.describe(group), children)]
-        found += children
-    return sorted(found, key=lambda branch: -branch.size)
+    """Ward's tree, cut so that a parent has about as many children at each level."""
+    branches, steps = _leaves(topic_set), ward_merges(topic_set, knowledge)
+    describe, count = GroupDescriber(topic_set, knowledge, namer).describe, len(branches)
+    depth = 1 + (count > _MOST_WITHOUT_PARENTS) + (count > _MOST_IN_TWO_LEVELS)
+    for level in range(depth - 1, 0, -1):
+        wanted = round(_WIDER_AT_THE_TOP * count ** (level / depth))
+        for group in groups_after(steps[: count - wanted]):
+            children = [branches.pop(index) for index in group if index in branches]
+            is_one = len(children) == 1
+            branches[group[0]] = children[0] if is_one else _branch(describe(group), children)
+    if count == 1:
+        return branches[0]
+    return _branch(Topic(0, "all topics"), list(branches.values()))
 
 
 def _leaves(topic_set: TopicSet) -> dict[int, Branch]:
@@ -95,5 +86,6 @@ def _leaves(topic_set: TopicSet) -> dict[int, Branch]:
 
 
 def _branch(joined: Topic, children: list[Branch]) -> Branch:
+    children = sorted(children, key=lambda child: -child.size)
     ids = sorted(id_ for child in children for id_ in child.topics)
     return Branch(joined.name, ids, sum(child.size for child in children), joined.words, children)

@@ -60,6 +60,7 @@ def discover(
     table = cluster.open(source, destination)
     inputs = model, wanted.labels_file, *(reading.extend or ())
     destination.check(table, reporting.report, save_classifier, inputs=inputs)
+    _ = views.earlier  # before the long work, and before --save may replace it
     drawn = cache(partial(reading.sample, table))
     opinions = tone.opinions(table, drawn, adapts=not model, about=about)
     if about and not model:
@@ -74,6 +75,7 @@ def discover(
         if opinions and about:
             sample = remarks_in(table, drawn(), opinions, email=found.email)
         if not model:
+            found.min_topic_size = wanted.least_size(drawn().height, table.count())
             fit_quietly(found, sample)
         found = edits.apply(found, sample)
         earlier = _earlier_sizes(found) if edits.update else Counter()

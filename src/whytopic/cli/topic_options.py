@@ -1,5 +1,6 @@
 """The options of `whytopic discover` that say which topics to find, and how to change them."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -31,12 +32,19 @@ class TopicOptions(OptionGroup, panel="Topics"):
         Option(help="Topics that you already know, between commas. The rest are discovered."),
     ] = None
     labels_file: Annotated[Path | None, Option(help="A list or a table of known labels.")] = None
+    min_topic_size: Annotated[
+        int | None, Option(min=1, help="Give the texts of a smaller topic their next best.")
+    ] = None
+
+    def least_size(self, sampled: int, rows: int) -> int:
+        """`min_topic_size` for a sample of the rows."""
+        return math.ceil((self.min_topic_size or 1) * sampled / max(rows, 1)) or 1
 
     def topic_model(
         self, reading: ModelOptions, model: Path | None, *, is_email: bool
     ) -> "TopicModel":
         if model:
-            refuse_with_model(self, "labels", "labels_file")
+            refuse_with_model(self, "labels", "labels_file", "min_topic_size")
             if self.topics != "auto":
                 raise InputError("A saved model has its own topics. Use --reduce, not --topics.")
             return reading.saved(model, whytopic.TopicModel)
@@ -68,6 +76,12 @@ class Edits(OptionGroup, panel="Edits"):
     merge: Annotated[
         list[str] | None, Option(help='Make one topic of several, by id or name: "3,5".')
     ] = None
+    drop: Annotated[
+        list[str] | None, Option(help='Remove topics, whose texts get their next best: "3,5".')
+    ] = None
+    discard: Annotated[
+        list[str] | None, Option(help='Remove topics, whose texts get none: "3,5".')
+    ] = None
     reduce: Annotated[
         int | None, Option(min=1, help="Merge the most alike topics until there are this many.")
     ] = None
@@ -87,6 +101,10 @@ class Edits(OptionGroup, panel="Edits"):
             found.split(id_or_name(topic), int(parts or 2), texts)
         for topics in self.merge or ():
             found.merge(map(id_or_name, split([topics])))
+        if self.drop:
+            found.drop(map(id_or_name, split(self.drop)), texts=texts)
+        if self.discard:
+            found.drop(map(id_or_name, split(self.discard)), reassign=False)
         if self.reduce:
             found.reduce(self.reduce)
         for change in self.rename or ():

@@ -4,12 +4,15 @@ import sys
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+import whytopic
 from whytopic.cli.console import note, print_table, printable
-from whytopic.cli.settings import OptionGroup
+from whytopic.cli.settings import ModelOptions, OptionGroup
 
 if TYPE_CHECKING:
     from whytopic import TopicModel
@@ -24,6 +27,14 @@ class Views(OptionGroup, panel="Views of the topics"):
     details: Annotated[
         bool, Option("--details", help="Show each topic's examples, and why it has its name.")
     ] = False
+    compare: Annotated[
+        Path | None, Option(help="Show what has changed since this earlier saved model.")
+    ] = None
+
+    @cached_property
+    def earlier(self) -> "TopicModel | None":
+        """The model to compare with."""
+        return self.compare and ModelOptions().saved(self.compare, whytopic.TopicModel)
 
     def show(self, found: "TopicModel", shares: Mapping[int, float], *, stderr: bool) -> None:
         from whytopic import analysis
@@ -44,6 +55,14 @@ class Views(OptionGroup, panel="Views of the topics"):
             emit(_details(found))
         if self.hierarchy:
             emit(f"\n{analysis.hierarchy(found)}")
+        if self.earlier:
+            changes = analysis.topic_changes(self.earlier, found).drop("before", "after")
+            emit(f"\nChanges since {self.compare}:")
+            pairs = [
+                (change, old or "", _share(was), new or "", _share(now))
+                for change, old, was, new, now, _ in changes.rows()
+            ]
+            print_table(["change", "before", "share", "now", "share"], pairs, stderr=stderr)
         if self.search is not None:
             matches = analysis.search(found, self.search)
             emit(f"\nTopics for {self.search!r}:")
@@ -52,6 +71,10 @@ class Views(OptionGroup, panel="Views of the topics"):
 
 def _figure(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}"
+
+
+def _share(value: float | None) -> str:
+    return "" if value is None else f"{value:.0%}"
 
 
 def _details(found: "TopicModel") -> str:

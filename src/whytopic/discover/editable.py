@@ -13,6 +13,7 @@ from whytopic.discover import editing
 from whytopic.discover.clustering.method import Neighbourly
 from whytopic.discover.cstm.method import CSTM
 from whytopic.discover.method import DiscoveryMethod, DiscoveryTask, IncrementalMethod
+from whytopic.discover.representation.describe import describe_topics
 from whytopic.discover.topic import Namer, Topic
 from whytopic.discover.topic_set import TopicSet
 from whytopic.errors import InputError
@@ -38,6 +39,7 @@ class EditableTopics(TableEstimator):
     _METHODS: ClassVar = METHODS
     _STORED_KEYS: ClassVar = {"term_counts_": "tally_"}
     clusterer: Any
+    min_topic_size: int
     namer: Namer | None
     _vectors: Teacher | None = None  # the vectors that came with the texts last learned from
     _results: "Results | None" = None  # for those texts, where `labels_` does not say it all
@@ -66,7 +68,7 @@ class EditableTopics(TableEstimator):
     @property
     def explainer(self) -> Explainer:
         """What `explain` uses. It numbers the topics by their places in `topics_`."""
-        names = list(self.topic_names.values())
+        names = [*self.topic_names.values(), None]  # and what was discarded
         return Explainer(self.model, names, self._knowledge_if_here(), self.term_counts_)
 
     def topic(self, topic: int | str) -> Topic:
@@ -150,6 +152,60 @@ class EditableTopics(TableEstimator):
         with repeatable_algebra():
             return self._keep(*editing.split(self.findings, index, corpus, method, task), corpus)
 
+    def drop(
+        self,
+        topics: int | str | Iterable[int | str],
+        *,
+        reassign: bool = True,
+        texts: Texts | None = None,
+    ) -> Self:
+        """Remove junk topics. No other topic's texts move.
+
+        Args:
+            topics: The id or name of a topic, or several.
+            reassign: Give their texts the next best topic. Otherwise they get none, and the id -1,
+                and so do texts like them later.
+            texts: The corpus, for `reassign`; by default, the texts last learned from.
+
+        Returns:
+            This model.
+
+        Raises:
+            InputError: No topic would be left.
+
+        Examples:
+            >>> list(TopicModel(5).fit(texts).drop(3).topic_names)
+            [0, 1, 2, 4]
+        """
+        given = [topics] if isinstance(topics, str | numbers.Integral) else topics
+        indices = sorted(set(map(self.findings.index, as_list(given, "topics"))))
+        if len(indices) == len(self.topics_):
+            raise InputError("That would drop every topic. Keep at least one.")
+        if not reassign:
+            return self._renumber(*editing.discard(self.findings, indices))
+        corpus, knowledge = self._own_texts(texts), self._own_knowledge()
+        return self._keep(
+            *editing.drop(self.findings, indices, corpus, knowledge, self._seed()), corpus
+        )
+
+    def describe(self, namer: Namer | None = None) -> Self:
+        """Give the topics new names and words, with no new fit. Names that you gave stay.
+
+        Args:
+            namer: As for the model, whose own is the default.
+
+        Returns:
+            This model.
+
+        Examples:
+            >>> model = TopicModel(5).fit(texts).describe(lambda words, examples: words[0])
+            >>> model.topics_[0].name == model.topics_[0].words[0]
+            True
+        """
+        topic_set, knowledge = self.findings, self._own_knowledge()
+        every = range(len(topic_set.topics))
+        return self._keep(describe_topics(topic_set, every, knowledge, namer=namer or self.namer))
+
     def _recount(self, sizes: Mapping[int, int], texts: Texts = ()) -> None:
         """Set the sizes by id, after a fit on a sample. Topics with no example take some texts."""
         sample = as_texts(texts)
@@ -200,11 +256,18 @@ class EditableTopics(TableEstimator):
             raise InputError(f"{name}'s topics cannot be split or updated. Use the default method.")
         knowledge = self._own_knowledge()
         settings = self.clusterer, tokenizer, knowledge, self._seed(), self.namer
-        return method, DiscoveryTask(n_topics, (), *settings, teacher=teacher)
+        least = self._least_size()
+        return method, DiscoveryTask(n_topics, (), *settings, teacher=teacher, min_topic_size=least)
+
+    def _least_size(self) -> int:
+        return whole_number(self.min_topic_size, "min_topic_size")
 
     def _merge(self, groups: list[list[int]]) -> Self:
+        knowledge = self._own_knowledge()
+        return self._renumber(*editing.merge(self.findings, groups, knowledge, self.namer))
+
+    def _renumber(self, topic_set: TopicSet, new_ids: Array) -> Self:
         before = self.findings
-        topic_set, new_ids = editing.merge(before, groups, self._own_knowledge(), self.namer)
         renumbered = np.full(before.next_id + 1, -1)
         renumbered[before.ids] = new_ids
         return self._keep(topic_set, renumbered[self.labels_])

@@ -38,9 +38,11 @@ class TopicModel(ClusterMixin, TransformerMixin, EditableTopics):  # type: ignor
     Args:
         n_topics: How many topics to find, `labels` among them, or "auto".
         labels: Topics that are known beforehand, as for `TopicClassifier`. The rest are discovered.
+        min_topic_size: A discovered topic with fewer texts is dropped, and they get another.
         method: "neighbourly", "cstm", or a `Neighbourly` or `CSTM` with settings of its own.
         clusterer: Any scikit-learn clusterer, to group the texts in place of the method's own.
-        namer: A function from a topic's words and examples to its name, such as a language model.
+        namer: A function from a topic's words and examples to its name, such as a language model,
+            or to a `Representation` with words too.
         knowledge: A `Knowledge`, or a pack's name or folder. The default is the built-in pack.
         encoder: A teacher for the fit: a sentence-transformers name or folder, or any object
             with `encode`. The fitted model does not need it.
@@ -64,6 +66,7 @@ class TopicModel(ClusterMixin, TransformerMixin, EditableTopics):  # type: ignor
         n_topics: int | Literal["auto"] = "auto",
         *,
         labels: Labels | None = None,
+        min_topic_size: int = 1,
         method: str | DiscoveryMethod = "neighbourly",
         clusterer: Any = None,
         namer: Namer | None = None,
@@ -75,6 +78,7 @@ class TopicModel(ClusterMixin, TransformerMixin, EditableTopics):  # type: ignor
     ) -> None:
         self.n_topics = n_topics
         self.labels = labels
+        self.min_topic_size = min_topic_size
         self.method = method
         self.clusterer = clusterer
         self.namer = namer
@@ -226,7 +230,7 @@ class TopicModel(ClusterMixin, TransformerMixin, EditableTopics):  # type: ignor
         topic_set = self.findings
         ours, theirs = (None if x is None else topic_set.index(x) for x in (topic, against))
         why, index = self.explainer.explain(one_text(text), ours, terms, theirs)
-        return why if index is None else replace(why, topic=topic_set.topics[index].id)
+        return why if index is None else replace(why, topic=int(topic_set.ids[index]))
 
     def broader(self, texts: Texts | None = None) -> Self:
         """Give the topics at the next level of `levels_` with fewer of them.
@@ -277,7 +281,8 @@ class TopicModel(ClusterMixin, TransformerMixin, EditableTopics):  # type: ignor
         shared = "knowledge", "encoder", "ignore", "email", "random_state"
         classifier = TopicClassifier(list(taxonomy), **{key: getattr(self, key) for key in shared})
         numbers = np.array([taxonomy.index(label) for label in labels])
-        classifier.model_ = self.model.renumbered(numbers)
+        discarded = np.arange(len(numbers), self.model.scorer.table.topic_count)
+        classifier.model_ = self.model.renumbered(np.append(numbers, discarded))
         classifier.term_counts_ = replace(self.term_counts_, phrases=None).renumbered(numbers)
         classifier.taxonomy_ = taxonomy
         return classifier
@@ -357,6 +362,7 @@ class TopicModel(ClusterMixin, TransformerMixin, EditableTopics):  # type: ignor
             self._seed(),
             self.namer,
             self._ignored(),
+            min_topic_size=self._least_size(),
         )
 
     def _settings(self) -> dict[str, Any]:

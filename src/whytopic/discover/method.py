@@ -27,6 +27,7 @@ class DiscoveryTask(NamedTuple):
     teacher: Teacher | None = None
     embeddings: Embeddings | None = None  # of these texts, from an earlier fit
     finds_small_topics: bool = False  # beyond `n_topics`
+    min_topic_size: int = 1
 
 
 class DiscoveryResult(NamedTuple):

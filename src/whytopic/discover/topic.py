@@ -3,15 +3,35 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from whytopic.knowledge.graph import Edge
 from whytopic.stored import stored
 
 EXAMPLES = 5
+TOP_WORDS = 10
 
-Namer: TypeAlias = Callable[[list[str], list[str]], str | None]
-"""Gives a topic's name from its top words and its examples; None leaves it to whytopic."""
+
+class Representation(NamedTuple):
+    """What a `namer` may give in place of a name alone.
+
+    Attributes:
+        name: The topic's name; None leaves it to whytopic.
+        words: Its top words, best first; None leaves them to whytopic.
+
+    Examples:
+        >>> def namer(words, examples):
+        ...     return Representation(words[0].title(), words[:3])
+        >>> len(TopicModel(5, namer=namer).fit(texts).topics_[0].words)
+        3
+    """
+
+    name: str | None = None
+    words: list[str] | None = None
+
+
+Namer: TypeAlias = Callable[[list[str], list[str]], str | Representation | None]
+"""Describes a topic from its top words and its examples; None leaves it to whytopic."""
 
 
 @stored("level")
@@ -22,7 +42,7 @@ class Level:
     Attributes:
         n_topics: The number, before any small topics are added.
         coherence: How far a text's nearest neighbours share its topic, from 0 (chance) to 1.
-        stability: How far clusterings from different random starts agree, from 0 to 1.
+        stability: How far clusterings of different resamples agree, from 0 to 1.
     """
 
     n_topics: int
@@ -44,9 +64,11 @@ class Topic:
         added: Words that knowledge brought to the topic, and that its texts do not have.
         paths: Why it has its name: the graph's paths from its words to the name.
         named_by_user: The name is a given label or was set by `rename`, so no edit replaces it.
-        coherence: The share of its texts' nearest neighbours that it has. Below 0.6, it is vague.
-        stability: How alike it comes out from other random starts, from 0 to 1. Below 0.5, its
+        coherence: How far its texts' nearest neighbours are its own, from 0 (by chance) to 1 (all
+            of them), on one scale for topics of any size. Below 0.6, it probably mixes subjects.
+        stability: How alike it comes out when the texts are resampled, from 0 to 1. Below 0.6, its
             borders are arbitrary. Either figure is None where the method or an edit gives none.
+        worded_by_user: The words are a `namer`'s, so `partial_fit` leaves them.
     """
 
     id: int
@@ -59,6 +81,7 @@ class Topic:
     named_by_user: bool = field(default=False, repr=False)
     coherence: float | None = field(default=None, repr=False)
     stability: float | None = field(default=None, repr=False)
+    worded_by_user: bool = field(default=False, repr=False)
 
     @staticmethod
     def joining(topics: list["Topic"]) -> "Topic":

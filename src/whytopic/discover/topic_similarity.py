@@ -38,3 +38,12 @@ def ward_merges(
         found.append((groups[int(left)], groups[int(right)], float(distance)))
         groups.append(sorted(groups[int(left)] + groups[int(right)]))
     return found
+
+
+def groups_after(merges: list[tuple[list[int], list[int], float]]) -> list[list[int]]:
+    """The groups of several topics that the first of `ward_merges` leave."""
+    groups: dict[int, list[int]] = {}
+    for left, right, _ in merges:
+        groups.pop(max(left[0], right[0]), None)
+        groups[min(left[0], right[0])] = sorted(left + right)
+    return list(groups.values())

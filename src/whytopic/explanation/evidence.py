@@ -46,14 +46,16 @@ class Usage:
     def sentence(self, term: str, label: str) -> str:
         """The figures in words."""
         if self.with_term == 1:
-            return f"In the fit, the only text with {term} went to [{label}]."
-        figures = f"{self.in_label:,} of the {self.with_term:,} texts with {term}"
+            return f"The model learned from one text with {term}, and put it under [{label}]."
+        seen = f"The model learned from {self.with_term:,} texts with {term}, and put"
+        if self.in_label == self.with_term:
+            return f"{seen} {'both' if self.in_label == 2 else 'them all'} under [{label}]."
         if self.in_label > self.with_term / 2:
-            return f"In the fit, {figures} went to [{label}]."
-        share = _percent(self.label_size / self.total)
+            return f"{seen} {self.in_label:,} of them under [{label}]."
+        share, usual = self.in_label / self.with_term, self.label_size / self.total
         return (
-            f"In the fit, {figures} ({_percent(self.in_label / self.with_term)}) went to "
-            f"[{label}], which has {share} of all texts."
+            f"{seen} {_percent(share)} of them under [{label}], "
+            f"against {_percent(usual)} of all texts."
         )
 
 
@@ -113,6 +115,8 @@ class Evidence:
         label, usage = self.about or label, self.usage
         parts = [self._link_sentence(label)]
         if usage and (usage.is_sure or self.link == "learned"):
+            if self.link == "label" and _is_in(self.term, label):
+                parts = [""]  # the figures say more than that a name is its own word
             parts.append(usage.sentence("it" if parts[0] else f"[{self.term}]", label))
         if self.meaning and not self.path:
             parts.append(f"(It means [{self.meaning}].)")
@@ -133,17 +137,21 @@ class Evidence:
         if self.closest:
             return f"{term} {_closeness(self.closest, label)}."
         match self.link:
+            case "label" if self.term == label.lower():
+                return f"The text mentions [{label}] by name."
+            case "label" if _is_in(self.term, label):
+                return f"The text mentions {term}, as the name [{label}] does."
             case "label":
                 return f"{term} is among the words for [{label}]."
             case "against":
                 return f"{term} counts against [{label}]."
             case "learned":
-                return "" if self.usage else f"{term} got its weight for [{label}] in the fit."
+                return "" if self.usage else f"The model learned that {term} goes with [{label}]."
             case "weak" if self.usage and not self.usage.with_term:
-                unseen = f"{term} is in none of the fit's {self.usage.total:,} texts"
+                unseen = f"The model learned from no text with {term}"
                 return f"{unseen}; its meaning leans a little towards [{label}]."
             case "weak" if self.usage:
-                return f"{term} has no clear link to [{label}]; its weight comes from the fit."
+                return f"{term} has no clear link to [{label}]; the model learned its weight."
             case "weak":
                 return (
                     f"{term} has no clear link to [{label}]; its meaning leans a little that way."

@@ -34,6 +34,7 @@ class PathSettings(NamedTuple):
     min_score: float = 0.015
     alternatives: int = 3  # kept for each start, in case the best mixes senses
     min_definition_cosine: float = 0.2  # of its other words with the path's far end
+    min_defining_cosine: float = 0.45  # of a word with the term whose definition it leads to
     sense_margin: float = 0.1  # by which another sense may suit the path better
     sense_prior: float = 0.25  # what a sense's share of the uses adds to that cosine
     max_user_edges: int = 4  # in a row, at the start of a path

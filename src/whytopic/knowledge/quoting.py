@@ -57,6 +57,8 @@ def _quoted(pack: Pack, route: _Route, senses: dict[int, list[Definition]]) -> l
         return steps
     vectors = pack.vectors.of(route.nodes)
     for step, term, word in route.by_definition:
+        if term == route.nodes[step + 1] and not _is_worth_defining(pack, route, step, vectors):
+            return []
         # The word before tells a later word's sense, and the path's end tells the first word's.
         sense = _sense(senses.get(term, []), word, vectors[route.nodes.index(term) - 1])
         far_end = vectors[0 if term == route.nodes[-1] else -1]
@@ -64,6 +66,17 @@ def _quoted(pack: Pack, route: _Route, senses: dict[int, list[Definition]]) -> l
             return []
         steps[step] = PathStep(route.links[step], sense.quote(word))
     return steps
+
+
+def _is_worth_defining(pack: Pack, route: _Route, step: int, vectors: Array) -> bool:
+    """Whether it says anything of a word that the next term's definition has it.
+
+    It does not if the two are far apart, as "unit" and "energy" are, or if that term is a detour
+    that few readers know, as "trail bike" is between "tire" and "motorcycle".
+    """
+    term = route.nodes[step + 1]
+    is_known = term == route.nodes[-1] or pack.frequency[term] >= PATHS.familiar_frequency
+    return bool(is_known and vectors[step] @ vectors[step + 1] >= PATHS.min_defining_cosine)
 
 
 def _sense(senses: list[Definition], word: int, context: Array) -> Definition | None:

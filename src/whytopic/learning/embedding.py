@@ -114,24 +114,6 @@ class Embeddings:
         progress.report("Finding similar texts")
         return knn_graph(vectors, EMBEDDING.neighbours)
 
-    def lda_scores(self, memberships: Array) -> Array:
-        """Each document's log-likelihood in each class, by linear discriminant analysis.
-
-        A document is left out of its own class's mean, so it cannot vouch for itself.
-        """
-        vectors, own = self._whitened
-        sizes, sums = memberships.sum(axis=0) + 1, inner(vectors, memberships)
-        affinity = (product(vectors, sums) - own * memberships) / (sizes - memberships + 1)
-        return np.asarray(affinity - 0.5 * ((sums / sizes) ** 2).sum(axis=0))
-
     @cached_property
     def _components(self) -> tuple[Array, Array]:
         return principal_components(self.vectors, self.vectors.shape[1])
-
-    @cached_property
-    def _whitened(self) -> tuple[Array, Array]:
-        """The vectors under a covariance that is shrunk towards a sphere, and their squares."""
-        (size, width), (axes, squares) = self.vectors.shape, self._components
-        variances = squares / size + EMBEDDING.covariance_shrinkage * (1 / width + 1 / size)
-        vectors = product(self.vectors, axes / np.sqrt(variances))
-        return vectors, np.einsum("ij,ij->i", vectors, vectors)[:, None]

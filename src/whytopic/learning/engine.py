@@ -40,11 +40,12 @@ class Engine:
     prior: Sources  # what else was known before the examples
     examples: Examples
 
-    def logits(self) -> Array:
+    def logits(self, rounds: int | None = None) -> Array:
         """Documents by labels. An example's own are those that it would get with no answer."""
         logits, weights = self.start, self._weights("rounds")
-        for done in range(ENGINE.rounds):
-            progress.report("Sorting the texts", done, ENGINE.rounds)
+        rounds = ENGINE.rounds if rounds is None else rounds
+        for done in range(rounds):
+            progress.report("Sorting the texts", done, rounds)
             logits = combined(self.round_sources(logits), weights)
         return logits
 

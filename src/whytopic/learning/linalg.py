@@ -72,12 +72,12 @@ def principal_components(vectors: Array, count: int) -> tuple[Array, Array]:
     return axes[:, leading].astype(np.float32), np.maximum(squares[leading], 0).astype(np.float32)
 
 
-def randomized_svd(matrix: Sparse, dimensions: int, seed: int) -> Array:
+def randomized_svd(matrix: Sparse, dimensions: int, seed: int, iterations: int = 2) -> Array:
     """The rows along the leading right singular vectors (Halko, Martinsson and Tropp 2011)."""
     transposed = matrix.T.tocsr()
     random = np.random.default_rng(seed)
     vectors = random.standard_normal((matrix.shape[0], dimensions + 16), np.float32)
-    for _ in range(2):
+    for _ in range(iterations):
         vectors = _orthonormal(product(matrix, product(transposed, vectors)))
     terms = product(transposed, vectors)
     axes, _ = principal_components(terms, dimensions)

@@ -1,11 +1,11 @@
-"""Label propagation over the k-nearest-neighbour graph of the documents."""
+"""The k-nearest-neighbour graph of the documents, and how classes lie on it."""
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from whytopic.arrays import Array, Sparse
 from whytopic.compiled import kernel
-from whytopic.learning.linalg import product, scaled
+from whytopic.learning.linalg import scaled
 from whytopic.parallel import in_parallel, slices
 
 _QUERIES, _CANDIDATES = 256, 1024  # a tile of cosines that fits the processor's cache
@@ -41,32 +41,10 @@ def knn_graph(vectors: Array, count: int) -> Sparse:
     return scaled(graph, rows=1 / graph.sum(axis=1))
 
 
-def propagate(graph: Sparse, values: Array, alpha: float, steps: int) -> Array:
-    """Label propagation (Zhou et al. 2003): the neighbours' weight is `alpha` at each step."""
-    own, propagated = (1 - alpha) * values, values
-    for _ in range(steps):
-        propagated = own + alpha * product(graph, propagated)
-    return propagated
-
-
 def neighbours_inside(graph: Sparse, classes: Array) -> Array:
     """For each document, the weight of its neighbours in its own class."""
     is_inside = np.repeat(classes, np.diff(graph.indptr)) == classes[graph.indices]
     return np.asarray(np.add.reduceat(graph.data * is_inside, graph.indptr[:-1]))
-
-
-def assortativity(graph: Sparse, classes: Array) -> float:
-    """How far neighbours share a class, from 0 (by chance) to 1 (Newman 2003)."""
-    by_chance = ((np.bincount(classes) / len(classes)) ** 2).sum()
-    return float((neighbours_inside(graph, classes).mean() - by_chance) / (1 - by_chance + 1e-9))
-
-
-def sharpen(proba: Array, power: int = 2) -> Array:
-    """Probabilities at a lower temperature."""
-    sharp: Array = proba**power
-    sharp /= sharp.sum(axis=1, keepdims=True)
-    sharp[sharp < 1e-9] = 0  # denormal numbers are very slow
-    return sharp
 
 
 def one_hot(classes: Array, count: int | None = None) -> Array:

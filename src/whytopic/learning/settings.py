@@ -43,7 +43,6 @@ class EmbeddingSettings:
     search_dimensions: int = 128
     neighbours: int = 15
     whitening: float = 0.5
-    covariance_shrinkage: float = 6  # of linear discriminant analysis, in mean variances
 
 
 @dataclass(frozen=True)

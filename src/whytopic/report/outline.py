@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from whytopic.analysis.tree import Branch, families, tree_of
+from whytopic.analysis.tree import Branch, tree_of
 from whytopic.discover.topic_set import TopicSet
 from whytopic.predictor import Predictor
 from whytopic.report.privacy import Redactor
@@ -24,8 +24,6 @@ _COLOURS = """
     #5c6fb1 #f0a3a0 #1f7f78 #b04bb5 #8fb8ee #8c8a2b #6fcfb0 #a83e5c #c3a1e6 #7d8b99
 """.split()  # noqa: SIM905
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-_MOST_IN_A_FULL_TREE = 20
-_MOST_FAMILIES = 20
 _GREY = "#9a9da3"
 _FIGURES = "estimate", "low", "high"
 
@@ -98,11 +96,9 @@ def tree(model: Predictor, topics: TopicSet, results: Results, shown: Redactor) 
         name = shown.name(branch, f"{len(branch.topics)} {codebook.noun}s")
         return node({"name": name}, list(map(of_branch, branch.children)))
 
-    count = len(topics.topics)
-    parts = topics, model._own_knowledge(), getattr(model, "namer", None)
-    if count > _MOST_IN_A_FULL_TREE:
-        return list(map(of_branch, families(*parts, min(count // 4, _MOST_FAMILIES))))
-    return list(map(of_branch, tree_of(*parts).children)) if count > 2 else []
+    root = tree_of(topics, model._own_knowledge(), getattr(model, "namer", None))
+    has_parents = any(child.children for child in root.children)
+    return list(map(of_branch, root.children)) if has_parents else []
 
 
 def _ids_under(node: Json) -> list[int]:

@@ -1,54 +1,37 @@
-"""Consensus K-Means on document embeddings that are smoothed over their neighbour graph."""
-
-from dataclasses import dataclass
-from functools import cached_property
+"""K-Means whose random choices follow the documents, so that a few more of them change little."""
 
 import numpy as np
 
-from whytopic.arrays import Array, unit_rows
+from whytopic.arrays import Array
 from whytopic.compiled import no_refcount
 from whytopic.discover.settings import CLUSTERING
-from whytopic.learning.embedding import Embeddings
-from whytopic.learning.linalg import principal_components, product
-from whytopic.learning.propagation import propagate
-from whytopic.parallel import in_parallel, slices
-from whytopic.text.corpus import sample_rows
+from whytopic.drawing import mixed
+from whytopic.parallel import slices
+
+_ITERATIONS, _TOLERANCE = 20, 0.003  # the share of the documents that still move
 
 
-@dataclass(frozen=True, eq=False)
-class ConsensusKMeans:
-    embeddings: Embeddings
+def k_means(vectors: Array, hashes: Array, count: int, seed: int) -> Array:
+    """Lloyd's algorithm on a resample, which is drawn by the rows' hashes: clusters with no gap."""
+    lots = mixed(hashes ^ mixed(np.array([seed], np.uint64)))
+    size = min(CLUSTERING.sample_size, round(CLUSTERING.sample_share * len(vectors)))
+    rows = np.argsort(lots)[: max(size, 10 * count)]
+    sample, seeding = vectors[rows], rows[: max(CLUSTERING.sample_size // 2, 4 * count)]
+    centres = _first_centres(vectors[seeding], mixed(lots[seeding]), count)
+    return np.unique(nearest(vectors, lloyd(sample, centres)), return_inverse=True)[1]
 
-    @cached_property
-    def _smoothed(self) -> Array:
-        """The smoothed embeddings, along principal components that are partly whitened."""
-        size, vectors = len(self.embeddings), self.embeddings.reduced(CLUSTERING.dimensions)
-        alpha = CLUSTERING.smoothing_alpha * size / (size + CLUSTERING.half_smoothing_at)
-        vectors = propagate(self.embeddings.graph, vectors, alpha, CLUSTERING.smoothing_steps)
-        axes, squares = principal_components(vectors, CLUSTERING.dimensions)
-        return product(vectors, axes / (squares + 1e-3) ** CLUSTERING.whitening)
 
-    def vectors(self, count: int) -> Array:
-        """Unit vectors with just enough dimensions to separate this many clusters."""
-        return unit_rows(self._smoothed[:, : count + CLUSTERING.spare_dimensions])
-
-    def runs(self, count: int, runs: int) -> list[Array]:
-        """Clusters from several random starts, and fewer of those for very many clusters."""
-        vectors = self.vectors(count)
-        runs = min(runs, max(2, CLUSTERING.clusters_in_all_runs // count))
-        seeds = np.random.default_rng(self.embeddings.seed).integers(2**31, size=runs).tolist()
-        return in_parallel(lambda seed: k_means(vectors, count, seed), seeds)
-
-    def consensus(self, count: int, runs: list[Array]) -> Array:
-        """At most `count` clusters: K-Means on the centroids that the runs give each row."""
-        vectors, seed = self.vectors(count), self.embeddings.seed
-        centroids = np.hstack([unit_rows(cluster_sums(vectors, run))[run] for run in runs])
-        tries = range(seed, seed + max(1, len(runs) // 3))
-        found = in_parallel(lambda seed: k_means(centroids, count, seed), tries)
-        return min(found, key=lambda clusters: inertia(centroids, clusters))
-
-    def clusters(self, count: int) -> Array:
-        return self.consensus(count, self.runs(count, CLUSTERING.kmeans_runs))
+def lloyd(vectors: Array, centres: Array) -> Array:
+    """The centres, moved until they are the means of the vectors that are nearest to them."""
+    clusters: Array = np.full(len(vectors), -1)
+    for _ in range(_ITERATIONS):
+        before, clusters = clusters, nearest(vectors, centres)
+        if np.mean(before != clusters) < _TOLERANCE:
+            break
+        sizes = np.bincount(clusters, minlength=len(centres)).astype(np.float32)[:, None]
+        sums = cluster_sums(vectors, clusters, len(centres))
+        centres = np.where(sizes > 0, sums / np.maximum(sizes, 1), centres)
+    return centres
 
 
 def cluster_sums(vectors: Array, clusters: Array, count: int = 0) -> Array:
@@ -57,48 +40,30 @@ def cluster_sums(vectors: Array, clusters: Array, count: int = 0) -> Array:
     return sums
 
 
-def k_means(vectors: Array, count: int, seed: int) -> Array:
-    """Lloyd's algorithm on a sample: clusters, numbered from 0 with no gap."""
-    sample = vectors[sample_rows(len(vectors), max(CLUSTERING.kmeans_sample, 10 * count), seed)]
-    centres = _first_centres(sample, count, np.random.default_rng(seed))
-    clusters: Array = np.full(len(sample), -1)
-    for _ in range(CLUSTERING.kmeans_iterations):
-        before, clusters = clusters, _nearest(sample, centres)
-        if np.mean(before != clusters) < CLUSTERING.kmeans_tolerance:
-            break
-        sizes = np.bincount(clusters, minlength=len(centres)).astype(np.float32)[:, None]
-        sums = cluster_sums(sample, clusters, len(centres))
-        centres = np.where(sizes > 0, sums / np.maximum(sizes, 1), centres)
-    return np.unique(_nearest(vectors, centres), return_inverse=True)[1]
-
-
-def inertia(vectors: Array, clusters: Array) -> float:
-    """The sum of the squared distances from the clusters' means."""
-    sums = cluster_sums(vectors, clusters).astype(np.float64)
-    return float((vectors**2).sum() - (sums**2).sum(axis=1) @ (1 / np.bincount(clusters)))
-
-
-def _nearest(vectors: Array, centres: Array) -> Array:
-    halves, nearest = (centres**2).sum(axis=1) / 2, np.empty(len(vectors), np.int64)
+def nearest(vectors: Array, centres: Array) -> Array:
+    halves, found = (centres**2).sum(axis=1) / 2, np.empty(len(vectors), np.int64)
     for rows in slices(len(vectors), 1024):
-        nearest[rows] = (vectors[rows] @ centres.T - halves).argmax(axis=1)
-    return nearest
+        found[rows] = (vectors[rows] @ centres.T - halves).argmax(axis=1)
+    return found
 
 
-def _first_centres(vectors: Array, count: int, random: np.random.Generator) -> Array:
-    """Greedy k-means++ (Arthur and Vassilvitskii 2007). It stops early if only copies are left."""
-    vectors = vectors[random.permutation(len(vectors))[: max(CLUSTERING.seeding_sample, 4 * count)]]
+def _first_centres(vectors: Array, lots: Array, count: int) -> Array:
+    """Greedy k-means++ (Arthur and Vassilvitskii 2007). It stops early if only copies are left.
+
+    Each step draws by priority sampling (Duffield, Lund and Thorup 2007), from the rows' own lots.
+    """
     squares, transposed = np.einsum("ij,ij->i", vectors, vectors), np.ascontiguousarray(vectors.T)
     chosen, distances = [0], ((vectors - vectors[0]) ** 2).sum(axis=1)
-    trials = 2 + int(np.log(count))
+    trials, odd = min(2 + int(np.log(count)), len(vectors)), lots | np.uint64(1)
     while len(chosen) < count and distances.max() > 1e-5:
-        cumulative = np.cumsum(distances, dtype=np.float64)
-        drawn = cumulative.searchsorted(random.random(trials) * cumulative[-1])
+        lots = lots * odd + odd
+        priorities = distances / ((lots >> np.uint64(40)).astype(np.float32) + 1)
+        drawn = np.argpartition(priorities, -trials)[-trials:]
         after = np.clip(
             squares[drawn, None] + squares - 2 * (vectors[drawn] @ transposed), 0, distances
         )
         best = after.sum(axis=1).argmin()
-        chosen.append(drawn[best])
+        chosen.append(int(drawn[best]))
         distances = after[best]
     return np.asarray(vectors[chosen])
 

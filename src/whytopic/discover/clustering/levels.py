@@ -1,34 +1,25 @@
 """Model selection: the numbers of clusters at which a corpus has stable structure."""
 
-from dataclasses import astuple
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
 from whytopic.arrays import Array, Sparse
-from whytopic.discover.clustering.kmeans import ConsensusKMeans
-from whytopic.discover.settings import LEVELS
+from whytopic.discover.clustering.ensemble import Ensemble
+from whytopic.discover.settings import FITTED, LEVELS
 from whytopic.discover.topic import Level
-from whytopic.learning.propagation import assortativity, neighbours_inside
+from whytopic.learning.propagation import neighbours_inside
 
 
-def find_levels(k_means: ConsensusKMeans) -> list[Level]:
-    """Counts that score higher than the others near them, best first.
-
-    A count scores by how well its clusters hold their documents' neighbours, by how well runs from
-    different starts agree (Ben-Hur et al. 2002), and by how much detail it gives.
-    """
-    size, graph = len(k_means.embeddings), k_means.embeddings.graph
+def find_levels(ensemble: Ensemble, graph: Sparse) -> list[Level]:
+    """Counts that score higher than the others near them, best first."""
     levels: list[Level] = []
-    for count in LEVELS.counts:
-        if count > max(size // LEVELS.min_mean_size, min(size // 2, 3)):
-            break
-        runs = k_means.runs(count, LEVELS.runs)
-        coherence = float(np.mean([assortativity(graph, run) for run in runs]))
-        stability = float(np.mean([_rand_index(*pair) for pair in combinations(runs, 2)]))
-        levels.append(Level(count, round(coherence, 3), round(stability, 3)))
-        scores = _scores(levels, size)
-        if count >= LEVELS.always_tried and scores[-2:].max() < scores.max() - LEVELS.patience:
+    for level in measured_levels(ensemble, graph):
+        levels.append(level)
+        scores = level_scores(levels)
+        is_past = scores[-2:].max() < scores.max() - LEVELS.patience
+        if is_past and level.n_topics >= LEVELS.always_tried:
             break
     if not any(level.coherence > LEVELS.min_coherence for level in levels):
         return [Level(1, 1, 1)]
@@ -40,29 +31,60 @@ def find_levels(k_means: ConsensusKMeans) -> list[Level]:
     return found
 
 
-def _scores(levels: list[Level], size: int) -> Array:
-    """Each count's score, smoothed over adjacent counts. More topics gain if they stay coherent."""
-    counts, coherence, stability = np.array(list(map(astuple, levels))).T
+def measured_levels(ensemble: Ensemble, graph: Sparse) -> Iterator[Level]:
+    """Each count's coherence, and how well its runs agree (Ben-Hur et al. 2002)."""
+    size = len(ensemble)
+    for count in LEVELS.counts:
+        if count > max(size // LEVELS.min_mean_size, min(size // 2, 3)):
+            return
+        runs = ensemble.runs(count, LEVELS.runs)
+        coherence = float(np.mean([_mean_coherence(graph, run) for run in runs]))
+        stability = float(np.mean([_rand_index(*pair) for pair in combinations(runs, 2)]))
+        yield Level(count, round(coherence, 3), round(stability, 3))
+
+
+def level_features(levels: list[Level]) -> dict[str, Array]:
+    """What a count is judged by, smoothed over the adjacent counts."""
+    counts, coherence, stability = np.array([list(vars(level).values()) for level in levels]).T
     coherence, stability = (
         np.convolve(np.pad(figures, 1, "edge"), [0.25, 0.5, 0.25], "valid")
         for figures in (coherence, stability)
     )
-    detail = LEVELS.detail * np.log(np.log(counts + 1))
-    detail += LEVELS.coherent_detail * (coherence - LEVELS.usual_coherence) * np.log(counts)
-    return np.asarray(
-        coherence + LEVELS.stability * stability + detail - LEVELS.topic_cost * counts / size
-    )
+    return {
+        "coherence": coherence,
+        "stability": stability,
+        "inverse count": 1 / counts,
+        "log count": np.log(counts),
+    }
 
 
-def best_count(k_means: ConsensusKMeans) -> int:
-    return find_levels(k_means)[0].n_topics
+def level_scores(levels: list[Level]) -> Array:
+    features = level_features(levels)
+    return np.asarray(sum(weight * features[name] for name, weight in FITTED["levels"].items()))
 
 
-def cluster_coherence(graph: Sparse, clusters: Array, count: int) -> Array:
+def share_inside(graph: Sparse, clusters: Array, count: int) -> Array:
     """For each cluster, the share of its documents' neighbours that it has. -1 is no cluster."""
     sizes = np.bincount(clusters + 1, minlength=count + 1)
     inside = np.bincount(clusters + 1, neighbours_inside(graph, clusters), count + 1)
     return np.asarray(inside / np.maximum(sizes, 1))[1:]
+
+
+def cluster_coherence(graph: Sparse, clusters: Array, count: int) -> Array:
+    """The NPMI of a cluster at the two ends of an edge (Bouma 2009), which allows for its size.
+
+    It is NaN for a cluster of one document, which has no neighbours to hold, or of them all.
+    """
+    sizes = np.bincount(clusters + 1, minlength=count + 1)[1:]
+    shares = np.where((sizes > 1) & (sizes < len(clusters)), sizes / len(clusters), np.nan)
+    inside = np.maximum(share_inside(graph, clusters, count), shares)
+    return np.asarray(np.log(inside / shares) / -np.log(inside * shares))
+
+
+def _mean_coherence(graph: Sparse, clusters: Array) -> float:
+    return float(
+        np.nan_to_num(cluster_coherence(graph, clusters, clusters.max() + 1))[clusters].mean()
+    )
 
 
 def cluster_stability(clusters: Array, count: int, runs: list[Array]) -> Array:

@@ -26,7 +26,7 @@ from whytopic.stored import stored
 @stored("neighbourly")
 @dataclass(frozen=True)
 class Neighbourly:
-    """K-Means on embeddings that are smoothed over their neighbour graph, distilled into a table.
+    """A consensus of K-Means runs, refined by what each text's neighbours say, and distilled.
 
     Args:
         keep_boilerplate: Let passages that many unrelated texts repeat count like any other.

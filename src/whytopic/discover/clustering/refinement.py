@@ -1,33 +1,44 @@
-"""Cluster refinement: self-training with LDA, naive Bayes and label propagation."""
+"""Cluster refinement: the classifier's engine, with clusters as its start in place of names."""
+
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from whytopic import progress
-from whytopic.arrays import Array, softmax
-from whytopic.discover.settings import REFINEMENT
-from whytopic.learning.embedding import Embeddings, reliability
-from whytopic.learning.naive_bayes import naive_bayes_scores
-from whytopic.learning.propagation import propagate, sharpen
+from whytopic.arrays import Array
+from whytopic.discover.settings import CLUSTERING
+from whytopic.learning.engine import Engine
+from whytopic.learning.evidence import Evidence
+from whytopic.learning.examples import Examples
+from whytopic.learning.links import ONE_LABEL
+from whytopic.learning.logit import Context, Sources
 
 
-def refine(embeddings: Embeddings, memberships: Array, prior: Array | float = 0) -> Array:
-    """Better soft memberships. It stops short of a round that would empty a cluster."""
-    corpus, count = embeddings.corpus, memberships.shape[1]
-    if count == 1 or len(corpus) < max(REFINEMENT.min_documents, REFINEMENT.min_mean_size * count):
+@dataclass(frozen=True, eq=False)
+class ClusterEngine(Engine):
+    """Its guesses are the memberships of the clusters."""
+
+    @cached_property
+    def start(self) -> Array:
+        return 2 * self.link.logits(self.guesses)  # so that they are nearly certain
+
+    @cached_property
+    def context(self) -> Context:
+        """Clusters of unequal size are no sign, as such labels are, that few of them apply."""
+        return {**super().context, "one-sided": 0}
+
+
+def refine(evidence: Evidence, memberships: Array, prior: Sources | None = None) -> Array:
+    """Better, soft memberships. A cluster that the engine would empty keeps its documents."""
+    count, is_used = memberships.shape[1], memberships.any(axis=0)
+    if count == 1 or len(evidence) < CLUSTERING.least_refined * is_used.sum():
         return memberships
-    naive_bayes_weight = REFINEMENT.naive_bayes_weight * reliability(corpus)
-    lda_weight = REFINEMENT.lda_weight * min(1, REFINEMENT.lda_fades_at / count)
-    clusters, is_used = memberships.argmax(axis=1), memberships.any(axis=0)
-    for done in range(REFINEMENT.rounds):
-        progress.report("Sorting the texts", done, REFINEMENT.rounds)
-        logits = lda_weight * embeddings.lda_scores(memberships)
-        logits += naive_bayes_weight * naive_bayes_scores(corpus.tfidf, clusters, count)
-        proba = softmax(np.where(is_used, logits + prior, -np.inf))
-        revised = sharpen(propagate(embeddings.graph, proba, REFINEMENT.propagation_alpha, 3))
-        before, clusters = clusters, revised.argmax(axis=1)
-        if len(np.unique(clusters)) < is_used.sum():
-            break
-        memberships = revised
-        if np.mean(clusters != before) < REFINEMENT.tolerance:
-            break
-    return memberships
+    no_examples = Examples(np.zeros(0, int), np.zeros((0, count), bool))
+    engine = ClusterEngine(evidence, ONE_LABEL, memberships, prior or {}, no_examples)
+    # At half the temperature, so that a typical text's target is about 1.
+    proba = ONE_LABEL.proba(np.where(is_used, 2 * engine.logits(CLUSTERING.rounds), -np.inf))
+    is_held = np.zeros(len(proba), bool)
+    while (is_lost := is_used & (np.bincount(proba.argmax(axis=1), minlength=count) == 0)).any():
+        is_held |= memberships[:, is_lost].any(axis=1)
+        proba[is_held] = memberships[is_held]
+    return np.asarray(proba * (proba > 1e-6))

@@ -7,12 +7,13 @@ whole clusters are judged, by their scores and by their similarity to the label'
 import numpy as np
 
 from whytopic.arrays import Array, padded, unit_rows
-from whytopic.discover.clustering.kmeans import ConsensusKMeans
-from whytopic.discover.clustering.levels import best_count
+from whytopic.discover.clustering.ensemble import Ensemble
+from whytopic.discover.clustering.levels import find_levels
 from whytopic.discover.clustering.refinement import refine
 from whytopic.discover.settings import SEEDED
 from whytopic.learning.distillation import PseudoLabels
 from whytopic.learning.embedding import Embeddings
+from whytopic.learning.evidence import Evidence
 from whytopic.learning.propagation import one_hot
 from whytopic.scoring.table import WeightTable
 
@@ -22,17 +23,18 @@ _UNASSIGNED = -1
 def seeded_labels(embeddings: Embeddings, prior: WeightTable, n_topics: int | None) -> PseudoLabels:
     """Pseudo-labels in which the labels of the zero-shot table `prior` are the first topics."""
     scores = embeddings.corpus.scores(prior)
-    clusters = _assign(embeddings, scores, n_topics)
+    evidence = Evidence.of(embeddings, spellings=False)
+    clusters = _assign(embeddings, evidence, scores, n_topics)
     total = max(prior.width, clusters.max() + 1)
     # Each label's margin behind the document's best label. New topics get 0, so no penalty.
     margins = np.pad(scores - scores.max(axis=1, keepdims=True), ((0, 0), (0, total - prior.width)))
-    memberships = refine(embeddings, one_hot(clusters, total), SEEDED.refinement_weight * margins)
+    memberships = refine(evidence, one_hot(clusters, total), {"standardised names": margins})
     return PseudoLabels(
         embeddings.corpus, memberships, prior.times(SEEDED.prior_share).padded(total)
     )
 
 
-def _assign(embeddings: Embeddings, scores: Array, total: int | None) -> Array:
+def _assign(embeddings: Embeddings, evidence: Evidence, scores: Array, total: int | None) -> Array:
     """Each document's topic: a label's number, or a later one for a new topic."""
     labels = scores.shape[1]
     wanted = None if total is None else total - labels
@@ -40,11 +42,11 @@ def _assign(embeddings: Embeddings, scores: Array, total: int | None) -> Array:
         clusters, fit = np.arange(len(embeddings)), scores.max(axis=1)
         topics = np.where(fit >= SEEDED.likely_score, scores.argmax(axis=1), _UNASSIGNED)
     else:
-        k_means = ConsensusKMeans(embeddings)
-        count = min(max(best_count(k_means), 2 * (total or labels)), SEEDED.max_clusters)
-        clusters = refine(embeddings, one_hot(k_means.clusters(min(count, len(embeddings) // 10))))
-        clusters = clusters.argmax(axis=1)
-        topics, fit = _cluster_topics(one_hot(clusters), k_means.vectors(count), scores)
+        ensemble = Ensemble.of(embeddings)
+        count = max(find_levels(ensemble, embeddings.graph)[0].n_topics, 2 * (total or labels))
+        count = min(count, len(embeddings) // 10)
+        clusters = refine(evidence, one_hot(ensemble.clusters(count))).argmax(axis=1)
+        topics, fit = _cluster_topics(one_hot(clusters), ensemble.vectors(count // 2), scores)
     if wanted and (topics[clusters] >= 0).all() and (topics < labels).all():
         topics[fit.argmin()] = _UNASSIGNED
     found: Array = topics[clusters]
@@ -52,8 +54,10 @@ def _assign(embeddings: Embeddings, scores: Array, total: int | None) -> Array:
     if wanted == 0:
         found[rest] = scores[rest].argmax(axis=1)
     elif rest.any() and (wanted or (found < 0).any()):
-        others = ConsensusKMeans(embeddings.subset(rest))
-        found[rest] = labels + others.clusters(wanted or best_count(others))
+        others = embeddings.subset(rest)
+        ensemble = Ensemble.of(others)
+        count = wanted or find_levels(ensemble, others.graph)[0].n_topics
+        found[rest] = labels + ensemble.clusters(count)
     return _with_rare_labels(found, scores)
 
 

@@ -15,7 +15,7 @@ from whytopic.arrays import Array, Sparse, SparseRows, largest_positive
 from whytopic.discover.clustering.external import external_clusters
 from whytopic.discover.cstm.enrichment import enrich
 from whytopic.discover.method import DiscoveryResult, DiscoveryTask
-from whytopic.discover.settings import KEYWORDS
+from whytopic.discover.topic import TOP_WORDS
 from whytopic.errors import InputError
 from whytopic.learning.linalg import unit_sparse_rows
 from whytopic.learning.propagation import one_hot
@@ -82,7 +82,7 @@ class CSTM:
             sublinear=False,
         )
         words = [
-            enrichment.concepts[largest_positive(centroid, KEYWORDS.count)].tolist()
+            enrichment.concepts[largest_positive(centroid, TOP_WORDS)].tolist()
             for centroid in centroids
         ]
         return DiscoveryResult(

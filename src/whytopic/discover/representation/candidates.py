@@ -1,18 +1,24 @@
 """Candidate names for a topic, ranked by a linear model of how well each describes it.
 
-They are the topic's own terms and phrases, and the subjects that its terms lead up to in the graph,
-along edges like "is a kind of" and "is used in the context of".
+They are the topic's own terms and phrases, pairs of its nouns, and the subjects that its terms lead
+up to in the graph, along edges like "is a kind of" and "is used in the context of".
 """
 
+import re
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from whytopic.arrays import Array, largest, largest_positive, runs, unit_rows
+from whytopic.discover.representation.grammar import is_boilerplate, is_well_formed
+from whytopic.discover.representation.keywords import distinct
 from whytopic.discover.representation.priors import upward_edges
 from whytopic.discover.representation.profiles import Phrases, Profile, Profiler
-from whytopic.discover.settings import NAME_WEIGHTS, NAMING
+from whytopic.discover.settings import FITTED, KEYWORDS, NAMING
 from whytopic.text.hashing import MISSING
+
+_PARTICIPLE = re.compile(r"\w{2}[^e\s]ed$")
 
 
 class Candidates(NamedTuple):
@@ -21,6 +27,7 @@ class Candidates(NamedTuple):
     phrases: Phrases
     vectors: Array
     scores: Array
+    is_pair: Array  # of words that the texts need not join
 
 
 class _Flow(NamedTuple):
@@ -30,21 +37,24 @@ class _Flow(NamedTuple):
 
 def ranked_candidates(profiler: Profiler, profile: Profile) -> Candidates:
     phrases, vectors, features = described_candidates(profiler, profile)
-    scores = np.dot(list(vars(NAME_WEIGHTS).values()), [features[n] for n in vars(NAME_WEIGHTS)])
+    scores = np.dot(list(FITTED["names"].values()), [features[name] for name in FITTED["names"]])
     order = np.argsort(-scores, kind="stable")
-    return Candidates(phrases.at(order), vectors[order], scores[order])
+    return Candidates(phrases.at(order), vectors[order], scores[order], features["pair"][order])
 
 
 def described_candidates(
     profiler: Profiler, profile: Profile
 ) -> tuple[Phrases, Array, dict[str, Array]]:
-    """The candidates, their vectors, and their features by the names in `NameWeights`."""
+    """The candidates, their vectors, and their features."""
     is_known = profile.concepts < profiler.knowledge.graph.size
     start = _Flow(profile.concepts[is_known], profile.weights[is_known])
     above = _upward(profiler, start)
-    own, subjects = profile.concepts[: NAMING.own_terms], _subjects(profiler, profile, start, above)
+    own = profile.concepts[: NAMING.candidates]
+    subjects = _subjects(profiler, profile, start, above)
     lone = profiler.words(np.append(own, subjects[~np.isin(subjects, own)]), profile)
-    phrases = Phrases(*map(np.concatenate, zip(lone, profile.phrases, strict=True)))
+    pairs = _pairs(profiler, profile)
+    phrases = Phrases(*map(np.concatenate, zip(lone, profile.phrases, pairs, strict=True)))
+    is_pair = np.arange(len(phrases.uses)) >= len(phrases.uses) - len(pairs.uses)
 
     is_term = phrases.terms != MISSING
     terms, lengths = np.where(is_term, phrases.terms, phrases.terms[:, :1]), is_term.sum(axis=1)
@@ -52,46 +62,83 @@ def described_candidates(
     each = profiler.knowledge.vectors.of(words)
     vectors = unit_rows(np.einsum("it,itk->ik", profiler.salience[terms] * is_term, each[places]))
     directions = np.array([profile.centroid, profiler.direction(profile.counts, profile.index)])
-    cosines = np.where(vectors.any(axis=1), directions @ vectors.T, NAMING.unknown_cosine)
+    cosines, rivals = directions @ vectors.T, np.delete(profiler.centroids, profile.group, axis=0)
     # Each topic term's highest cosine with any term of the candidate.
-    nearness = np.maximum(each @ profile.vectors.T, words[:, None] == profile.concepts)
-    nearness = nearness[places].max(axis=1)
+    is_same = words[:, None] == profile.concepts
+    nearness = np.maximum(each @ profile.vectors.T, is_same)[places].max(axis=1)
+    other_terms = profile.weights * ~is_same[places].any(axis=1)
     is_within = (terms[:, None, :, None] == terms[None, :, None, :]).any(axis=3).all(axis=2)
-    in_longer = (is_within & (lengths > lengths[:, None])) * phrases.uses
+    in_longer = (is_within & (lengths > lengths[:, None]) & ~is_pair) * phrases.uses
 
     # A topic is narrow if its top terms hold most of the total score, and otherwise broad.
-    scores, priors, size = profile.scores, profiler.priors, profile.size
+    scores, priors, size = profile.scores, profiler.priors, max(profile.size, 1)
     narrowness = scores[:3].sum() / (scores.sum() + 1e-12)
-    is_phrase = lengths + phrases.function_words > 1
+    is_word = lengths + phrases.function_words == 1
+    is_phrase, last = ~(is_word | is_pair), terms[np.arange(len(terms)), lengths - 1]
     has_capital = np.array([spelling != spelling.lower() for spelling in phrases.spellings], bool)
-    as_subject = np.interp(narrowness, NAMING.broad_range, [1, 0]) * ~is_phrase
-    as_unused = as_subject * np.exp(-phrases.uses / max(size, 1) / NAMING.rare_share)
+    is_participle = np.array([bool(_PARTICIPLE.search(x)) for x in phrases.spellings], bool)
+    ends_in_no_noun = is_participle | priors.is_no_noun[last] & ~has_capital
+    as_subject = np.exp(-4 * narrowness) * is_word
+    as_unused = as_subject * np.exp(-10 * phrases.uses / size)
     features = {
         "cosine": cosines[0],
-        "common_cosine": cosines[1],
+        "cosine with common terms": cosines[1],
+        "cosine with other terms": (vectors * unit_rows(other_terms @ profile.vectors)).sum(axis=1),
+        "cosine with a rival": (rivals @ vectors.T).max(axis=0, initial=0),
+        "no vector": ~each.any(axis=1)[places].all(axis=1),
         "coverage": nearness @ profile.weights,
-        "core_coverage": (nearness * nearness * nearness) @ scores**2 / (scores @ scores + 1e-12),
-        "f_measure": 2 * phrases.uses / (size + phrases.totals + 1e-12),
-        "term_recall": np.sqrt(profile.uses(terms).min(axis=1) / max(size, 1)),
-        "fragment": np.minimum(in_longer.max(axis=1, initial=0) / (phrases.uses + 1), 1),
+        "coverage of first terms": nearness**3 @ scores**2 / (scores @ scores + 1e-12),
+        "f-measure": 2 * phrases.uses / (size + phrases.totals),
+        "recall of rarest term": np.sqrt(profile.uses(terms).min(axis=1) / size),
+        "part of a phrase": np.minimum(in_longer.max(axis=1, initial=0) / (phrases.uses + 1), 1),
         "phrase": is_phrase,
-        "narrow_phrase": is_phrase * narrowness,
-        "third_term": lengths > 2,
-        "function_word": phrases.function_words**2,
+        "phrase, if narrow": is_phrase * narrowness,
+        "pair": is_pair,
+        "pair, if narrow": is_pair * narrowness,
+        "third term": lengths > 2,
+        "function words": phrases.function_words * is_phrase,
         "negation": phrases.is_negated,
-        "no_noun": priors.is_no_noun[terms].all(axis=1) & ~has_capital,
-        "common_word": ~(is_phrase | has_capital) * narrowness * priors.familiarity[terms[:, 0]],
-        "wide_coverage": as_subject * nearness.sum(axis=1) / max(len(scores), 1),
-        "proper_noun": priors.is_proper[terms].any(axis=1),
+        "no noun": priors.is_no_noun[terms].all(axis=1) & ~has_capital,
+        "no noun at the end": ends_in_no_noun,
+        "common word, if narrow": (is_word & ~has_capital) * narrowness * priors.familiarity[last],
+        "familiarity": priors.familiarity[terms].min(axis=1),
+        "proper noun": priors.is_proper[terms].any(axis=1),
         "capital": has_capital,
-        "generality": as_subject * priors.generality[terms[:, 0]],
+        "subject": as_subject,
+        "subject's coverage": as_subject * nearness.sum(axis=1) / max(len(scores), 1),
+        "subject's generality": as_subject * priors.generality[last],
+        "subject's domain": as_subject * priors.domain[last],
+        "subject's support": as_subject * np.sqrt((terms[:, :1] == above.concepts) @ above.amounts),
+        "subject of the corpus": as_subject * (vectors @ profiler.corpus_direction),
         "unused": as_unused,
-        "general_unused": as_unused * priors.generality[terms[:, 0]],
-        "corpus_cosine": as_subject * (vectors @ profiler.corpus_direction),
-        "domain": as_subject * priors.domain[terms[:, 0]],
-        "support": as_subject * np.sqrt((terms[:, :1] == above.concepts) @ above.amounts),
+        "unused but general": as_unused * priors.generality[last],
     }
-    return phrases, vectors, features
+    # A field that the texts seldom name, and that is as near to another topic, is too wide.
+    is_kept = (cosines[0] > features["cosine with a rival"]) | np.isin(last, own) | ~is_word
+    is_poor = np.array(list(map(is_boilerplate, phrases.spellings, ~features["no vector"])), bool)
+    is_poor |= is_word & ends_in_no_noun  # "declined", "strategic"
+    is_kept &= ~is_poor | is_poor[is_kept].all()
+    return phrases.at(is_kept), vectors[is_kept], {n: x[is_kept] for n, x in features.items()}
+
+
+def _pairs(profiler: Profiler, profile: Profile) -> Phrases:
+    """Names like "rent and deposit", for a topic that no one word or phrase covers."""
+    own, priors = profile.concepts[: NAMING.candidates], profiler.priors
+    nouns = own[~priors.is_no_noun[own] & (priors.noun[own] > NAMING.surely_noun)]
+    nouns = np.array(distinct(nouns, profiler.lexicon, profiler.knowledge, NAMING.paired), int)
+    words, joined = profiler.words(nouns, profile), profile.phrases
+    first, second = np.array(list(combinations(range(len(nouns)), 2)), int).reshape(-1, 2).T
+    terms = words.terms[first]
+    terms[:, 1] = nouns[second]
+    spellings = words.spellings[first] + " and " + words.spellings[second]
+    uses = np.minimum(words.uses[first] + words.uses[second], profile.size)
+    totals = uses + (words.totals - words.uses)[first] + (words.totals - words.uses)[second]
+    pairs = Phrases(spellings, terms, np.ones(len(uses), int), uses < 0, uses, totals)
+    # Two words that the texts write as one phrase are not two subjects.
+    is_joined = (terms[:, None, :2, None] == joined.terms[None, :, None]).any(axis=3).all(axis=2)
+    is_joined &= joined.uses > np.minimum(words.uses[first], words.uses[second])[:, None] / 4
+    is_sound = np.array([is_well_formed(name, []) for name in spellings], bool)
+    return pairs.at(is_sound & ~is_joined.any(axis=1))
 
 
 def _subjects(profiler: Profiler, profile: Profile, start: _Flow, above: _Flow) -> Array:
@@ -107,12 +154,11 @@ def _subjects(profiler: Profiler, profile: Profile, start: _Flow, above: _Flow) 
         kept &= foreign.positions(reached) == language
     reached, support = reached[kept], support[kept]
     vectors = knowledge.vectors.of(reached)
-    prior = priors.noun[reached] + priors.familiarity[reached] + priors.breadth[reached] / 2
-    scores = vectors @ (profile.centroid - NAMING.contrast * profiler.corpus_direction)
-    scores += NAMING.support * np.log(support) + NAMING.prior * prior
-    best = largest(scores + NAMING.domain * priors.domain[reached], NAMING.subjects)
+    likeness = vectors @ (profile.centroid - profiler.corpus_direction / 2)
+    prior = priors.noun[reached] + priors.familiarity[reached] + priors.breadth[reached]
+    best = largest(likeness + NAMING.prior * (np.log(support) + prior), NAMING.candidates)
     # One word alone may lead to a sense that the texts do not use, as "Cocoa" does to "chocolate".
-    cosines = vectors[best] @ profile.vectors[: NAMING.witnesses].T
+    cosines = vectors[best] @ profile.vectors[: NAMING.candidates].T
     is_shared = (cosines >= NAMING.witness_cosine).sum(axis=1) >= NAMING.min_witnesses
     return np.asarray(reached[best][is_shared])
 
@@ -123,7 +169,7 @@ def _upward(profiler: Profiler, flow: _Flow) -> _Flow:
     edges, sources = runs(upward.indptr, flow.concepts)
     reached, inverse = np.unique(upward.indices[edges], return_inverse=True)
     amounts = np.bincount(inverse, flow.amounts[sources] * upward.data[edges], len(reached))
-    best = largest_positive(amounts, NAMING.beam)
+    best = largest_positive(amounts, KEYWORDS.candidates)
     return _Flow(reached[best], amounts[best])
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import chain, islice, pairwise
 
 import numpy as np
@@ -14,11 +13,10 @@ from whytopic.discover.representation.naming import (
     Subtopic,
     TakenNames,
     covering_names,
-    is_loose,
     own_names,
 )
 from whytopic.discover.representation.profiles import Profile, Profiler
-from whytopic.discover.topic import Namer, Topic
+from whytopic.discover.topic import Namer, Representation, Topic
 from whytopic.discover.topic_set import TopicSet
 from whytopic.errors import InputError
 from whytopic.knowledge.lookup import Knowledge
@@ -49,7 +47,9 @@ def describe_topics(
     for index in indices:
         topic, profile = topics[index], profiler.profile([index])
         candidates = ranked_candidates(profiler, profile)
-        topics[index] = _with_words(topic, profiler, profile, candidates, (words or {}).get(index))
+        if not (keep_names and topic.worded_by_user):
+            own = (words or {}).get(index)
+            topics[index] = _with_words(topic, profiler, profile, candidates, own)
         if not (topic.name if keep_names else topic.named_by_user):
             names = _names(topics[index], profile, candidates)
             offers.append(
@@ -60,8 +60,7 @@ def describe_topics(
     taken = TakenNames(kept, knowledge.vectors.dimensions)
     # Of two topics that want one name, the one that it suits better gets it.
     for _, index, names in sorted(offers):
-        name = taken.take(_by_namer(namer, topics[index], names))
-        topics[index] = replace(topics[index], name=name)
+        topics[index] = _named(topics[index], names, namer, taken)
     return with_paths(replace(topic_set, topics=topics), indices, knowledge)
 
 
@@ -94,20 +93,18 @@ class GroupDescriber:
         self._namer = namer
         self._taken = TakenNames((t.name for t in topic_set.topics), knowledge.vectors.dimensions)
         self._topics, self._profiler = topic_set.topics, _profiler(topic_set, knowledge)
-        self._part = cache(lambda i: Subtopic(i, self._topics[i].name, self._profiler.profile([i])))
 
     def names(self, group: Sequence[int]) -> Iterator[Name]:
         """Names that cover most of the texts of the topics at these indices, best first."""
-        return covering_names(self._profiler, [self._part(index) for index in group])
+        parts = [Subtopic(i, self._topics[i].name, self._profiler.profile([i])) for i in group]
+        return covering_names(self._profiler, parts)
 
     def describe(self, group: list[int]) -> Topic:
         """The topics at these indices as one, with its words and a name that is still free."""
         profile = self._profiler.profile(group)
         words = top_words(self._profiler, profile, top_terms(self._profiler, profile))
         topic = replace(Topic.joining([self._topics[index] for index in group]), words=words)
-        return replace(
-            topic, name=self._taken.take(_by_namer(self._namer, topic, self.names(group)))
-        )
+        return _named(topic, self.names(group), self._namer, self._taken)
 
 
 def _profiler(topic_set: TopicSet, knowledge: Knowledge) -> Profiler:
@@ -130,21 +127,32 @@ def _with_words(
     else:
         words = [lexicon.terms[concept] for concept in own]
         added = np.array(own, int)[profile.uses(np.array(own, int)) == 0].tolist()
-    return replace(topic, words=words, added=[lexicon.terms[concept] for concept in added])
+    terms = [lexicon.terms[concept] for concept in added]
+    return replace(topic, words=words, added=terms, worded_by_user=False)
 
 
 def _names(topic: Topic, profile: Profile, candidates: Candidates) -> Iterator[Name]:
-    """Names in order. The top two words come last, or first if no candidate fits well."""
+    """Names in order. The top two words come last."""
     pair = Name(" and ".join([word for word in topic.words if " and " not in word][:2]) or "topic")
-    first = [Name(_VAGUE)] * is_vague(profile) + [pair] * is_loose(candidates, profile)
-    return chain(first, own_names(candidates), [pair])
+    return chain([Name(_VAGUE)] * is_vague(profile), own_names(candidates), [pair])
 
 
-def _by_namer(namer: Namer | None, topic: Topic, names: Iterator[Name]) -> Iterator[Name]:
-    """The namer's name, if any. If another topic has it, our own name is appended."""
-    given = namer(list(topic.words), list(topic.examples)) if namer else None
-    if given is not None and not isinstance(given, str):
-        raise InputError(f"`namer` must return a string or None, not {type(given).__name__}.")
-    if not (given := " ".join((given or "").split())):
-        return names
-    return chain([Name(given)], (Name(f"{given} ({name.spelling})") for name in names))
+def _named(topic: Topic, names: Iterator[Name], namer: Namer | None, taken: TakenNames) -> Topic:
+    """With what the namer gives, if anything. If another topic has its name, ours is appended."""
+    name, words = _checked(namer(list(topic.words), list(topic.examples)) if namer else None)
+    if given := " ".join((name or "").split()):
+        names = chain([Name(given)], (Name(f"{given} ({own.spelling})") for own in names))
+    if words:
+        topic = replace(topic, words=list(words), worded_by_user=True)
+    return replace(topic, name=taken.take(names))
+
+
+def _checked(given: object) -> Representation:
+    name, words = given if isinstance(given, Representation) else (given, None)
+    are_words = isinstance(words, list | tuple) and all(isinstance(word, str) for word in words)
+    if not isinstance(name, str | None) or not (words is None or are_words):
+        raise InputError(
+            "`namer` must return a string, a `Representation` of a string and strings, or "
+            f"None, not {given!r:.80}."
+        )
+    return Representation(name, words)

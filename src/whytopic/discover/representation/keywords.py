@@ -5,8 +5,10 @@ import re
 import numpy as np
 
 from whytopic.arrays import Array, unit_rows
+from whytopic.discover.representation.grammar import stem
 from whytopic.discover.representation.profiles import Profile, Profiler
-from whytopic.discover.settings import KEYWORDS
+from whytopic.discover.settings import KEYWORDS, NAMING, PHRASES
+from whytopic.discover.topic import TOP_WORDS
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import Lexicon
@@ -22,18 +24,13 @@ def top_terms(profiler: Profiler, profile: Profile) -> list[int]:
     concepts, scores, vectors = profile.concepts, profile.scores, profile.vectors
     others = unit_rows(scores @ vectors - scores[:, None] * vectors)
     fit = np.einsum("ij,ij->i", vectors, others)
-    fit = np.maximum(
-        np.where(vectors.any(axis=1), fit, KEYWORDS.unknown_cosine), KEYWORDS.min_cosine
-    )
+    fit = np.maximum(np.where(vectors.any(axis=1), fit, 2 * KEYWORDS.min_fit), KEYWORDS.min_fit)
     gains = scores * profile.uses(concepts) ** KEYWORDS.frequency_power * fit
-    shortlist = np.argsort(-gains, kind="stable")[: KEYWORDS.shortlist]
-    terms = profiler.lexicon.terms.take(concepts[shortlist])
-    shapes = [
-        KEYWORDS.phrase_boost if " " in term else KEYWORDS.short_word_boost if len(term) < 3 else 1
-        for term in terms
-    ]
-    ranked = concepts[shortlist[np.argsort(-gains[shortlist] * shapes, kind="stable")]]
-    return distinct(ranked, profiler.lexicon, profiler.knowledge, KEYWORDS.count + KEYWORDS.spare)
+    shortlist = concepts[np.argsort(-gains, kind="stable")[: 4 * TOP_WORDS]]
+    lengths = np.array([len(term) for term in profiler.lexicon.terms.take(shortlist)])
+    is_short = (lengths < 3) & (profile.uses(shortlist) < profile.size / 4)
+    ranked = shortlist[np.argsort(is_short, kind="stable")]
+    return distinct(ranked, profiler.lexicon, profiler.knowledge, TOP_WORDS + 2)
 
 
 def top_words(profiler: Profiler, profile: Profile, concepts: list[int]) -> list[str]:
@@ -45,7 +42,7 @@ def top_words(profiler: Profiler, profile: Profile, concepts: list[int]) -> list
     joined = {
         term: spelling.lower()
         for spelling, terms in zip(*(x[is_bound.all(axis=1)][::-1] for x in pairs[:2]), strict=True)
-        if spelling.count(" ") < KEYWORDS.collocation_words
+        if spelling.count(" ") < PHRASES.terms
         for term in terms.tolist()
     }
     spellings = profiler.words(np.array(concepts, int), profile).spellings
@@ -53,7 +50,7 @@ def top_words(profiler: Profiler, profile: Profile, concepts: list[int]) -> list
         joined.get(concept) or _as_written(profiler.lexicon.terms[concept], spelling.lower())
         for concept, spelling in zip(concepts, spellings, strict=True)
     ]
-    return list(dict.fromkeys(words))[: KEYWORDS.count]
+    return list(dict.fromkeys(words))[:TOP_WORDS]
 
 
 def _as_written(term: str, spelling: str) -> str:
@@ -85,13 +82,8 @@ def distinct(concepts: Array, lexicon: Lexicon, knowledge: Knowledge, count: int
 
 
 def are_redundant(one: str, other: str, cosine: float) -> bool:
-    if cosine >= KEYWORDS.synonym_cosine or one[0] != other[0]:
-        return cosine >= KEYWORDS.synonym_cosine
+    if cosine >= NAMING.synonym_cosine or one[0] != other[0]:
+        return cosine >= NAMING.synonym_cosine
     shorter, longer = sorted((one, other), key=len)
-    return bool(
-        (
-            cosine >= KEYWORDS.same_stem_cosine
-            and longer.startswith(shorter[: KEYWORDS.stem_letters])
-        )
-        or longer in (shorter + "s", shorter + "es")
-    )
+    is_derived = cosine >= KEYWORDS.same_stem_cosine and longer.startswith(stem(shorter))
+    return is_derived or stem(one) == stem(other)

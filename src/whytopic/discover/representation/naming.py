@@ -1,16 +1,20 @@
 """Topic labelling: the best candidate that no other topic has, or several for a mixed topic."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import count, product
 from typing import NamedTuple
 
 import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.discover.representation.candidates import Candidates, ranked_candidates
+from whytopic.discover.representation.grammar import stems
 from whytopic.discover.representation.profiles import Profile, Profiler
 from whytopic.discover.settings import NAMING
 from whytopic.text.hashing import MISSING
+
+_OFFERED = 4  # of a group's best candidates; others name it worse than its parts' names do
+_MOST_PARTS = 3  # of a name like "sport, film and music"
 
 
 class Name(NamedTuple):
@@ -53,12 +57,6 @@ class TakenNames:
         return True
 
 
-def stems(name: str) -> frozenset[str]:
-    """What "computer games" and "game computing" have in common."""
-    words = name.casefold().replace("-", " ").replace(",", " ").split()
-    return frozenset(w[: NAMING.stem_letters] if w.isalpha() else w for w in words)
-
-
 def own_names(candidates: Candidates) -> Iterator[Name]:
     """A topic's candidates, best first. Only single words are checked for synonyms."""
     phrases = candidates.phrases
@@ -67,21 +65,14 @@ def own_names(candidates: Candidates) -> Iterator[Name]:
         yield Name(spelling, vector if alone else None)
 
 
-def is_loose(candidates: Candidates, profile: Profile) -> bool:
-    """Whether the best candidate is neither near to the topic nor in many of its texts."""
-    vectors, uses = candidates.vectors, candidates.phrases.uses
-    if not len(uses) or not vectors[0].any():
-        return False
-    is_far = vectors[0] @ profile.centroid < NAMING.loose_cosine
-    return bool(is_far and uses[0] < NAMING.loose_share * profile.size)
-
-
 def covering_names(profiler: Profiler, parts: Sequence[Subtopic]) -> Iterator[Name]:
     """Names for several topics as one: by greedy set cover, a word or two for most of them."""
     offered = []
-    for first, uncovered in _covers(profiler, parts):
-        names, total = [first], _size(parts)
-        while _size(uncovered) > NAMING.max_uncovered * total and len(names) < NAMING.max_parts:
+    for left_out, (first, uncovered) in product(
+        (NAMING.max_uncovered, 0), _covers(profiler, parts)
+    ):
+        names, most = [first], left_out * _size(parts)
+        while _size(uncovered) > most and len(names) < _MOST_PARTS:
             covers = _covers(profiler, uncovered)
             fresh = (
                 cover
@@ -90,33 +81,37 @@ def covering_names(profiler: Profiler, parts: Sequence[Subtopic]) -> Iterator[Na
             )
             name, uncovered = next(fresh, ("", []))
             names += filter(None, [name])
-        if _size(uncovered) > NAMING.max_uncovered * total:
+        if _size(uncovered) > most:
             names[-1] = "more"
-        offered.append(" and ".join(filter(None, [", ".join(names[:-1]), names[-1]])))
+        offered.append(_listed(names))
         yield Name(offered[-1])
     yield Name(f"{offered[0]} ({len(parts)} topics)")
 
 
+def _listed(names: list[str]) -> str:
+    """Names as a list in prose, in which no item comes twice."""
+    items = (item for name in names for item in name.replace(" and ", ", ").split(", "))
+    *others, last = {stems(item): item for item in items}.values()
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def _covers(profiler: Profiler, parts: Sequence[Subtopic]) -> Iterator[tuple[str, list[Subtopic]]]:
-    """Names for some of the parts, best first, each with the parts that it leaves out."""
+    """Names for the largest part and perhaps others, best first, with the parts left out."""
+    largest = max(parts, key=lambda part: part.profile.size)
     if len(parts) > 1:
         profile = profiler.profile([part.topic for part in parts])
         candidates = ranked_candidates(profiler, profile)
-        covered = _covered(profiler, candidates, profile, parts)
-        shares = covered @ [part.profile.size for part in parts] / max(_size(parts), 1)
-        scores = candidates.scores + NAMING.covering_gain * shares
-        is_good = (covered.sum(axis=1) > 1) & (scores >= scores.max(initial=0) - NAMING.margin)
-        for row in np.argsort(-scores, kind="stable"):
-            if is_good[row]:
-                left = [part for part, is_in in zip(parts, covered[row], strict=True) if not is_in]
-                yield candidates.phrases.spellings[row], left
-    for part in sorted(parts, key=lambda part: -part.profile.size):
-        yield part.name, [other for other in parts if other is not part]
+        covered = _covered(profiler, candidates, parts)
+        is_good = (covered.sum(axis=1) > 1) & covered[:, parts.index(largest)] & ~candidates.is_pair
+        rows = np.flatnonzero(is_good[:_OFFERED])
+        sizes = covered[rows] @ [part.profile.size for part in parts]
+        for row in rows[np.argsort(-sizes, kind="stable")]:
+            left = [part for part, is_in in zip(parts, covered[row], strict=True) if not is_in]
+            yield candidates.phrases.spellings[row], left
+    yield largest.name, [part for part in parts if part is not largest]
 
 
-def _covered(
-    profiler: Profiler, candidates: Candidates, whole: Profile, parts: Sequence[Subtopic]
-) -> Array:
+def _covered(profiler: Profiler, candidates: Candidates, parts: Sequence[Subtopic]) -> Array:
     """Candidates by parts: whether the texts often have it, or it is a broad term near them."""
     terms = candidates.phrases.terms
     terms = np.where(terms == MISSING, terms[:, :1], terms)
@@ -124,13 +119,14 @@ def _covered(
         [part.profile.uses(terms).min(axis=1) / max(part.profile.size, 1) for part in parts]
     )
     centroids = np.array([part.profile.centroid for part in parts]).T
-    least = np.maximum(NAMING.covering_ratio * whole.centroid @ centroids, NAMING.covering_cosine)
+    cosines = candidates.vectors @ centroids
     is_broad = (terms[:, 0] == terms[:, 1]) & (
         profiler.priors.breadth[terms[:, 0]] >= NAMING.covering_breadth
     )
-    is_near = (candidates.vectors @ centroids >= least) & is_broad[:, None]
+    is_near = cosines >= NAMING.covering_cosine
+    is_used = (rates >= 0.5) | (rates >= NAMING.covering_share) & is_near
     has_noun = ~profiler.priors.is_no_noun[terms].all(axis=1, keepdims=True)
-    return np.asarray((rates >= NAMING.covering_share) & has_noun | is_near)
+    return np.asarray(has_noun & (is_used | is_near & is_broad[:, None]))
 
 
 def _size(parts: Sequence[Subtopic]) -> float:

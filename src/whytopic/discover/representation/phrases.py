@@ -8,9 +8,10 @@ from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from whytopic.arrays import Array, SparseRows, Strings
+from whytopic.discover.representation.grammar import NEGATIONS
 from whytopic.discover.settings import PHRASES
 from whytopic.explanation.term_counts import PhraseCounts
 from whytopic.text import ngrams
@@ -20,16 +21,14 @@ from whytopic.text.lexicon import SILENT, Lexicon
 from whytopic.text.matching import Tokens
 from whytopic.text.tokenizer import Tokenizer
 
-NEGATIONS = (
-    *("not", "no", "never", "without", "pas", "sans", "jamais", "nicht", "kein", "keine", "ohne"),
-    *("sin", "non", "niet", "geen", "não", "sem", "не", "без"),
-)
+ANY_NEGATION = 0  # the key under which the texts with a negation are counted
 
 
 class _Occurrences(NamedTuple):
     keys: Array
     firsts: Array  # tokens
     lasts: Array
+    is_cut: Array  # it has function words, and another term follows directly
 
 
 def count_phrases(
@@ -48,18 +47,24 @@ def count_phrases(
     has = csr_array((np.ones(len(phrases), bool), (text_of, phrases)), (len(rows), len(keys)))
     sizes = np.bincount(indices[indices >= 0], minlength=topics)
     weights = (sizes / np.maximum(np.bincount(topic_of, minlength=topics), 1))[topic_of]
-    counts = csr_array((weights, (topic_of, np.arange(len(rows)))), (topics, len(rows))) @ has
+    members = csr_array((weights, (topic_of, np.arange(len(rows)))), (topics, len(rows)))
+    counts = members @ has
     is_word = np.zeros(len(keys), bool)
     is_word[phrases[found.firsts == found.lasts]] = True
     # Drop phrases that only one text has, so that a saved model quotes no single text.
     is_shared = np.bincount(has.indices, minlength=len(keys)) >= PHRASES.min_texts
+    # "Pulled muscle in lower" mostly goes on.
+    is_shared &= 2 * np.bincount(phrases, found.is_cut, len(keys)) <= np.bincount(phrases)
     kept = np.union1d(
         _most_distinctive(counts, sizes, is_shared & is_word),
         _most_distinctive(counts, sizes, is_shared & ~is_word),
     )
     speller = _Speller(tokens, gaps, tokenizer.lexicon, found)
-    spellings = map(speller.usual, _samples(phrases, kept))
-    return PhraseCounts(keys[kept], Strings.of(spellings), SparseRows.of(counts[:, kept]))
+    spellings = ["not", *map(speller.usual, _samples(phrases, kept))]
+    before = np.append(0, np.cumsum(_is_negation(tokens, tokenizer.lexicon)))[tokens.words.rows]
+    counts = hstack([csr_array(members @ (np.diff(before)[:, None] > 0)), counts[:, kept]], "csr")
+    keys = np.append(np.uint64(ANY_NEGATION), keys[kept])
+    return PhraseCounts(keys, Strings.of(spellings), SparseRows.of(counts))
 
 
 def _even_sample(indices: Array) -> Array:
@@ -84,20 +89,25 @@ def _occurrences(tokens: Tokens, gaps: Array, lexicon: Lexicon) -> _Occurrences:
     is_term = (lexicon.counted[concepts] > 0) & ~tokens.guessed
     is_number = tokens.words.buffer[tokens.words.starts] <= ord("9")
     is_function_word = (lexicon.roles[concepts] == SILENT) & (concepts != MISSING) & ~is_number
-    is_negation = np.isin(concepts, lexicon.find_all(NEGATIONS)) & is_function_word
+    is_negation = _is_negation(tokens, lexicon) & is_function_word
     at = np.flatnonzero(is_term | is_negation)
     is_break = (gaps != ngrams.SPACE) | ~(is_term | is_function_word)
     clauses = np.cumsum(is_break)[at]
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(phrase_keys(concepts[at]))])
-    parts = []
+    parts, goes_on = [], np.append(is_term & ~is_break, False)[at + 1]
     for length in range(1, PHRASES.terms + 1):
         first = np.arange(len(at) - length + 1)
         last = first + length - 1
         is_whole = (clauses[first] == clauses[last]) & (at[last] - at[first] < PHRASES.tokens)
         is_whole &= is_term[at[first]] | (at[last] - at[first] < length)  # not "hasn't my cash"
         first, last = (side[is_whole & is_term[at[last]]] for side in (first, last))
-        parts.append((sums[last + 1] - sums[first], at[first], at[last]))
+        is_cut = goes_on[last] & (at[last] - at[first] >= length)
+        parts.append((sums[last + 1] - sums[first], at[first], at[last], is_cut))
     return _Occurrences(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _is_negation(tokens: Tokens, lexicon: Lexicon) -> Array:
+    return np.isin(tokens.concepts, lexicon.find_all(NEGATIONS)) & (tokens.concepts != MISSING)
 
 
 def phrase_keys(concepts: Array) -> Array:

@@ -1,13 +1,14 @@
 """Topic profiles: the terms, phrases and direction that set a topic apart from the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from whytopic.arrays import Array, largest_positive, padded, unit_rows
-from whytopic.discover.representation.phrases import NEGATIONS, phrase_keys
+from whytopic.discover.representation.grammar import NEGATIONS, is_well_formed
+from whytopic.discover.representation.phrases import ANY_NEGATION, phrase_keys
 from whytopic.discover.representation.priors import NamePriors, name_priors
 from whytopic.discover.settings import KEYWORDS, NAMING, PHRASES
 from whytopic.explanation.term_counts import PhraseCounts, TopicTermCounts
@@ -34,6 +35,7 @@ class Phrases(NamedTuple):
 class Profile:
     """One topic, or several as one."""
 
+    group: list[int]  # the indices of its topics
     counts: TopicTermCounts
     index: int
     concepts: Array  # its salient terms, best first
@@ -59,20 +61,30 @@ class Profiler:
     term_counts: TopicTermCounts
     lexicon: Lexicon  # the model's own, which knows the words that never count
     knowledge: Knowledge
+    _profiles: dict[tuple[int, ...], Profile] = field(default_factory=dict)
 
     def profile(self, group: list[int]) -> Profile:
         """The profile of the topics at these indices."""
+        if tuple(group) not in self._profiles:
+            self._profiles[tuple(group)] = self._profile(group)
+        return self._profiles[tuple(group)]
+
+    @cached_property
+    def centroids(self) -> Array:
+        """Of every topic."""
+        return np.array([self.profile([index]).centroid for index in range(len(self.term_counts))])
+
+    def _profile(self, group: list[int]) -> Profile:
         counts, index = self.term_counts, group[0]
         if len(group) > 1:
             counts, index = counts.pooled(group), 0
         concepts, scores = counts.salient(index, self.salience, KEYWORDS.candidates)
-        weights = scores**NAMING.score_power
-        weights *= np.where(self.priors.is_proper[concepts], NAMING.proper_noun_weight, 1)
+        weights = scores * np.where(self.priors.is_proper[concepts], NAMING.proper_noun_weight, 1)
         weights = (weights / (weights.sum() + 1e-12)).astype(np.float32)
         vectors = self.knowledge.vectors.of(concepts)
         centroid = unit_rows(weights @ vectors)
         phrases = self._best_phrases(counts, index)
-        return Profile(counts, index, concepts, scores, weights, vectors, centroid, phrases)
+        return Profile(group, counts, index, concepts, scores, weights, vectors, centroid, phrases)
 
     def words(self, concepts: Array, profile: Profile) -> Phrases:
         """Single terms as phrases, in the texts' own spelling where that is known."""
@@ -88,7 +100,7 @@ class Profiler:
         """The mean of a topic's commonest words, whether or not they set it apart."""
         concepts, uses = counts.of_topic(index)
         weights = uses * self._tf_idf_weights[concepts]
-        best = largest_positive(weights, NAMING.common_terms)
+        best = largest_positive(weights, 2 * KEYWORDS.candidates)
         return unit_rows(
             weights[best].astype(np.float32) @ self.knowledge.vectors.of(concepts[best])
         )
@@ -125,7 +137,7 @@ class Profiler:
 
     @cached_property
     def _phrases(self) -> Phrases:
-        """All stored phrases. Those of one token, or of no term, are given no texts."""
+        """All stored phrases. Those of one token or of no term, and fragments, have no texts."""
         stored, lexicon = self._phrase_counts, self.lexicon
         spellings = list(stored.spellings)
         tokens, count = lexicon.tokens(spellings), len(spellings)
@@ -136,7 +148,13 @@ class Profiler:
         terms[rows[is_term], np.minimum(places, PHRASES.terms - 1)] = tokens.concepts[is_term]
         is_negation = np.isin(tokens.concepts, lexicon.find_all(NEGATIONS))
         totals = np.bincount(stored.counts.columns, stored.counts.values, count)
-        totals = totals * (lengths > 1) * (terms[:, 0] != MISSING)
+        between: list[list[str]] = [[] for _ in spellings]
+        for row, concept in zip(rows[~is_term], tokens.concepts[~is_term].tolist(), strict=True):
+            between[row].append("" if concept == MISSING else lexicon.terms[concept])
+        is_phrase = (lengths > 1) & (terms[:, 0] != MISSING)
+        for row in np.flatnonzero(is_phrase).tolist():
+            is_phrase[row] = is_well_formed(spellings[row], between[row])
+        totals = totals * is_phrase
         function_words = np.bincount(rows[~is_term], minlength=count)
         is_negated = np.bincount(rows[is_negation], minlength=count) > 0
         return Phrases(
@@ -147,7 +165,9 @@ class Profiler:
         rows, uses = (counts.phrases or self._phrase_counts).counts.row(index)
         totals, size = self._phrases.totals[rows], counts.texts[index]
         outside = (np.maximum(totals - uses, 0) + 0.5) / (counts.size - size + 1)
-        best = largest_positive(
-            uses * np.log1p(uses / size / outside) * (totals > 0), NAMING.phrases
-        )
+        # A topic that is mostly praise is not "no help", however well that marks the rest of it.
+        negated = uses[self._phrase_counts.keys[rows] == ANY_NEGATION].sum()
+        is_fair = ~self._phrases.is_negated[rows] | (np.maximum(uses, negated) > size / 2)
+        gains = uses * np.log1p(uses / size / outside) * (totals > 0) * is_fair
+        best = largest_positive(gains, NAMING.candidates)
         return self._phrases.at(rows[best])._replace(uses=uses[best])

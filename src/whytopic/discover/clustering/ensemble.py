@@ -1,0 +1,70 @@
+"""Consensus clustering: many runs of K-Means on resamples, and the groups that they agree on."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.linalg import qr
+from scipy.sparse import csr_array
+
+from whytopic.arrays import Array, unit_rows
+from whytopic.discover.clustering.kmeans import cluster_sums, k_means, lloyd, nearest
+from whytopic.discover.settings import CLUSTERING
+from whytopic.learning.embedding import Embeddings
+from whytopic.learning.linalg import randomized_svd
+from whytopic.parallel import in_parallel
+from whytopic.scoring.corrections import fingerprints
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    components: Array  # of the documents' embeddings, the leading ones first
+    hashes: Array  # of the documents' words
+    seed: int
+    _runs: dict[int, list[Array]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, embeddings: Embeddings) -> "Ensemble":
+        corpus = embeddings.corpus
+        terms = corpus.vocabulary.tokenizer.lexicon.terms.take(corpus.concepts)
+        words = fingerprints(terms) * ~corpus.is_ngram
+        hashes = np.add.reduceat(words[corpus.tf.indices], corpus.tf.indptr[:-1])
+        return cls(embeddings.reduced(CLUSTERING.most_dimensions), hashes, embeddings.seed)
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def vectors(self, count: int) -> Array:
+        """Unit vectors with enough dimensions to separate this many clusters."""
+        return unit_rows(self.components[:, : 2 * count + CLUSTERING.spare_dimensions])
+
+    def runs(self, count: int, wanted: int | None = None) -> list[Array]:
+        """Each run's clusters. There are fewer runs for very many clusters."""
+        wanted = min(wanted or CLUSTERING.runs, max(2, CLUSTERING.clusters_in_all_runs // count))
+        runs, vectors = self._runs.setdefault(count, []), self.vectors(count)
+        seeds = [(self.seed << 16) + run for run in range(len(runs), wanted)]
+        runs += in_parallel(lambda seed: k_means(vectors, self.hashes, count, seed), seeds)
+        return runs[:wanted]
+
+    def clusters(self, count: int) -> Array:
+        """At most `count` clusters: a spectral cut of how often the runs join two documents.
+
+        Its start is a pivoted QR (Damle, Minden and Ying 2019), which needs no random choice.
+        """
+        runs = self.runs(count)
+        columns = (np.column_stack(runs) + count * np.arange(len(runs))).ravel()
+        weights = np.bincount(columns)[columns].astype(np.float32) ** -0.5
+        members = csr_array((weights, columns, np.arange(len(self) + 1) * len(runs)))
+        spectral = randomized_svd(members, 2 * count, self.seed, iterations=3)[:, :count]
+        basis = spectral / np.linalg.norm(spectral, axis=0)
+        pivots = qr(basis.T, mode="r", pivoting=True)[1][: basis.shape[1]]
+        left, _, right = np.linalg.svd(basis[pivots].T)
+        start, vectors = (
+            _numbered(np.abs(basis @ (left @ right)).argmax(axis=1)),
+            unit_rows(spectral),
+        )
+        centres = cluster_sums(vectors, start) / np.bincount(start).astype(np.float32)[:, None]
+        return _numbered(nearest(vectors, lloyd(vectors, centres)))
+
+
+def _numbered(clusters: Array) -> Array:
+    return np.asarray(np.unique(clusters, return_inverse=True)[1])
