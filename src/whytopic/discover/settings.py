@@ -27,6 +27,7 @@ class LevelSettings:
     )
     runs: int = 6
     min_mean_size: int = 4
+    ample_size: int = 40  # a mean size at which any count is tried
     min_coherence: float = 0.25  # below it, the corpus is one topic
     always_tried: int = 30
     patience: float = 1  # the search ends this far below the best score

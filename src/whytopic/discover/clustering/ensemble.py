@@ -17,9 +17,10 @@ from whytopic.scoring.corrections import fingerprints
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
+    """Its draws follow the documents alone, so that a fit's seed picks no other topics."""
+
     components: Array  # of the documents' embeddings, the leading ones first
     hashes: Array  # of the documents' words
-    seed: int
     _runs: dict[int, list[Array]] = field(default_factory=dict)
 
     @classmethod
@@ -28,7 +29,7 @@ class Ensemble:
         terms = corpus.vocabulary.tokenizer.lexicon.terms.take(corpus.concepts)
         words = fingerprints(terms) * ~corpus.is_ngram
         hashes = np.add.reduceat(words[corpus.tf.indices], corpus.tf.indptr[:-1])
-        return cls(embeddings.reduced(CLUSTERING.most_dimensions), hashes, embeddings.seed)
+        return cls(embeddings.reduced(CLUSTERING.most_dimensions), hashes)
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -41,8 +42,8 @@ class Ensemble:
         """Each run's clusters. There are fewer runs for very many clusters."""
         wanted = min(wanted or CLUSTERING.runs, max(2, CLUSTERING.clusters_in_all_runs // count))
         runs, vectors = self._runs.setdefault(count, []), self.vectors(count)
-        seeds = [(self.seed << 16) + run for run in range(len(runs), wanted)]
-        runs += in_parallel(lambda seed: k_means(vectors, self.hashes, count, seed), seeds)
+        numbers = range(len(runs), wanted)
+        runs += in_parallel(lambda number: k_means(vectors, self.hashes, count, number), numbers)
         return runs[:wanted]
 
     def clusters(self, count: int) -> Array:
@@ -54,7 +55,7 @@ class Ensemble:
         columns = (np.column_stack(runs) + count * np.arange(len(runs))).ravel()
         weights = np.bincount(columns)[columns].astype(np.float32) ** -0.5
         members = csr_array((weights, columns, np.arange(len(self) + 1) * len(runs)))
-        spectral = randomized_svd(members, 2 * count, self.seed, iterations=3)[:, :count]
+        spectral = randomized_svd(members, 2 * count, 0, iterations=3)[:, :count]
         basis = spectral / np.linalg.norm(spectral, axis=0)
         pivots = qr(basis.T, mode="r", pivoting=True)[1][: basis.shape[1]]
         left, _, right = np.linalg.svd(basis[pivots].T)

@@ -34,8 +34,10 @@ def find_levels(ensemble: Ensemble, graph: Sparse) -> list[Level]:
 def measured_levels(ensemble: Ensemble, graph: Sparse) -> Iterator[Level]:
     """Each count's coherence, and how well its runs agree (Ben-Hur et al. 2002)."""
     size = len(ensemble)
+    # In a small corpus, ever smaller clusters go on looking coherent.
+    most = min(size // LEVELS.min_mean_size, max(2 * size**0.5, size // LEVELS.ample_size))
     for count in LEVELS.counts:
-        if count > max(size // LEVELS.min_mean_size, min(size // 2, 3)):
+        if count > max(most, min(size // 2, 3)):
             return
         runs = ensemble.runs(count, LEVELS.runs)
         coherence = float(np.mean([_mean_coherence(graph, run) for run in runs]))

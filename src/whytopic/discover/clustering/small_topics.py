@@ -31,7 +31,7 @@ def tight_groups(
     fine, is_copied, most = clusters.copy(), copies >= least, found if is_open else found // 2
     if is_open and count >= 2 * found:
         local = unit_rows(product(graph, unit_rows(ensemble.components)))
-        fine = k_means(local, ensemble.hashes, count, ensemble.seed)
+        fine = k_means(local, ensemble.hashes, count, 0)
     elif not is_copied.any():
         return []
     fine[is_copied] = fine.max() + 1 + np.arange(is_copied.sum())
