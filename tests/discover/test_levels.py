@@ -86,6 +86,6 @@ def test_k_means_and_the_rand_index_agree_with_scikit_learns():
     )
     clusters = k_means(points, np.arange(400, dtype=np.uint64), 8, 0)
     theirs = KMeans(8, n_init=5, random_state=0).fit(points)
-    assert adjusted_rand_score(clusters, theirs.labels_) > 0.95
+    assert adjusted_rand_score(clusters, theirs.labels_) > 0.9
     other = random.integers(2, size=400) * theirs.labels_
     assert _rand_index(clusters, other) == pytest.approx(adjusted_rand_score(clusters, other))

@@ -7,13 +7,14 @@ from datetime import date, datetime
 from email.message import EmailMessage
 
 import docx
+import numpy as np
 import polars as pl
 import pytest
 
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.io import limits
 from whytopic.io.reading import open_table
-from whytopic.io.sampling import draw, stratified_rows, within_budget
+from whytopic.io.sampling import draw, within_budget
 
 TEXTS = ["The parcel came late, again", "The staff were très kind"]
 ROWS = [{"id": n, "text": text} for n, text in enumerate(TEXTS)]
@@ -256,8 +257,7 @@ def test_a_sample_of_long_texts_is_bounded_by_bytes_however_it_is_gathered(save,
     assert {int(text) // 100 for text in expected["text"]} == set(range(10))
     monkeypatch.setattr(limits, "BATCH_ROWS", 70)
     assert table.sample(1000).equals(expected)
-    every = stratified_rows(1000, 1000, 0)
-    halves = (draw([table.read()[n : n + 500]], every, n) for n in (500, 0))
+    halves = (draw([table.read()[n : n + 500]], np.arange(n, n + 500), n) for n in (500, 0))
     assert within_budget(map(within_budget, halves)).frame.equals(expected)
 
 

@@ -34,7 +34,7 @@ class Views(OptionGroup, panel="Views of the topics"):
     @cached_property
     def earlier(self) -> "TopicModel | None":
         """The model to compare with."""
-        return self.compare and ModelOptions().saved(self.compare, whytopic.TopicModel)
+        return ModelOptions().saved(self.compare, whytopic.TopicModel) if self.compare else None
 
     def show(self, found: "TopicModel", shares: Mapping[int, float], *, stderr: bool) -> None:
         from whytopic import analysis

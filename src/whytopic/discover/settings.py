@@ -14,7 +14,7 @@ class ClusteringSettings:
     sample_size: int = 4000  # the most documents of a run
     sample_share: float = 0.8
     rounds: int = 5  # of the engine
-    least_refined: int = 4  # documents a cluster
+    least_refined: int = 150  # documents; fewer collapse into one cluster
     inverse_temperature: float = 6  # a text scores about 1 for its topic, and 0 for the others
     split_margin: float = 0.3  # a larger one would move texts to and from other topics
 

@@ -36,11 +36,15 @@ class Hashed(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def stratified_rows(count: int, size: int, seed: int) -> Draw:
+def stratified_rows(count: int, size: int, seed: int) -> Array:
     """One random index from each of `size` equal blocks."""
     size = min(size, count)
     edges = np.arange(size + 1) * count // max(size, 1)
-    rows = np.random.default_rng(seed).integers(edges[:-1], edges[1:])
+    return np.asarray(np.random.default_rng(seed).integers(edges[:-1], edges[1:]))
+
+
+def evenly(rows: Array) -> Draw:
+    """These rows, with priorities that spread evenly over the table."""
     return Draw(rows, rows.astype(np.uint64) * GOLDEN_RATIO)
 
 
@@ -61,8 +65,9 @@ def rows_by_text(parts: Iterable[Hashed], size: int, seed: int) -> Draw:
     return Draw(rows[drawn.rows], drawn.priorities).take(np.argsort(rows[drawn.rows]))
 
 
-def draw(batches: Iterable[pl.DataFrame], wanted: Draw, start: int = 0) -> Iterator[Drawn]:
+def draw(batches: Iterable[pl.DataFrame], rows: Draw | Array, start: int = 0) -> Iterator[Drawn]:
     """The rows at these ascending indices. The first batch starts at the index `start`."""
+    wanted = rows if isinstance(rows, Draw) else evenly(rows)
     for batch in batches:
         own = wanted.take(slice(*np.searchsorted(wanted.rows, [start, start + batch.height])))
         frame = batch[own.rows - start]

@@ -17,6 +17,7 @@ from whytopic.io.sampling import (
     Drawn,
     Hashed,
     draw,
+    evenly,
     hashed,
     rows_by_text,
     stratified_rows,
@@ -121,7 +122,7 @@ class Table:
 
         It has fewer rows where that many would hold over `limits.SAMPLE_BYTES` of text.
         """
-        return within_budget(self._draw(stratified_rows(self.count(), n, seed))).frame
+        return within_budget(self._draw(evenly(stratified_rows(self.count(), n, seed)))).frame
 
     def sample_by_text(self, n: int, seed: int = 0) -> pl.DataFrame:
         """Like `sample`, but with the same texts in any order of the rows, at one more pass."""

@@ -25,13 +25,13 @@ class ClusterEngine(Engine):
     @cached_property
     def context(self) -> Context:
         """Clusters of unequal size are no sign, as such labels are, that few of them apply."""
-        return {**super().context, "one-sided": 0}
+        return {**super().context, "uneven": 0, "one-sided": 0}
 
 
 def refine(evidence: Evidence, memberships: Array, prior: Sources | None = None) -> Array:
     """Better, soft memberships. A cluster that the engine would empty keeps its documents."""
     count, is_used = memberships.shape[1], memberships.any(axis=0)
-    if count == 1 or len(evidence) < CLUSTERING.least_refined * is_used.sum():
+    if count == 1 or len(evidence) < CLUSTERING.least_refined:
         return memberships
     no_examples = Examples(np.zeros(0, int), np.zeros((0, count), bool))
     engine = ClusterEngine(evidence, ONE_LABEL, memberships, prior or {}, no_examples)

@@ -85,7 +85,7 @@ def described_candidates(
         "cosine with common terms": cosines[1],
         "cosine with other terms": (vectors * unit_rows(other_terms @ profile.vectors)).sum(axis=1),
         "cosine with a rival": (rivals @ vectors.T).max(axis=0, initial=0),
-        "no vector": ~each.any(axis=1)[places].all(axis=1),
+        "no vector": (np.abs(each).sum(axis=1)[places] == 0).any(axis=1),
         "coverage": nearness @ profile.weights,
         "coverage of first terms": nearness**3 @ scores**2 / (scores @ scores + 1e-12),
         "f-measure": 2 * phrases.uses / (size + phrases.totals),

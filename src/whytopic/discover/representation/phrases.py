@@ -107,7 +107,8 @@ def _occurrences(tokens: Tokens, gaps: Array, lexicon: Lexicon) -> _Occurrences:
 
 
 def _is_negation(tokens: Tokens, lexicon: Lexicon) -> Array:
-    return np.isin(tokens.concepts, lexicon.find_all(NEGATIONS)) & (tokens.concepts != MISSING)
+    is_listed: Array = np.isin(tokens.concepts, lexicon.find_all(NEGATIONS))
+    return np.asarray(is_listed & (tokens.concepts != MISSING))
 
 
 def phrase_keys(concepts: Array) -> Array:
