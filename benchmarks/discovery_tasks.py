@@ -16,7 +16,7 @@ from whytopic import TopicModel, analysis
 from whytopic.errors import WhytopicWarning
 from whytopic.evaluate import agreement
 
-DOUBTFUL = 0.6  # the manual's line for coherence and for stability
+DOUBTFUL = 0.6  # a line for coherence and for stability
 
 
 @cache

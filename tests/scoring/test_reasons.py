@@ -67,7 +67,8 @@ def test_figures_are_those_of_the_texts(fitted, tmp_path):
     figures = "them all" if count == len(labels) else f"{count} of them"
     classifier.save(tmp_path / "model")
     assert load(tmp_path / "model").explain("Zorblax").sentences() == [
-        f"The model learned from {len(labels)} texts with [zorblax], and put {figures} under [health]."
+        f"The model learned from {len(labels)} texts with [zorblax], "
+        f"and put {figures} under [health]."
     ]
     merged = load(tmp_path / "model").merge(["sport", "health"]).rename("sport", "a body")
     assert merged.explain("Zorblax").evidence[0].usage.label_size == sum(

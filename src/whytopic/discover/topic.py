@@ -65,8 +65,8 @@ class Topic:
         paths: Why it has its name: the graph's paths from its words to the name.
         named_by_user: The name is a given label or was set by `rename`, so no edit replaces it.
         coherence: How far its texts' nearest neighbours are its own, from 0 (by chance) to 1 (all
-            of them), on one scale for topics of any size. Below 0.6, it probably mixes subjects.
-        stability: How alike it comes out when the texts are resampled, from 0 to 1. Below 0.6, its
+            of them), on one scale for topics of any size. A low one suggests mixed subjects.
+        stability: How alike it comes out when the texts are resampled, from 0 to 1. If it is low, its
             borders are arbitrary. Either figure is None where the method or an edit gives none.
         worded_by_user: The words are a `namer`'s, so `partial_fit` leaves them.
     """
