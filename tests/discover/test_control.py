@@ -92,7 +92,7 @@ def test_changes_between_two_waves(news, topic_of):
     assert analysis.topic_changes(after, before).filter(change="merged").height == 2
 
 
-@pytest.mark.parametrize(("count", "levels"), [(1, 0), (4, 1), (15, 2), (55, 3)])
+@pytest.mark.parametrize(("count", "levels"), [(1, 0), (2, 1), (3, 2), (15, 2), (55, 3)])
 def test_the_hierarchy_has_few_levels_and_every_topic(news, count, levels):
     def depth(branch):
         assert len(branch.children) != 1

@@ -38,7 +38,7 @@ def test_a_topic_models_report_has_every_part(model, news, news_file):
     assert sizes(found) == {topic.name: topic.size for topic in model.topics_}
     assert [text["topics"] for text in found["texts"]] == [[topic] for topic in model.labels_]
     assert all(len(text["place"]) == 2 for text in found["texts"])
-    assert len(found["tree"]) == 2
+    assert len(found["tree"]) == 3
     assert (found["groups"]["column"], found["groups"]["names"]) == ("label", news.names)
     for chart in found["time"], found["groups"]:
         totals = {topic: sum(series["counts"]) for topic, series in chart["series"].items()}

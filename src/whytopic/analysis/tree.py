@@ -10,7 +10,7 @@ from whytopic.discover.topic_set import TopicSet
 from whytopic.discover.topic_similarity import groups_after, ward_merges
 from whytopic.knowledge.lookup import Knowledge
 
-_MOST_WITHOUT_PARENTS = 4
+_MOST_WITHOUT_PARENTS = 2
 _MOST_IN_TWO_LEVELS = 50
 _WIDER_AT_THE_TOP = 1.5  # fewer parents would each mix too many subjects for a name
 
@@ -68,7 +68,7 @@ def tree_of(topic_set: TopicSet, knowledge: Knowledge, namer: Namer | None) -> B
     describe, count = GroupDescriber(topic_set, knowledge, namer).describe, len(branches)
     depth = 1 + (count > _MOST_WITHOUT_PARENTS) + (count > _MOST_IN_TWO_LEVELS)
     for level in range(depth - 1, 0, -1):
-        wanted = round(_WIDER_AT_THE_TOP * count ** (level / depth))
+        wanted = int(_WIDER_AT_THE_TOP * count ** (level / depth))
         for group in groups_after(steps[: count - wanted]):
             children = [branches.pop(index) for index in group if index in branches]
             is_one = len(children) == 1

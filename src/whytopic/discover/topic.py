@@ -66,8 +66,8 @@ class Topic:
         named_by_user: The name is a given label or was set by `rename`, so no edit replaces it.
         coherence: How far its texts' nearest neighbours are its own, from 0 (by chance) to 1 (all
             of them), on one scale for topics of any size. A low one suggests mixed subjects.
-        stability: How alike it comes out when the texts are resampled, from 0 to 1. If it is low, its
-            borders are arbitrary. Either figure is None where the method or an edit gives none.
+        stability: How alike it comes out when the texts are resampled, from 0 to 1. If it is low,
+            its borders are arbitrary. Either figure is None where the method or an edit gives none.
         worded_by_user: The words are a `namer`'s, so `partial_fit` leaves them.
     """
 
