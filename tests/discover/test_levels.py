@@ -72,7 +72,7 @@ def test_long_texts_give_subjects_and_not_kinds_of_mixture(news):
     random = np.random.default_rng(0)
     by_name = [[t for t, x in zip(*news, strict=True) if x == name] for name in news.names]
     speeches = [
-        "\n\n".join(" ".join(random.choice(texts, 3)) for texts in by_name * 3) for _ in range(12)
+        "\n\n".join(" ".join(random.choice(texts, 3)) for texts in by_name * 5) for _ in range(12)
     ]
     model = TopicModel(5).fit(speeches)
     assert adjusted_mutual_info_score(news.labels, model.predict(news.texts)) > 0.9
