@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from whytopic.classify.estimator import TopicClassifier as TopicClassifier
     from whytopic.classify.label_files import read_labels as read_labels
     from whytopic.classify.labels import Label as Label
+    from whytopic.classify.llm import LanguageModel as LanguageModel
+    from whytopic.classify.review import doubtful_codes as doubtful_codes
     from whytopic.classify.review import worth_checking as worth_checking
     from whytopic.classify.semantic.method import Semantic as Semantic
     from whytopic.classify.student import Training as Training
@@ -57,6 +59,7 @@ _HOMES = {
     "FaissKMeans": "discover.clustering.external",
     "Knowledge": "knowledge.lookup",
     "Label": "classify.labels",
+    "LanguageModel": "classify.llm",
     "Level": "discover.topic",
     "Representation": "discover.topic",
     "Neighbourly": "discover.clustering.method",
@@ -72,6 +75,7 @@ _HOMES = {
     "Training": "classify.student",
     "Usage": "explanation.evidence",
     "ZeSTE": "classify.zeste",
+    "doubtful_codes": "classify.review",
     "install_pack": "knowledge.installing",
     "installed_packs": "knowledge.home",
     "load": "loading",

@@ -13,7 +13,7 @@ from whytopic.results.cells import Ids
 from whytopic.results.codebook import Codebook
 from whytopic.results.columns import Added, Columns
 from whytopic.results.correction import with_checked
-from whytopic.results.known import KnownAnswers
+from whytopic.results.known import USER, KnownAnswers
 from whytopic.results.long_texts import with_parts
 from whytopic.results.sentiments import with_checked_sides
 from whytopic.results.table import Results
@@ -49,9 +49,10 @@ class Coding:
         texts = self.table.text_series(batch)
         results = self.model._predicted(texts, self.columns.ranks)
         is_needed = self.remembers or self.checked is not None
-        examples = self.model._remembered(texts) if is_needed else {}
+        remembered = self.model._remembered(texts) if is_needed else {}
+        examples = [row for row, given in remembered.items() if given.by == USER]
         if self.remembers:
-            results = results.with_answers(examples)
+            results = results.with_answers(remembered)
         if self.codebook:
             results = results.renumbered(self.codebook)
         if self.known:

@@ -4,7 +4,7 @@ import inspect
 import os
 import platform
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any, ClassVar, Self, cast
 
@@ -40,7 +40,14 @@ class Storable(TextReader):
         Raises:
             InputError: `method` is an object of your own that cannot be stored.
         """
-        write_model(path, *self._contents(self.model.compacted(), keep_examples))
+        model = self.model.compacted()
+        scorer = replace(model.scorer, tokenizer=model.scorer.tokenizer.redacted(self._shown_words))
+        write_model(path, *self._contents(replace(model, scorer=scorer), keep_examples))
+
+    @property
+    def _shown_words(self) -> list[str]:
+        """What describes the topics. Any other word that a fit learned is saved as a hash."""
+        return []
 
     def _contents(self, model: Model, keep_examples: bool = False) -> tuple[dict[str, Any], Any]:
         """What `write_model` takes, for this form of the table."""

@@ -13,13 +13,15 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.classify.corrections import with_corrections
+from whytopic.classify.corrections import Memory
 from whytopic.classify.description import Description, describe
-from whytopic.classify.editing import relabelled
+from whytopic.classify.editing import merged_counts, relabelled, with_labels
 from whytopic.classify.encoding import Encoding, encoded
-from whytopic.classify.examples import as_examples, for_task, learning_sample
+from whytopic.classify.examples import examples_of, for_task, learning_sample, settled
+from whytopic.classify.interview import Interview
+from whytopic.classify.labellers import Asked, Labeller
 from whytopic.classify.labels import Label, Labels, as_labels
-from whytopic.classify.method import ClassificationMethod, Task, residual_topics
+from whytopic.classify.method import ClassificationMethod, Earlier, Task, residual_topics
 from whytopic.classify.semantic.method import Semantic
 from whytopic.classify.zeste import ZeSTE
 from whytopic.errors import InputError
@@ -32,16 +34,19 @@ from whytopic.learning.teacher import EncoderLike, Teacher
 from whytopic.parallel import repeatable_algebra
 from whytopic.predictor import Predictor
 from whytopic.reader import one_text
-from whytopic.results.cells import Answers, Cell, read_answers
+from whytopic.results.cells import Answers, Cell, Ids, read_answers
 from whytopic.results.codebook import Codebook
-from whytopic.results.known import Given
-from whytopic.scoring.corrections import fingerprints
+from whytopic.results.known import USER, Given
+from whytopic.results.routing import Routing, lowest_cutoff
+from whytopic.scoring.corrections import Corrections, fingerprints
 from whytopic.scoring.decomposition import strongest_terms
-from whytopic.scoring.model import DecisionRule, Model
-from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts
+from whytopic.scoring.model import DecisionRule, Model, score_sums
+from whytopic.scoring.scales import Length
+from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts, sample_rows
 from whytopic.text.tokenizer import Counts
 
 METHODS: dict[str, type[ClassificationMethod]] = {"semantic": Semantic, "zeste": ZeSTE}
+_OPTIONAL = "encoding_", "pins_", "hearsay_", "routing_"
 
 
 class Classifier(Predictor):
@@ -51,6 +56,13 @@ class Classifier(Predictor):
     _KIND: ClassVar = "TopicClassifier"
     encoding_: Encoding | None = None
     term_counts_: TopicTermCounts | None = None
+    score_sums_: Array | None = None
+    asked_: Asked | None = None
+    routing_: Routing | None = None
+    # The parts of `Memory`.
+    examples_: Array = Memory().examples
+    pins_: Corrections | None = None
+    hearsay_: Mapping[str, Array] = Memory().hearsay
     _edits: tuple[tuple[Label, ...], tuple[Label, ...]] | None = None  # `labels`, and as edited
 
     def __init__(
@@ -115,7 +127,15 @@ class Classifier(Predictor):
             raise AttributeError("estimated_accuracy_ needs a fit.")
         return self.model_.accuracy
 
-    def fit(self, X: Texts, y: Iterable[Cell] | None = None, *, embeddings: Any = None) -> Self:
+    def fit(
+        self,
+        X: Texts,
+        y: Iterable[Cell] | None = None,
+        *,
+        embeddings: Any = None,
+        labeller: Labeller | None = None,
+        budget: int = 200,
+    ) -> Self:
         """Adapt to a corpus by self-training, and learn from any labels that are known.
 
         Args:
@@ -126,6 +146,10 @@ class Classifier(Predictor):
                 `classes_`, and `predict` then answers in that form. Copies of one text get their
                 commonest answer.
             embeddings: A teacher's vectors for the texts, of shape (n_texts, n_dimensions).
+            labeller: Called in rounds as `labeller(texts, labels)`, with the texts that would teach
+                most. It gives an answer for each, as in `y`. If it has `fallible = True`, as a
+                `LanguageModel` does, its answers may be overruled, and are marked with its `name`.
+            budget: The most texts that the labeller is asked about.
 
         Returns:
             This classifier. It answers the texts that have a label as it was told.
@@ -139,27 +163,83 @@ class Classifier(Predictor):
             >>> clf.fit(["The server crashed", "A late goal"], ["Tier 2", None]).classes_.tolist()
             ['Tier 2', 'sport']
         """
-        task, seed, method = self._task(), self._seed(), self._method(METHODS, "fit")
-        texts, codebook = self._texts(X, task.tokenizer), self._codebook_of(task.labels)
-        if not texts:
-            raise InputError("There are no texts to learn from.")
-        answers, encoding = encoded(
-            Answers([]) if y is None else read_answers(y, codebook, len(texts)),
-            texts,
-            codebook,
-            lambda some: _built(method, task).scorer.best(some),
-        )
-        given = as_examples(texts, answers.topics, codebook)
-        taught = replace(task, teacher=Teacher.of(self.encoder, embeddings, texts))
-        by_passage = False if embeddings is not None else task.multi_label or None
-        sample, examples = learning_sample(texts, for_task(given, task), seed, by_passage)
-        with repeatable_algebra():
-            model = method.fit(taught, sample, examples, seed)
-        self.model_ = with_corrections(model, task, texts, given)
-        self.taxonomy_, self.encoding_ = task.labels, encoding
-        self.term_counts_ = self._count_terms(drawn_texts(texts, len(sample), seed))
-        self.examples_ = np.sort(fingerprints(texts[row] for row in given.rows))
+        return self._learn(self._task(), X, y, embeddings, labeller, budget)
+
+    def partial_fit(
+        self,
+        X: Texts,
+        y: Iterable[Cell] | None = None,
+        *,
+        labels: Labels = (),
+        embeddings: Any = None,
+        labeller: Labeller | None = None,
+        budget: int = 200,
+    ) -> Self:
+        """Go on learning from new examples and new labels, without the earlier texts.
+
+        Earlier examples keep their answers unless `y` answers them anew. With no fit, it is `fit`.
+
+        Args:
+            X: The new texts, of shape (n_texts,).
+            y: Their known labels, as for `fit`.
+            labels: Labels to add. Those that it has already stay as they are.
+            embeddings: As for `fit`.
+            labeller: As for `fit`.
+            budget: As for `fit`.
+
+        Returns:
+            This classifier, whose `taxonomy` now has the new labels.
+
+        Raises:
+            InputError: As for `fit`, or the model's method or pack is not the one that it needs.
+
+        Examples:
+            >>> clf = TopicClassifier(["space", "sport"]).fit(["A rocket", "A late goal"])
+            >>> clf.partial_fit(["The senate voted"], labels=["politics"]).predict(["Election"])[0]
+            'politics'
+        """
+        task = self._task()
+        if hasattr(self, "model_") and self.model_.learned:
+            task = replace(task, labels=self.taxonomy, earlier=self._earlier())
+        self._learn(with_labels(task, labels), X, y, embeddings, labeller, budget)
+        self._edits = as_labels(self.labels), self.taxonomy_
         return self
+
+    def route(self, X: Texts, y: Iterable[Cell], precision: float = 0.95) -> Routing:
+        """From now on, give only the labels that are sure enough to act on without a person.
+
+        The cutoff is the lowest score at which the checked rows show the precision with 90 %
+        confidence. It is saved with the model, and lasts until the next fit.
+
+        Args:
+            X: A random sample of texts. Those that were examples are left out.
+            y: Their true labels, as for `fit`.
+            precision: The share of the labels given that must be right.
+
+        Returns:
+            The cutoff and the share that reaches it, which `routing_` keeps.
+
+        Raises:
+            InputError: No cutoff has that precision, or there are too few rows to show it.
+
+        Examples:
+            >>> texts, truth = ["A rocket in orbit", "A late goal"] * 30, ["space", "sport"] * 30
+            >>> TopicClassifier(["space", "sport"]).route(texts, truth, precision=0.95).share
+            1.0
+        """
+        texts, rule = as_texts(X), self._unrouted_rule
+        truth = read_answers(y, self.codebook, len(texts)).topics
+        is_checked = np.array([ids is not None for ids in truth], bool) & ~self.is_example(texts)
+        rows = np.flatnonzero(is_checked).tolist()
+        proba = self._proba([texts[row] for row in rows])
+        given = [
+            (proba[at, id_], id_ in (truth[rows[at]] or [rule.catch_all]))
+            for at, ids in enumerate(self._selected([texts[row] for row in rows], rule))
+            for id_ in ids
+        ]
+        scores, is_right = np.array(given).reshape(-1, 2).T
+        self.routing_ = lowest_cutoff(scores, is_right, precision)
+        return self.routing_
 
     def is_example(self, X: Texts) -> Array:
         """Tell which texts `fit` was given a label for.
@@ -205,7 +285,7 @@ class Classifier(Predictor):
         self._texts([text], self.model.scorer.tokenizer, fitting=False)
         ours, theirs = (None if name is None else self._topic(name) for name in (label, against))
         why, topic = self.explainer.explain(text, ours, terms, theirs)
-        is_own = label is None and against is None and (self.min_score or self.multi_label)
+        is_own = label is None and against is None and (self._rule().min_score or self.multi_label)
         if is_own and why.label and topic not in self.decide([text]).selected()[0]:
             note = " ".join(filter(None, [falls_short(why.label), why.note]))
             why = replace(why, label=None, nearest=why.label, note=note)
@@ -275,38 +355,138 @@ class Classifier(Predictor):
         """Return a copy of this classifier, as `TopicModel.to_classifier` returns a new one."""
         return copy(self)
 
+    def _learn(
+        self,
+        task: Task,
+        X: Texts,
+        y: Iterable[Cell] | None,
+        embeddings: Any,
+        labeller: Labeller | None,
+        budget: int,
+    ) -> Self:
+        seed, method = self._seed(), self._method(METHODS, "fit")
+        texts, codebook = self._texts(X, task.tokenizer), self._codebook_of(task.labels)
+        if not texts:
+            raise InputError("There are no texts to learn from.")
+        answers, encoding = encoded(
+            Answers([]) if y is None else read_answers(y, codebook, len(texts)),
+            texts,
+            codebook,
+            lambda some: _built(method, replace(task, earlier=None)).scorer.best(some),
+        )
+        sure, heard = settled(texts, answers.topics, codebook), {}
+        memory = self._memory if task.earlier else Memory()
+        if task.earlier:
+            sure = self._recalled(texts, task.earlier) | sure
+        taught = replace(task, teacher=Teacher.of(self.encoder, embeddings, texts))
+        self.asked_ = asked = None if labeller is None else Asked.of(labeller, budget)
+        if labeller is not None and asked:
+            interview = Interview(task, texts, seed, sure)
+            told = asked.run(labeller, budget, interview, texts, sure, codebook)
+            sure, heard = (sure | told, {}) if asked.by == USER else (sure, told)
+        examples = for_task(examples_of(heard | sure, len(codebook)), task)
+        by_passage = False if embeddings is not None else task.multi_label or None
+        sample, examples = learning_sample(texts, examples, seed, by_passage)
+        with repeatable_algebra():
+            model = method.fit(taught, sample, examples, seed)
+        given = examples_of(sure, len(codebook))
+        self.model_, self._memory = memory.taught(model, task, texts, given)
+        self.taxonomy_, self.encoding_, self.routing_ = task.labels, encoding, None
+        if asked and heard:
+            self._credit(asked.by, {texts[row]: ids for row, ids in heard.items()})
+        self._count([texts[row] for row in sample_rows(len(texts), len(sample), seed)], task)
+        return self
+
+    def _earlier(self) -> Earlier:
+        if not self._can_go_on:
+            raise InputError(
+                "Only a model of the default method can go on learning. Fit this one anew."
+            )
+        self._own_knowledge()
+        topics = np.arange(self.model.scorer.table.topic_count)
+        learned = len(self.examples_) + sum(map(len, self.hearsay_.values()))
+        return Earlier(self.model, topics, self.term_counts_, learned)
+
+    @property
+    def _can_go_on(self) -> bool:
+        is_default = isinstance(self._method(METHODS, "fit"), Semantic)
+        return is_default and isinstance(self.model.scorer.table.scale, Length)
+
+    def _task_for(self, texts: list[str]) -> Task:
+        """It goes on from this model if that knows more than its labels and these texts say."""
+        task = replace(self._task(), labels=self.taxonomy)
+        if not (self.model.learned and self._can_go_on):
+            return task
+        is_all_here = np.isin(self.examples_, fingerprints(texts)).all()
+        is_from_names = self.model.accuracy is not None
+        return task if is_all_here and is_from_names else replace(task, earlier=self._earlier())
+
+    @property
+    def _memory(self) -> Memory:
+        return Memory(np.asarray(self.examples_, np.uint64), self.pins_, self.hearsay_)
+
+    @_memory.setter
+    def _memory(self, memory: Memory) -> None:
+        self.examples_, self.pins_, self.hearsay_ = memory
+
     @property
     def _has_examples(self) -> bool:
-        return len(getattr(self, "examples_", ())) > 0
+        return len(self.examples_) > 0 or bool(self.hearsay_)
 
     def _remembered(self, X: Texts) -> dict[int, Given]:
         if not self._has_examples:
             return {}
-        texts, rule = as_texts(X), replace(self._rule(), min_score=None)
-        rows = np.flatnonzero(self.is_example(texts)).tolist()
+        texts, rule, given = as_texts(X), self._rule(), {}
+        keys = fingerprints(texts)
+        for by, heard in self.hearsay_.items():
+            rows = np.flatnonzero(np.isin(keys, heard)).tolist()
+            some = [texts[row] for row in rows]
+            lines = zip(rows, self._selected(some, rule), self._proba(some), strict=True)
+            given |= {row: Given(ids, by, p[list(ids)].min()) for row, ids, p in lines if ids}
         # The table holds their answers: the fit has corrected any that it got wrong.
-        chunks = self.model.scorer.map(lambda x: rule.decide(x, 1), [texts[row] for row in rows])
-        answers = (Given(tuple(ids)) for chunk in chunks for ids in chunk.selected())
-        return dict(zip(rows, answers, strict=True))
+        rows = np.flatnonzero(np.isin(keys, self.examples_)).tolist()
+        answers = self._selected([texts[row] for row in rows], self._plain_rule())
+        return given | dict(zip(rows, map(Given, answers), strict=True))
+
+    def _recalled(self, texts: list[str], earlier: Earlier) -> dict[int, Ids]:
+        """A person's earlier answers for any of these texts, in the new task's ids."""
+        given = ((row, x.topics) for row, x in self._remembered(texts).items() if x.by == USER)
+        return {row: tuple(earlier.topics[list(ids)].tolist()) for row, ids in given}
+
+    def _credit(self, by: str, heard: Mapping[str, Ids]) -> None:
+        """Mark the texts on which the table has not overruled a fallible labeller."""
+        ours = self._selected(list(heard), self._plain_rule())
+        kept = (text for text, ids in zip(heard, ours, strict=True) if set(ids) == set(heard[text]))
+        self.hearsay_ = {by: fingerprints(kept)}
+
+    def _selected(self, texts: list[str], rule: DecisionRule) -> list[Ids]:
+        chunks = self.model.scorer.map(lambda scores: rule.decide(scores, 1), texts)
+        return [tuple(ids) for chunk in chunks for ids in chunk.selected()]
 
     def _relabel(self, ids: list[int], name: str) -> Self:
         labels, new_ids = relabelled(self.taxonomy, ids, name)
         numbers = np.array([*new_ids, len(labels)])  # `allow_other` adds a topic
         self.model_ = self.model.renumbered(numbers[: self.model.scorer.table.topic_count])
         self.term_counts_ = self.term_counts_ and self.term_counts_.renumbered(numbers)
+        if self.score_sums_ is not None:
+            self.score_sums_ = np.eye(len(labels))[new_ids].T @ self.score_sums_
         self.encoding_ = self.encoding_ and self.encoding_.renumbered(new_ids)
         self.taxonomy_, self._edits = labels, (as_labels(self.labels), labels)
         return self
 
-    def _count_terms(self, texts: list[str]) -> TopicTermCounts:
-        """How many of each label's texts have each term, which explanations quote."""
-        scorer, rule = self.model.scorer, self._rule()
-        chunks = scorer.map(lambda scores: (scores.tf, rule.decide(scores, 1).selected()), texts)
+    def _count(self, texts: list[str], task: Task) -> None:
+        """Note each label's terms, which explanations quote, and its scores, for `watch`."""
+        scorer, rule = self.model.scorer, self._unrouted_rule
+        chunks = scorer.map(lambda scores: (scores.tf, rule.decide(scores, 1)), texts)
         counts = Counts.stacked([tf for tf, _ in chunks]).to_sparse(len(scorer.table))
         if counts.shape[0] != len(texts):  # they were scored by passage
             counts = scorer.tokenizer.matrix(texts)
-        selected = [topics for _, chunk in chunks for topics in chunk]
-        return TopicTermCounts.overlapping(counts, selected, rule.n_topics)
+        selected = [topics for _, chunk in chunks for topics in chunk.selected()]
+        self.term_counts_ = TopicTermCounts.overlapping(counts, selected, rule.n_topics)
+        if (earlier := task.earlier) and earlier.term_counts:
+            self.term_counts_ = merged_counts(earlier, self.term_counts_)
+        is_own = ~self.is_example(texts)  # an example's score says nothing of other texts'
+        self.score_sums_ = score_sums([chunk for _, chunk in chunks], is_own, rule.n_topics)
 
     def _topic(self, label: int | str) -> int:
         names = self.topic_names
@@ -337,11 +517,21 @@ class Classifier(Predictor):
         return Task(labels, Knowledge.load(self.knowledge), self._ignored(), *modes)
 
     def _rule(self) -> DecisionRule:
-        if not 0 <= (self.min_score or 0) <= 1:
-            raise InputError(f"min_score is a probability, from 0 to 1, not {self.min_score}.")
+        if self.routing_:  # an unsure text is left for a person, and is not the catch-all's
+            return replace(self._plain_rule(self.routing_.min_score), catch_all=-1)
+        return self._plain_rule(self.min_score)
+
+    @property
+    def _unrouted_rule(self) -> DecisionRule:
+        """It leaves no text out for being unsure. With several labels, `min_score` is no such cut."""
+        return self._plain_rule(self.min_score if self.multi_label else None)
+
+    def _plain_rule(self, min_score: float | None = None) -> DecisionRule:
+        if not 0 <= (min_score or 0) <= 1:
+            raise InputError(f"min_score is a probability, from 0 to 1, not {min_score}.")
         labels = self.taxonomy
         catch_all = next(iter(residual_topics(labels)), -1)
-        modes = self.multi_label, self.min_score
+        modes = self.multi_label, min_score
         return DecisionRule(self.model.calibrator, len(labels), catch_all, *modes)
 
     def _settings(self) -> dict[str, Any]:
@@ -350,9 +540,10 @@ class Classifier(Predictor):
     def _state(self, keep_examples: bool) -> dict[str, Any]:
         return {
             "taxonomy_": self.taxonomy,
-            "examples_": getattr(self, "examples_", ()),
+            "examples_": self.examples_,
             "term_counts_": self.term_counts_,
-        } | ({"encoding_": self.encoding_} if self.encoding_ else {})
+            "score_sums_": self.score_sums_,
+        } | {name: value for name in _OPTIONAL if (value := getattr(self, name))}
 
 
 @lru_cache(maxsize=8)

@@ -1,17 +1,50 @@
 """Make a fitted model answer its examples as it was told."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from whytopic.arrays import Array
 from whytopic.classify.examples import with_catch_all
 from whytopic.classify.method import Task
 from whytopic.learning.examples import Examples
 from whytopic.scoring.calibration import Sigmoid
-from whytopic.scoring.corrections import Corrections
+from whytopic.scoring.corrections import Corrections, fingerprints
 from whytopic.scoring.model import Model
 
 _MARGIN = 6  # by which a corrected score is right
+_PIN = 50  # more than any table gives a text
+_MOST_PINNED = 3_000_000  # examples times columns
+
+
+class Memory(NamedTuple):
+    """The texts that a classifier was given answers for, by their fingerprints."""
+
+    examples: Array = fingerprints([])  # those that a person answered
+    pins: Corrections | None = None  # offsets that give them those answers, whatever the table
+    hearsay: Mapping[str, Array] = {}  # those on which each fallible labeller's answer stands
+
+    def taught(
+        self, model: Model, task: Task, texts: list[str], given: Examples
+    ) -> tuple[Model, "Memory"]:
+        """A newly fitted model, made to keep all of a person's answers; and the new memory.
+
+        An earlier example's text may be gone, so its pin becomes its correction.
+        """
+        answered, width = [texts[row] for row in given.rows.tolist()], model.scorer.table.width
+        keys, earlier = fingerprints(answered), self.pins and self.pins.widened(width, -_PIN)
+        kept = _joined(model.scorer.corrections, earlier)
+        kept = kept and kept.without(keys)
+        model = replace(model, scorer=replace(model.scorer, corrections=kept))
+        examples = (
+            np.append(np.intersect1d(self.examples, kept.fingerprints), keys) if kept else keys
+        )
+        pins = _joined(
+            earlier and earlier.without(keys), _pins(model, task, answered, given.answers)
+        )
+        return with_corrections(model, task, texts, given), Memory(examples, pins)
 
 
 def with_corrections(model: Model, task: Task, texts: list[str], given: Examples) -> Model:
@@ -39,3 +72,18 @@ def with_corrections(model: Model, task: Task, texts: list[str], given: Examples
     if earlier := model.scorer.corrections:
         corrections = earlier.plus(corrections)
     return replace(model, scorer=replace(model.scorer, corrections=corrections))
+
+
+def _pins(model: Model, task: Task, texts: list[str], answers: Array) -> Corrections | None:
+    table = model.scorer.table
+    texts = texts[: _MOST_PINNED // table.width]
+    answers = with_catch_all(answers[: len(texts)], task)
+    offsets = np.where(answers, _PIN, -_PIN)[:, table.column_topics]
+    return Corrections.of(texts, offsets, answers.any(axis=1) | task.multi_label) if texts else None
+
+
+def _joined(earlier: Corrections | None, later: Corrections | None) -> Corrections | None:
+    """A text that is in both gets its later offsets."""
+    if earlier and later:
+        earlier = earlier.without(later.fingerprints)
+    return earlier.plus(later) if earlier and later else earlier or later

@@ -1,8 +1,15 @@
-"""Rename and merge a classifier's labels."""
+"""Add, rename and merge a classifier's labels."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
-from whytopic.classify.labels import Label, as_labels, merged_label
+import numpy as np
+
+from whytopic.classify.labels import Label, Labels, as_labels, merged_label
+from whytopic.classify.method import Earlier, Task
+from whytopic.explanation.term_counts import TopicTermCounts
+from whytopic.results.cells import label_key
+from whytopic.text.corpus import as_list
 
 
 def relabelled(
@@ -16,3 +23,31 @@ def relabelled(
     new = as_labels([replace(x, parent=x.parent and new_name[x.parent]) for x in kept])
     new_ids = {label.name: id_ for id_, label in enumerate(new)}
     return new, [new_ids[name] for name in names]
+
+
+def with_labels(task: Task, more: Labels) -> Task:
+    """The task with those of these labels that it lacks. Ids follow the sorted names."""
+    if isinstance(more, Mapping):
+        more = [Label.described(name, words) for name, words in more.items()]
+    given = [x if isinstance(x, Label) else Label(x) for x in as_list(more, "labels")]
+    known = {label_key(label.name) for label in task.labels}
+    labels = as_labels([*task.labels, *(x for x in given if label_key(x.name) not in known)])
+    larger = replace(task, labels=labels)
+    if not task.earlier:
+        return larger
+    # `allow_other` adds a topic, which a new label named "Other" takes over.
+    topics = np.array([*map(labels.index, task.labels), larger.catch_all or 0])[: task.topic_count]
+    return replace(larger, earlier=replace(task.earlier, topics=topics))
+
+
+def merged_counts(earlier: Earlier, new: TopicTermCounts) -> TopicTermCounts:
+    """The term counts of an earlier fit and a later one. In each, the last topic may be "none"."""
+    old, none = earlier.term_counts, len(new) - 1
+    assert old
+    topics = np.append(np.minimum(earlier.topics, none), none)[: len(old)]
+    both = replace(old.stacked(new), phrases=None).renumbered(np.append(topics, range(len(new))))
+    if not (old.whole or new.whole):
+        return both
+    wholes = (x.whole or x.summed([list(range(len(x)))]) for x in (old, new))
+    whole = replace(TopicTermCounts.stacked(*wholes), phrases=None).summed([[0, 1]])
+    return replace(both, whole=whole)

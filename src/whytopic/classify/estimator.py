@@ -41,6 +41,9 @@ class TopicClassifier(ClassifierMixin, Classifier, TableEstimator):  # type: ign
         taxonomy_: The `Label` objects of the last fit, in the same order.
         estimated_accuracy_: The share of its labels that the last fit expects to be right, from 0
             to 1. It is None for ZeSTE, and for a model that version 0.2 saved.
+        asked_: What the last fit's labeller said: `answers` by row, the rows that were `learned`,
+            and the `curve` of the estimated accuracy. It is there even if the labeller raised.
+        routing_: The cutoff that `route` chose, or None.
 
     Examples:
         >>> clf = TopicClassifier(["space", "sport"])

@@ -22,12 +22,16 @@ _MOST_SCORES = 3_000_000  # texts times labels; a fit holds several such arrays
 _MOST_EXAMPLES = 50_000
 
 
-def as_examples(texts: list[str], answers: Sequence[Ids | None], codebook: Codebook) -> Examples:
+def settled(texts: list[str], answers: Sequence[Ids | None], codebook: Codebook) -> dict[int, Ids]:
     """The rows that have an answer. Copies of a text get their commonest one, or none in a tie."""
     given = {row: ids for row, ids in enumerate(answers) if ids is not None}
     by_text = majority_answers(((texts[row], ids) for row, ids in given.items()), codebook)
-    given = {row: by_text[texts[row]] for row in given if texts[row] in by_text}
-    marks = np.zeros((len(given), len(codebook)), bool)
+    return {row: by_text[texts[row]] for row in given if texts[row] in by_text}
+
+
+def examples_of(given: Mapping[int, Ids], width: int) -> Examples:
+    """From the label ids of some rows."""
+    marks = np.zeros((len(given), width), bool)
     examples = np.repeat(np.arange(len(given)), np.fromiter(map(len, given.values()), int))
     marks[examples, np.fromiter(chain.from_iterable(given.values()), int)] = True
     return Examples(np.fromiter(given, int), marks)
@@ -62,6 +66,14 @@ def with_examples(
     """The texts for a fit, with the answered ones among them, and their labels."""
     rest = [text for text in texts if text not in answers]
     return [*answers, *rest], [*answers.values(), *[None] * len(rest)]
+
+
+def learning_rows(size: int, answered: list[int], width: int, seed: int) -> list[int]:
+    """Some of so many rows, in order: those with an answer, and an even draw of the others."""
+    kept = [answered[at] for at in sample_rows(len(answered), _MOST_EXAMPLES, seed)]
+    others, most = np.delete(np.arange(size), answered), min(SAMPLE_SIZE, _MOST_SCORES // width)
+    drawn = sample_rows(len(others), max(most - len(kept), most // 10), seed)
+    return sorted([*kept, *others[drawn].tolist()])
 
 
 def learning_sample(

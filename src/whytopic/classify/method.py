@@ -5,14 +5,26 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
+from whytopic.arrays import Array
 from whytopic.classify.labels import Label
 from whytopic.classify.wording import is_complement
+from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.learning.examples import Examples
 from whytopic.learning.teacher import Teacher
 from whytopic.scoring.model import Model
 from whytopic.text.tokenizer import Tokenizer
+
+
+@dataclass(frozen=True, eq=False)
+class Earlier:
+    """A fitted model that a fit goes on from."""
+
+    model: Model
+    topics: Array  # the id in the new task of each of its topics
+    term_counts: TopicTermCounts | None
+    examples: int  # how many it has learned from
 
 
 @dataclass(frozen=True)
@@ -26,9 +38,12 @@ class Task:
     allow_other: bool = False
     multi_label: bool = False
     teacher: Teacher | None = None
+    earlier: Earlier | None = None
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
+        if self.earlier:
+            return self.earlier.model.scorer.tokenizer
         of_pack = self.knowledge.tokenizer
         return replace(of_pack, lexicon=of_pack.lexicon.ignoring(self.ignore), email=self.email)
 

@@ -164,10 +164,9 @@ class Explainer:
         ]
 
     def _evidence(self, term: Term, tie: Tie, **said: Any) -> Evidence:
-        word = self.model.scorer.tokenizer.lexicon.terms[term.concept]
         said |= {"guess": term.guess, "wording": term.wording} | tie._asdict()
         meaning = self.knowledge.meaning(term.concept) if self.knowledge else None
-        return Evidence(word, term.spans, term.amount, meaning=meaning, **said)
+        return Evidence(term.word, term.spans, term.amount, meaning=meaning, **said)
 
     def _unread(self, texts: list[str]) -> list[str | None]:
         """For each text that has words but was skipped, a sentence that says why."""

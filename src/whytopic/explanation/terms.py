@@ -19,6 +19,7 @@ class Term(NamedTuple):
 
     row: int
     concept: int
+    word: str
     amount: float
     spans: Spans
     guess: (
@@ -46,10 +47,11 @@ def located(
     spans, guessed = list(zip(starts, ends, strict=True)), mentions.guessed[order].tolist()
     edges = (cells[order].searchsorted(wanted, side) for side in ("left", "right"))
     words = {x: tokenizer.lexicon.terms[x] for x in np.unique(lines.concepts).tolist()}
+    words |= tokenizer.spellings_in(texts)
     terms = []
     for row, concept, amount, a, b in zip(*(x.tolist() for x in (*lines, *edges)), strict=True):
         spelled = _spelling(texts[row], words[concept], spans[a:b], all(guessed[a:b]))
-        terms.append(Term(row, concept, amount, spans[a:b], *spelled))
+        terms.append(Term(row, concept, words[concept], amount, spans[a:b], *spelled))
     return terms
 
 

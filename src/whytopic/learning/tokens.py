@@ -30,6 +30,8 @@ class TokenStream:
     def read(cls, texts: list[str], tokenizer: Tokenizer, min_texts: int = 2) -> "TokenStream":
         """Out-of-vocabulary words that `min_texts` texts have become terms of its tokenizer."""
         progress.report("Reading the texts")
+        if spellings := tokenizer.spellings_in(texts):  # of words that were saved as hashes
+            tokenizer = replace(tokenizer, lexicon=tokenizer.lexicon.respelt(spellings))
         read = tokenizer.map(lambda t: (t, ngrams.gaps(t), tokenizer.parts(t)), texts)
         chunks, gaps, parts = zip(*read, strict=True)
         firsts = np.cumsum([0, *(len(chunk.concepts) for chunk in chunks)])
@@ -74,7 +76,9 @@ class TokenStream:
                 spellings.append(spelling.lower())
         is_new = concepts[words] != MISSING
         self.concepts[tokens[is_new]] = concepts[words[is_new]]
-        lexicon = self.tokenizer.lexicon.with_terms(spellings)
+        old = self.tokenizer.lexicon
+        learned = np.append(old.learned, len(old) + np.arange(len(spellings)))
+        lexicon = replace(old.with_terms(spellings), learned=learned) if spellings else old
         return replace(self, tokenizer=replace(self.tokenizer, lexicon=lexicon))
 
 

@@ -23,6 +23,7 @@ class Given(NamedTuple):
 
     topics: Ids
     by: str = USER
+    score: float = 1.0  # a fallible labeller's answer is only as sure as the model is of it
 
 
 @dataclass

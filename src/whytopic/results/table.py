@@ -125,8 +125,8 @@ class Results:
         if not known:
             return self
         rows = list(known)
-        topics, deciders = zip(*known.values(), strict=True)
-        given = _listed_lines(self.codebook, rows, topics, 1.0, deciders)
+        topics, deciders, scores = zip(*known.values(), strict=True)
+        given = _listed_lines(self.codebook, rows, topics, scores, deciders)
         reasons = self.by_text["skipped"].gather(given["row"])  # true of a text that has no label
         given = given.with_columns(skipped=pl.when(pl.col("topic") == NO_TOPIC).then(reasons))
         kept = self.table.filter(~pl.col("row").is_in(rows))
@@ -242,7 +242,7 @@ def _listed_lines(
     codebook: Codebook,
     rows: Sequence[int],
     topics: Sequence[Ids | None],
-    score: float,
+    score: float | Sequence[float],
     deciders: Sequence[str],
 ) -> pl.DataFrame:
     """The lines for some rows' lists of topics, with one decider for all or one for each."""
@@ -252,7 +252,7 @@ def _listed_lines(
         codebook,
         np.asarray(rows, int)[at],
         np.fromiter(chain.from_iterable(lists), int),
-        np.full(len(at), score),
+        np.broadcast_to(score, len(lists))[at],
         _categories(deciders, at % len(deciders)),
         _categories([None], 0 * at),
     )

@@ -1,7 +1,7 @@
 """Corrections: the labelled examples that a table gets wrong, each with a baseline of its own."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 
 import numpy as np
@@ -45,6 +45,17 @@ class Corrections:
         sketches = np.append(later.sketches, self.sketches)[firsts]
         is_answered = np.append(later.is_answered, self.is_answered)[firsts]
         return Corrections(keys, sketches, offsets, is_answered)
+
+    def without(self, keys: Array) -> "Corrections | None":
+        """Those of other texts than these fingerprints, if any are left."""
+        kept = ~np.isin(self.fingerprints, keys)
+        parts = self.fingerprints, self.sketches, self.offsets, self.is_answered
+        return Corrections(*(part[kept] for part in parts)) if kept.any() else None
+
+    def widened(self, width: int, offset: float = 0) -> "Corrections":
+        """These corrections for a table with more columns at its end."""
+        added = (0, 0), (0, width - self.offsets.shape[1])
+        return replace(self, offsets=np.pad(self.offsets, added, constant_values=offset))
 
     def find(self, texts: Sequence[str]) -> tuple[Array, Array]:
         """The rows of the texts that have a correction, and the index of each one's."""

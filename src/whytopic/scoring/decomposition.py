@@ -100,8 +100,9 @@ def strongest_terms(scorer: Scorer, texts: Sequence[str], count: int) -> list[li
         lines = parts.contributions(parts.columns()).in_favour()
         rows, concepts, _ = lines.take((lines.ranks < count) & parts.has_evidence[lines.rows])
         found: list[list[str]] = [[] for _ in range(len(chunk))]
+        spellings = scorer.tokenizer.spellings_in(chunk)
         for row, concept in zip(rows.tolist(), concepts.tolist(), strict=True):
-            found[row].append(terms[concept])
+            found[row].append(spellings.get(concept) or terms[concept])
         return found
 
     return [words for chunk in scorer.tokenizer.by_chunk(find, texts) for words in chunk]

@@ -1,5 +1,6 @@
 """A model: a scorer with its calibration, and the rule that turns its scores into answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -81,6 +82,17 @@ class Decisions(NamedTuple):
         """The ids of the topics that apply to each text."""
         rows = zip(self.topics.tolist(), self.n_selected.tolist(), strict=True)
         return [topics[:count] for topics, count in rows]
+
+
+def score_sums(chunks: Sequence[Decisions], is_counted: Array, n_topics: int) -> Array:
+    """For each topic: how many of some texts have it, the sum of their scores, and of the squares."""
+    sums, start = np.zeros((n_topics, 3)), 0
+    for topics, proba, n_selected in chunks:
+        counted = n_selected * is_counted[start : start + len(topics)]
+        is_given = np.arange(topics.shape[1]) < counted[:, None]
+        np.add.at(sums, topics[is_given], proba[is_given, None] ** np.arange(3))
+        start += len(topics)
+    return sums
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The lexicon: the terms and word forms that a model knows, and the concept id of each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -33,6 +33,8 @@ SILENT = 1  # a stop word, which counts only in n-grams
 UNMATCHED = 2  # a node of the graph that is never matched, like "in the house"
 IGNORED = 3  # a word that the user ignores, or boilerplate: it never counts
 
+REDACTED = "redacted"  # the spelling of a word that is known only by its hash
+
 
 @stored("lexicon", typo_targets="guessable")
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,6 +55,10 @@ class Lexicon:
     articles: tuple[str, ...] = ()  # words that its phrases leave out, as ConceptNet's do
     shortest_typo: int = 8  # letters; shorter words are too close to each other
     cleans_exports: bool = False  # of debris and mojibake; a model keeps the way that it was fitted
+    learned: Array = field(default_factory=lambda: np.zeros(0))  # words from a fit's own texts
+    # Those of them that have lost their spelling, and the hash by which each is still matched.
+    hashed: Array = field(default_factory=lambda: np.zeros(0))
+    hashes: Array = field(default_factory=lambda: np.zeros(0))
 
     def __post_init__(self) -> None:
         freeze_array(self, "roles", np.uint8, len(self))
@@ -60,6 +66,10 @@ class Lexicon:
         check_indices(self.form_concepts, 0, len(self))
         freeze_array(self, "acronyms", np.int32, None, 2)
         check_indices(self.acronyms, 0, len(self))
+        for name in ("learned", "hashed"):
+            freeze_array(self, name, np.int32, None)
+            check_indices(getattr(self, name), 0, len(self))
+        freeze_array(self, "hashes", np.uint64, len(self.hashed))
         if not set(self.languages) <= LANGUAGE_IDS.keys():
             raise ValueError("it has an unknown language")
         if not all(article.isascii() and article.isalpha() for article in self.articles):
@@ -76,6 +86,14 @@ class Lexicon:
 
     @cached_property
     def index(self) -> MatchIndex:
+        words, concepts, positions = self._spellings()
+        acronyms = self.acronyms[: None if self.use_forms else 0]
+        read = partial(self._looked_up, positions=positions)
+        typos = self.typo_targets, self.shortest_typo
+        return build_index(words, concepts, self.use_phrases, *typos, acronyms, self.articles, read)
+
+    def _spellings(self) -> tuple[Words, Array, Array]:
+        """The words of each form and then each term, with its concept and language's position."""
         spellings, concepts = self.terms, np.arange(len(self), dtype=np.int32)
         concepts[self.roles == UNMATCHED] = MISSING
         if self.use_forms:  # forms come first, so "cars" reads as "car" even where it is a term
@@ -84,7 +102,6 @@ class Lexicon:
         words = split_buffer(
             spellings.lines[: spellings.offsets[-1]], spellings.offsets, self.cleans_exports
         )
-        acronyms = self.acronyms[: None if self.use_forms else 0]
         positions = np.zeros(len(concepts), np.uint8)
         if self.foreign:  # a phrase that was added, such as a label's, is read like a text
             added = concepts >= self.foreign.ends[-1]
@@ -92,9 +109,8 @@ class Lexicon:
             words = cut_words(words, self._segment_cuts(words, positions))
             salts = self.foreign.positions(concepts).astype(np.uint64) * SALT
             words.hashes[: words.rows[-1]] += np.repeat(salts, np.diff(words.rows))
-        read = partial(self._looked_up, positions=positions)
-        typos = self.typo_targets, self.shortest_typo
-        return build_index(words, concepts, self.use_phrases, *typos, acronyms, self.articles, read)
+        words.hashes[words.rows[len(concepts) - len(self) + self.hashed]] = self.hashes
+        return words, concepts, positions
 
     @cached_property
     def counted(self) -> Array:
@@ -162,6 +178,21 @@ class Lexicon:
         if role == UNMATCHED:  # it matches as before, and an index is slow to build
             vars(longer)["index"] = self.index
         return longer
+
+    def hashing(self, concepts: Array) -> "Lexicon":
+        """This lexicon with some words kept only as hashes. It matches texts as before."""
+        words, spelt, _ = self._spellings()
+        rows = len(spelt) - len(self) + np.union1d(concepts, self.hashed)
+        rows = rows[(np.diff(words.rows)[rows] == 1) & (spelt[rows] != MISSING)]
+        lexicon = self.respelt(dict.fromkeys(spelt[rows].tolist(), REDACTED))
+        return replace(lexicon, hashed=spelt[rows], hashes=words.hashes[words.rows[rows]])
+
+    def respelt(self, spellings: Mapping[int, str]) -> "Lexicon":
+        """This lexicon with other spellings for some terms."""
+        first = min(spellings, default=len(self))
+        later = enumerate(self.terms.take(np.arange(first, len(self))), first)
+        terms = Strings(self.terms.lines[: self.terms.offsets[first]])
+        return replace(self, terms=terms + Strings.of(spellings.get(c, term) for c, term in later))
 
     def with_distinct_terms(self, spellings: Sequence[str]) -> "Lexicon":
         """This lexicon with terms of their own for words that it reads as forms of others."""

@@ -15,7 +15,7 @@ from whytopic.stored import stored
 from whytopic.text.corpus import PackedTexts, chunks
 from whytopic.text.hashing import MISSING
 from whytopic.text.languages import LANGUAGES, skip_reason, unread_counts
-from whytopic.text.lexicon import UNMATCHED, Lexicon
+from whytopic.text.lexicon import REDACTED, UNMATCHED, Lexicon
 from whytopic.text.mail import clean_email
 from whytopic.text.matching import CONTINUATION, Tokens, compacted
 from whytopic.text.ngrams import Ngrams, concepts_of, gaps, occurrences
@@ -128,6 +128,35 @@ class Tokenizer:
         pieces = Pieces(spellings, len(self.lexicon) + np.arange(len(spellings)))
         lexicon = self.lexicon.with_terms((f"-{piece}-" for piece in spellings), UNMATCHED)
         return replace(self, lexicon=lexicon, pieces=pieces)
+
+    def redacted(self, public: Sequence[str]) -> "Tokenizer":
+        """This tokenizer with its learned words as hashes, but for those in the `public` texts."""
+        kept = self.lexicon.tokens(public).concepts
+        if not len(secret := np.setdiff1d(self.lexicon.learned, kept)):
+            return self
+        tokenizer = replace(self, lexicon=self.lexicon.hashing(secret))
+        ngrams = np.setdiff1d(tokenizer.unspelt, tokenizer.lexicon.hashed).tolist()
+        return replace(self, lexicon=tokenizer.lexicon.respelt(dict.fromkeys(ngrams, REDACTED)))
+
+    @cached_property
+    def unspelt(self) -> Array:
+        """The words that are known only by their hashes, and the n-grams that have one."""
+        hashed = self.lexicon.hashed
+        if not (self.ngrams and len(hashed)):
+            return hashed
+        has_one = np.isin(concepts_of(self.ngrams.keys), hashed).any(axis=1)
+        return np.append(hashed, self.ngrams.concepts[has_one])
+
+    def spellings_in(self, texts: Sequence[str]) -> dict[int, str]:
+        """How some texts spell any of the `unspelt` terms that they have."""
+        if not len(self.unspelt):
+            return {}
+        texts = list(texts)
+        rows, concepts, starts, ends, _ = self.mention_columns(texts)
+        found = np.flatnonzero(np.isin(concepts, self.unspelt))
+        found = found[np.unique(concepts[found], return_index=True)[1]]
+        lines = zip(*(x[found].tolist() for x in (concepts, rows, starts, ends)), strict=True)
+        return {concept: texts[row][start:end].lower() for concept, row, start, end in lines}
 
     def map(self, work: Callable[[Tokens], R], texts: Sequence[str]) -> list[R]:
         """Tokenise the texts in parallel, and apply `work` to each chunk's tokens."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from whytopic.classify.method import Task
-from whytopic.classify.semantic.fitting import Fit
+from whytopic.classify.semantic.continuing import fit_of
 from whytopic.classify.semantic.label_embedding import embed_labels
 from whytopic.classify.semantic.own_terms import with_own_terms
 from whytopic.classify.semantic.qualifiers import qualified_subjects
@@ -51,7 +51,7 @@ class Semantic:
         return Scorer(components.vocabulary.tokenizer, table)
 
     def fit(self, task: Task, texts: list[str], examples: Examples, seed: int) -> Model:
-        return Fit.of(task, texts, examples, seed, self.without).model(examples)
+        return fit_of(task, texts, examples, seed, self.without).model(examples)
 
     def trace(
         self, knowledge: Knowledge, concepts: list[int], targets: list[int]
