@@ -14,9 +14,11 @@ from whytopic.analysis.described import as_topics
 from whytopic.analysis.layout import text_map
 from whytopic.analysis.summary import corrected_shares, save_tables, tables
 from whytopic.analysis.tree import Branch, hierarchy
+from whytopic.analysis.watching import Drift, watch
 
 __all__ = [
     "Branch",
+    "Drift",
     "as_topics",
     "by_group",
     "corrected_shares",
@@ -33,4 +35,5 @@ __all__ = [
     "text_map",
     "topic_changes",
     "trending",
+    "watch",
 ]

@@ -22,6 +22,7 @@ from whytopic.cli import (
     papers,
     raters,
     serve,
+    watch,
 )
 from whytopic.cli.console import discard, note, stopping_cleanly
 from whytopic.cli.settings import with_groups
@@ -43,7 +44,7 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         evaluate.evaluate,
         serve.serve,
     ],
-    _MODELS: [explain.describe, explain.info],
+    _MODELS: [explain.describe, explain.info, watch.watch],
     _RESEARCH: [papers.papers, papers.study, raters.forms, raters.ratings, classify.bootstrap],
 }
 for panel, commands in _COMMANDS.items():
