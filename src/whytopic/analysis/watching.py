@@ -19,7 +19,7 @@ _FALSE_ALARMS = 0.01  # the chance of any, in the tests of all the labels
 _LEAST_RATIO = 1.5  # of a share to what it was, or the reverse
 _LEAST_CHANGE = 0.1  # of a mean score
 _LEAST_SCORES = 10  # for a mean
-_OPTIMISM = 0.4  # of the distance of a mean score from 1
+_OPTIMISM = 1.6  # by which a mean score falls outside the fit, times the root of the label's size
 _EXAMPLES, _WORDS = 3, 6
 
 _SUBJECTS = {"name": str, "size": int, "share": float, "words": list[str], "examples": list[str]}
@@ -31,8 +31,8 @@ class Drift:
     """What has changed in a batch. It is false where nothing has.
 
     Attributes:
-        subjects: A Polars table of the subjects that no label covers, largest first: `name`, `size`,
-            `share`, `words`, `examples`, the labels that its texts are `sent_to`, and their `rows`.
+        subjects: A Polars table of the subjects that no label covers, largest first: `name`,
+            `size`, `share`, `words`, `examples`, the labels that it is `sent_to`, and its `rows`.
         labels: A table of the labels that moved: `label`, what `moved` ("share", "confidence" or
             both), `share_before`, `share_now`, `score_before` and `score_now`.
         texts: How many texts were compared. Of more than 20,000, that many are drawn.
@@ -67,7 +67,9 @@ def watch(classifier: Classifier, texts: Texts) -> Drift:
     from whytopic.analysis.novelty import new_groups
 
     if not classifier.term_counts_:
-        raise InputError("This model was not fitted, so there are no texts to compare a batch with.")
+        raise InputError(
+            "This model was not fitted, so there are no texts to compare a batch with."
+        )
     strings, tokenizer = as_texts(texts), classifier.model.scorer.tokenizer
     rows = np.array(sample_rows(len(strings), SAMPLE_SIZE, classifier._seed()), int)
     sample = classifier._texts([strings[row] for row in rows], tokenizer)
@@ -82,7 +84,8 @@ def watch(classifier: Classifier, texts: Texts) -> Drift:
         documents, firsts = np.unique(corpus.documents, return_index=True)
         firsts = firsts[documents >= 0]
         now = TopicTermCounts.overlapping(corpus.counts, [selected[at] for at in firsts], width)
-        groups = new_groups(embeddings, now, _comparable(classifier.term_counts_, now))
+        best = np.array([(selected[at] or [width])[0] for at in firsts])
+        groups = new_groups(embeddings, now, _comparable(classifier.term_counts_, now), best)
     members = [np.flatnonzero(np.isin(corpus.documents, group)) for group in groups]
     lines = [
         _described(classifier, [sample[at] for at in some], [selected[at] for at in some])
@@ -102,7 +105,9 @@ def _comparable(before: TopicTermCounts, now: TopicTermCounts) -> TopicTermCount
     return replace(before, counts=SparseRows.of(matrix), texts=texts, phrases=None)
 
 
-def _described(classifier: Classifier, texts: list[str], given: list[list[int]]) -> dict[str, object]:
+def _described(
+    classifier: Classifier, texts: list[str], given: list[list[int]]
+) -> dict[str, object]:
     from whytopic.discover.estimator import TopicModel
     from whytopic.estimator import fit_quietly
 
@@ -114,7 +119,9 @@ def _described(classifier: Classifier, texts: list[str], given: list[list[int]])
     return {"name": topic.name, "words": words, "examples": examples, "sent_to": sent_to}
 
 
-def _moved_labels(classifier: Classifier, texts: list[str], chunks: list[Decisions]) -> pl.DataFrame:
+def _moved_labels(
+    classifier: Classifier, texts: list[str], chunks: list[Decisions]
+) -> pl.DataFrame:
     from scipy.stats import hypergeom
 
     counts, width = classifier.term_counts_, len(classifier.codebook)
@@ -148,7 +155,7 @@ def _moved_scores(before: Array, now: Array, level: float) -> tuple[Array, Array
     means = np.divide(sums, sizes, out=np.full(sizes.shape, np.nan), where=sizes > 0)
     errors = np.sqrt(((squares / sizes.clip(1) - means**2).clip(1e-3) / sizes.clip(1)).sum(axis=0))
     change, fewest = means[1] - means[0], sizes.min(axis=0)
-    expected = _OPTIMISM * np.minimum(1 - means[0], 0.5)
+    expected = _OPTIMISM / np.sqrt(sizes[0].clip(1))
     excess = np.where(change < 0, -change - expected, change)
     is_sure = stdtr(fewest.clip(2) - 1, -excess / errors) < level
     return means, is_sure & (np.abs(change) >= _LEAST_CHANGE) & (fewest >= _LEAST_SCORES)

@@ -523,7 +523,7 @@ class Classifier(Predictor):
 
     @property
     def _unrouted_rule(self) -> DecisionRule:
-        """It leaves no text out for being unsure. With several labels, `min_score` is no such cut."""
+        """It leaves out no text as unsure. With several labels, `min_score` is the threshold."""
         return self._plain_rule(self.min_score if self.multi_label else None)
 
     def _plain_rule(self, min_score: float | None = None) -> DecisionRule:

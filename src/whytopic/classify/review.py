@@ -69,7 +69,7 @@ def doubtful_codes(classifier: Classifier, texts: Texts, y: Iterable[Cell]) -> "
         the estimated chance that the code is wrong, which is above a half.
 
     Examples:
-        >>> texts = ["A rocket", "The moon", "In orbit", "A late goal", "Tennis", "A football match"]
+        >>> texts = ["A rocket", "The moon", "In orbit", "A late goal", "Tennis", "Football"]
         >>> codes = ["space", "space", "space", "sport", "sport", "space"]
         >>> doubtful_codes(TopicClassifier(["space", "sport"]), texts, codes)["row"].to_list()
         [5]

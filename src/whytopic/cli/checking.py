@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from whytopic.cli.examples import CHECKED, added_column
+from whytopic.cli.examples import CHECKED, DRAWN, added_column, answer_column
 from whytopic.cli.settings import OptionGroup
 from whytopic.errors import InputError
 from whytopic.io.options import ReadOptions
@@ -41,11 +41,12 @@ class Checks(OptionGroup, panel="Your own answers"):
         column, source = self.checked or added_column(CHECKED, table), table
         if self.checked_from:
             source = open_table(self.checked_from, ReadOptions(tuple(table.text_columns)))
-            if not self.checked and column not in source.columns:
+            if not (self.checked or {column, added_column(DRAWN, table)} & set(source.columns)):
                 raise InputError(
                     f"{source.name} has no column {column!r}. Draw the rows with --spot-check: "
                     "those of --review are the doubtful ones, and would skew the shares."
                 )
+            column = self.checked or answer_column(source, table)
         answers = answers_in(source, column, codebook)
         found = {row: labels for row, _, labels in answers}
         if not found:
@@ -73,6 +74,7 @@ class Checks(OptionGroup, panel="Your own answers"):
         column, source = self.checked or added_column(CHECKED, table), table
         if self.checked_from:
             source = open_table(self.checked_from, ReadOptions(tuple(table.text_columns)))
+            column = self.checked or answer_column(source, table)
         names = {side: f"{self.checked or CHECKED}_{side}" for side in SIDES}
         if not set(names.values()) & set(source.columns):
             return None

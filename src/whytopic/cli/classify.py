@@ -1,7 +1,6 @@
 """`whytopic classify` and `whytopic bootstrap`."""
 
-import random
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,38 +12,34 @@ from whytopic.cli.added_columns import ClassifierColumns
 from whytopic.cli.checking import Checks
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note, showing_progress
-from whytopic.cli.examples import ANSWER, CHECKED, ExampleOptions, fit_with
+from whytopic.cli.examples import ExampleOptions, with_known
 from whytopic.cli.files import InputOptions, OutputOptions
+from whytopic.cli.llm import DEFAULT_BUDGET, Budget, LlmOptions, note_asked
 from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
+from whytopic.cli.review import RowsToCheck
 from whytopic.cli.sentiment import SentimentOptions
-from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, OptionGroup, refuse
+from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, refuse
 from whytopic.cli.summaries import Breakdowns, Tally, summary_line
 from whytopic.errors import InputError
 from whytopic.pretrained import SMALL_ENCODER
 
 if TYPE_CHECKING:
     from whytopic.classify.classifier import Classifier
-    from whytopic.cli.results import ResultWriter
     from whytopic.coding import Coding
-    from whytopic.io.table import Table
-    from whytopic.results.columns import Added
-    from whytopic.text.corpus import Texts
+    from whytopic.results.routing import Routing
+    from whytopic.results.totals import Totals
 
 
-@dataclass(frozen=True)
-class RowsToCheck(OptionGroup, panel="Your own answers"):
-    review: Annotated[
-        int | None,
-        Option(
-            min=1,
-            help="Write only this many rows, those most worth checking, with a column to fill in.",
-        ),
-    ] = None
-    spot_check: Annotated[
-        int | None,
-        Option(min=1, help="Write only this many rows, drawn at random, for --checked-from."),
-    ] = None
+Precision = Annotated[
+    float | None,
+    Option(
+        min=0,
+        max=1,
+        help="Give only labels that are right this often, such as 0.95, by the checked rows.",
+        rich_help_panel="Your own answers",
+    ),
+]
 
 
 def classify(
@@ -59,17 +54,21 @@ def classify(
     examples: ExampleOptions,
     to_check: RowsToCheck,
     checks: Checks,
+    asking: LlmOptions,
     reading: ModelOptions,
     cluster: Cluster,
+    budget: Budget = None,
+    precision: Precision = None,
     fit: Fit = True,
     model: ModelFile = None,
 ) -> None:
     """Sort texts under label names."""
     from whytopic.classify.advice import accuracy_warning
     from whytopic.classify.classifier import Classifier
+    from whytopic.classify.editing import with_labels
     from whytopic.coding import Coding
 
-    few = {"review": to_check.review, "spot_check": to_check.spot_check}
+    few, llm = vars(to_check), asking.model(budget)
     counted = breakdowns.wanted | vars(checks)
     cluster.refuse(report=reporting.report, charts=reporting.charts, **few, **counted, **vars(unit))
     if unit.passages and checks.checked and not checks.checked_from:
@@ -77,27 +76,53 @@ def classify(
     table = cluster.open(source, destination)
     inputs = model, labelling.labels_file, *(examples.examples_from or ()), *(reading.extend or ())
     destination.check(table, reporting.report, inputs=(*inputs, checks.checked_from))
-    is_learning = fit and not model
+    new_labels = labelling.given() if model else []
+    lessons = vars(examples) | {"llm": llm, "labels": new_labels}
+    is_learning = fit and (not model or any(lessons.values()))
     if not fit:
         refuse("--encoder teaches a fit. Leave out {flag} or --no-fit.", encoder=reading.encoder)
-    _check(table, destination.output, few, examples, is_learning)
+        refuse("{flag} needs a fit. Leave out --no-fit.", **lessons)
+    if precision is not None and not (checks.checked or checks.checked_from):
+        raise InputError(
+            "--precision needs checked rows. Draw some with --spot-check, fill them in, and give "
+            "them with --checked-from."
+        )
+    to_check.check(table, destination.output, examples)
+    if model:
+        labelling = replace(labelling, labels=None, labels_file=None)
     classifier = labelling.classifier(Classifier, reading, model, is_email=table.is_email)
+    codebook = classifier.codebook
+    was_routed = classifier.routing_
+    if new_labels:
+        codebook = classifier._codebook_of(with_labels(classifier._task(), new_labels).labels)
     rows = unit.rows(table, destination, email=classifier.email)
     is_counted = any(counted.values()) or (tone.sentiment and cluster.ray is None)
     axes = unit.axes(rows, reporting.planned(rows, breakdowns, counts=is_counted))
-    known = examples.read(table, classifier.codebook, rows)
-    checked = checks.read(rows, classifier.codebook)
+    known = examples.read(table, codebook, rows)
+    checked = checks.read(rows, codebook)
     sample = cache(partial(reading.sample, table))
-    opinions = tone.opinions(table, sample, adapts=is_learning)
-    sides = checks.read_sides(rows, classifier.codebook) if opinions else None
-    coding = Coding(classifier, rows, added.columns(), known, bool(model), axes, checked)
+    opinions = tone.opinions(table, sample, adapts=fit and not model)
+    sides = checks.read_sides(rows, codebook) if opinions else None
+    coding = Coding(classifier, rows, added.columns(), known, bool(model or llm), axes, checked)
     coding = replace(coding, opinions=opinions, checked_sides=sides)
-    tally = Tally(coding, axes, breakdowns) if axes else None
     with cluster.writing_results(rows, destination, saves=reporting.is_wanted) as writer:
         if is_learning:
-            fit_with(known, classifier, table.texts(sample()))
+            budget, taught = (
+                budget or DEFAULT_BUDGET,
+                with_known(known, codebook, table.texts(sample())),
+            )
+            if llm:
+                most = min(budget, table.count())
+                note(f"Sending up to {most:,} texts to {llm.name} at {llm.url}.")
+            learn = partial(classifier.partial_fit, labels=new_labels) if model else classifier.fit
+            learn(*taught, labeller=llm, budget=budget)
+        if llm and classifier.asked_:
+            note_asked(llm, classifier.asked_)
+        if precision is not None:
+            _route(classifier, coding, precision)
+        tally = Tally(coding, axes, breakdowns) if axes else None
         if any(few.values()):
-            _write_rows_to_check(writer, classifier, coding, to_check, reading)
+            to_check.write(writer, classifier, coding, reading)
             if tally:
                 tally.add_all()
         else:
@@ -107,66 +132,38 @@ def classify(
         if destination.save:
             classifier.save(destination.save)
     note(summary_line(classifier.codebook, writer.totals) + writer.why_skipped())
-    if is_learning and (warning := accuracy_warning(classifier.model)):
+    if classifier.routing_:
+        _note_routing(classifier.routing_, writer.totals, is_whole=not any(few.values()))
+    elif was_routed:
+        note("Warning: The model has changed, so its cutoff is dropped. Give --precision again.")
+    if is_learning and not model and (warning := accuracy_warning(classifier.model)):
         note(f"{warning} --review writes the texts that are most worth labelling.")
     if tally:
         tally.show(with_counts=True, stderr=destination.is_piped)
         reporting.write(tally)
 
 
-def _check(
-    table: "Table",
-    output: Path | None,
-    few: dict[str, int | None],
-    examples: ExampleOptions,
-    is_learning: bool,
-) -> None:
-    if all(few.values()):
-        raise InputError("--review and --spot-check each write a file of their own. Give one.")
-    if output and table.is_read_from(output):
-        refuse("{flag} writes only some rows. Give --output a new name.", **few)
-    if (examples.examples or examples.examples_from) and not is_learning:
-        raise InputError("--examples needs a fit. Leave out --no-fit and --model.")
+def _route(classifier: "Classifier", coding: "Coding", precision: float) -> None:
+    checked, texts, truth = coding.checked or {}, [], []
+    every = (text for batch in coding.table.batches() for text in coding.table.texts(batch))
+    for row, text in enumerate(every):
+        if row in checked:
+            texts.append(text)
+            truth.append([classifier.topic_names[id_] for id_ in checked[row]])
+    classifier.route(texts, truth, precision)
 
 
-def _write_rows_to_check(
-    writer: "ResultWriter",
-    classifier: "Classifier",
-    coding: "Coding",
-    to_check: RowsToCheck,
-    reading: ModelOptions,
-) -> None:
-    """A spot check's rows are in random order, so that any first part is a fair sample too."""
-    from whytopic.coding import Coding
-
-    table, sample = coding.table, reading.sample(coding.table)
-    texts = [None if text in coding.known.by_text else text for text in table.texts(sample)]
-    if to_check.review:
-        rows = whytopic.worth_checking(classifier, texts, to_check.review)
-    else:
-        rows = [row for row, why in enumerate(classifier.skip_reasons(texts)) if not why]
-        rows = random.Random(reading.seed).sample(rows, min(to_check.spot_check or 0, len(rows)))
-    columns = replace(coding.columns, extra=partial(_to_fill_in, classifier, to_check, coding))
-    shown = Coding(classifier, table, columns, remembers=False, opinions=coding.opinions)
-    writer.stream(shown, batches=[sample[rows]])
-
-
-def _to_fill_in(
-    classifier: "Classifier", to_check: RowsToCheck, coding: "Coding", texts: "Texts"
-) -> "Added":
-    import polars as pl
-
-    from whytopic.classify.review import closest_calls
-    from whytopic.results.sides import SIDES
-
-    columns, cells = {}, pl.Series(texts)
-    if to_check.review and classifier.multi_label:
-        labels, proba, _ = closest_calls(classifier, cells)
-        columns["in_doubt"] = pl.Series(labels.tolist(), dtype=pl.String)
-        columns["in_doubt_score"] = pl.Series(proba.round(4))
-    blank = pl.Series(dtype=pl.String).clear(len(cells))
-    sides = [f"{CHECKED}_{side}" for side in SIDES if coding.opinions]
-    return columns | dict.fromkeys([ANSWER] if to_check.review else [CHECKED, *sides], blank)
+def _note_routing(routing: "Routing", totals: "Totals", *, is_whole: bool) -> None:
+    note(
+        f"From a score of {routing.min_score:.4f}, at least {routing.least_precision:.1%} of the "
+        f"labels are right, by {routing.checked:,} checked answers and with 90% confidence."
+    )
+    if is_whole and (rows := totals.rows - totals.unanswered):
+        left = totals.without_topic - totals.unanswered
+        note(
+            f"Routed: {rows - left:,} rows ({1 - left / rows:.1%}). Left for a person, with no "
+            f"label: {left:,}."
+        )
 
 
 def bootstrap(

@@ -11,6 +11,7 @@ from whytopic.cli.added_columns import AddedColumns
 from whytopic.cli.cluster import Cluster
 from whytopic.cli.console import note
 from whytopic.cli.files import InputOptions, OutputOptions
+from whytopic.cli.llm import LlmOptions, name_topics_with
 from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
 from whytopic.cli.sentiment import About, SentimentOptions, remarks_in, without_verdicts
@@ -37,6 +38,7 @@ def discover(
     views: Views,
     edits: Edits,
     reading: ModelOptions,
+    naming: LlmOptions,
     cluster: Cluster,
     about: About = None,
     model: ModelFile = None,
@@ -57,6 +59,7 @@ def discover(
     cluster.refuse(
         report=reporting.report, charts=reporting.charts, **breakdowns.wanted, **vars(unit)
     )
+    llm = naming.model()
     table = cluster.open(source, destination)
     inputs = model, wanted.labels_file, *(reading.extend or ())
     destination.check(table, reporting.report, save_classifier, inputs=inputs)
@@ -69,6 +72,8 @@ def discover(
     rows = unit.rows(table, destination, email=found.email)
     is_counted = bool(opinions) and cluster.ray is None
     axes = unit.axes(rows, reporting.planned(rows, breakdowns, counts=is_counted))
+    if llm:
+        name_topics_with(llm, found)
     saves = reporting.is_wanted or bool(save_classifier)
     with cluster.writing_results(rows, destination, shows_rows=False, saves=saves) as writer:
         sample = table.texts(drawn())
@@ -93,6 +98,8 @@ def discover(
     if tally:
         tally.show(with_counts=False, stderr=destination.is_piped)
         reporting.write(tally)
+    if llm:
+        note(f"{llm.name} was asked for {llm.sent:,} names.")
     if count := writer.totals.without_topic:
         note(f"{count:,} texts get no topic, and the id -1{writer.why_skipped()}.")
 

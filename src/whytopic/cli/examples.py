@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 
 ANSWER = "answer"  # the column that --review leaves empty
-CHECKED = "checked"  # and the one that --spot-check does
+CHECKED = "checked"  # and the one that --spot-check does; either name serves in either file
+DRAWN = "drawn"  # marks the rows of --spot-check as a random sample
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class ExampleOptions(OptionGroup, panel="Your own answers"):
     ] = None
     examples_from: Annotated[
         list[Path] | None,
-        Option(help="A file from --review, or another with that column. May be repeated."),
+        Option(help="The same, from a file that --review or --spot-check wrote. May be repeated."),
     ] = None
 
     def read(
@@ -49,9 +50,9 @@ class ExampleOptions(OptionGroup, panel="Your own answers"):
         rows, answers = rows or table, KnownAnswers()
         if not (self.examples or self.examples_from):
             return answers
-        column = self.examples or added_column(ANSWER, table)
         options = ReadOptions(tuple(rows.text_columns))
         for source in [open_table(path, options) for path in self.examples_from or ()] or [table]:
+            column = self.examples or answer_column(source, table)
             if not _has_answers(source, column):
                 raise InputError(
                     f"The column {column!r} of {source.name} is empty. Fill in some labels."
@@ -70,11 +71,18 @@ class ExampleOptions(OptionGroup, panel="Your own answers"):
 
 
 def fit_with(known: "KnownAnswers", classifier: "Classifier", texts: list[str | None]) -> None:
+    classifier.fit(*with_known(known, classifier.codebook, texts))
+
+
+def with_known(
+    known: "KnownAnswers", codebook: "Codebook", texts: list[str | None]
+) -> tuple[list[str | None], list[list[str] | None]]:
+    """`X` and `y` for a fit: the answered texts, and then the others of these."""
     from whytopic.classify.examples import with_examples
 
-    names = classifier.topic_names
+    names = codebook.names
     answers = {text: [names[id_] for id_ in x.topics] for text, x in known.by_text.items()}
-    classifier.fit(*with_examples(answers, texts))
+    return with_examples(answers, texts)
 
 
 def refuse_to_replace_answers(path: Path, table: "Table") -> None:
@@ -94,6 +102,16 @@ def refuse_to_replace_answers(path: Path, table: "Table") -> None:
             raise InputError(
                 f"{path} holds your answers. Choose a new name, and use them with {flag} {path}."
             )
+
+
+def answer_column(source: "Table", table: "Table") -> str:
+    """The column of a filled-in file that has the answers for a table."""
+    names = [added_column(name, table) for name in (ANSWER, CHECKED)]
+    found = [name for name in names if name in source.columns]
+    filled = [name for name in found if _has_answers(source, name)]
+    if len(filled) > 1:
+        raise InputError(f"{source.name} has answers in both {' and '.join(filled)}. Keep one.")
+    return [*filled, *found, *names][0]
 
 
 def added_column(name: str, table: "Table") -> str:

@@ -31,7 +31,9 @@ _POINTS_SHOWN = 5
 class LlmOptions(OptionGroup, panel="Language model"):
     llm: Annotated[
         str | None,
-        Option(metavar="MODEL", help="A language model to send some texts to, for labels or names."),
+        Option(
+            metavar="MODEL", help="A language model to send some texts to, for labels or names."
+        ),
     ] = None
     llm_url: Annotated[
         str | None,
@@ -57,7 +59,9 @@ def name_topics_with(llm: "LanguageModel", found: "TopicModel") -> None:
     from whytopic.discover.topic import EXAMPLES
 
     found.namer = llm.name_topic
-    note(f"Sending each topic's words and up to {EXAMPLES} of its texts to {llm.name} at {llm.url}.")
+    note(
+        f"Sending each topic's words and up to {EXAMPLES} of its texts to {llm.name} at {llm.url}."
+    )
 
 
 def note_asked(llm: "LanguageModel", asked: "Asked") -> None:
@@ -68,5 +72,7 @@ def note_asked(llm: "LanguageModel", asked: "Asked") -> None:
         f"{unusable:,}. Overruled: {len(asked.answers) - len(asked.learned) - unusable:,}."
     )
     points = asked.curve[:: -(len(asked.curve) // _POINTS_SHOWN + 1)][::-1]
-    curve = (f"{x.accuracy:.0%} after {x.answers:,}" for x in dict.fromkeys(asked.curve[:1] + points))
+    curve = (
+        f"{x.accuracy:.0%} after {x.answers:,}" for x in dict.fromkeys(asked.curve[:1] + points)
+    )
     note(f"Estimated accuracy, by answers: {', '.join(curve)}.")

@@ -30,7 +30,7 @@ Fit = Annotated[
     bool, Option(help="Learn from the file's own texts first.", rich_help_panel="Model")
 ]
 ModelFile = Annotated[
-    Path | None, Option("--model", help="Use a saved model as it is.", rich_help_panel="Model")
+    Path | None, Option("--model", help="Use a saved model.", rich_help_panel="Model")
 ]
 
 
@@ -183,7 +183,7 @@ class LabelOptions(OptionGroup, panel="Labels"):
             self.refuse_with_model()
             classifier = reading.saved(model, kind)
             if self.min_score is not None:
-                classifier.min_score = self.min_score
+                classifier.min_score, classifier.routing_ = self.min_score, None
             return classifier
         if not (labels := self.given()):
             raise InputError(

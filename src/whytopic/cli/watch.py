@@ -53,7 +53,10 @@ def _show(drift: "Drift") -> None:
             "\n{name}: about {size:,} texts ({share:.1%})".format(**subject),
             f"  Words: {', '.join(subject['words'])}",
             f"  Now sent to: {', '.join(subject['sent_to']) or 'no label'}",
-            *(f"  - {textwrap.shorten(x[:500], 110, placeholder='…')}" for x in subject["examples"]),
+            *(
+                f"  - {textwrap.shorten(x[:500], 110, placeholder='…')}"
+                for x in subject["examples"]
+            ),
         ]
         print(printable("\n".join(lines)))
     print(f"\nLabels whose share or confidence moved: {len(drift.labels) or 'none'}.")

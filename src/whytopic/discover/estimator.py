@@ -368,6 +368,11 @@ class TopicModel(ClusterMixin, TransformerMixin, EditableTopics):  # type: ignor
     def _settings(self) -> dict[str, Any]:
         return super()._settings() | {"labels": list(self._labels()) or None, "namer": None}
 
+    @property
+    def _shown_words(self) -> list[str]:
+        phrases = self.term_counts_.phrases.spellings if self.term_counts_.phrases else ()
+        return [*(word for t in self.topics_ for word in (t.name, *t.words)), *phrases]
+
     def _state(self, keep_examples: bool) -> dict[str, Any]:
         topics = self.topics_ if keep_examples else [replace(t, examples=[]) for t in self.topics_]
         kept = {name: getattr(self, name) for name in ("labels_", "term_counts_", "next_id_")}

@@ -46,8 +46,8 @@ def lowest_cutoff(scores: Array, is_right: Array, precision: float) -> Routing:
     if not (bounds >= precision).any():
         needed = int(np.ceil(np.log(1 - CONFIDENCE) / np.log(precision)))
         raise InputError(
-            f"No cutoff gives a precision of {100 * precision:g}% with {CONFIDENCE:.0%} confidence: "
-            f"the most that {len(scores):,} checked answers show is {bounds.max(initial=0):.1%}. "
+            f"No cutoff gives a precision of {100 * precision:g}% with {CONFIDENCE:.0%} "
+            f"confidence: {len(scores):,} checked answers show {bounds.max(initial=0):.1%} at most. "
             f"It takes at least {needed:,} right ones above the cutoff. Check more rows, give "
             "examples, or lower ",
             Option("precision"),

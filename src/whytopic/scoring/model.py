@@ -85,7 +85,7 @@ class Decisions(NamedTuple):
 
 
 def score_sums(chunks: Sequence[Decisions], is_counted: Array, n_topics: int) -> Array:
-    """For each topic: how many of some texts have it, the sum of their scores, and of the squares."""
+    """For each topic: how many texts have it, the sum of their scores, and of their squares."""
     sums, start = np.zeros((n_topics, 3)), 0
     for topics, proba, n_selected in chunks:
         counted = n_selected * is_counted[start : start + len(topics)]
