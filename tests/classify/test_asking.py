@@ -150,7 +150,7 @@ def test_doubtful_codes_are_the_wrong_ones(intents):
     found = doubtful_codes(TopicClassifier(names), intents.texts, codes)
     assert found["doubt"].is_sorted(descending=True)
     assert found["row"][:30].is_in(wrong).mean() > 0.85
-    assert found["row"].is_in(wrong).sum() >= 30
+    assert found["row"].is_in(wrong).sum() >= 0.75 * len(wrong)
     assert found["code"].to_list() == [codes[row] for row in found["row"]]
     assert found["suggested"][0] == intents.labels[found["row"][0]]
 

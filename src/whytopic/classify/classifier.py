@@ -199,7 +199,7 @@ class Classifier(Predictor):
             'politics'
         """
         task = self._task()
-        if hasattr(self, "model_") and self.model_.learned:
+        if hasattr(self, "model_"):
             task = replace(task, labels=self.taxonomy, earlier=self._earlier())
         self._learn(with_labels(task, labels), X, y, embeddings, labeller, budget)
         self._edits = as_labels(self.labels), self.taxonomy_

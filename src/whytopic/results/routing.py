@@ -47,9 +47,9 @@ def lowest_cutoff(scores: Array, is_right: Array, precision: float) -> Routing:
         needed = int(np.ceil(np.log(1 - CONFIDENCE) / np.log(precision)))
         raise InputError(
             f"No cutoff gives a precision of {100 * precision:g}% with {CONFIDENCE:.0%} "
-            f"confidence: {len(scores):,} checked answers show {bounds.max(initial=0):.1%} at most. "
-            f"It takes at least {needed:,} right ones above the cutoff. Check more rows, give "
-            "examples, or lower ",
+            f"confidence: {len(scores):,} checked answers show {bounds.max(initial=0):.1%} at "
+            f"most. It takes at least {needed:,} right ones above the cutoff. Check more rows, "
+            "give examples, or lower ",
             Option("precision"),
             ".",
         )
