@@ -39,6 +39,8 @@ nav:
       - Web app and API: serve.md
   - Better answers:
       - Choose labels: labels.md
+      - Teach it: teach.md
+      - Keep it right in use: in-use.md
       - Evaluate: evaluate.md
       - Knowledge packs: knowledge.md
       - Other languages: languages.md
@@ -58,6 +60,7 @@ nav:
       - Classification: benchmarks/classification.md
       - Sentiment: benchmarks/sentiment.md
       - Discovery: benchmarks/discovery.md
+      - Teaching and use: benchmarks/teaching.md
       - Teachers and rivals: benchmarks/teachers.md
       - What each stage earns: benchmarks/stages.md
       - Names and reasons: benchmarks/names.md

@@ -11,6 +11,8 @@ SECTIONS = (
     "discovery_tasks",
     "discovery",
     "teacher",
+    "teaching",
+    "language_model",
     "rivals",
     "names",
     "counts",
