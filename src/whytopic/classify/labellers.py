@@ -9,6 +9,7 @@ from whytopic import progress
 from whytopic.classify.interview import Interview, Progress
 from whytopic.classify.method import Task
 from whytopic.errors import InputError, Option, warn
+from whytopic.parallel import slices
 from whytopic.results.cells import NONE_OF_THESE, Cell, Ids, read_answers
 from whytopic.results.codebook import Codebook
 from whytopic.results.known import MODEL, USER
@@ -34,7 +35,10 @@ class Choices(list[str]):
 
 
 Labeller: TypeAlias = Callable[[list[str], Choices], Iterable[Cell]]
-"""Gives an answer for each text, as in `y`. One that may be wrong has `fallible = True`."""
+"""Gives an answer for each text, as in `y`. One that may be wrong has `fallible = True`.
+
+A slow one may have a `batch_size`: progress is reported after so many texts.
+"""
 
 
 @dataclass
@@ -82,9 +86,11 @@ class Asked:
             if not (rows := interview.questions(size, self.answers)):
                 break
             stage = f"Asking, with about {self.curve[-1].accuracy:.0%} right so far"
-            progress.report(stage, done, budget)
-            replies = labeller([texts[row] for row in rows], Choices(interview.task))
-            self.answers |= zip(rows, self._read(replies, rows, codebook), strict=True)
+            for some in slices(len(rows), getattr(labeller, "batch_size", len(rows))):
+                progress.report(stage, len(self.answers), budget)
+                replies = labeller([texts[row] for row in rows[some]], Choices(interview.task))
+                answers = self._read(replies, rows[some], codebook)
+                self.answers |= zip(rows[some], answers, strict=True)
             given = {row: ids for row, ids in self.answers.items() if ids is not None}
             if self.by == USER:
                 interview.learn({**sure, **given})

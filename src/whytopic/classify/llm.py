@@ -51,7 +51,7 @@ class LanguageModel:
         >>> TopicModel(namer=llm.name_topic).fit(texts)  # doctest: +SKIP
     """
 
-    fallible = True
+    fallible, batch_size = True, 1
 
     def __init__(
         self,

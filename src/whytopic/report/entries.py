@@ -23,7 +23,7 @@ from whytopic.report.masking import HIDDEN
 from whytopic.report.outline import Json, as_json
 from whytopic.report.privacy import Redactor
 from whytopic.report.sentiment import scored_part
-from whytopic.results.known import MODEL
+from whytopic.results.known import MODEL, USER
 
 LONGEST_TEXT = 10_000  # characters
 
@@ -100,7 +100,9 @@ class Entries:
     def _rows(self) -> list[Json]:
         """The sample's results, a text at a time."""
         sample = self.gathered.sample
-        lines = sample.by_text.select("skipped", known=pl.col("decided_by") != MODEL)
+        lines = sample.by_text.select(
+            "skipped", by="decided_by", known=pl.col("decided_by") == USER
+        )
         return lines.with_columns(
             row=pl.Series(list(self.gathered.texts)),
             topics=sample.lists("topic"),
@@ -125,6 +127,7 @@ class Entries:
         marks = {
             "cut": len(text) > LONGEST_TEXT,
             "known": row["known"],
+            **({} if row["by"] in (MODEL, USER) else {"by": row["by"]}),
             "skipped": row["skipped"],
             "id": self._ids.get(row["row"]),
         }

@@ -18,7 +18,7 @@ function verdictOn(scope, entry, shown, draw = named) {
   const sureness = entry.known
     ? "your answer"
     : entry.topics.length > 0
-      ? `${percent(decisionOn(entry, shown.id).score)} sure`
+      ? `${percent(decisionOn(entry, shown.id).score)} sure${entry.by ? `, from ${entry.by}` : ""}`
       : entry.skipped && `not read: ${entry.skipped}`;
   const place = entry.id ? `id ${entry.id}` : `row ${count(entry.fileRow ?? entry.row + 1)}`;
   const remark = (text) => html("span", { class: "quiet small" }, text);
