@@ -2,6 +2,9 @@ import csv
 import json
 import os
 import tempfile
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
@@ -94,3 +97,49 @@ def cli(capfd):
         return Run(stop.value.code, *capfd.readouterr())
 
     return run
+
+
+class ChatServer(ThreadingHTTPServer):
+    """A mock language model. It answers as the news are labelled, after the mishaps in `script`."""
+
+    def __init__(self, news):
+        super().__init__(("127.0.0.1", 0), ChatHandler)
+        self.known, self.script, self.requests = dict(zip(*news, strict=True)), [], []
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.options = "--llm", "tiny", "--llm-url", self.url
+
+    @property
+    def texts(self):
+        return [json.loads(body["messages"][1]["content"]).get("text") for _, body in self.requests]
+
+
+class ChatHandler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append((self.headers, body))
+        data = json.loads(body["messages"][1]["content"])
+        step = self.server.script.pop(0) if self.server.script else None
+        if isinstance(step, float):
+            return time.sleep(step)
+        name = f"All about {data['words'][0]}" if "words" in data else None
+        reply = json.dumps({"label": self.server.known.get(data.get("text")), "name": name})
+        content = {"choices": [{"message": {"content": step if isinstance(step, str) else reply}}]}
+        if isinstance(step, int):
+            content = {"error": {"message": f"Wrong key: {self.headers['Authorization']}"}}
+        self.send_response(step if isinstance(step, int) else 200)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Retry-After", "0.01")
+        self.end_headers()
+        return self.wfile.write(json.dumps(content).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def llm_server(news, tmp_path, monkeypatch):
+    monkeypatch.setenv("WHYTOPIC_HOME", str(tmp_path / "home"))
+    with ChatServer(news) as running:
+        threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
+        yield running
+        running.shutdown()

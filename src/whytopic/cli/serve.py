@@ -10,6 +10,7 @@ from typer import Option
 
 import whytopic
 from whytopic.cli.console import note
+from whytopic.cli.llm import LlmOptions
 from whytopic.cli.settings import PackOptions
 from whytopic.errors import require
 from whytopic.web import limits
@@ -18,6 +19,7 @@ from whytopic.web.access import LOOPBACK, Access
 
 def serve(
     pack: PackOptions,
+    asking: LlmOptions,
     model: Annotated[
         Path | None, Option(help="A saved model, which answers requests that give no labels.")
     ] = None,
@@ -55,6 +57,7 @@ def serve(
         access=access,
         fetcher=Fetcher() if allow_fetch else None,
         upload_megabytes=max_upload,
+        llm=asking.model(),
     )
 
     def announce() -> None:

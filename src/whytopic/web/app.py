@@ -16,6 +16,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from whytopic import Knowledge, __version__
+from whytopic.classify.llm import LanguageModel
 from whytopic.errors import WhytopicError
 from whytopic.knowledge.home import home_folder
 from whytopic.knowledge.lookup import KnowledgeLike
@@ -25,7 +26,7 @@ from whytopic.web.access import Access
 from whytopic.web.fetching import Fetcher
 from whytopic.web.guard import Guard
 from whytopic.web.models import Models
-from whytopic.web.projects import edit_routes, routes
+from whytopic.web.projects import edit_routes, routes, teaching_routes
 from whytopic.web.projects.library import Library
 from whytopic.web.schemas import Problem, for_clients
 
@@ -52,10 +53,12 @@ def create_app(
     fetcher: Fetcher | None = None,
     upload_megabytes: float = limits.UPLOAD_MEGABYTES,
     projects: Path | None = None,
+    llm: LanguageModel | None = None,
 ) -> FastAPI:
     """The ASGI app. `model` answers requests without labels; `fetcher` turns `uri` on.
 
     `projects` is the folder of the projects; by default it is in the user's data folder.
+    `llm` is the language model that a project may be asked to send texts to.
     """
     app = FastAPI(
         title="whytopic",
@@ -70,10 +73,16 @@ def create_app(
         generate_unique_id_function=lambda route: route.name,
         lifespan=_lifespan,
     )
-    app.state.models = Models(Knowledge.load(knowledge), model)
+    app.state.models = Models(Knowledge.load(knowledge), model, llm)
     app.state.projects = Library(projects or home_folder() / "projects", app.state.models)
     app.state.fetcher = fetcher
-    for router in api.router, routes.router, edit_routes.router, zeste.router:
+    for router in (
+        api.router,
+        routes.router,
+        edit_routes.router,
+        teaching_routes.router,
+        zeste.router,
+    ):
         app.include_router(router, dependencies=[Security(_TOKEN)])
     _add_pages(app)
     app.add_middleware(

@@ -12,6 +12,7 @@ from fastapi import Depends, Request
 
 from whytopic import Knowledge, Semantic, TopicClassifier, ZeSTE
 from whytopic.classify.labels import as_labels
+from whytopic.classify.llm import LanguageModel
 from whytopic.errors import InputError
 from whytopic.knowledge.home import installed_packs
 from whytopic.knowledge.relations import RELATIONS
@@ -24,6 +25,7 @@ from whytopic.web.schemas import ClassifierFields, PackSummary
 class Models:
     knowledge: Knowledge  # for requests that name no pack
     saved: Estimator | None = None
+    llm: LanguageModel | None = None
     _built: dict[str, TopicClassifier] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 

@@ -42,7 +42,7 @@ async def refit(body: schemas.ToRefit, project: Started) -> FileState:
     """Start learning from the corrections. The job tells how many other texts moved."""
     editor = project.editor
     editor.correct({row: [editor.id_of(name)] for row, name in body.corrections.items()})
-    editor.refit()
+    editor.refit(anew=body.anew)
     return await file_state(project)
 
 

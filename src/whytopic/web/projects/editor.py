@@ -130,6 +130,24 @@ class Editor:
         edit = {"rows": given, "columns": columns, "copy_of": copy_of}
         self._log.append(edits.Correct.model_validate(edit), summary)
 
+    def check(self, given: Mapping[int, Sequence[int] | None], columns: Sequence[str]) -> None:
+        if max(given, default=0) >= (size := self._log.preview.rows):
+            raise InputError(f"There is no row {max(given)}. They count from 0 to {size - 1}.")
+        if len(self._state.checks.keys() | given) > limits.CORRECTIONS:
+            raise InputError(f"A project takes {limits.CORRECTIONS:,} checked rows.")
+        for topic in {topic for chosen in given.values() for topic in chosen or ()}:
+            self._state.label(topic)
+        edit = {"rows": given, "columns": sorted(columns) or self._state.columns}
+        is_back = all(chosen is None for chosen in given.values())
+        summary = f"{'Took back' if is_back else 'Checked'} {counted(len(given), 'random row')}"
+        if given:
+            self._log.append(edits.Check.model_validate(edit), summary)
+
+    def hear(self, by: str, rows: dict[int, tuple[int, ...]], columns: tuple[str, ...]) -> None:
+        if rows:
+            summary = f"Learned {counted(len(rows), 'answer')} from {by}"
+            self._log.append(edits.Hear(by=by, rows=rows, columns=columns), summary)
+
     def correct_sentiment(self, given: ToCorrectSentiment) -> None:
         shown = self._log.confirmed if self._log.confirmed.start else self._state
         if not shown.started.settings.sentiment:
@@ -156,9 +174,9 @@ class Editor:
                 return label.id
         raise InputError(f"There is no topic {name!r}. Use a name from the view.")
 
-    def refit(self) -> None:
+    def refit(self, *, anew: bool = False) -> None:
         size = self._state.count_in_force(self._state.answers)
-        self._log.append(edits.Refit(), f"Refitted with {counted(size, 'correction')}")
+        self._log.append(edits.Refit(anew=anew), f"Refitted with {counted(size, 'correction')}")
 
     def undo(self, entry: int | None, *, is_undone: bool) -> None:
         """Undo any entry, or bring it back. By default, the latest that can be."""

@@ -106,6 +106,23 @@ class Correct(_Frozen):
         return self.columns, self.copy_of.get(row, row)
 
 
+class Check(_Frozen):
+    """The true labels of rows that were drawn at random. They are counted, and never learned."""
+
+    kind: Literal["check"] = "check"
+    rows: dict[int, tuple[int, ...] | None]  # None takes a row out of the sample
+    columns: tuple[str, ...]
+
+
+class Hear(_Frozen):
+    """The answers of a fallible labeller that were believed. They replace any earlier ones."""
+
+    kind: Literal["hear"] = "hear"
+    by: str
+    rows: dict[int, tuple[int, ...]]
+    columns: tuple[str, ...]
+
+
 class CorrectSentiment(_Frozen):
     """It holds for the mentions of a label that overlap the span."""
 
@@ -132,7 +149,20 @@ class Undo(_Frozen):
     is_undone: bool = True  # false brings the entry back
 
 
-Edit = Start | Request | Add | Describe | Rename | Merge | Correct | CorrectSentiment | Refit | Undo
+Edit = (
+    Start
+    | Request
+    | Add
+    | Describe
+    | Rename
+    | Merge
+    | Correct
+    | Check
+    | Hear
+    | CorrectSentiment
+    | Refit
+    | Undo
+)
 Status = Literal["pending", "done", "withdrawn"]  # pending until its job ends or fails
 
 

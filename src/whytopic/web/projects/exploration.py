@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from whytopic import Knowledge, progress
+from whytopic import Knowledge, LanguageModel, progress
 from whytopic.errors import InputError
 from whytopic.io.models import read_about
 from whytopic.io.reading import ReadOptions, Table, open_table
@@ -27,8 +27,9 @@ from whytopic.web.projects.edits import Request, Start
 from whytopic.web.projects.fitting import NamedModel, arranged
 from whytopic.web.projects.history import Change
 from whytopic.web.projects.moves import count_moved, moves
+from whytopic.web.projects.questions import Questioner
 from whytopic.web.projects.result import Result, copies
-from whytopic.web.projects.schemas import ColumnFields, Download, Moves, Preview
+from whytopic.web.projects.schemas import ColumnFields, Download, Moves, Preview, Questions
 from whytopic.web.projects.shelf import Packs, Shelf, sample_of
 from whytopic.web.projects.state import State
 from whytopic.web.projects.store import UPLOAD, Store
@@ -43,6 +44,7 @@ class Exploration:
     """Works out what a state comes to. It keeps tables and models only to save time."""
 
     _shown: Result
+    _questioner: tuple[object, Questioner] | None = None  # with what it was made for
 
     def __init__(self, folder: Path) -> None:
         self._store = Store(folder)
@@ -130,6 +132,22 @@ class Exploration:
         if why.topic is not None:
             why.topic = result.named.project_ids()[why.topic]
         return why
+
+    def questions(self, state: State, purpose: str, passed: list[int]) -> Questions:
+        """For the labels that were shown last, with the state's answers, beside any job."""
+        shown = self._shown
+        key = shown.state.model_key, shown.named.names, shown.state.columns
+        if not self._questioner or self._questioner[0] != key:
+            self._questioner = key, Questioner(shown.named, state, shown.table)
+        questioner = self._questioner[1]
+        return (questioner.to_teach if purpose == "teach" else questioner.to_check)(state, passed)
+
+    def ask(
+        self, state: State, llm: LanguageModel, budget: int, packs: Packs
+    ) -> tuple[str, dict[int, tuple[int, ...]]]:
+        """Earlier hearsay is left out, so that a larger budget starts with the same questions."""
+        result = self._result(replace(state, hearing=None), packs)
+        return Questioner(result.named, result.state, result.table).ask(result.state, llm, budget)
 
     def write(self, name: Download, skip_reasons: bool) -> Path:
         """Write a file from the result that was shown last. The caller removes it."""

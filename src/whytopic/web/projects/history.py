@@ -62,7 +62,7 @@ def change(log: Log, number: int | None) -> Change:
         return by_id.get(entry.edit.entry, entry) if isinstance(entry.edit, edits.Undo) else entry
 
     if number is None:
-        corrections = edits.Correct, edits.CorrectSentiment
+        corrections = edits.Correct, edits.Check, edits.CorrectSentiment
         number = max(x.id for x in by_id.values() if not isinstance(subject(x).edit, corrections))
     if not (entry := by_id.get(number)):
         raise InputError(f"There is no edit {number}. Use an id from the project's `edits`.")
@@ -110,6 +110,10 @@ def _targets(edit: Edit) -> set[Hashable]:
             return {(edit.kind, label)}
         case edits.Correct(rows=rows):
             return set(map(edit.text_of, rows))
+        case edits.Check(rows=rows):
+            return {(edit.kind, edit.columns, row) for row in rows}
+        case edits.Hear():
+            return {edit.kind}
         case edits.CorrectSentiment():
             return {edit.mention}
     return set()
@@ -124,6 +128,8 @@ def _standing(edit: Edit, state: State, overwritten: set[Hashable]) -> Standing:
         case edits.Add(part=part) if part.id not in state.in_use:
             return "set aside"
         case edits.CorrectSentiment() if not state.holds(edit):
+            return "set aside"
+        case edits.Check() | edits.Hear() if edit.columns != state.columns:
             return "set aside"
         case edits.Describe(label=part):
             if part not in state.in_use:

@@ -4,9 +4,9 @@ import asyncio
 import logging
 import re
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ import anyio
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from whytopic.classify.llm import LanguageModel
 from whytopic.errors import InputError, WhytopicError
 from whytopic.web import limits
 from whytopic.web.models import Models
@@ -23,7 +24,7 @@ from whytopic.web.projects.edits import Entry, Request
 from whytopic.web.projects.log import Log
 from whytopic.web.projects.migration import upgrade
 from whytopic.web.projects.pool import Loan, Pool
-from whytopic.web.projects.schemas import Download, Job, Moves
+from whytopic.web.projects.schemas import Download, Job, Moves, Questions
 from whytopic.web.projects.state import NO_RESULT
 from whytopic.web.projects.store import UPLOAD, Store
 from whytopic.web.projects.worker import Interrupted
@@ -32,6 +33,8 @@ from whytopic.web.schemas import Why, for_clients
 DELETED = "There is no such project. It may have been deleted."
 
 _PIECE_BYTES = 4_000_000
+
+_Step = Callable[[Job], Awaitable[None]]
 
 
 class Project:
@@ -59,6 +62,10 @@ class Project:
     @property
     def editor(self) -> Editor:
         return Editor(self.log)
+
+    @property
+    def llm(self) -> LanguageModel | None:
+        return self._models.llm
 
     def rename(self, name: str) -> None:
         if not name.strip():
@@ -119,6 +126,25 @@ class Project:
             why: Why = (await lookups.call(folder, "explain", row, topic, against))[0]
         return why
 
+    async def questions(self, purpose: str, passed: list[int]) -> Questions:
+        """It learns from every answer so far, beside any job."""
+        async with self._lent() as loan:
+            while loan.view is None:
+                await self._wait_for_view(loan)
+            request = self.store.folder, "questions", self.log.state, purpose, passed
+            found: Questions = (await loan.worker.lookups.call(*request))[0]
+        return found
+
+    def ask(self, llm: LanguageModel, budget: int) -> None:
+        """Its replies are stored as they come, so to ask again after a stop goes on from there."""
+        self._launch(partial(self._hear, llm, budget))
+
+    async def _hear(self, llm: LanguageModel, budget: int, job: Job) -> None:
+        async with self._pool.lent(self.store) as loan:
+            state, packs = self.log.confirmed, self._models.to_send()
+            by, rows = await self._call(loan, "ask", state, llm, budget, packs, job=job)
+        self.editor.hear(by, rows, state.columns)
+
     def close(self) -> None:
         """End the job as a crash would: its edits stay pending, and the next one takes them up."""
         self.is_closed = True
@@ -152,15 +178,17 @@ class Project:
                 return
         raise HTTPException(409, (self.job and self.job.error) or NO_RESULT)
 
-    def _launch(self) -> asyncio.Task[None]:
+    def _launch(self, first: _Step | None = None) -> asyncio.Task[None]:
         self._check_open()
         self.job, self._attempted, self._is_stopping = Job(), None, False
-        self._task = asyncio.create_task(self._run(self.job))
+        self._task = asyncio.create_task(self._run(self.job, first))
         return self._task
 
-    async def _run(self, job: Job) -> None:
+    async def _run(self, job: Job, first: _Step | None) -> None:
         """Work until the view has caught up, also with edits that come meanwhile."""
         try:
+            if first:
+                await first(job)
             while self.log.revision != self._attempted:
                 async with self._pool.lent(self.store) as loan:
                     self._attempted, pending = self.log.revision, self.log.pending

@@ -22,7 +22,7 @@ from whytopic.results.axes import Axes
 from whytopic.results.cells import Ids
 from whytopic.results.codebook import Codebook
 from whytopic.results.columns import Columns
-from whytopic.results.known import Given, KnownAnswers, answers_in
+from whytopic.results.known import USER, Given, KnownAnswers, answers_in
 from whytopic.results.summary import Summary
 from whytopic.results.table import Results
 from whytopic.web.projects.exporting import exported
@@ -58,7 +58,8 @@ class Result:
         return self._gathered.results
 
     def write_model(self, path: Path) -> None:
-        answers = {text: given.topics for text, given in self._coding.known.by_text.items()}
+        known = self._coding.known.by_text.items()
+        answers = {text: given.topics for text, given in known if given.by == USER}
         texts = list(self._gathered.texts.values())
         exported(self.named, self.state, answers, texts).save(path)
 
@@ -98,7 +99,7 @@ class Result:
         return Gathered.of(replace(self._coding, checked=self._checked()))
 
     def _corrections(self) -> KnownAnswers:
-        known = KnownAnswers()
+        known = KnownAnswers(self._hearsay())
         for key, answer in by_text(self.table, self.state.answers).items():
             if (labels := self.state.in_force(answer)) is None:
                 continue
@@ -109,7 +110,27 @@ class Result:
                 known.by_row[key] = given
         return known
 
+    def _hearsay(self) -> dict[str, Given]:
+        """A fallible labeller's answers, where the model has not overruled them."""
+        state, ids = self.state, self.named.project_ids()
+        heard = {x: y for x, y in by_text(self.table, state.heard).items() if isinstance(x, str)}
+        if not (heard and state.hearing):
+            return {}
+        decisions, by = self.named.model.decide(list(heard)), state.hearing.by
+        return {
+            text: Given(tuple(ids[id_] for id_ in own), by, proba[len(own) - 1])
+            for text, own, proba in zip(heard, decisions.selected(), decisions.proba, strict=True)
+            if own and {ids[id_] for id_ in own} == set(state.roots(heard[text]))
+        }
+
     def _checked(self) -> dict[int, Ids] | None:
+        """The random sample: from the file's own column, and from the coding view."""
+        coded = {row: self.state.in_force(x or ()) for row, x in self.state.checks.items()}
+        own = {row: tuple(labels) for row, labels in coded.items() if labels is not None}
+        in_file = self._checked_in_file()
+        return (in_file or {}) | own if own else in_file
+
+    def _checked_in_file(self) -> dict[int, Ids] | None:
         """The checked rows' labels. The file may call one by its name from before an edit."""
         if not (column := self.state.started.settings.checked_column):
             return None

@@ -55,6 +55,7 @@ def state_of(project: Project) -> FileState:
         started=schemas.Started.model_validate(start, from_attributes=True) if start else None,
         draft=draft(log),
         labels=listed_labels(state),
+        llm=project.llm and schemas.LanguageModelInUse(name=project.llm.name, url=project.llm.url),
         unlearned=state.unlearned(),
         set_aside=state.set_aside(),
     )

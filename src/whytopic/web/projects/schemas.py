@@ -144,6 +144,37 @@ class ToRefit(RequestBody):
     corrections: dict[Row, Name] = Field(
         {}, max_length=limits.CORRECTIONS, description="More corrections, by a topic's name."
     )
+    anew: bool = Field(False, description="Fit anew. It gains more from many, and moves more.")
+
+
+class ToQuestion(RequestBody):
+    model_config = example(passed=[3])
+    passed: list[Row] = Field([], max_length=limits.CORRECTIONS, description="Rows to leave out.")
+
+
+class ToAsk(RequestBody):
+    model_config = example(budget=200)
+    budget: int = Field(200, ge=1, le=5000, description="The most texts to send.")
+
+
+class Question(BaseModel):
+    row: int
+    text: str
+    likely: list[int] = Field(description="The ids of up to nine labels, the likeliest first.")
+
+
+class Questions(BaseModel):
+    questions: list[Question]
+    answers: int = Field(description="How many have been given.")
+    accuracy: float | None = Field(default=None, description="The model's estimate, with them.")
+    latest: int = Field(default=0, description="How many answers `gain` is about.")
+    gain: float | None = Field(default=None, description="What the latest answers added to it.")
+    is_enough: bool = Field(default=False, description="Whether that is next to nothing.")
+
+
+class LanguageModelInUse(BaseModel):
+    name: str
+    url: str
 
 
 class ToUndo(RequestBody):
@@ -199,6 +230,7 @@ class FileState(Preview):
     started: Started | None
     draft: Draft | None = Field(description="The latest start, if it has failed or not yet ended.")
     labels: list[ListedLabel]
+    llm: LanguageModelInUse | None = Field(description="The one that `ask` sends texts to.")
     unlearned: int = Field(description="Corrections that wait for a refit.")
     set_aside: int = Field(description="Corrections whose label or columns are not in use now.")
 

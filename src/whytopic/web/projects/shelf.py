@@ -73,6 +73,7 @@ class Shelf:
             return named
         if not self._store.has_file(key):
             base, examples = self._base(state, table, pack), _examples(table, state.learned)
+            examples = _examples(table, state.heard) | examples
             self._keep(key, fitting.taught(base, sample_of(table), examples))
         return self._named(key, state, pack)
 

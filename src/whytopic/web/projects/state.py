@@ -55,6 +55,8 @@ class State:
     is_fitted: bool = False
     is_anew: bool = False  # a fit to the examples takes the place of a stored model
     sentiments: dict[object, edits.CorrectSentiment] = field(default_factory=dict)  # latest last
+    checks_by_columns: dict[tuple[str, ...], Answers] = field(default_factory=dict)
+    hearing: edits.Hear | None = None
 
     @classmethod
     def replayed(cls, entries: Sequence[Entry], default_columns: Iterable[str]) -> "State":
@@ -166,6 +168,18 @@ class State:
         """The corrections of the texts that are being read."""
         return self.answers_for(self.columns) if self.start else {}
 
+    @property
+    def checks(self) -> Answers:
+        """The true labels of the random sample of the texts that are being read."""
+        return self.checks_by_columns.get(self.columns, {}) if self.start else {}
+
+    @property
+    def heard(self) -> Answers:
+        """A fallible labeller's answers for the texts that are being read."""
+        if not (self.start and self.hearing and self.hearing.columns == self.columns):
+            return {}
+        return {row: tuple((id_,) for id_ in ids) for row, ids in self.hearing.rows.items()}
+
     def answers_for(self, columns: Iterable[str]) -> Answers:
         """A correction holds while all of its text is read, unless the longer text has its own."""
         found: Answers = {}
@@ -200,7 +214,8 @@ class State:
     @property
     def recipe(self) -> object:
         """All that the model follows from. An edit that changes it needs a job."""
-        return self.start, self.read_parts, self.learned, self.examples, self.is_fitted
+        taught = self.learned, self.examples, self.hearing
+        return self.start, self.read_parts, *taught, self.is_fitted
 
     @property
     def has_stored_base(self) -> bool:
@@ -219,6 +234,8 @@ class State:
     def model_key(self) -> str:
         """What the base is stored under once it has learned from the corrections."""
         learned = _given(self.learned)
+        if self.hearing and self.heard:
+            return _key("refit", self.base_key, learned, self.hearing)
         if learned == ({} if self.has_stored_base else _given(self.examples)):
             return self.base_key
         return _key("refit", self.base_key, learned)
@@ -259,6 +276,16 @@ class State:
                     self.given.update(chosen or ())
                     answers.pop(row, None)
                     answers[row] = None if chosen is None else tuple(map(self.group, chosen))
+            case edits.Check(columns=columns):
+                rows = {r: x and tuple(map(self.group, x)) for r, x in edit.rows.items()}
+                self.checks_by_columns[columns] = _given(
+                    self.checks_by_columns.get(columns, {}) | rows
+                )
+            case edits.Hear():
+                self.hearing = edit
+            case edits.Refit(anew=True):
+                self.learned = self.examples = self.answers
+                self.is_fitted = True
             case edits.CorrectSentiment():
                 self.sentiments.pop(edit.mention, None)
                 self.sentiments[edit.mention] = edit

@@ -28,6 +28,12 @@ export class Connection extends EventTarget {
     return call("GET", `${this.#address}/${path}?${query(values)}`);
   }
 
+  /** A question with a body. It follows the edits before it, and holds up no later one. */
+  async lookUp(path, body) {
+    await this.#sent;
+    return call("POST", `${this.#address}/${path}`, body);
+  }
+
   async download(name) {
     await this.#sent;
     return (await send("GET", `${this.#address}/download/${name}`)).blob();

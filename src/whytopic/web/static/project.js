@@ -1,6 +1,7 @@
 // The page of one project: start it, edit its result, and download that.
 
 import { call, reworded } from "./client.js";
+import { askLanguageModel, openCoding } from "./coding.js";
 import { comparisonView } from "./comparison.js";
 import { Connection } from "./connection.js";
 import { correctionTools } from "./correcting.js";
@@ -20,6 +21,7 @@ const DOWNLOAD_MILLISECONDS = 60_000;
 const project = new Connection(new URLSearchParams(location.search).get("id"));
 const follow = reporting(() => project.follow());
 const isReading = () => Boolean(byId("result").querySelector("dialog[open]"));
+const isCoding = () => Boolean(document.querySelector("dialog.coding"));
 let setup, view, openedAt, movesShown;
 let [viewRevision, historyRevision] = [null, null];
 
@@ -36,12 +38,15 @@ function showState() {
   fill(byId("title"), name);
   byId("start").disabled = project.isRunning;
   byId("add").hidden = byId("change").hidden = byId("downloads").hidden = !has_result;
+  byId("teach").hidden = byId("spot-check").hidden = !has_result;
+  byId("ask").hidden = !has_result || !project.state.llm;
+  byId("ask").disabled = project.isRunning;
   byId("waiting").hidden = !unlearned || !has_result;
   fill(byId("unlearned"), `${counted(unlearned, "correction")} to learn from`);
   setup.follow(project.state);
   showLevels(project.state.started ?? { levels: [] });
   showProgress(project.isRunning && job);
-  if (historyRevision !== project.state.revision) loadHistory().catch(showProblem);
+  if (historyRevision !== project.state.revision && !isCoding()) loadHistory().catch(showProblem);
 }
 
 function showLevels({ levels, level }) {
@@ -191,6 +196,10 @@ reporting(async () => {
     byId("setup").hidden ? setup.open(project.state) : (byId("setup").hidden = true),
   );
   on("add", "click", () => askForLabel(project, edit));
+  const refitAfter = (answers) => (answers ? reporting(edit)("refit", { anew: true }) : follow());
+  on("teach", "click", () => view && openCoding(project, view, "teach", refitAfter));
+  on("spot-check", "click", () => view && openCoding(project, view, "check", follow));
+  on("ask", "click", () => askLanguageModel(project, edit));
   on("rename", "click", () => askForName(project));
   for (const to of ["broader", "finer"]) on(to, "click", () => reporting(edit)("level", { to }));
   on("refit", "click", () => reporting(edit)("refit", {}));

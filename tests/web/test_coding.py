@@ -1,0 +1,83 @@
+"""The coding view, the random sample, and a language model in the app."""
+
+from playwright.sync_api import expect
+
+from whytopic import LanguageModel
+
+
+def test_questions_follow_the_answers(classified, news):
+    ids, seen = classified.ids(), []
+    for _ in range(3):
+        found = classified.post("questions", passed=[0]).json()
+        assert found["answers"] == len(seen)
+        rows = [question["row"] for question in found["questions"]]
+        assert [question["text"] for question in found["questions"]] == [
+            news.texts[x] for x in rows
+        ]
+        classified.post("correct", rows={row: [ids[news.labels[row]]] for row in rows})
+        seen += rows
+    assert len(set(seen) - {0}) == 36
+    assert classified.post("questions").json()["gain"] > 0
+    classified.run("refit", anew=True)
+    assert classified.get().json()["unlearned"] == 0
+
+
+def test_a_random_sample_corrects_the_shares_and_is_not_learned(classified, news):
+    ids, before = classified.ids(), classified.rows()
+    for _ in range(3):
+        questions = classified.post("questions?purpose=check").json()["questions"]
+        view = classified.run("check", rows={x["row"]: [ids["space"]] for x in questions})
+    assert classified.post("questions?purpose=check").json()["answers"] == 36
+    assert classified.rows() == before
+    space = next(topic for topic in view["topics"] if topic["name"] == "space")
+    assert space["corrected"]["share"] > 0.6
+
+
+def test_a_server_with_no_language_model_sends_nothing(classified):
+    assert classified.get().json()["llm"] is None
+    assert "--llm-url" in classified.post("ask").json()["error"]
+
+
+def test_a_language_model_teaches_a_project(serve, upload, news, llm_server, page):
+    client = serve(llm=LanguageModel("tiny", llm_server.url))
+    project = upload(client=client)
+    project.run("classify", labels=news.names)
+    project.run("correct", rows={0: [project.ids()["health"]]})
+    page.goto(project.address)
+    page.get_by_role("button", name="Ask the language model").click()
+    expect(page.get_by_role("dialog")).to_contain_text(f"to tiny at {llm_server.url}")
+    assert not llm_server.requests
+    page.get_by_label("The most texts to send").fill("20")
+    page.get_by_role("button", name="Send").click()
+    expect(page.locator("#history")).to_contain_text("Learned 20 answers from tiny")
+    rows = project.rows()
+    assert {row["text"] for row in rows if row["decided_by"] == "tiny"} == set(llm_server.texts)
+    assert (rows[0]["topic"], rows[0]["decided_by"]) == ("health", "user")
+    project.run("ask", budget=25)
+    assert len(llm_server.requests) == 25
+    project.run("undo")
+    project.run("undo")
+    assert "tiny" not in {row["decided_by"] for row in project.rows()}
+
+
+def test_coding_by_keys(classified, page):
+    page.goto(classified.address)
+    expect(page.locator(".topics")).to_be_visible()
+    page.get_by_role("button", name="Teach it").click()
+    view = page.get_by_role("dialog", name="Teach it")
+    text, second = view.locator(".question"), view.locator("[aria-keyshortcuts='2']")
+    expect(second).to_be_visible()
+    given = {}
+    for key in "2s2u222":
+        shown, label = text.inner_text(), second.inner_text().removeprefix("2").strip()
+        page.keyboard.press(key)
+        assert text.inner_text() not in (shown, "Choosing texts…")
+        if key == "2":
+            given[shown] = label
+        elif key == "u":
+            assert text.inner_text() == given.popitem()[0]
+    expect(view.get_by_role("status")).to_contain_text("by the model's own estimate")
+    view.get_by_role("button", name="Finish").click()
+    expect(page.locator("#history")).to_contain_text("Refitted with 4 corrections")
+    rows = classified.rows()
+    assert {row["text"]: row["topic"] for row in rows if row["decided_by"] == "user"} == given
