@@ -9,7 +9,7 @@ from benchmarks.tasks import accuracy, cross_validated, fitted, without
 from benchmarks.teaching import asking, gain
 from whytopic import LanguageModel
 
-MODEL, BUDGET = "HuggingFaceTB/SmolLM2-1.7B-Instruct", 40
+MODEL, BUDGET = "HuggingFaceTB/SmolLM2-135M-Instruct", 40
 TASKS = "snips", "pricerunner_products", "searchsnippets"
 
 

@@ -36,19 +36,22 @@ def gain(taught: TopicClassifier, plain: TopicClassifier, task: LabelledTask) ->
     return accuracy(taught, rest) - accuracy(plain, rest)
 
 
-def answers(task: LabelledTask) -> dict[str, float]:
-    plain, chosen = fitted(task), asking(task, Labeller(task))
+def right(task: LabelledTask) -> dict[str, float]:
+    chosen = asking(task, Labeller(task))
     drawn = np.random.default_rng(0).permutation(len(task.texts))[:BUDGET]
     return {
         "fold": task.fold,
-        "no answers": accuracy(plain, task),
         "random rows": accuracy(fitted(task, drawn), task),
         "chosen rows": accuracy(chosen, task),
         "its estimate": 100 * chosen.asked_.curve[-1].accuracy,
-        "gain: a fifth wrong": gain(asking(task, Labeller(task, 0.2)), plain, task),
-        "gain: useless": gain(asking(task, Labeller(task, 1 - 1 / len(task.labels))), plain, task),
     }
 
 
+def fallible(task: LabelledTask) -> dict[str, float]:
+    plain, wrong = fitted(task), {"a fifth wrong": 0.2, "useless": 1 - 1 / len(task.labels)}
+    return {name: gain(asking(task, Labeller(task, x)), plain, task) for name, x in wrong.items()}
+
+
 def run() -> None:
-    table(f"Accuracy after {BUDGET} answers (%)", "single", answers)
+    table(f"Accuracy after {BUDGET} right answers (%)", "single", right)
+    table("A fallible labeller's gain on the other rows (points)", "single", fallible)

@@ -22,8 +22,8 @@ _MOST_CLUSTERS, _DIMENSIONS = 400, 96
 _LEAST_TEXTS = 4  # with a term that sets a cluster apart
 _TYPICAL, _OWN = 0.15, 0.6  # the shares of the cluster with such a term, and of its uses in it
 _LEAST_EVIDENCE = 6  # a log-likelihood ratio
-_LEAST_GROWTH = 2.5  # times
-_LEAST_SURPLUS = 0.5  # of its terms in the whole batch, beside their uses in it
+_LEAST_GROWTH = 2  # times
+_LEAST_SURPLUS = 0.75  # of its terms in the whole batch, beside their uses in it
 _SAME_SUBJECT = 0.35  # a cosine of clusters
 
 
@@ -81,7 +81,7 @@ def _novelty(has: Sparse, labels: Array, now: _Counts, before: _Counts) -> float
     shares = uses[apart] / now.totals[apart]
     surplus = shares @ (now.totals - growth * before.totals)[apart] / (shares @ uses[apart])
     is_new = size > _LEAST_GROWTH * expected * former and rest > 0 and surplus > _LEAST_SURPLUS
-    return _evidence(size, former, expected) if is_new else 0
+    return _evidence(size, former, growth) if is_new else 0
 
 
 def _evidence(now: float, before: float, growth: float) -> float:

@@ -44,24 +44,32 @@ class Interview:
         self._documents[rows] = self._fit.corpus.documents
         documents, firsts = np.unique(self._documents, return_index=True)
         self._rows = firsts[documents >= 0]  # the first text of each document
-        self._blank: Engine | None = None
+        self._sure: dict[int, Ids] = {}
+        self._base: tuple[Engine, Array] | None = None  # with only the sure answers, and its logits
         self.learn(sure)
 
     def learn(self, sure: Mapping[int, Ids], hearsay: Mapping[int, Ids] | None = None) -> None:
         """Start from these answers, by row: a person's, and those of a fallible labeller."""
-        hearsay = hearsay or {}
-        self._sure, self._count, self.believed = list(sure), len(sure) + len(hearsay), {}
+        hearsay, is_changed = hearsay or {}, sure != self._sure
+        self._sure, self._count, self.believed = dict(sure), len(sure) + len(hearsay), {}
         if not len(self._rows):
             return
         with repeatable_algebra():
             examples = self._examples(sure).of_groups(self._documents)
-            self._blank = self._blank or self._fit.engine(examples)
-            engine = replace(self._blank, examples=examples)
+            if is_changed or not self._base:
+                base = (
+                    replace(self._base[0], examples=examples)
+                    if self._base
+                    else self._fit.engine(examples)
+                )
+                self._base = base, base.logits()
+            self.engine, self.logits = self._base
             heard = self._examples(hearsay).of_groups(self._documents)
             heard = _among(heard, ~np.isin(heard.rows, examples.rows))
-            heard = _among(heard, credible(engine, heard))
-            self.engine = with_more_examples(engine, heard)
-            self.logits = self.engine.logits()
+            heard = _among(heard, credible(self.engine, self.logits, heard))
+            if len(heard.rows):
+                self.engine = with_more_examples(self.engine, heard)
+                self.logits = self.engine.logits()
         kept = set(heard.rows.tolist())
         self.believed = {row: x for row, x in hearsay.items() if self._documents[row] in kept}
 
@@ -86,7 +94,7 @@ class Interview:
             return Progress(self._count, 0.0)
         documents = np.nonzero(self.engine.link.applies(self.logits))[0]
         right = chances(self.engine, self.logits)
-        right[np.isin(documents, self._documents[self._sure])] = 1
+        right[np.isin(documents, self._documents[list(self._sure)])] = 1
         copies = self._fit.corpus.copies[documents]
         return Progress(self._count, float(right @ copies / max(copies.sum(), 1)))
 

@@ -18,13 +18,13 @@ _FLATTENING = 0.6  # the engine is surer of a close call than it should be
 _LEAST_EVIDENCE = 3  # the log-likelihood ratio at which answers are more than noise
 
 
-def credible(engine: Engine, hearsay: Examples) -> Array:
-    """Whether to learn from each of a fallible labeller's answers. `engine` has the sure ones."""
+def credible(engine: Engine, logits: Array, hearsay: Examples) -> Array:
+    """Whether to learn from each of a fallible labeller's answers. The engine has only sure ones."""
     nothing = np.zeros(len(hearsay.rows), bool)
     if not len(hearsay.rows):
         return nothing
     # Answers can agree with each other and all be wrong, so what was known before has a veto.
-    before = _likelihood_ratios(engine, engine.logits(), hearsay)
+    before = _likelihood_ratios(engine, logits, hearsay)
     if np.log(0.75 + 0.25 * before).sum() < -_LEAST_EVIDENCE:
         return nothing
     taught = with_more_examples(engine, hearsay)
