@@ -13,6 +13,7 @@ SECTIONS = (
     "teacher",
     "teaching",
     "language_model",
+    "in_use",
     "rivals",
     "names",
     "counts",

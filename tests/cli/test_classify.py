@@ -143,7 +143,7 @@ def test_describe_shows_the_labels(cli):
         (["--labels", LABELS, "--save", "{input}.csv", "--output", "{input}.csv"], "already uses"),
         (["--labels", LABELS, "--save", "{input}/nowhere/model"], "no folder"),
         (["--model", "{input}"], "not a whytopic model"),
-        (["--model", "{input}", "--labels", LABELS], "Leave out --labels"),
+        (["--model", "{input}", "--multi-label"], "Leave out --multi-label"),
     ],
 )
 def test_a_mistake_gets_one_line_and_loses_nothing(cli, news_file, tmp_path, arguments, message):

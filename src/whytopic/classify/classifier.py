@@ -14,6 +14,7 @@ import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.classify.corrections import Memory
+from whytopic.classify.decider import Decider
 from whytopic.classify.description import Description, describe
 from whytopic.classify.editing import merged_counts, relabelled, with_labels
 from whytopic.classify.encoding import Encoding, encoded
@@ -21,7 +22,7 @@ from whytopic.classify.examples import examples_of, for_task, learning_sample, s
 from whytopic.classify.interview import Interview
 from whytopic.classify.labellers import Asked, Labeller
 from whytopic.classify.labels import Label, Labels, as_labels
-from whytopic.classify.method import ClassificationMethod, Earlier, Task, residual_topics
+from whytopic.classify.method import ClassificationMethod, Earlier, Task
 from whytopic.classify.semantic.method import Semantic
 from whytopic.classify.zeste import ZeSTE
 from whytopic.errors import InputError
@@ -32,24 +33,22 @@ from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
 from whytopic.learning.sampling import drawn_texts
 from whytopic.learning.teacher import EncoderLike, Teacher
 from whytopic.parallel import repeatable_algebra
-from whytopic.predictor import Predictor
 from whytopic.reader import one_text
-from whytopic.results.cells import Answers, Cell, Ids, read_answers
+from whytopic.results.cells import Answers, Cell, read_answers
 from whytopic.results.codebook import Codebook
-from whytopic.results.known import USER, Given
-from whytopic.results.routing import Routing, lowest_cutoff
-from whytopic.scoring.corrections import Corrections, fingerprints
+from whytopic.results.known import USER
+from whytopic.scoring.corrections import fingerprints
 from whytopic.scoring.decomposition import strongest_terms
-from whytopic.scoring.model import DecisionRule, Model, score_sums
+from whytopic.scoring.model import Model, score_sums
 from whytopic.scoring.scales import Length
-from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts, sample_rows
+from whytopic.text.corpus import Texts, as_list, as_sequence, sample_rows
 from whytopic.text.tokenizer import Counts
 
 METHODS: dict[str, type[ClassificationMethod]] = {"semantic": Semantic, "zeste": ZeSTE}
 _OPTIONAL = "encoding_", "pins_", "hearsay_", "routing_"
 
 
-class Classifier(Predictor):
+class Classifier(Decider):
     """It takes the parameters of `TopicClassifier`."""
 
     noun = "label"
@@ -58,11 +57,6 @@ class Classifier(Predictor):
     term_counts_: TopicTermCounts | None = None
     score_sums_: Array | None = None
     asked_: Asked | None = None
-    routing_: Routing | None = None
-    # The parts of `Memory`.
-    examples_: Array = Memory().examples
-    pins_: Corrections | None = None
-    hearsay_: Mapping[str, Array] = Memory().hearsay
     _edits: tuple[tuple[Label, ...], tuple[Label, ...]] | None = None  # `labels`, and as edited
 
     def __init__(
@@ -204,56 +198,6 @@ class Classifier(Predictor):
         self._learn(with_labels(task, labels), X, y, embeddings, labeller, budget)
         self._edits = as_labels(self.labels), self.taxonomy_
         return self
-
-    def route(self, X: Texts, y: Iterable[Cell], precision: float = 0.95) -> Routing:
-        """From now on, give only the labels that are sure enough to act on without a person.
-
-        The cutoff is the lowest score at which the checked rows show the precision with 90 %
-        confidence. It is saved with the model, and lasts until the next fit.
-
-        Args:
-            X: A random sample of texts. Those that were examples are left out.
-            y: Their true labels, as for `fit`.
-            precision: The share of the labels given that must be right.
-
-        Returns:
-            The cutoff and the share that reaches it, which `routing_` keeps.
-
-        Raises:
-            InputError: No cutoff has that precision, or there are too few rows to show it.
-
-        Examples:
-            >>> texts, truth = ["A rocket in orbit", "A late goal"] * 30, ["space", "sport"] * 30
-            >>> TopicClassifier(["space", "sport"]).route(texts, truth, precision=0.95).share
-            1.0
-        """
-        texts, rule = as_texts(X), self._unrouted_rule
-        truth = read_answers(y, self.codebook, len(texts)).topics
-        is_checked = np.array([ids is not None for ids in truth], bool) & ~self.is_example(texts)
-        rows = np.flatnonzero(is_checked).tolist()
-        proba = self._proba([texts[row] for row in rows])
-        given = [
-            (proba[at, id_], id_ in (truth[rows[at]] or [rule.catch_all]))
-            for at, ids in enumerate(self._selected([texts[row] for row in rows], rule))
-            for id_ in ids
-        ]
-        scores, is_right = np.array(given).reshape(-1, 2).T
-        self.routing_ = lowest_cutoff(scores, is_right, precision)
-        return self.routing_
-
-    def is_example(self, X: Texts) -> Array:
-        """Tell which texts `fit` was given a label for.
-
-        Args:
-            X: The texts, of shape (n_texts,).
-
-        Returns:
-            Booleans, of shape (n_texts,).
-        """
-        texts = as_texts(X)
-        if not self._has_examples:
-            return np.zeros(len(texts), bool)
-        return np.isin(fingerprints(texts), self.examples_)
 
     def explain(
         self,
@@ -421,48 +365,6 @@ class Classifier(Predictor):
         is_from_names = self.model.accuracy is not None
         return task if is_all_here and is_from_names else replace(task, earlier=self._earlier())
 
-    @property
-    def _memory(self) -> Memory:
-        return Memory(np.asarray(self.examples_, np.uint64), self.pins_, self.hearsay_)
-
-    @_memory.setter
-    def _memory(self, memory: Memory) -> None:
-        self.examples_, self.pins_, self.hearsay_ = memory
-
-    @property
-    def _has_examples(self) -> bool:
-        return len(self.examples_) > 0 or bool(self.hearsay_)
-
-    def _remembered(self, X: Texts) -> dict[int, Given]:
-        if not self._has_examples:
-            return {}
-        texts, rule, given = as_texts(X), self._rule(), {}
-        keys = fingerprints(texts)
-        for by, heard in self.hearsay_.items():
-            rows = np.flatnonzero(np.isin(keys, heard)).tolist()
-            some = [texts[row] for row in rows]
-            lines = zip(rows, self._selected(some, rule), self._proba(some), strict=True)
-            given |= {row: Given(ids, by, p[list(ids)].min()) for row, ids, p in lines if ids}
-        # The table holds their answers: the fit has corrected any that it got wrong.
-        rows = np.flatnonzero(np.isin(keys, self.examples_)).tolist()
-        answers = self._selected([texts[row] for row in rows], self._plain_rule())
-        return given | dict(zip(rows, map(Given, answers), strict=True))
-
-    def _recalled(self, texts: list[str], earlier: Earlier) -> dict[int, Ids]:
-        """A person's earlier answers for any of these texts, in the new task's ids."""
-        given = ((row, x.topics) for row, x in self._remembered(texts).items() if x.by == USER)
-        return {row: tuple(earlier.topics[list(ids)].tolist()) for row, ids in given}
-
-    def _credit(self, by: str, heard: Mapping[str, Ids]) -> None:
-        """Mark the texts on which the table has not overruled a fallible labeller."""
-        ours = self._selected(list(heard), self._plain_rule())
-        kept = (text for text, ids in zip(heard, ours, strict=True) if set(ids) == set(heard[text]))
-        self.hearsay_ = {by: fingerprints(kept)}
-
-    def _selected(self, texts: list[str], rule: DecisionRule) -> list[Ids]:
-        chunks = self.model.scorer.map(lambda scores: rule.decide(scores, 1), texts)
-        return [tuple(ids) for chunk in chunks for ids in chunk.selected()]
-
     def _relabel(self, ids: list[int], name: str) -> Self:
         labels, new_ids = relabelled(self.taxonomy, ids, name)
         numbers = np.array([*new_ids, len(labels)])  # `allow_other` adds a topic
@@ -515,24 +417,6 @@ class Classifier(Predictor):
             labels = self._edits[1]
         modes = self.email, self.allow_other, self.multi_label
         return Task(labels, Knowledge.load(self.knowledge), self._ignored(), *modes)
-
-    def _rule(self) -> DecisionRule:
-        if self.routing_:  # an unsure text is left for a person, and is not the catch-all's
-            return replace(self._plain_rule(self.routing_.min_score), catch_all=-1)
-        return self._plain_rule(self.min_score)
-
-    @property
-    def _unrouted_rule(self) -> DecisionRule:
-        """It leaves out no text as unsure. With several labels, `min_score` is the threshold."""
-        return self._plain_rule(self.min_score if self.multi_label else None)
-
-    def _plain_rule(self, min_score: float | None = None) -> DecisionRule:
-        if not 0 <= (min_score or 0) <= 1:
-            raise InputError(f"min_score is a probability, from 0 to 1, not {min_score}.")
-        labels = self.taxonomy
-        catch_all = next(iter(residual_topics(labels)), -1)
-        modes = self.multi_label, min_score
-        return DecisionRule(self.model.calibrator, len(labels), catch_all, *modes)
 
     def _settings(self) -> dict[str, Any]:
         return super()._settings() | {"labels": list(self.taxonomy)}

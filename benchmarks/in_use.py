@@ -1,0 +1,98 @@
+"""A classifier in use: doubtful codes, a safe cutoff, further learning, and a changed batch."""
+
+import time
+from contextlib import suppress
+
+import numpy as np
+
+from benchmarks.corpora import load
+from benchmarks.tables import heading, row
+from benchmarks.task_sets import LabelledTask, load_tasks
+from benchmarks.tasks import accuracy, cross_validated, fitted
+from whytopic import TopicClassifier, doubtful_codes
+from whytopic.analysis import watch
+from whytopic.classify.interview import Interview
+from whytopic.errors import InputError
+from whytopic.results.routing import lowest_cutoff
+
+TASKS = "dotnet_issues", "dbpedia", "msha_body_part", "banking77"
+EXAMPLES, HELD_OUT, CHECKED, DRAWS, PRECISION = 8, 3, 500, 200, 0.9
+
+
+def doubts(task: LabelledTask) -> dict[str, float]:
+    """A twentieth of the codes are made wrong."""
+    random, truth, count = np.random.default_rng(0), task.gold.argmax(axis=1), len(task.labels)
+    is_wrong = random.random(len(truth)) < 0.05
+    codes = np.array(task.labels)[
+        (truth + is_wrong * random.integers(1, count, len(truth))) % count
+    ]
+    rows = doubtful_codes(TopicClassifier(task.labels), task.texts, codes)["row"].to_numpy()
+    return {
+        "listed codes that were made wrong": 100 * is_wrong[rows].mean(),
+        "wrong codes listed": 100 * is_wrong[rows].sum() / is_wrong.sum(),
+    }
+
+
+def routing(classifier: TopicClassifier, task: LabelledTask) -> dict[str, float]:
+    """Checked rows are drawn many times, and each cutoff is tried on all the rows."""
+    proba = classifier.predict_proba(task.texts)
+    scores, is_right = proba.max(axis=1), task.gold[np.arange(len(proba)), proba.argmax(axis=1)]
+    shares, holds = np.zeros(DRAWS), np.ones(DRAWS)
+    for draw, rows in enumerate(np.random.default_rng(0).choice(len(scores), (DRAWS, CHECKED))):
+        with suppress(InputError):
+            is_routed = scores >= lowest_cutoff(scores[rows], is_right[rows], PRECISION).min_score
+            shares[draw], holds[draw] = is_routed.mean(), is_right[is_routed].mean() >= PRECISION
+    return {"routed": 100 * shares.mean(), "cutoffs that hold": 100 * holds.mean()}
+
+
+def changed(task: LabelledTask) -> dict[str, float]:
+    """A model of half of the texts, without three labels, meets the other half."""
+    random, truth = np.random.default_rng(0), task.gold.argmax(axis=1)
+    held = random.choice(len(task.labels), HELD_OUT, replace=False)
+    kept, is_new = np.setdiff1d(range(len(task.labels)), held), np.isin(truth, held)
+    first, second = np.array_split(random.permutation(len(truth)), 2)
+    old, usual = (task.part(rows[~is_new[rows]]).with_labels(kept) for rows in (first, second))
+    model, batch = fitted(old, old.drawn_examples(EXAMPLES)), task.part(second)
+    subjects = watch(model, batch.texts).subjects["rows"].to_list()
+    found = [np.bincount(truth[second][rows]).argmax() for rows in subjects]
+    drift = watch(model, usual.texts)
+    figures = routing(model, usual) | {
+        "subjects found": len(set(found) & set(held)),
+        "false subjects": np.isin(found, kept).sum(),
+        "findings in a usual batch": len(drift.subjects) + len(drift.labels),
+        "old labels, before": accuracy(model, usual),
+    }
+    new = task.part(first[is_new[first]])
+    examples = new.part(new.drawn_examples(EXAMPLES))
+    y = examples.answers(range(len(examples.texts)))
+    model.partial_fit(examples.texts, y, labels=[task.labels[label] for label in held])
+    return figures | {
+        "old labels, after": accuracy(model, usual),
+        "new labels": accuracy(model, task.part(second[is_new[second]])),
+    }
+
+
+def round_share() -> float:
+    """The processor time of a round of 20 answers on 20,000 texts, over that of a fit."""
+    corpus = load("agnews_train")
+    texts, classifier = corpus.texts[:20_000], TopicClassifier(sorted(set(corpus.gold)))
+    classifier.fit(texts[:2000])  # compiles
+    start = time.process_time()
+    classifier.fit(texts)
+    whole, interview = time.process_time() - start, Interview(classifier._task(), texts, 0, {})
+    ids, answers = {name: id_ for id_, name in classifier.topic_names.items()}, {}
+    for count in 180, 20:
+        start = time.process_time()
+        answers |= {at: (ids[corpus.gold[at]],) for at in interview.questions(count)}
+        interview.learn(answers)
+        interview.progress()
+    return (time.process_time() - start) / whole
+
+
+def run() -> None:
+    print(f"A round takes {round_share():.2f} of a fit.")
+    for index, task in enumerate(task for task in load_tasks("single") if task.name in TASKS):
+        figures = cross_validated(task, changed) | cross_validated(task, doubts)
+        if not index:
+            heading("In use (%, or a count)", ["task", *figures])
+        row(task.name, *(f"{figure:.3g}" for figure in figures.values()))
