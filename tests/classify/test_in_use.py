@@ -88,6 +88,12 @@ def test_a_later_answer_replaces_an_earlier_one(news, reloaded):
     assert clf.predict(news.texts).tolist() == ["politics", *expected]
 
 
+def test_a_label_that_is_a_code_needs_no_new_example(reloaded):
+    clf = TopicClassifier(["Tier 2", "sport"]).fit(["The server crashed"], ["Tier 2"])
+    clf = reloaded(clf).partial_fit(FOOD, labels=["cooking"])
+    assert clf.predict(["The server crashed", FOOD[0]]).tolist() == ["Tier 2", "cooking"]
+
+
 def test_topics_go_on_learning_as_a_classifier(news, reloaded):
     clf = reloaded(TopicModel(5).fit(news.texts).to_classifier())
     before = clf.predict(news.texts)

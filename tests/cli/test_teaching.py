@@ -63,6 +63,12 @@ def test_a_model_that_takes_no_schema_is_asked_plainly(server, news):
     assert ["response_format" in body for _, body in server.requests] == [True, False, False]
 
 
+def test_one_refused_text_does_not_stop_a_run(server, news):
+    server.script = [None, 400, 400]
+    answers = LanguageModel("tiny", server.url)(news.texts[:3], news.names)
+    assert answers == [news.labels[:1], None, news.labels[2:3]]
+
+
 def test_no_other_key_is_sent(server, news, monkeypatch):
     monkeypatch.delenv("WHYTOPIC_LLM_KEY")
     for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):

@@ -193,7 +193,7 @@ class Classifier(Decider):
             'politics'
         """
         task = self._task()
-        if hasattr(self, "model_"):
+        if self.term_counts_ or (hasattr(self, "model_") and self.model_.learned):
             task = replace(task, labels=self.taxonomy, earlier=self._earlier())
         self._learn(with_labels(task, labels), X, y, embeddings, labeller, budget)
         self._edits = as_labels(self.labels), self.taxonomy_
@@ -417,6 +417,10 @@ class Classifier(Decider):
             labels = self._edits[1]
         modes = self.email, self.allow_other, self.multi_label
         return Task(labels, Knowledge.load(self.knowledge), self._ignored(), *modes)
+
+    @property
+    def _shown_words(self) -> list[str]:
+        return [words for label in self.taxonomy for words in label.wording]
 
     def _settings(self) -> dict[str, Any]:
         return super()._settings() | {"labels": list(self.taxonomy)}

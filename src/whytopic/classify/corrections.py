@@ -34,17 +34,19 @@ class Memory(NamedTuple):
         An earlier example's text may be gone, so its pin becomes its correction.
         """
         answered, width = [texts[row] for row in given.rows.tolist()], model.scorer.table.width
-        keys, earlier = fingerprints(answered), self.pins and self.pins.widened(width, -_PIN)
-        kept = _joined(model.scorer.corrections, earlier)
-        kept = kept and kept.without(keys)
+        kept = _joined(model.scorer.corrections, self.pins and self.pins.widened(width, -_PIN))
+        kept = kept and kept.without(fingerprints(answered))
         model = replace(model, scorer=replace(model.scorer, corrections=kept))
-        examples = (
-            np.append(np.intersect1d(self.examples, kept.fingerprints), keys) if kept else keys
-        )
-        pins = _joined(
-            earlier and earlier.without(keys), _pins(model, task, answered, given.answers)
-        )
-        return with_corrections(model, task, texts, given), Memory(examples, pins)
+        examples = np.intersect1d(self.examples, kept.fingerprints if kept else self.examples[:0])
+        memory = Memory(examples, self.pins).plus(model, task, answered, given.answers)
+        return with_corrections(model, task, texts, given), memory
+
+    def plus(self, model: Model, task: Task, texts: list[str], answers: Array) -> "Memory":
+        """This memory with more of a person's answers, which replace any earlier ones."""
+        keys, width = fingerprints(texts), model.scorer.table.width
+        earlier = self.pins and self.pins.widened(width, -_PIN).without(keys)
+        pins = _joined(earlier, _pins(model, task, texts, answers))
+        return Memory(np.union1d(self.examples, keys), pins, self.hearsay)
 
 
 def with_corrections(model: Model, task: Task, texts: list[str], given: Examples) -> Model:

@@ -69,7 +69,7 @@ class LanguageModel:
             )
         self.name, self.url, self.timeout, self.retries = name, url.rstrip("/"), timeout, retries
         self.cache = Path(cache).expanduser() if cache else home_folder() / "llm-replies.sqlite"
-        self.sent, self._takes_options = 0, True
+        self.sent, self._takes_options, self._has_replied = 0, True, False
 
     def __repr__(self) -> str:
         return f"LanguageModel({self.name!r}, {self.url!r})"
@@ -145,6 +145,7 @@ class LanguageModel:
             else:
                 reply = self._request(messages, schema | {"additionalProperties": False})
                 stored.execute("INSERT OR REPLACE INTO replies VALUES (?, ?)", [digest, reply])
+        self._has_replied = True
         try:
             answer = json.loads(reply)
         except ValueError:
@@ -181,6 +182,8 @@ class LanguageModel:
                 self._takes_options = False
             reply = response.choices[0].message.content or ""
         except openai.OpenAIError as error:
+            if isinstance(error, openai.BadRequestError) and self._has_replied:
+                return ""  # it refuses this one text, as too long or for its content
             raise self._failure(str(error)) from None  # its request has the key
         except (AttributeError, LookupError, TypeError, ValueError):
             raise self._failure("Its reply is not one of OpenAI's chat API") from None

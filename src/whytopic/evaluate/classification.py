@@ -251,6 +251,9 @@ def misleading_words(scorer: Scorer, texts: list[str], gold: int | None, answer:
     for concept, amount in zip(concepts.tolist(), amounts.tolist(), strict=True):
         margins[concept] += amount
     strongest = sorted(margins, key=lambda concept: -margins[concept])[:_WORDS]
+    spellings = scorer.tokenizer.spellings_in(texts)
     return [
-        scorer.tokenizer.lexicon.terms[concept] for concept in strongest if margins[concept] > 0
+        spellings.get(concept) or scorer.tokenizer.lexicon.terms[concept]
+        for concept in strongest
+        if margins[concept] > 0
     ]

@@ -19,7 +19,7 @@ _LEAST_EVIDENCE = 3  # the log-likelihood ratio at which answers are more than n
 
 
 def credible(engine: Engine, logits: Array, hearsay: Examples) -> Array:
-    """Whether to learn from each of a fallible labeller's answers. The engine has only sure ones."""
+    """Whether to learn from each of a fallible labeller's answers. The engine has none of them."""
     nothing = np.zeros(len(hearsay.rows), bool)
     if not len(hearsay.rows):
         return nothing

@@ -36,7 +36,12 @@ _NAMES_WORTH = 30  # examples; with as many new ones as old, the targets move ha
 def fit_of(
     task: Task, texts: list[str], examples: Examples, seed: int, without: Collection[str]
 ) -> Fit:
-    return (ContinuedFit if task.earlier else Fit).of(task, texts, examples, seed, without)
+    if not task.earlier:
+        return Fit.of(task, texts, examples, seed, without)
+    # An earlier label is known, like one that has an example, even if its name is a code.
+    is_known = np.isin(np.arange(task.topic_count), task.earlier.topics)
+    known = Examples(np.append(examples.rows, 0), np.vstack([examples.answers, is_known]))
+    return ContinuedFit.of(task, texts, known, seed, without)
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,6 @@ from whytopic.learning.examples import Examples
 from whytopic.learning.updating import updated
 from whytopic.loading import Estimator
 from whytopic.results.codebook import NO_TOPIC
-from whytopic.scoring.corrections import fingerprints
 from whytopic.web.projects.edits import Part
 from whytopic.web.projects.state import Answer, State, free_name, name_key
 
@@ -137,8 +136,8 @@ def answering(model: Estimator, answers: Mapping[str, Sequence[int]]) -> Estimat
     examples = Examples(np.arange(len(given)), np.array([np.isin(ids, x) for x in given]))
     model.model_ = with_corrections(model.model, task, list(answers), examples)
     if isinstance(model, TopicClassifier):
-        known = np.asarray(getattr(model, "examples_", ()), np.uint64)
-        model.examples_, model.taxonomy_ = np.union1d(known, fingerprints(answers)), model.taxonomy
+        model._memory = model._memory.plus(model.model, task, list(answers), examples.answers)
+        model.taxonomy_ = model.taxonomy
     return model
 
 
