@@ -318,7 +318,7 @@ class Classifier(Decider):
             codebook,
             lambda some: _built(method, replace(task, earlier=None)).scorer.best(some),
         )
-        sure, heard = settled(texts, answers.topics, codebook), {}
+        sure, heard = settled(texts, answers.topics, codebook), dict[int, Ids]()
         memory = self._memory if task.earlier else Memory()
         if task.earlier:
             sure = self._recalled(texts, task.earlier) | sure

@@ -81,7 +81,8 @@ def _pins(model: Model, task: Task, texts: list[str], answers: Array) -> Correct
     texts = texts[: _MOST_PINNED // table.width]
     answers = with_catch_all(answers[: len(texts)], task)
     offsets = np.where(answers, _PIN, -_PIN)[:, table.column_topics]
-    return Corrections.of(texts, offsets, answers.any(axis=1) | task.multi_label) if texts else None
+    is_answered = np.logical_or(answers.any(axis=1), task.multi_label)
+    return Corrections.of(texts, offsets, is_answered) if texts else None
 
 
 def _joined(earlier: Corrections | None, later: Corrections | None) -> Corrections | None:

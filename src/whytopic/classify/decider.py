@@ -100,7 +100,7 @@ class Decider(Predictor):
     def _remembered(self, X: Texts) -> dict[int, Given]:
         if not self._has_examples:
             return {}
-        texts, rule, given = as_texts(X), self._rule(), {}
+        texts, rule, given = as_texts(X), self._rule(), dict[int, Given]()
         keys = fingerprints(texts)
         for by, heard in self.hearsay_.items():
             rows = np.flatnonzero(np.isin(keys, heard)).tolist()

@@ -16,6 +16,7 @@ from whytopic.learning.links import SigmoidLink
 _COMPETENCES = np.linspace(0, 0.99, 100)
 _FLATTENING = 0.6  # the engine is surer of a close call than it should be
 _LEAST_EVIDENCE = 3  # the log-likelihood ratio at which answers are more than noise
+_LEAST_LEAN = 0.15  # standard deviations, times the logarithm of the number of labels
 
 
 def credible(engine: Engine, logits: Array, hearsay: Examples) -> Array:
@@ -25,7 +26,8 @@ def credible(engine: Engine, logits: Array, hearsay: Examples) -> Array:
         return nothing
     # Answers can agree with each other and all be wrong, so what was known before has a veto.
     before = _likelihood_ratios(engine, logits, hearsay)
-    if np.log(0.75 + 0.25 * before).sum() < -_LEAST_EVIDENCE:
+    is_at_odds = np.log(0.75 + 0.25 * before).sum() < -_LEAST_EVIDENCE
+    if is_at_odds and _lean(logits, hearsay) < _LEAST_LEAN * np.log(logits.shape[1]):
         return nothing
     taught = with_more_examples(engine, hearsay)
     ratios = _likelihood_ratios(engine, taught.logits(), hearsay)
@@ -43,6 +45,13 @@ def chances_of_error(engine: Engine, logits: Array, given: Examples) -> Array:
 def with_more_examples(engine: Engine, more: Examples) -> Engine:
     parts = zip(engine.examples, more, strict=True)
     return replace(engine, examples=Examples(*map(np.concatenate, parts)))
+
+
+def _lean(logits: Array, given: Examples) -> float:
+    """How far a text's logit for its answer is above other texts'. Poor names still lean right."""
+    own = logits[given.rows] - logits[given.rows].mean(axis=1, keepdims=True)
+    standard = (own - own.mean(axis=0)) / (own.std(axis=0) + 1e-6)
+    return float(standard[given.answers].sum() / max(given.answers.sum(), 1))
 
 
 def _chances_of_knowing(ratios: Array) -> tuple[Array, float]:

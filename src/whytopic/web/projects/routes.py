@@ -44,7 +44,7 @@ Open = Annotated[Project, Depends(_project)]
 
 def state_of(project: Project) -> FileState:
     log = project.log
-    state, start = log.state, log.state.start
+    state, start, llm = log.state, log.state.start, project.llm
     return FileState(
         **vars(log.preview),
         id=project.id,
@@ -55,7 +55,7 @@ def state_of(project: Project) -> FileState:
         started=schemas.Started.model_validate(start, from_attributes=True) if start else None,
         draft=draft(log),
         labels=listed_labels(state),
-        llm=project.llm and schemas.LanguageModelInUse(name=project.llm.name, url=project.llm.url),
+        llm=schemas.LanguageModelInUse(name=llm.name, url=llm.url) if llm else None,
         unlearned=state.unlearned(),
         set_aside=state.set_aside(),
     )

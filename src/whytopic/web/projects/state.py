@@ -277,7 +277,10 @@ class State:
                     answers.pop(row, None)
                     answers[row] = None if chosen is None else tuple(map(self.group, chosen))
             case edits.Check(columns=columns):
-                rows = {r: x and tuple(map(self.group, x)) for r, x in edit.rows.items()}
+                rows = {
+                    r: None if x is None else tuple(map(self.group, x))
+                    for r, x in edit.rows.items()
+                }
                 self.checks_by_columns[columns] = _given(
                     self.checks_by_columns.get(columns, {}) | rows
                 )
