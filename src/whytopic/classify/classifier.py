@@ -34,7 +34,7 @@ from whytopic.learning.sampling import drawn_texts
 from whytopic.learning.teacher import EncoderLike, Teacher
 from whytopic.parallel import repeatable_algebra
 from whytopic.reader import one_text
-from whytopic.results.cells import Answers, Cell, read_answers
+from whytopic.results.cells import Answers, Cell, Ids, read_answers
 from whytopic.results.codebook import Codebook
 from whytopic.results.known import USER
 from whytopic.scoring.corrections import fingerprints
