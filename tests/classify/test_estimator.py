@@ -149,7 +149,7 @@ def test_it_works_in_scikit_learn(news):
 
 def test_rows_worth_checking_are_distinct_close_calls(news):
     texts = [*news.texts, "table", "table", ""]
-    rows = worth_checking(TopicClassifier(news.names), texts, 5)
-    assert len(set(rows)) == 5
+    rows = worth_checking(TopicClassifier(news.names), texts, 15)
+    assert len(set(rows)) == 15
     assert 60 in rows
     assert not {61, 62} & set(rows)

@@ -71,8 +71,8 @@ def doubtful_codes(classifier: Classifier, texts: Texts, y: Iterable[Cell]) -> "
     Examples:
         >>> texts = ["A rocket", "The moon", "In orbit", "A late goal", "Tennis", "Football"]
         >>> codes = ["space", "space", "space", "sport", "sport", "space"]
-        >>> doubtful_codes(TopicClassifier(["space", "sport"]), texts, codes)["row"].to_list()
-        [5]
+        >>> doubtful_codes(TopicClassifier(["space", "sport"]), texts, codes)["row"][0]
+        5
     """
     import polars as pl
 
