@@ -30,7 +30,7 @@ def test_a_random_sample_corrects_the_shares_and_is_not_learned(classified, news
     assert classified.post("questions?purpose=check").json()["answers"] == 36
     assert classified.rows() == before
     space = next(topic for topic in view["topics"] if topic["name"] == "space")
-    assert space["corrected"]["value"] > 0.6
+    assert space["corrected"]["estimate"] > 0.6
 
 
 def test_a_server_with_no_language_model_sends_nothing(classified):
