@@ -176,7 +176,9 @@ class Editor:
 
     def refit(self, *, anew: bool = False) -> None:
         size = self._state.count_in_force(self._state.answers)
-        self._log.append(edits.Refit(anew=anew), f"Refitted with {counted(size, 'correction')}")
+        # A model that was discovered or given knows more than its labels, and must keep that.
+        edit = edits.Refit(is_anew=anew and not self._state.started.model)
+        self._log.append(edit, f"Refitted with {counted(size, 'correction')}")
 
     def undo(self, entry: int | None, *, is_undone: bool) -> None:
         """Undo any entry, or bring it back. By default, the latest that can be."""

@@ -286,9 +286,6 @@ class State:
                 )
             case edits.Hear():
                 self.hearing = edit
-            case edits.Refit(anew=True):
-                self.learned = self.examples = self.answers
-                self.is_fitted = True
             case edits.CorrectSentiment():
                 self.sentiments.pop(edit.mention, None)
                 self.sentiments[edit.mention] = edit
