@@ -48,7 +48,7 @@ def test_a_language_model_teaches_a_project(serve, upload, news, llm_server, pag
     expect(page.get_by_role("dialog")).to_contain_text(f"to tiny at {llm_server.url}")
     assert not llm_server.requests
     page.get_by_label("The most texts to send").fill("20")
-    page.get_by_role("button", name="Send").click()
+    page.get_by_role("button", name="Send", exact=True).click()
     expect(page.locator("#history")).to_contain_text("Learned 20 answers from tiny")
     rows = project.rows()
     assert {row["text"] for row in rows if row["decided_by"] == "tiny"} == set(llm_server.texts)

@@ -9,7 +9,9 @@ from conftest import SMALL_PACK, Project, running
 
 from whytopic import Knowledge
 from whytopic.web.app import create_app
-from whytopic.web.projects.store import FORMAT
+from whytopic.web.projects.editor import Editor
+from whytopic.web.projects.log import Log
+from whytopic.web.projects.store import FORMAT, Store
 
 HERE = Path(__file__).parent
 
@@ -26,6 +28,19 @@ def edit(project):
     project.run("sentiment", row=0, topic=3, start=0, end=10, sentiment="positive")
     project.run("refit")
     project.run("correct", rows={3: [5]})
+
+
+def add_teaching(folder):
+    """A language model's edit needs a server, so these go straight into the log."""
+    log = Log(Store(folder))
+    editor = Editor(log)
+    editor.check({4: [3], 5: []}, ())
+    editor.hear("tiny", {6: (3,)}, log.state.columns)
+    editor.undo(None, is_undone=True)
+    log.settle(log.pending, "done")
+    expected = json.loads((folder / "expected.json").read_bytes())
+    expected["history"][:0] = ["Learned 1 answer from tiny", "Checked 2 random rows"]
+    (folder / "expected.json").write_text(json.dumps(expected) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
@@ -45,3 +60,4 @@ if __name__ == "__main__":
         }
         (folder / "expected.json").write_text(json.dumps(expected) + "\n", "utf-8")
         shutil.copy(Path(projects, project.id, "project.sqlite"), folder)
+    add_teaching(folder)
