@@ -41,7 +41,7 @@ from whytopic.scoring.corrections import fingerprints
 from whytopic.scoring.decomposition import strongest_terms
 from whytopic.scoring.model import Model, score_sums
 from whytopic.scoring.scales import Length
-from whytopic.text.corpus import Texts, as_list, as_sequence, sample_rows
+from whytopic.text.corpus import Texts, as_list, as_sequence
 from whytopic.text.tokenizer import Counts
 
 METHODS: dict[str, type[ClassificationMethod]] = {"semantic": Semantic, "zeste": ZeSTE}
@@ -338,7 +338,7 @@ class Classifier(Decider):
         self.taxonomy_, self.encoding_, self.routing_ = task.labels, encoding, None
         if asked and heard:
             self._credit(asked.by, {texts[row]: ids for row, ids in heard.items()})
-        self._count([texts[row] for row in sample_rows(len(texts), len(sample), seed)], task)
+        self._count(drawn_texts(texts, len(sample), seed), task)
         return self
 
     def _earlier(self) -> Earlier:
