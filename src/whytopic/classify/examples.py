@@ -68,12 +68,13 @@ def with_examples(
     return [*answers, *rest], [*answers.values(), *[None] * len(rest)]
 
 
-def learning_rows(size: int, answered: list[int], width: int, seed: int) -> list[int]:
-    """Some of so many rows, in order: those with an answer, and an even draw of the others."""
-    kept = [answered[at] for at in sample_rows(len(answered), _MOST_EXAMPLES, seed)]
-    others, most = np.delete(np.arange(size), answered), min(SAMPLE_SIZE, _MOST_SCORES // width)
-    drawn = sample_rows(len(others), max(most - len(kept), most // 10), seed)
-    return sorted([*kept, *others[drawn].tolist()])
+def learning_rows(texts: Sequence[str], answered: list[int], width: int, seed: int) -> list[int]:
+    """The rows that an interview reads, in order: the answered ones, and a draw of the others."""
+    kept = [answered[at] for at in drawn_rows((texts[x] for x in answered), _MOST_EXAMPLES, seed)]
+    others = np.setdiff1d(np.arange(len(texts)), answered).tolist()
+    most = min(SAMPLE_SIZE, _MOST_SCORES // width)
+    drawn = drawn_rows((texts[row] for row in others), max(most - len(kept), most // 10), seed)
+    return sorted([*kept, *(others[at] for at in drawn)])
 
 
 def learning_sample(

@@ -36,7 +36,7 @@ class Interview:
 
     def __init__(self, task: Task, texts: Sequence[str], seed: int, sure: Mapping[int, Ids]):
         self.task = task = replace(task, teacher=None)
-        rows = np.array(learning_rows(len(texts), list(sure), task.topic_count, seed), int)
+        rows = np.array(learning_rows(texts, list(sure), task.topic_count, seed), int)
         with repeatable_algebra():
             sample = [texts[row] for row in rows]
             self._fit = fit_of(task, sample, self._examples(sure), seed, ())
