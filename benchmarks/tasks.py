@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from benchmarks.fitting.folds import held_out
 from benchmarks.fitting.stages import micro_f1
@@ -12,6 +13,7 @@ from benchmarks.tables import heading, row
 from benchmarks.task_sets import LabelledTask, load_tasks
 from whytopic import TopicClassifier
 from whytopic.errors import WhytopicWarning
+from whytopic.learning.settings import TEACHER
 
 EXAMPLES, CODED = 8, 200
 
@@ -62,6 +64,23 @@ def with_teacher(task: LabelledTask) -> dict[str, float]:
     return {
         "fitted": accuracy(fitted(task, encoder=encoder), task),
         "8 examples": accuracy(fitted(task, examples, encoder=encoder), without(task, examples)),
+    }
+
+
+def minilm_alone(task: LabelledTask) -> dict[str, float]:
+    encoder, gold, examples = (
+        CachedEncoder(),
+        task.gold.argmax(axis=1),
+        task.drawn_examples(EXAMPLES),
+    )
+    vectors = encoder.encode([text.lstrip(" |")[: TEACHER.opening] for text in task.texts])
+    cosines = vectors @ encoder.encode([f"This text is about {x}." for x in task.labels]).T
+    regression = LogisticRegression(C=10, max_iter=500).fit(vectors[examples], gold[examples])
+    return {
+        "cosine": 100 * np.mean(cosines.argmax(axis=1) == gold),
+        "centred on the corpus": 100
+        * np.mean((cosines - cosines.mean(axis=0)).argmax(axis=1) == gold),
+        "8 examples": 100 * np.delete(regression.predict(vectors) == gold, examples).mean(),
     }
 
 

@@ -71,6 +71,7 @@ def as_teacher() -> None:
 
 def run() -> None:
     tasks.table("With MiniLM as the teacher, on the tasks (%)", "single", tasks.with_teacher)
+    tasks.table("MiniLM on its own, on the tasks (%)", "single", tasks.minilm_alone)
     warnings.simplefilter("ignore", WhytopicWarning)
     as_teacher()
     both_tables("MiniLM on its own (%)", ALONE)
