@@ -229,7 +229,7 @@ def test_explain_reads_a_piped_text_as_it_was_saved(cli, monkeypatch, encoding):
 
 
 def test_a_terminated_run_leaves_no_files(cli, news_file, tmp_path, monkeypatch):
-    monkeypatch.setattr(Classifier, "fit", lambda *_: signal.raise_signal(signal.SIGTERM))
+    monkeypatch.setattr(Classifier, "fit", lambda *_, **__: signal.raise_signal(signal.SIGTERM))
     run = cli("classify", news_file, "--labels", LABELS, "--output", tmp_path / "out.csv")
     assert (run.code, list(tmp_path.iterdir())) == (143, [])
 
@@ -243,7 +243,7 @@ def test_explain_gives_the_reasons_for_each_of_several_labels(cli, text, labels)
 
 
 def test_ctrl_c_is_not_lost_while_the_first_run_compiles(cli, news_file, tmp_path, monkeypatch):
-    def compile_and_work(*_):
+    def compile_and_work(*_, **__):
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         machine = llvm.Target.from_default_triple().create_target_machine()

@@ -198,7 +198,7 @@ def test_labels_are_added_and_described_in_place(upload, news):
     assert project.topics()[1] == "Desk 7"
     assert project.finished()["moved"] >= news.labels.count("sport") / 2
     project.post("add", name="xqzvw")
-    assert "politics" in project.finished()["error"]
+    assert "describe it" in project.finished()["error"]
     assert "xqzvw" not in project.ids()
     project.run("add", name="cooking")
     assert project.ids()["cooking"] == project.ids()["Desk 7"] + 2
