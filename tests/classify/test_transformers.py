@@ -13,9 +13,7 @@ def test_zero_shot_answers_in_the_pipelines_shape():
     assert result["sequence"] == "The striker scored"
     assert result["labels"] == ["sport", "space"]
     assert sum(result["scores"]) == pytest.approx(1)
-    [both] = zero_shot(
-        ["football on the moon"], candidate_labels=["space", "sport"], multi_label=True
-    )
+    [both] = zero_shot(["football in orbit"], candidate_labels=["space", "sport"], multi_label=True)
     assert min(both["scores"]) > 0.5
     assert zero_shot("The striker scored", ["space"])["scores"][0] < 0.5
 

@@ -24,6 +24,7 @@ def topic(page, name):
 
 
 def edit_topic(page, name, action):
+    expect(page.get_by_role("dialog")).to_have_count(0)  # the last one closes when its fit ends
     button = topic(page, name).locator("> button")
     if button.get_attribute("aria-pressed") == "false":
         button.press("Enter")

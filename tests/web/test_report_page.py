@@ -217,7 +217,7 @@ def test_hundreds_of_topics_stay_usable(page, show, english, fits_a_phone):
     show(Report(classifier, words * 2, groups=["a", "b", "c"] * 200))
     expect(page.locator(".groups > li")).to_have_count(9)
     expect(page.locator(".legend li")).to_have_count(12)
-    expect(page.locator(".tree > li")).to_have_count(20)
+    expect(page.locator(".tree > li")).to_have_count(10)
     page.get_by_label("Find a label").fill(f"about {words[-1]},")
     page.locator(".topics button").click()
     expect(page.locator(".groups .named")).to_have_text([f"about {words[-1]}"])

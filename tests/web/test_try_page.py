@@ -206,10 +206,10 @@ def test_the_reference_sends_its_example(page, serve, token):
 
 
 def test_the_pack_can_be_changed(page, serve, english, tmp_path):
-    (tmp_path / "ours.csv").write_text("term,relation,other\nzorblat,IsA,sport\n")
+    (tmp_path / "ours.csv").write_text("term,relation,other\nxqzvw,IsA,sport\n")
     page.goto(str(serve(knowledge=english.extend(tmp_path / "ours.csv")).base_url))
     expect(page.locator("#verdict")).to_have_text("Why space")
-    page.get_by_label("Text", exact=True).fill("zorblat")
+    page.get_by_label("Text", exact=True).fill("xqzvw")
     expect(page.locator("#verdict")).to_have_text("Why sport")
     page.get_by_text("Knowledge and method").click()
     page.get_by_label("Pack", exact=True).select_option("english")
