@@ -9,14 +9,11 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.corpora import SEVERAL, MultiLabelCorpus, load, load_several
+from benchmarks.fitting.stages import micro_f1
 from benchmarks.tables import heading, row
 from whytopic import TopicClassifier
 
 CODED, DOCUMENTS, PARAGRAPHS = 1000, 300, (6, 4, 2)
-
-
-def micro_f1(found: np.ndarray, gold: np.ndarray) -> float:
-    return 2 * (found & gold).sum() / (found.sum() + gold.sum())
 
 
 def count_error(found: np.ndarray, gold: np.ndarray) -> float:

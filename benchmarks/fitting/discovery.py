@@ -51,7 +51,7 @@ def level_choice(task: LabelledTask) -> Choice:
     """A count's merit is its AMI with the gold labels, and its stability."""
     knowledge = Knowledge.load(None)
     embedded = Pipeline(knowledge.tokenizer, knowledge, drop_boilerplate=True).embed(task.texts)
-    ensemble, evidence = Ensemble.of(embedded), Evidence.of(embedded, spellings=False)
+    ensemble, evidence = Ensemble.of(embedded), Evidence.of(embedded)
     levels, merits = [], []
     for level in measured_levels(ensemble, embedded.graph):
         with changed(CLUSTERING, {"runs": LEVELS.runs}):

@@ -37,8 +37,8 @@ def confidence_sources(engine: Engine, logits: Array) -> Sources:
     }
     labels, count = np.nonzero(applies)[1], applies.sum() + 1e-9
     sources = {"constant": np.ones(len(labels)), **own}
-    for name, values in own.items():
-        sources[f"mean {name}"] = np.array([values.sum() / count])
+    for name in ("engine", "agreement"):
+        sources[f"mean {name}"] = np.array([own[name].sum() / count])
     right, given = (link.applies(engine.start)[rows] * x for x in (answers, 1))
     expected = link.proba(engine.start)[rows] * given
     sources["surprise on examples"] = np.array([(right - expected).sum() / (given.sum() + 10)])

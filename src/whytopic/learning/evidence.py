@@ -24,11 +24,10 @@ class Evidence:
     trust_in_teacher: float = 0
 
     @classmethod
-    def of(cls, embeddings: Embeddings, *, spellings: bool = True) -> "Evidence":
-        """Only examples are compared by their `spellings`."""
+    def of(cls, embeddings: Embeddings) -> "Evidence":
+        """Without `spellings`, which take time, and by which only examples are compared."""
         corpus = embeddings.corpus
-        letters = corpus.spellings if spellings else corpus.tf[:, :0]
-        own = embeddings.whitened, corpus.tfidf, letters, embeddings.graph
+        own = embeddings.whitened, corpus.tfidf, corpus.tf[:, :0], embeddings.graph
         if not (embeddings.teacher and embeddings.teacher.agreement):
             return cls(*own)
         return cls(*own, unit_rows(embeddings.teacher.vectors), embeddings.teacher.agreement)

@@ -93,7 +93,7 @@ class Fit:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return Evidence.of(self.embeddings, spellings=False)
+        return Evidence.of(self.embeddings)
 
     @cached_property
     def spelt_evidence(self) -> Evidence:

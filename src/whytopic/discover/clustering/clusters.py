@@ -46,7 +46,7 @@ def cluster(embeddings: Embeddings, task: DiscoveryTask) -> Clustering:
     small = tight_groups(embeddings, ensemble, clusters, is_open=is_open)
     if small and not is_open:  # they are among the topics that were asked for
         clusters = ensemble.clusters(count := count - len(small))
-    memberships = refine(Evidence.of(embeddings, spellings=False), one_hot(clusters))
+    memberships = refine(Evidence.of(embeddings), one_hot(clusters))
     found = memberships.shape[1]
     stability = cluster_stability(memberships.argmax(axis=1), found, ensemble.runs(count))
 

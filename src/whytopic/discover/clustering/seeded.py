@@ -23,7 +23,7 @@ _UNASSIGNED = -1
 def seeded_labels(embeddings: Embeddings, prior: WeightTable, n_topics: int | None) -> PseudoLabels:
     """Pseudo-labels in which the labels of the zero-shot table `prior` are the first topics."""
     scores = embeddings.corpus.scores(prior)
-    evidence = Evidence.of(embeddings, spellings=False)
+    evidence = Evidence.of(embeddings)
     clusters = _assign(embeddings, evidence, scores, n_topics)
     total = max(prior.width, clusters.max() + 1)
     # Each label's margin behind the document's best label. New topics get 0, so no penalty.
