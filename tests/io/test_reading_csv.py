@@ -1,4 +1,6 @@
+import csv
 import gzip
+import io
 
 import pytest
 from hypothesis import given, settings
@@ -7,7 +9,8 @@ from hypothesis import strategies as st
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.io import limits
 from whytopic.io.files import File
-from whytopic.io.readers.csv_rows import Body, Dialect
+from whytopic.io.readers.csv_records import Dialect
+from whytopic.io.readers.csv_rows import Body
 from whytopic.io.reading import open_table
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(not UTF-8|taken as the header|footer)")
@@ -118,7 +121,7 @@ def test_what_is_ambiguous_or_broken_is_named(save, texts, content, message):
     ("content", "message"),
     [
         ("name,text\nJosé,He scored\n".encode("cp1252"), "Windows-1252.*'José'.*`encoding"),
-        ("name,text\nŁukasz,He scored\n".encode("cp1250"), "Windows-1252.*'£ukasz'.*cp1250"),
+        ("name,text\nŁukasz,He scored\n".encode("cp1250"), "Windows-1250.*'Łukasz'.*cp1250"),
         ("Great,red\nThe rocket reached orbit,blue\n", "Row 1 .*'Great'.* header"),
         ("id,text\n1,He scored\nExported today\n", "Line 3 .* footer"),
     ],
@@ -128,48 +131,39 @@ def test_a_guess_is_named(save, content, message):
         open_table(save("a.csv", content))
 
 
-def test_a_file_gives_the_same_rows_in_place_and_from_its_checked_copy(save, monkeypatch):
-    monkeypatch.setattr(limits, "BATCH_BYTES", 7)
-    cell = st.sampled_from(
-        [
-            "",
-            " ",
-            "é",
-            "a b",
-            '""',
-            '" "',
-            '"a,""b"""',
-            '"\r\n"',
-            '"a\r"',
-            'a"',
-            "\t",
-            "\r",
-            '"a"b',
-            "```",
-        ]
-    )
-    in_place = []
+@pytest.mark.parametrize("batch_bytes", [3, 1000])
+def test_records_are_those_of_the_standard_library(save, monkeypatch, batch_bytes):
+    monkeypatch.setattr(limits, "BATCH_BYTES", batch_bytes)
+    monkeypatch.setattr("whytopic.io.readers.csv_rows._could_continue", lambda *rows: False)
+    monkeypatch.setattr(Body, "_looks_merged", lambda *row: False)
+    pieces = ["é", "a b", " ", '"', '""', '"a,""b"""', '"\r\n"', ",", ",", "\n", "\r\n", "\r"]
+    contents = st.lists(st.sampled_from(pieces), max_size=12)
+    dialects = st.builds(Dialect, st.sampled_from(",\t§"), st.booleans(), st.booleans())
 
-    def rows(content, width, encoding):  # UTF-16 is always copied
-        file = File(save("a.csv", content.encode(encoding)), "a.csv")
+    @settings(max_examples=150, derandomize=True, deadline=None, database=None)
+    @given(contents, dialects, st.sampled_from(["utf-8", "utf-16"]))
+    def check(parts, dialect, encoding):
+        content = "".join(parts).replace(",", dialect.delimiter)
+        file = File(save("a.csv", content.encode(encoding)), "a.csv", encoding)
+        reader = csv.reader(
+            io.StringIO(content, newline=""),
+            delimiter=dialect.delimiter,
+            skipinitialspace=dialect.is_padded,
+            quoting=csv.QUOTE_MINIMAL if dialect.is_quoted else csv.QUOTE_NONE,
+            strict=True,
+        )
         try:
-            body = Body(file, Dialect(","), 0, width)
-        except InputError as error:
-            return str(error)
-        in_place.append(body.file is file)
+            rows = {n: row for n, row in enumerate(reader) if "".join(row).strip()}
+        except csv.Error:
+            with pytest.raises(InputError, match="quote"):
+                Body(file, dialect, 0, 13)
+            return
+        body = Body(file, dialect, 0, 13)
         found = [row for frame in body.frames() for row in frame.fill_null("").rows()]
-        assert len(found) == body.count
-        return found
-
-    @settings(max_examples=300, derandomize=True, deadline=None, database=None)
-    @given(st.integers(1, 3), st.sampled_from(["\n", "\r\n"]), st.booleans(), st.data())
-    def check(width, end, is_ended, data):
-        line = st.just("") | st.lists(cell, min_size=width, max_size=width).map(",".join)
-        content = end.join(data.draw(st.lists(line, min_size=1, max_size=3))) + end * is_ended
-        assert rows(content, width, "utf-8") == rows(content, width, "utf-16")
+        assert found == [(*row, *[""] * 13)[:13] for row in rows.values()]
+        assert sorted({*range(body.size)} - {*body.left_out}) == list(rows)
 
     check()
-    assert sum(in_place) > 50
 
 
 @pytest.mark.parametrize(
@@ -177,6 +171,8 @@ def test_a_file_gives_the_same_rows_in_place_and_from_its_checked_copy(save, mon
     [
         ("It cost £5", "cp1252"),
         ("café was très nice", "cp1252"),
+        ("Paczka przyszła tydzień później", "cp1250"),
+        ("Kargo bir hafta geç ulaştı", "cp1254"),
         ("Посылка пришла на неделю позже", "cp1251"),
         ("包裹晚了一个星期才到", "gb18030"),
     ],

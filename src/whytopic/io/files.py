@@ -12,16 +12,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
+import polars as pl
 from polars.exceptions import PanicException
 
 from whytopic.errors import InputError, Message, Option, WhytopicError
 from whytopic.io import limits
 
 _BLOCK = 1 << 16
-# Windows' code pages, one for each script: among Latin ones, a detector misreads "très" as "trčs".
-_ENCODINGS = "utf-8 utf-16 cp1252 cp1251 cp1253 cp1255 cp1256 cp874 cp932 cp949 gb18030 big5"
+# Unicode, and Windows' code pages. Among all that it knows, a detector errs on short files.
+_ENCODINGS = ["utf-8", "utf-16", "cp874", "cp932", "cp949", "gb18030", "big5"]
+_ENCODINGS += [f"cp{number}" for number in range(1250, 1258)]
 
 
 class File:
@@ -78,7 +80,7 @@ class File:
         return Message(
             f"{self.name} is not UTF-8, and was read as {name}, which gives {shown}. Pass ",
             Option("encoding", self.encoding),
-            " if that is right, or else its own, such as cp1250.",
+            " if that is right, or else its own.",
         )
 
     @property
@@ -88,13 +90,25 @@ class File:
 
     def lines(self, limit: int | None = None) -> Iterator[str]:
         """Every line, with its ending."""
-        limit = limit or limits.MAX_TEXT_CHARACTERS
         with self._open_text() as stream:
-            while line := stream.readline(limit + 1):
-                if len(line) > limit:
-                    cause = f"{self.name} has a line of over {limit:,} characters."
-                    raise InputError(cause, " Split it up.")
-                yield line
+            yield from iter(partial(self._line, stream, limit), "")
+
+    def blocks(self) -> Iterator[tuple[bytes, bytes]]:
+        """A batch of whole lines at a time, in UTF-8, as two parts that the caller joins."""
+        is_raw = self.encoding == "utf-8" and b"\n" in self.start(_BLOCK)
+        stream: Any
+        with self.open() if is_raw else self._open_text() as stream:
+            stream.read(3 * (is_raw and self.start(3) == codecs.BOM_UTF8))
+            while start := stream.read(limits.BATCH_BYTES):
+                line = self._line(stream)
+                start, line = (start, line) if is_raw else (start.encode(), line.encode())
+                yield start, line + b"\n" * (not (line or start).endswith((b"\r", b"\n")))
+
+    def check_utf8(self, content: bytes) -> None:
+        try:
+            content.isascii() or pl.Series([content]).cast(pl.String)  # faster than `decode`
+        except pl.exceptions.ComputeError:
+            raise self._not_text() from None
 
     def text(self, limit: int, remedy: str) -> str:
         with self._open_text() as stream:
@@ -110,8 +124,17 @@ class File:
             with io.TextIOWrapper(self.open(), encoding, newline="") as stream:
                 yield stream
         except UnicodeError:
-            cause = f"{self.name} is not {self.encoding} text throughout. Name its encoding with "
-            raise InputError(cause, Option("encoding"), ", or save it as UTF-8.") from None
+            raise self._not_text() from None
+
+    def _not_text(self) -> InputError:
+        cause = f"{self.name} is not {self.encoding} text throughout. Name its encoding with "
+        return InputError(cause, Option("encoding"), ", or save it as UTF-8.")
+
+    def _line(self, stream: Any, limit: int | None = None) -> Any:
+        limit = limit or limits.MAX_TEXT_CHARACTERS
+        if len(line := stream.readline(limit + 1)) > limit:
+            raise InputError(f"{self.name} has a line of over {limit:,} characters. Split it up.")
+        return line
 
     def _sample(self) -> bytes:
         """The first block that is not ASCII, since the file may be too large to judge whole."""
@@ -165,4 +188,4 @@ def _encoding_of(sample: bytes) -> str:
         return "utf-8"
     import chardet
 
-    return chardet.detect(sample, include_encodings=_ENCODINGS.split())["encoding"] or "cp1252"
+    return chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"] or "cp1252"

@@ -1,148 +1,113 @@
-"""The rows below the header of a CSV file, which Polars parses.
+"""The rows below the header of a CSV file, with a check for merged and split rows."""
 
-Polars passes over faults in silence, so it gets only what keeps to RFC 4180. Any other file is
-first checked for merged and split rows, and copied in that form.
-"""
-
-import codecs
-import csv
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
 
-from whytopic.arrays import Array
 from whytopic.errors import InputError, Option, warn
 from whytopic.io import limits
-from whytopic.io.files import File, temporary_path
+from whytopic.io.files import File
+from whytopic.io.readers.csv_records import Dialect, Records
 from whytopic.io.readers.header import extent
+from whytopic.parallel import prefetched
 
-_QUOTE, _LINE_FEED, _RETURN = b'"\n\r'
-# The first bytes of spaces, of empty cells and of code fences.
-_MAY_BE_BLANK = np.isin(np.arange(256), [*range(33), *b'",;|`\xc2\xe1\xe2\xe3'])
+# The bytes of spaces, of empty cells and of code fences.
+_SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))
+_BLANK_BYTES = f'{_SPACES}"`'.encode()
 
 
 class BrokenQuotesError(InputError):
     pass
 
 
-class Dialect(NamedTuple):
-    delimiter: str
-    skipinitialspace: bool = False
-    quoting: Any = csv.QUOTE_MINIMAL
-
-    def split(self, lines: Iterable[str], strict: bool = True) -> Any:
-        csv.field_size_limit(limits.MAX_TEXT_CHARACTERS)
-        return csv.reader(lines, strict=strict, **self._asdict())
-
-
-@dataclass
 class Body:
-    file: File
-    dialect: Dialect
-    header_rows: int
-    width: int
-    count: int = 0
+    def __init__(self, file: File, dialect: Dialect, header_rows: int, width: int) -> None:
+        self.file, self.dialect, self.width = file, dialect, width
+        self.size, self.left_out = 0, list(range(header_rows))  # blank records are left out too
+        self._sound_blocks: set[int] = set()  # which later passes need not scan
+        self._check(header_rows)
+        self.count = self.size - len(self.left_out)
 
-    def __post_init__(self) -> None:
-        is_usual = self.dialect in map(Dialect, ",;\t|") and self.file.encoding == "utf-8"
-        with suppress(UnicodeError):  # which the copying reports
-            if is_usual and self._count_if_regular():
-                return
-        self.count, path = 0, temporary_path(self)
-        with path.open("w", encoding="utf-8", newline="") as copy:
-            csv.writer(copy).writerows(self._checked_rows())
-        self.file, self.dialect = File(path, self.file.name, "utf-8"), Dialect(",")
+    def numbers(self) -> Sequence[int]:
+        """Each row's, among all the records. A range, where none is missing, takes no memory."""
+        if self.left_out == list(range(len(self.left_out))):
+            return range(len(self.left_out) + 1, self.size + 1)
+        return np.delete(np.arange(1, self.size + 1), self.left_out).data
 
     def frames(self) -> Iterator[pl.DataFrame]:
-        """The rows that hold something: a string column for each cell, and then `row`."""
-        number, delimiter = 1, self.dialect.delimiter
-        names = delimiter.join(map(str, range(self.width))).encode()  # or "x^" is taken for zlib
-        for block in self._blocks():
-            frame = pl.read_csv(names + block, separator=delimiter, infer_schema=False)
-            row = pl.int_range(number, number := number + frame.height).alias("row")
-            is_kept = pl.any_horizontal(pl.all().is_not_null()) & (row > self.header_rows)
-            yield frame.with_columns(pl.when(is_kept).then(row)).drop_nulls("row")
+        """The rows that hold something, with a string column for each cell."""
+        first, left_out = 0, np.array(self.left_out, int)
+        for number, records in enumerate(self._blocks()):
+            frame = records.frame()
+            is_checked = self.width > 1 or number in self._sound_blocks
+            if not is_checked and (records.widths > 1).any():  # delimiters in a lone column's texts
+                rows = (row if extent(row) > 1 else row[:1] for row in records.rows())
+                texts = list(map(self.dialect.delimiter.join, rows))
+                frame = pl.DataFrame({"0": texts}, {"0": pl.String})
+            own = left_out[slice(*left_out.searchsorted([first, first + len(frame)]))] - first
+            first += len(frame)
+            yield frame[np.delete(np.arange(len(frame)), own)] if len(own) else frame
 
-    def _blocks(self) -> Iterator[bytes]:
-        """Whole records, after a line feed. Regular ones have an even count of quotes."""
-        with self.file.open() as stream:
-            stream.seek(3 * (self.file.start(3) == codecs.BOM_UTF8))
-            while start := stream.read(limits.BATCH_BYTES):
-                parts, room = [b"\n", start], limits.MAX_TEXT_CHARACTERS
-                quotes = np.count_nonzero(np.frombuffer(start, np.uint8) == _QUOTE)
-                while line := stream.readline(room):
-                    parts.append(line)
-                    room, quotes = room - len(line), quotes + line.count(_QUOTE)
-                    if not quotes % 2:
-                        break
-                yield b"".join(parts)
+    def _blocks(self) -> Iterator[Records]:
+        rest = b""
+        for number, lines in enumerate(self.file.blocks()):
+            is_sound = number in self._sound_blocks
+            yield (records := Records(self.dialect, self.width, rest, *lines, is_sound=is_sound))
+            if len(rest := records.rest) > limits.MAX_TEXT_CHARACTERS:
+                break
 
-    def _count_if_regular(self) -> bool:
-        """Count the rows. Stop at a stray quote, or at a row that is ragged, blank or merged."""
-        above, has_long_record = 0, False
-        for block in self._blocks():
-            data = np.frombuffer(block if block[-1] == _LINE_FEED else block + b"\n", np.uint8)
-            if (found := _line_feeds(data, ord(self.dialect.delimiter), self.width)) is None:
-                return False
-            block.decode()  # raises on bad bytes
-            (ends, within_cells), starts = found, found[0][:-1] + 1
-            is_filled = ~np.isin(data[starts], [_LINE_FEED, _RETURN])
-            first_bytes = data[starts + (data[starts] == _QUOTE)]
-            doubtful = np.flatnonzero(is_filled & _MAY_BE_BLANK[first_bytes])
-            # One record of several lines that is not merged rows shows that texts are quoted.
-            long = ends.searchsorted(within_cells[: 1 - has_long_record]) - 1
-            for test, records in (self._is_blank, doubtful), (self._looks_merged, long):
-                lines = (block[starts[n] : ends[n + 1]].decode() for n in records)
-                if any(map(test, self.dialect.split(lines))):
-                    return False
-            self.count += int(is_filled[max(self.header_rows - above, 0) :].sum())
-            above, has_long_record = above + len(starts), has_long_record or len(long) > 0
-        return True
+    def _doubtful_rows(self) -> Iterator[tuple[int, int, list[str]]]:
+        """The number, line and cells of each row that may be amiss, and of its neighbours."""
+        lines_above, rest = 0, b""
+        is_blank = np.isin(np.arange(256), [*_BLANK_BYTES, *self.dialect.delimiter.encode()])
+        for number, records in enumerate(prefetched(self._blocks())):
+            self.file.check_utf8(records.content)
+            if line := records.broken_line:
+                raise self._broken_quote(lines_above + line, "is not closed where its cell ends")
+            starts, widths, rest = records.starts, records.widths, records.rest
+            lines = lines_above + records.line_feeds.searchsorted(starts)
+            is_amiss = (widths != self.width) | (np.diff(lines) > 1) & self._all_merged
+            at = np.flatnonzero(is_blank[records.data[starts[:-1]]])
+            probes = starts[at] + np.diff(starts)[at] * np.arange(8)[:, None] // 8
+            is_amiss[at] |= is_blank[records.data[probes]].all(axis=0)
+            marks = np.r_[True, is_amiss, True]
+            at = np.flatnonzero(marks[:-2] | is_amiss | marks[2:])
+            yield from zip((self.size + at).tolist(), lines[at], records.rows(at), strict=True)
+            self.size, lines_above = self.size + len(widths), lines[-1] - 1
+            if records.is_sound and (self.width > 1 or (widths <= 1).all()):
+                self._sound_blocks.add(number)
+        if rest:
+            raise self._broken_quote(lines_above + 1, "is not closed where its cell ends")
 
-    def _checked_rows(self) -> Iterator[list[str]]:
-        """Each record with `width` cells, or with none if it is blank or in the header."""
+    def _check(self, header_rows: int) -> None:
         width, delimiter, above = self.width, self.dialect.delimiter, list[str]()
         lone_line = 0  # the first line of one cell that no row has followed, as in a footer
-        merged_line, all_merged = 0, True
-        for number, (line, row) in enumerate(self._records()):
-            if number < self.header_rows or self._is_blank(row):
-                yield []
+        # One record of several lines that is not merged rows shows that texts are quoted.
+        merged_line, self._all_merged = 0, True
+        for number, line, row in self._doubtful_rows():
+            if number < header_rows:
                 continue
-            self.count += 1
-            if all_merged and "\n" in "".join(row):
-                merged_line, all_merged = merged_line or line, self._looks_merged(row)
+            if self._is_blank(row):
+                self.left_out.append(number)
+                continue
+            if self._all_merged and "\n" in "".join(row):
+                merged_line, self._all_merged = merged_line or line, self._looks_merged(row)
             continues = above and len(above) + len(row) < 2 * width and _could_continue(above, row)
             above = above + row[1:] if continues else row
             lone_line = lone_line or (line if continues and len(above) == width else 0)
             if lone_line and len(row) > 1:
                 raise InputError(self._too_few_cells(lone_line))
-            if len(row) <= width or extent(row) <= width:
-                yield row[:width] + [""] * (width - len(row))
-            elif width == 1:  # with one column, a delimiter can only be part of the text
-                yield [delimiter.join(row)]
-            else:
+            if extent(row) > width > 1:
                 place = f"Line {line} of {self.file.name} has {extent(row)} cells"
                 cause = f"{place} for {width} columns. Quote the texts that contain {delimiter!r}"
                 options = Option("delimiter"), " or ", Option("header_row")
                 raise InputError(cause, ", or set ", *options, ".")
-        if merged_line and all_merged:
+        if merged_line and self._all_merged:
             raise self._broken_quote(merged_line, "takes in the rows below")
         if lone_line:
             warn(self._too_few_cells(lone_line), " It was read as a footer, in a row of its own.")
-
-    def _records(self) -> Iterator[tuple[int, list[str]]]:
-        reader, line = self.dialect.split(self.file.lines()), 1
-        try:
-            for row in reader:
-                yield line, row
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise self._broken_quote(line, "is not closed where its cell ends") from error
 
     def _is_blank(self, row: list[str]) -> bool:
         is_missing_text = self.width == 1 and row == [""]  # written as ""
@@ -167,26 +132,6 @@ class Body:
         cause = f"Line {line} of {self.file.name} has a quote that {fault}. "
         remedy = "Double the quotes inside texts, or pass ", Option("format", "text")
         return BrokenQuotesError(cause, *remedy, " for one text a line.")
-
-
-def _line_feeds(data: Array, delimiter: int, width: int) -> tuple[Array, Array] | None:
-    """The offsets of those between records, and of those within cells. None unless RFC 4180."""
-    is_break = (data == _LINE_FEED) | (data == _RETURN)
-    at = np.flatnonzero(is_break | (data == _QUOTE) | (data == delimiter))
-    marks = data[at]
-    is_quoted = np.logical_xor.accumulate(marks == _QUOTE)
-    # A cell's opening quote must touch the mark before it, and its closing quote the next.
-    must_touch = (is_quoted[1:] | (marks[:-1] == _QUOTE)) & ~is_quoted[:-1]
-    ends, returns, delimiters = (at[~is_quoted & (marks == x)] for x in (*b"\n\r", delimiter))
-    is_filled = ~is_break[ends[:-1] + 1]
-    is_regular = (
-        not is_quoted[-1]
-        and (np.diff(at)[must_touch] == 1).all()
-        and (data[returns + 1] == _LINE_FEED).all()
-        and (np.diff(delimiters.searchsorted(ends))[is_filled] == width - 1).all()
-        and len(data) <= limits.MAX_TEXT_CHARACTERS
-    )
-    return (ends, at[is_quoted & (marks == _LINE_FEED)]) if is_regular else None
 
 
 def _could_continue(above: list[str], row: list[str]) -> bool:

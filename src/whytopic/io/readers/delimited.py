@@ -1,11 +1,10 @@
 """CSV and TSV. Every cell is read as the string that it is."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 
 import polars as pl
 
@@ -15,7 +14,8 @@ from whytopic.io.columns import name_key
 from whytopic.io.files import File
 from whytopic.io.options import ReadOptions
 from whytopic.io.readers import header
-from whytopic.io.readers.csv_rows import Body, BrokenQuotesError, Dialect
+from whytopic.io.readers.csv_records import Dialect, Records
+from whytopic.io.readers.csv_rows import Body, BrokenQuotesError
 from whytopic.io.table import FileStyle, Source
 from whytopic.io.values import unescape_formulas
 
@@ -35,7 +35,7 @@ def read(file: File, options: ReadOptions, usual_delimiter: str) -> Source:
         tabs = {line.count("\t") for line in file.lines() if line.strip()}
         if dialect.delimiter != "\t" or len(tabs) > 1:
             raise
-    return _read(file, lines, dialect._replace(quoting=csv.QUOTE_NONE), options)
+    return _read(file, lines, dialect._replace(is_quoted=False), options)
 
 
 def looks_like_table(file: File, options: ReadOptions) -> bool:
@@ -51,7 +51,7 @@ def looks_like_table(file: File, options: ReadOptions) -> bool:
     if len(rows[named or 0]) == 1:
         return name_key(rows[0][0]) in {"text", *map(name_key, options.text_columns)}
     width, share = _usual_width(rows[named or 0 :])
-    if dialect.skipinitialspace or width != len(rows[named or 0]):
+    if dialect.is_padded or width != len(rows[named or 0]):
         return False
     return share > 0.5 if named is not None else share > 0.9 and header.are_names(rows[0])
 
@@ -72,28 +72,13 @@ def _read(file: File, lines: list[str], dialect: Dialect, options: ReadOptions) 
             break
     kept = [n for n in range(width) if n not in empty]
 
-    seen: list[Sequence[int]] = []  # the row numbers, once a pass has ended
-
     def batches() -> Iterator[pl.DataFrame]:
-        numbered = []
         for frame in body.frames():
-            numbered.append(_row_numbers(frame))
             cells = pl.DataFrame({names[n]: _cells(frame[:, n]) for n in kept})
             yield from cells.iter_slices(limits.BATCH_ROWS)
-        seen[:] = numbered
-
-    def numbers() -> list[int]:
-        return list(chain.from_iterable(seen or map(_row_numbers, body.frames())))
 
     columns, style = [names[n] for n in kept], _style(file, lines, dialect)
-    return Source(columns, body.count, batches, style, file_rows=numbers, aliases=aliases)
-
-
-def _row_numbers(frame: pl.DataFrame) -> Sequence[int]:
-    """A range where none is missing, which takes no memory."""
-    rows = frame["row"]
-    is_run = len(rows) and rows[-1] - rows[0] == len(rows) - 1
-    return range(rows[0], rows[-1] + 1) if is_run else rows.to_list()
+    return Source(columns, body.count, batches, style, file_rows=body.numbers, aliases=aliases)
 
 
 def _cells(column: pl.Series) -> pl.Series:
@@ -105,13 +90,16 @@ def _preview(dialect: Dialect, lines: list[str]) -> list[list[str]]:
     """The first rows, with an empty one for Excel's delimiter hint or a code fence."""
     if lines and (_EXCEL_HINT.fullmatch(lines[0]) or _CODE_FENCE.fullmatch(lines[0])):
         lines = ["\n", *lines[1:]]
-    return list(dialect.split(lines, strict=False))
+    records = Records(dialect, 1, "".join(lines).encode())
+    cut_short = Records(dialect, 1, records.rest, b'"\n').rows() if records.rest else []
+    return records.rows() + cut_short
 
 
 def _first_lines(file: File, options: ReadOptions) -> list[str]:
     lines, size = [], 0
     for line in islice(file.lines(), header.ROWS_TO_JUDGE + (options.header_row or 0)):
         lines.append(line[:_CHARACTERS_TO_JUDGE])
+        lines[-1] += "\n" * (lines[-1][-1] not in "\r\n")
         size += len(line)
         if size > _CHARACTERS_TO_JUDGE and len(lines) > (options.header_row or 0) + 4:
             break
@@ -139,7 +127,7 @@ def _find_dialect(lines: list[str], options: ReadOptions, usual: str) -> Dialect
     with suppress(InputError, IndexError):  # a doubtful header is reported when it is read
         titles = rows[max(header.find_header(rows, options, "") - 1, 0)][1:]
         is_padded = bool(titles) and all(title[:1] == " " for title in titles)
-    return dialect._replace(skipinitialspace=is_padded)
+    return dialect._replace(is_padded=is_padded)
 
 
 def _usual_width(rows: list[list[str]]) -> tuple[int, float]:
