@@ -166,6 +166,18 @@ def test_a_folder_of_transcripts_with_and_without_speakers(save, tmp_path):
     assert rows.row(4)[::4] == ("b.vtt", "One thing: the rent")
 
 
+def test_rolling_captions_give_each_line_once(save, texts):
+    bus, rent = "the<00:00:02.000><c> bus</c>", "the<00:02:02.000><c> rent</c>"
+    cues = f" \n{bus}", "the bus\n ", f"the bus\n{rent}", "the rent\n "
+    assert texts(save("a.vtt", transcript(cues, "vtt"))) == ["the bus", "the rent"]
+
+
+def test_an_empty_cue_is_left_out_and_a_caller_is_a_speaker(save):
+    cues = "Ana: Hello", "", "16175550100: The bus is late"
+    rows = open_table(save("a.srt", transcript(cues, "srt"))).read()
+    assert rows["speaker"].to_list() == ["Ana", "16175550100"]
+
+
 def test_a_broken_cue_is_named(save):
     with pytest.raises(InputError, match="line"):
         open_table(save("a.vtt", transcript(["Hello", "Bye"], "vtt").replace("01:06.500", "soon")))

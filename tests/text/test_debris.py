@@ -25,6 +25,7 @@ def words(text):
         *("{panel:title=My title|bgColor=#deebff}", "{code:java}", "[^server log.txt]", "h2."),
         *("[~accountid:5b10a2844c20165700ede21f]", "[~jsmith]", "!Screen Shot (2).png!"),
         *("!image-20240301-101500.png|width=640,height=480!", "![shot](https://example.org/a)"),
+        *("[https://a.example/b|https://a.example/b|smart-link]", "(file attached)"),
         *("__label__housing __label__real-estate", "Speaker 1:", "SPEAKER_00:", "Interviewer:"),
         *("Um, uh, right.", "Uh huh.", "Mm-hmm.", "Yep, yep.", "Ummm...", "Er, well,", "Mhm"),
     ],
@@ -52,6 +53,11 @@ def test_debris_has_no_words(debris):
 def test_words_that_look_like_debris_stay(text):
     plain = "".join(c if c.isalnum() else " " for c in text)
     assert words(text) == " ".join(plain.split())
+
+
+def test_a_caption_of_only_music_has_no_words():
+    assert words("[Music]") == ""
+    assert words("[Music] New album") == "Music New album"
 
 
 def test_a_filler_does_not_part_a_phrase(english):

@@ -140,6 +140,7 @@ NON_ANSWERS = (
     "|I have no strong views|There is nothing to add|It doesn't apply to me|Hard to say|I can't say"
     "|Don't know / refused to answer|No response to this question|Sorry, I can't comment on this"
     "|\u200eimage omitted|This message was deleted|No description provided.|Yeah, right, okay."
+    "|The user didn't write a review, and has left just a rating.|[object Object]"
 )
 ANSWERS = (
     "No response from support|I can't add a comment|They did not answer|No refund|Nothing works"

@@ -19,7 +19,7 @@ from whytopic.results.weights import as_weights
 from whytopic.text.corpus import as_list, is_missing
 
 _TIME_NAMES = re.compile(
-    r"(?!.*birth).*(date|datum|timestamp)|(date)?time|year|month|day|fecha"
+    r"(?!.*birth).*(date|datum|timestamp)|(date|start|completion)?time|year|month|day|fecha"
     r"|(created|published|posted|sent|received|submitted|opened)(at|on|utc)?"
 )
 # Only these are taken unasked: another column might hold what its owner would not mail.

@@ -23,15 +23,17 @@ from whytopic.text.scanning import (
 
 # What a word may be. The lists are model-written.
 _STANDS_IN, _QUALIFIES, _MACRO, _ATTACHES, _FILE_TYPE, _ERROR = 1, 2, 4, 8, 16, 32
-_FILLER, _HESITATION, _DISCOURSE, _SPEAKER, _ROLE = 64, 128, 256, 512, 1024
+_FILLER, _HESITATION, _DISCOURSE, _SPEAKER, _ROLE, _SCHEME = 64, 128, 256, 512, 1024, 2048
 _WORDS = {
     _STANDS_IN: "deleted removed omitted redacted censored unavailable available withheld"
     " anonymized anonymised truncated snip snipped inaudible unintelligible indistinct"
     " indiscernible unclear crosstalk laughter laughs laughing chuckles applause cheers cheering"
-    " coughs sighs silence pause noise playing overlapping sic user username url link name email",
+    " coughs sighs silence pause noise playing overlapping sic user username url link name email"
+    " attached",
     _QUALIFIES: "no not by and of the this was a abstract title text content comment post message"
     " media image photo video audio sticker gif document contact card description author reddit"
-    " moderator moderators address phone number background long music upbeat speech blank",
+    " moderator moderators address phone number background long music upbeat speech blank"
+    " file",
     _MACRO: "color panel code noformat quote anchor expand toc status info note warning tip",
     _ATTACHES: "image cid attached attachment inaudible crosstalk",
     _FILE_TYPE: "png jpg jpeg gif svg bmp webp heic mp mov pdf",
@@ -41,11 +43,13 @@ _WORDS = {
     _DISCOURSE: "right wel like so okay ok yeah sure alright",
     _SPEAKER: "speaker spk participant respondent interviewer interviewe moderator facilitator",
     _ROLE: "interviewer interviewe moderator facilitator respondent participant",
+    _SCHEME: "http https",
 }
 _SLOTS = 1024
 _MAX_NOTE, _MAX_MARKUP = 60, 300  # bytes
 _IN_FILE_NAME = IN_WORD | byte_set("._-() ")
 _IN_TAG = np.arange(256) > ord(" ")
+_IN_LINK = _IN_TAG & ~byte_set("]")
 _IN_NUMBER = byte_set("0123456789 _#")
 _PAUSE = byte_set(",.-?! ")
 _CLOSER = np.zeros(256, np.uint8)
@@ -111,7 +115,12 @@ def bracket_end(text: Array, start: int) -> int:
         return _closed_at(text, index, closer, _MAX_MARKUP) if is_macro else 0
     if has_value and kinds & _ATTACHES:
         return _closed_at(text, index, closer, _MAX_MARKUP)
-    stands_in = False
+    if opener == ord("[") and has_value and kinds & _SCHEME:  # Jira's "[URL|URL|smart-link]"
+        end = run_end(text, index, _IN_LINK)
+        return end + 1 if byte_at(text, end) == closer else 0
+    # "[Music]" is a note where it is the whole text, and else may be a subject's tag.
+    stands_in = opener == ord("[") and start == 0
+    stands_in &= _closed_at(text, start, closer, _MAX_NOTE) == len(text) - 1
     while kinds & (_STANDS_IN | _QUALIFIES) and index < min(start + _MAX_NOTE, len(text)):
         stands_in |= bool(kinds & _STANDS_IN)
         while index < len(text) and text[index] != closer and not IN_WORD[text[index]]:

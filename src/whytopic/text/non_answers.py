@@ -87,7 +87,9 @@ _PLACEHOLDER = _any(
     "no description provided, no description available, this message was deleted,"
     "you deleted this message, this comment has been deleted, this comment has been removed,"
     "this post has been deleted, this post has been removed, comment deleted by user,"
-    "comment removed by moderator"
+    "comment removed by moderator, missed voice call, missed video call, object object,"
+    "there are no comments available for this review, this guest didn t leave a comment,"
+    "the user didn t write a review and has left just a rating"
 )
 _OMITTED = _any("media, image, video, audio, sticker, gif, document, contact card") + "omitted "
 _BACKCHANNEL = _any("yeah, right, okay, ok, oh, so, all right, alright, you know, i mean, i see")

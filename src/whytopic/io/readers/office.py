@@ -92,4 +92,4 @@ def pdf_text(file: File) -> str:
         is_compound = match[2].istitle() or words >= {first, second}
         return ("-" if is_compound and first + second not in words else "").join(match.groups())
 
-    return _BROKEN_WORD.sub(joined, text)
+    return _BROKEN_WORD.sub(joined, text).replace("\xad", "-")  # within a line, it is printed
