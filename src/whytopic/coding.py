@@ -15,6 +15,8 @@ from whytopic.results.columns import Added, Columns
 from whytopic.results.correction import with_checked
 from whytopic.results.known import USER, KnownAnswers
 from whytopic.results.long_texts import with_parts
+from whytopic.results.sample import Rows, Sample
+from whytopic.results.sentiment_counts import side_counts
 from whytopic.results.sentiments import with_checked_sides
 from whytopic.results.table import Results
 from whytopic.results.totals import Totals
@@ -82,4 +84,11 @@ class Coding:
     def answer(self, batch: pl.DataFrame, first_row: int = 0) -> tuple[Added, Totals]:
         """What a worker that keeps no results hands back for a batch."""
         results = self.results(batch, first_row)
-        return self.added(batch, results), Totals.of(results)
+        return self.added(batch, results), self.totals(batch, results, first_row)
+
+    def totals(self, batch: pl.DataFrame, results: Results, first_row: int) -> Totals:
+        """Without axes, no row's results are kept, so sentiment is counted and sampled here."""
+        if self.axes or not self.opinions:
+            return Totals.of(results)
+        rows = Rows.of(first_row, self.table.text_series(batch), results)
+        return replace(Totals.of(results), sides=side_counts(results), sample=Sample(rows))

@@ -56,11 +56,14 @@ def test_the_sample_is_that_of_one_machine(folder, size):
     assert_frame_equal(ClusterTable(table).sample_by_text(size, 7), table.sample_by_text(size, 7))
 
 
-def test_sentiment_has_the_columns_of_one_machine(cli, cluster, folder, news, tmp_path):
-    command = "classify", folder, "--labels", ",".join(news.names), "--sentiment", "-o"
-    cli(*command, tmp_path / "one.parquet")
-    assert cli(*command, tmp_path / "many", "--ray", cluster).code == 0
+@pytest.mark.parametrize("command", ["classify --labels {} --sentiment", "discover --about praise"])
+def test_sentiment_is_that_of_one_machine(cli, cluster, folder, news, tmp_path, command):
+    name, *options = command.split()
+    command = name, folder, *(option.format(",".join(news.names)) for option in options), "-o"
+    one = cli(*command, tmp_path / "one.parquet")
+    many = cli(*command, tmp_path / "many", "--ray", cluster)
     assert_frame_equal(read(tmp_path / "many"), read(tmp_path / "one.parquet"))
+    assert many.out == one.out and "(row " in many.out
 
 
 @pytest.mark.parametrize(

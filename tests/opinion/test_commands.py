@@ -45,6 +45,18 @@ def test_the_terminal_the_workbook_and_the_report_agree(cli, guests_file, tmp_pa
         assert f'"{quote}" (row {row})' in " ".join(run.out.split())
 
 
+def test_running_totals_give_the_counts_and_quotes_of_all_the_rows(
+    cli, guests_file, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("whytopic.results.sample.MOST_TEXTS", 12)
+    monkeypatch.setattr("whytopic.results.sample._OF_EACH_TOPIC", 1)
+    command = "classify", guests_file, *LABELS, "--sentiment", "--no-fit", "-o", tmp_path / "a.csv"
+    kept = cli(*command, "--tables").out
+    monkeypatch.setattr("whytopic.io.limits.BATCH_ROWS", 3)
+    running = cli(*command).out
+    assert "(all texts)" in running and "(row " in running and kept.endswith(running)
+
+
 def test_a_report_masks_its_quotes_or_leaves_them_out(cli, table, tmp_path):
     source = table(text=["Rude staff on 07700 900123 and at ann@example.org", "Great food"])
     command = "classify", source, *LABELS, "--sentiment", "--report", tmp_path / "r.html"

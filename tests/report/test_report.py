@@ -9,7 +9,7 @@ import pytest
 
 from whytopic import Label, Report, TopicClassifier, TopicModel
 from whytopic.errors import InputError, WhytopicWarning
-from whytopic.report import contents, entries, gathered
+from whytopic.report import contents, entries
 
 SECRET = "Write to jo.hara@example.org or ring 415-555-0132 about the rocket launch."
 
@@ -97,7 +97,7 @@ def test_tiny_corpora(classifier, texts):
 
 def test_a_large_corpus_is_counted_whole_and_sampled_to_fit(classifier, news, monkeypatch):
     monkeypatch.setattr(contents, "MOST_BYTES", 60_000)
-    monkeypatch.setattr(gathered, "MOST_TEXTS", 300)
+    monkeypatch.setattr("whytopic.results.sample.MOST_TEXTS", 300)
     texts = [news.texts[0]] * 5000 + news.texts
     found = Report(classifier, texts).contents
     assert len(json.dumps(found, separators=(",", ":"))) < 60_100
@@ -310,6 +310,6 @@ def test_the_command_refuses_before_the_work(
 
 
 def test_the_sample_of_long_texts_is_bounded_and_the_counts_are_whole(news, monkeypatch):
-    monkeypatch.setattr("whytopic.report.gathered.SAMPLE_BYTES", 2000)
+    monkeypatch.setattr("whytopic.results.sample.SAMPLE_BYTES", 2000)
     contents = Report(TopicClassifier(news.names), news.texts).contents
     assert contents["total"] == len(news.texts) > 2 * len(contents["texts"]) > 0

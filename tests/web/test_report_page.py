@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from whytopic import Report, TopicClassifier, TopicModel
-from whytopic.report import gathered
 
 MARKUP = "</script><!--<img src=x onerror=alert(1)>"
 
@@ -110,7 +109,7 @@ def test_markup_stays_text(page, show, news):
 
 
 def test_a_sample_is_announced_and_texts_can_be_left_out(page, show, news, monkeypatch):
-    monkeypatch.setattr(gathered, "MOST_TEXTS", 40)
+    monkeypatch.setattr("whytopic.results.sample.MOST_TEXTS", 40)
     show(Report(TopicClassifier(news.names), news.texts * 20, show_texts=False))
     expect(page.locator(".notice")).to_contain_text("a sample of 40 texts")
     expect(page.get_by_role("region", name="Texts")).to_have_count(0)

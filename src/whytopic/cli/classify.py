@@ -20,7 +20,7 @@ from whytopic.cli.reporting import ReportFlags
 from whytopic.cli.review import RowsToCheck
 from whytopic.cli.sentiment import SentimentOptions
 from whytopic.cli.settings import Fit, LabelOptions, ModelFile, ModelOptions, refuse
-from whytopic.cli.summaries import Breakdowns, Tally, summary_line
+from whytopic.cli.summaries import Breakdowns, Tally, show_counted, summary_line
 from whytopic.errors import InputError
 from whytopic.pretrained import SMALL_ENCODER
 
@@ -96,16 +96,16 @@ def classify(
     if new_labels:
         codebook = classifier._codebook_of(with_labels(classifier._task(), new_labels).labels)
     rows = unit.rows(table, destination, email=classifier.email)
-    is_counted = any(counted.values()) or (tone.sentiment and cluster.ray is None)
+    is_counted = any(counted.values()) or (tone.sentiment and (unit.passages or any(few.values())))
     axes = unit.axes(rows, reporting.planned(rows, breakdowns, counts=is_counted))
     known = examples.read(table, codebook, rows)
     checked = checks.read(rows, codebook)
     sample = cache(partial(reading.sample, table))
-    opinions = tone.opinions(table, sample, adapts=fit and not model)
-    sides = checks.read_sides(rows, codebook) if opinions else None
+    sides = checks.read_sides(rows, codebook) if tone.sentiment else None
     coding = Coding(classifier, rows, added.columns(), known, bool(model or llm), axes, checked)
-    coding = replace(coding, opinions=opinions, checked_sides=sides)
     with cluster.writing_results(rows, destination, saves=reporting.is_wanted) as writer:
+        opinions = tone.opinions(table, sample, adapts=fit and not model)
+        coding = replace(coding, opinions=opinions, checked_sides=sides)
         if is_learning:
             budget, taught = (
                 budget or DEFAULT_BUDGET,
@@ -138,8 +138,8 @@ def classify(
         note("Warning: The model has changed, so its cutoff is dropped. Give --precision again.")
     if is_learning and not model and (warning := accuracy_warning(classifier.model)):
         note(f"{warning} --review writes the texts that are most worth labelling.")
+    show_counted(coding, writer.totals, tally, with_counts=True, stderr=destination.is_piped)
     if tally:
-        tally.show(with_counts=True, stderr=destination.is_piped)
         reporting.write(tally)
 
 

@@ -16,7 +16,7 @@ from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
 from whytopic.cli.sentiment import About, SentimentOptions, remarks_in, without_verdicts
 from whytopic.cli.settings import ModelFile, ModelOptions
-from whytopic.cli.summaries import Breakdowns, Tally
+from whytopic.cli.summaries import Breakdowns, Tally, show_counted
 from whytopic.cli.topic_options import Edits, TopicOptions
 from whytopic.cli.topic_views import Views
 from whytopic.errors import InputError
@@ -65,17 +65,17 @@ def discover(
     destination.check(table, reporting.report, save_classifier, inputs=inputs)
     _ = views.earlier  # before the long work, and before --save may replace it
     drawn = cache(partial(reading.sample, table))
-    opinions = tone.opinions(table, drawn, adapts=not model, about=about)
     if about and not model:
         reading = without_verdicts(reading)
     found = wanted.topic_model(reading, model, is_email=table.is_email)
     rows = unit.rows(table, destination, email=found.email)
-    is_counted = bool(opinions) and cluster.ray is None
+    is_counted = bool(tone.sentiment or about) and unit.passages
     axes = unit.axes(rows, reporting.planned(rows, breakdowns, counts=is_counted))
     if llm:
         name_topics_with(llm, found)
     saves = reporting.is_wanted or bool(save_classifier)
     with cluster.writing_results(rows, destination, shows_rows=False, saves=saves) as writer:
+        opinions = tone.opinions(table, drawn, adapts=not model, about=about)
         sample = table.texts(drawn())
         if opinions and about:
             sample = remarks_in(table, drawn(), opinions, email=found.email)
@@ -94,9 +94,9 @@ def discover(
             found.save(destination.save)
         if save_classifier:
             found.to_classifier().save(save_classifier)
-    views.show(found, _shares(found, writer.totals, tally), stderr=destination.is_piped)
+    views.show(found, _shares(found, writer.totals, tally, about), stderr=destination.is_piped)
+    show_counted(coding, writer.totals, tally, with_counts=False, stderr=destination.is_piped)
     if tally:
-        tally.show(with_counts=False, stderr=destination.is_piped)
         reporting.write(tally)
     if llm:
         note(f"{llm.name} was asked for {llm.sent:,} names.")
@@ -104,10 +104,15 @@ def discover(
         note(f"{count:,} texts get no topic, and the id -1{writer.why_skipped()}.")
 
 
-def _shares(found: "TopicModel", totals: "Totals", tally: Tally | None) -> dict[int, float]:
+def _shares(
+    found: "TopicModel", totals: "Totals", tally: Tally | None, about: str | None
+) -> dict[int, float]:
     """Each topic's share of the answers, among which are those with no topic."""
-    if tally and (tally.axes.weight_column or tally.gathered.results.about):
+    if tally and tally.axes.weight_column:
         return dict(tally.summary.counts.select("topic", "share").rows())
+    if about:  # a text has a topic for each of its remarks
+        answers = max(totals.rows - totals.unanswered, 1)
+        return {topic.id: totals.topics[topic.id] / answers for topic in found.topics_}
     total = sum(topic.size for topic in found.topics_) + totals.without_topic - totals.unanswered
     return {topic.id: topic.size / max(total, 1) for topic in found.topics_}
 

@@ -46,13 +46,11 @@ class ResultWriter:
         batches: "Iterable[pl.DataFrame] | None" = None,
     ) -> None:
         """Answer each batch while the next is read, and the one before is written."""
-        from whytopic.results.totals import Totals
-
         self._languages = coding.model._pack_languages
         for batch in prefetched(self.table.batches() if batches is None else batches):
             progress.report("Assigning the texts", self.totals.rows, self.table.count())
             results = coding.results(batch, self.totals.rows)
-            self._add(Totals.of(results))
+            self._add(coding.totals(batch, results, self.totals.rows))
             self._write(batch, coding.added(batch, results))
             if keep:
                 keep(batch, results)

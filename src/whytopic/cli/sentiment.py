@@ -61,6 +61,8 @@ class SentimentOptions(OptionGroup, panel="Sentiment"):
         from whytopic.opinion.model import SentimentModel
         from whytopic.opinion.opinions import Opinions, stated
 
+        if not (adapts or self.ratings or table.source.question_column):  # no sample is needed
+            return Opinions(SentimentModel(self._question(table)), about)
         rows = _with_answers(table, self.ratings, sample()) if self.ratings else sample()
         model = SentimentModel(self._question(table, rows))
         if not self.ratings:
@@ -69,11 +71,11 @@ class SentimentOptions(OptionGroup, panel="Sentiment"):
         model.fit(texts, answers, rating_scale=self.rating_scale)
         return Opinions(model, about, stated(texts, answers))
 
-    def _question(self, table: "Table", rows: "pl.DataFrame") -> "Question":
+    def _question(self, table: "Table", rows: "pl.DataFrame | None" = None) -> "Question":
         """The question, or that of each of these rows. The user is told what is assumed."""
         from whytopic.opinion.question import assumed, assumption
 
-        if column := table.source.question_column:
+        if (column := table.source.question_column) and rows is not None:
             refuse(
                 "Each --question-column is its own question. Leave out {flag}.",
                 question=self.question,

@@ -6,37 +6,49 @@ from typing import Any
 import polars as pl
 
 from whytopic.cli.console import print_table, printable
-from whytopic.report.sentiment_sheets import SentimentSheets
-from whytopic.results.sentiment_counts import ALL, CORRECTED_NET, corrected_names
+from whytopic.coding import Coding
+from whytopic.opinion.quotes import quote_table
+from whytopic.report.sentiment_sheets import SentimentSheets, places
+from whytopic.results.sentiment_counts import ALL, CORRECTED_NET, corrected_names, overall_of
 from whytopic.results.sides import COMPLAINTS, PRAISE
 from whytopic.results.summary import NO_GROUP
+from whytopic.results.totals import Totals
 
 _QUOTED_TOPICS, _TOPICS_A_ROW = 12, 3
 _FIGURES = ["texts", PRAISE, COMPLAINTS, "net", "95% interval"]
 
 
-def show_sentiment(sheets: SentimentSheets, *, stderr: bool) -> None:
-    found, quotes = sheets.counts, sheets.quotes()
+def show_sentiment(
+    coding: Coding, totals: Totals, sheets: SentimentSheets | None, *, stderr: bool
+) -> None:
+    """From the `sheets` where every row's results were kept, and else from the `totals`."""
+    if sheets:
+        found, sample = sheets.counts, sheets.gathered.sampled
+        overall, others = found.overall, {"group": found.by_group, "period": found.over_time}
+    else:
+        assert totals.sample
+        sample, others = totals.sample.rows(), {}
+        overall = overall_of(totals.sides, sample.results.codebook)
+    noun, where = sample.results.codebook.noun, places(sample, coding.table.file_rows())
+    quotes = quote_table(coding.model, sample.results, list(sample.texts), where)
 
     def say(line: str = "") -> None:
         print(printable(line), file=sys.stderr if stderr else sys.stdout)
 
-    if not found.results.about:
-        rows = found.overall.rows(named=True)
+    if not sample.results.about:
+        rows = overall.rows(named=True)
         say()
-        print_table(
-            [found.noun, *_FIGURES], [[x["name"], *_figures(x)] for x in rows], stderr=stderr
-        )
+        print_table([noun, *_FIGURES], [[x["name"], *_figures(x)] for x in rows], stderr=stderr)
         say("Net is the share of the texts that praise, less the share that complain.")
-        if CORRECTED_NET in found.overall.columns:
+        if CORRECTED_NET in overall.columns:
             say()
-            columns = [found.noun, *(f"corrected {x}" for x in (PRAISE, COMPLAINTS, "net"))]
+            columns = [noun, *(f"corrected {x}" for x in (PRAISE, COMPLAINTS, "net"))]
             print_table(columns, [_corrected(x) for x in rows if x["topic"] >= 0], stderr=stderr)
-        for key, table in ("group", found.by_group), ("period", found.over_time):
+        for key, table in others.items():
             if table is not None:
                 say()
                 print_table([key, *_FIGURES, "most complaints"], _by(key, table), stderr=stderr)
-    topics = found.overall.filter(pl.col("topic") != ALL).select("topic", "name")
+    topics = overall.filter(pl.col("topic") != ALL).select("topic", "name")
     for topic, name in topics.head(_QUOTED_TOPICS).rows():
         said = quotes.filter(topic=topic).select("side", "quote", "row").rows()
         if said:

@@ -158,10 +158,18 @@ class Tally:
             if with_counts:
                 show_counts(self.summary, stderr=stderr)
             show_breakdowns(self.summary, stderr=stderr)
-        if self.sentiment:
-            from whytopic.cli.sentiment_views import show_sentiment
 
-            show_sentiment(self.sentiment, stderr=stderr)
+
+def show_counted(
+    coding: "Coding", totals: "Totals", tally: Tally | None, *, with_counts: bool, stderr: bool
+) -> None:
+    """Any tables of the tally, and any praise and complaints."""
+    if tally:
+        tally.show(with_counts=with_counts, stderr=stderr)
+    if coding.opinions:
+        from whytopic.cli.sentiment_views import show_sentiment
+
+        show_sentiment(coding, totals, tally.sentiment if tally else None, stderr=stderr)
 
 
 def summary_line(codebook: "Codebook", totals: "Totals") -> str:

@@ -1,13 +1,14 @@
 """A file's praise and complaints, as the terminal and a workbook have them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import polars as pl
 
-from whytopic.opinion.quotes import quote_sheets, quote_table
+from whytopic.opinion.quotes import quote_sheets
 from whytopic.report.gathered import Gathered
+from whytopic.results.sample import Rows
 from whytopic.results.sentiment_counts import SentimentCounts
 from whytopic.results.summary import Summary
 
@@ -25,20 +26,13 @@ class SentimentSheets:
 
     def sheets(self) -> dict[str, pl.DataFrame]:
         gathered = self.gathered
-        said = quote_sheets(
-            gathered.model, self.counts, gathered.sample, gathered.texts, self._places
-        )
+        assert gathered.file_rows
+        where = places(gathered.sampled, gathered.file_rows())
+        said = quote_sheets(gathered.model, self.counts, gathered.sample, gathered.texts, where)
         return self.counts.sheets() | said
 
-    def quotes(self) -> pl.DataFrame:
-        model, texts = self.gathered.model, list(self.gathered.texts.values())
-        return quote_table(model, self.gathered.sample, texts, self._places)
 
-    @cached_property
-    def _places(self) -> pl.DataFrame:
-        """The sampled texts' rows as a spreadsheet numbers them, and their ids."""
-        gathered = self.gathered
-        assert gathered.file_rows
-        rows = gathered.file_rows()
-        ids = {"id": list(gathered.ids.values())} if gathered.ids else {}
-        return pl.DataFrame({"row": [rows[row] for row in gathered.texts]} | ids)
+def places(sample: Rows, file_rows: Sequence[int]) -> pl.DataFrame:
+    """The sampled texts' rows as a spreadsheet numbers them, and their ids."""
+    ids = {} if sample.ids is None else {"id": sample.ids}
+    return pl.DataFrame({"row": [file_rows[row] for row in sample.numbers.tolist()]} | ids)

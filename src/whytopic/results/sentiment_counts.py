@@ -5,6 +5,7 @@ that of any topics, with their weights and corrections, on results whose topics 
 "food, mentioned", "food, praised" and so on.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -50,10 +51,7 @@ class SentimentCounts:
     @cached_property
     def overall(self) -> pl.DataFrame:
         """The most mentioned topic is first."""
-        table = self._figures(self._summary.whole).drop("all")
-        table = table.filter((pl.col("topic") != NO_TOPIC) | (pl.col("texts") > 0))
-        order = pl.col("topic").clip(upper_bound=0), "texts"
-        return table.sort(order, descending=True, maintain_order=True)
+        return _ranked(self._figures(self._summary.whole).drop("all"))
 
     @cached_property
     def by_group(self) -> pl.DataFrame | None:
@@ -101,31 +99,56 @@ class SentimentCounts:
         return Summary(_outcomes(self.results), self.axes)
 
     def _figures(self, table: Crosstab) -> pl.DataFrame:
-        """Shares are of a topic's own texts. The net score is that of praise less complaints."""
-        counts, hits = _by_outcome(table.counts), _by_outcome(table.sums.hits)
-        shares = {name: ratio(hits[name], hits["texts"]).clip(0, 1) for name in _OUTCOMES}
-        sizes = counts["texts"] / _by_outcome(table.design_effects)["texts"]
-        columns = {name: counts[name] for name in ("texts", PRAISE, COMPLAINTS, "mixed")}
-        columns["neutral"] = counts["texts"] - counts[PRAISE] - counts[COMPLAINTS] + counts["mixed"]
-        figures: dict[str, Array] = {}
-        for side in SIDES:
-            names = (f"{side}: {name}" for name in ("share", "low", "high"))
-            figures |= dict(zip(names, exact(shares[side], sizes, TAIL), strict=True))
-        praise, complaints = (shares[side] - shares["mixed"] for side in SIDES)
-        net = net_score(praise, complaints, sizes)
-        figures |= dict(zip(("net", "net: low", "net: high"), net, strict=True))
-        columns |= {name: np.where(counts["texts"], x, np.nan) for name, x in figures.items()}
-
-        codebook = self.results.codebook
-        ids = [*codebook.names, NO_TOPIC, ALL]
-        topics = {
-            "topic": ids,
-            "name": [*codebook.names.values(), f"(no {self.noun})", "(all texts)"],
-        }
+        figures = _figures(table.counts, table.sums.hits, table.design_effects)
         cells = table.keys.to_frame().join(
-            pl.DataFrame(topics), how="cross", maintain_order="left_right"
+            _topics(self.results.codebook), how="cross", maintain_order="left_right"
         )
-        return cells.with_columns(*(column_of(*x) for x in columns.items()), *_corrected(table))
+        return cells.with_columns(*figures, *_corrected(table))
+
+
+def side_counts(results: Results) -> Counter[tuple[int, int]]:
+    """The texts by topic, or `ALL`, and sentiment. Those of a table's batches add up."""
+    wholes = results.variables.select(pl.lit(ALL, pl.Int32).alias("topic"), "sentiment")
+    lines = pl.concat([results.by_topic.select(wholes.columns), wholes]).drop_nulls()
+    sizes = lines.group_by("topic", pl.col("sentiment").to_physical()).len()
+    return Counter({(topic, bits): size for topic, bits, size in sizes.rows()})
+
+
+def overall_of(sides: Counter[tuple[int, int]], codebook: Codebook) -> pl.DataFrame:
+    """`SentimentCounts.overall`, from the `side_counts` of independent texts without weights."""
+    topics = _topics(codebook)
+    sizes = np.array([[sides[id_, bits] for bits in range(UNJUDGED)] for id_ in topics["topic"]])
+    counts = (sizes @ _HAS_LINE[:UNJUDGED]).reshape(1, -1)
+    return _ranked(topics.with_columns(_figures(counts, counts, np.ones(counts.shape))))
+
+
+def _topics(codebook: Codebook) -> pl.DataFrame:
+    names = codebook.names | {NO_TOPIC: f"(no {codebook.noun})", ALL: "(all texts)"}
+    return pl.DataFrame({"topic": list(names), "name": list(names.values())})
+
+
+def _ranked(table: pl.DataFrame) -> pl.DataFrame:
+    table = table.filter((pl.col("topic") != NO_TOPIC) | (pl.col("texts") > 0))
+    order = pl.col("topic").clip(upper_bound=0), "texts"
+    return table.sort(order, descending=True, maintain_order=True)
+
+
+def _figures(unweighted: Array, weighted: Array, design_effects: Array) -> list[pl.Series]:
+    """Shares are of a topic's own texts. The net score is that of praise less complaints."""
+    counts, hits = _by_outcome(unweighted), _by_outcome(weighted)
+    shares = {name: ratio(hits[name], hits["texts"]).clip(0, 1) for name in _OUTCOMES}
+    sizes = counts["texts"] / _by_outcome(design_effects)["texts"]
+    columns = {name: counts[name] for name in ("texts", PRAISE, COMPLAINTS, "mixed")}
+    columns["neutral"] = counts["texts"] - counts[PRAISE] - counts[COMPLAINTS] + counts["mixed"]
+    figures: dict[str, Array] = {}
+    for side in SIDES:
+        names = (f"{side}: {name}" for name in ("share", "low", "high"))
+        figures |= dict(zip(names, exact(shares[side], sizes, TAIL), strict=True))
+    praise, complaints = (shares[side] - shares["mixed"] for side in SIDES)
+    net = net_score(praise, complaints, sizes)
+    figures |= dict(zip(("net", "net: low", "net: high"), net, strict=True))
+    columns |= {name: np.where(counts["texts"], x, np.nan) for name, x in figures.items()}
+    return [column_of(*pair) for pair in columns.items()]
 
 
 def net_score(praise: Array, complaints: Array, sizes: Array) -> Estimates:

@@ -12,6 +12,7 @@ import polars as pl
 from whytopic.errors import WhytopicWarning
 from whytopic.results.codebook import NO_TOPIC
 from whytopic.results.counts import NO_ANSWER
+from whytopic.results.sample import Sample
 from whytopic.results.table import Results
 from whytopic.text.languages import UNREAD
 
@@ -22,6 +23,8 @@ class Totals:
     topics: Counter[int] = field(default_factory=Counter)  # texts by id; -1 for those with none
     skipped: Counter[str | None] = field(default_factory=Counter)  # texts by reason
     unjudged: int = 0  # texts with no sentiment, for their language
+    sides: Counter[tuple[int, int]] = field(default_factory=Counter)  # from `side_counts`
+    sample: Sample | None = None  # to quote from
 
     @classmethod
     def of(cls, results: Results) -> Self:
@@ -42,6 +45,10 @@ class Totals:
         self.unjudged += other.unjudged
         self.topics.update(other.topics)
         self.skipped.update(other.skipped)
+        self.sides.update(other.sides)
+        if other.sample:
+            self.sample = self.sample or Sample()
+            self.sample.absorb(other.sample)
 
 
 @contextmanager
