@@ -20,6 +20,8 @@ from whytopic.results.sentiment_counts import side_counts
 from whytopic.results.sentiments import with_checked_sides
 from whytopic.results.table import Results
 from whytopic.results.totals import Totals
+from whytopic.text.corpus import as_sequence
+from whytopic.text.shared import shared
 
 if TYPE_CHECKING:
     from whytopic.opinion.opinions import Opinions
@@ -49,7 +51,8 @@ class Coding:
 
     def results(self, batch: pl.DataFrame, first_row: int = 0) -> Results:
         texts = self.table.text_series(batch)
-        results = self.model._predicted(texts, self.columns.ranks)
+        read = shared(as_sequence(texts)) if self.opinions else texts
+        results = self.model._predicted(read, self.columns.ranks)
         is_needed = self.remembers or self.checked is not None
         remembered = self.model._remembered(texts) if is_needed else {}
         examples = [row for row, given in remembered.items() if given.by == USER]
@@ -66,7 +69,7 @@ class Coding:
         if column := self.table.source.question_column:
             results = results.with_variables(question=batch[column])
         if self.opinions:
-            results = self.opinions.added(self.model, results, texts)
+            results = self.opinions.added(self.model, results, read)
         if self.checked is not None:
             rows = range(first_row, first_row + len(batch))
             results = with_checked(results, list(map(self.checked.get, rows)), examples)

@@ -112,7 +112,8 @@ class Predictor(Storable):
         texts = self.model.scorer.tokenizer.cleaned(as_sequence(X))
         reader = model or SentimentModel()
         reader = reader if question is None else reader.asking(question)
-        return reader.gathered(lambda reading: topic_sentiments(reading, self._proba), texts)
+        proba = self._proba
+        return reader.gathered(lambda reading: topic_sentiments(reading, proba), texts)
 
     def result_columns(
         self,
@@ -272,9 +273,11 @@ class Predictor(Storable):
         """The answers that a fit was given for any of these texts, by row."""
         return {}
 
-    def _proba(self, texts: Sequence[str]) -> Array:
-        """Texts by topics, with no warning of those that are skipped."""
-        return np.concatenate(self.model.scorer.map(self._rule().proba, texts))
+    @property
+    def _proba(self) -> Callable[[Sequence[str]], Array]:
+        """Gives texts by topics, with no warning of those that are skipped. It is quick to call."""
+        scorer, rule = self.model.scorer, self._rule()
+        return lambda texts: np.concatenate(scorer.map(rule.proba, texts))
 
     def _rule(self) -> DecisionRule:
         return DecisionRule(self.model.calibrator, len(self.topic_names))

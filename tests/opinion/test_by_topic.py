@@ -6,7 +6,10 @@ from hypothesis import strategies as st
 
 from whytopic import SentimentModel, TopicClassifier, TopicModel, analysis, load
 from whytopic.errors import InputError, WhytopicWarning
+from whytopic.opinion.reading import Reading
+from whytopic.opinion.table import built_in
 from whytopic.results.sentiment_counts import net_score
+from whytopic.text.shared import shared
 
 FRENCH = "Le personnel était très désagréable et la chambre était sale"
 PIECES = ["lovely food", "rude staff", "the price", "café 😀", "but", ",", ".", "Nothing", "<br>"]
@@ -108,6 +111,16 @@ def test_sentiment_changes_no_topic_and_quotes_are_verbatim(clf, texts, about):
         assert results.lists().to_list() == clf.results(texts).lists().to_list()
         quotes = analysis.tables(clf, texts, sentiment=True)["Quotes"]
         assert all(quote in texts[row] for quote, row in quotes["quote", "row"].rows())
+
+
+def test_shared_words_are_those_of_each_text_and_clause_alone(clf, monkeypatch):
+    monkeypatch.setattr("whytopic.text.corpus._CHUNK_CHARACTERS", 30)
+    texts = ["Café’s food was <b>cold</b>, but 😀 #greatstaff. A dear room", "", "Nice bed; 5G"] * 3
+    reading = Reading.of(built_in(), texts, np.zeros(len(texts), np.int8))
+    clauses = reading.clause_texts(np.arange(1, len(reading.rows)))
+    for some in shared(texts), clauses:
+        for _ in range(2):
+            assert np.array_equal(clf.predict_proba(some), clf.predict_proba(list(some)))
 
 
 def test_quotes_are_typical_and_varied(clf):

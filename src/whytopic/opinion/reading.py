@@ -18,10 +18,10 @@ from whytopic.parallel import in_parallel
 from whytopic.results.sides import COMPLAINT_BIT, PRAISE_BIT, UNJUDGED
 from whytopic.text import matching
 from whytopic.text.corpus import PackedTexts, chunks
-from whytopic.text.identification import identify
 from whytopic.text.languages import LANGUAGE_IDS
 from whytopic.text.non_answers import non_answer_rows
-from whytopic.text.words import Words, split_texts
+from whytopic.text.shared import USUAL, SharedTexts, identified_words
+from whytopic.text.words import ONE, Words
 
 R = TypeVar("R")
 
@@ -50,9 +50,8 @@ class Reading:
         cls, table: SentimentTable, texts: Sequence[str], expected: Array, first: int = 0
     ) -> "Reading":
         packed = PackedTexts.of(texts)
-        words = split_texts(packed)
-        tokens, languages = tokens_of(table.index, words, packed.offsets), identify(words, ["en"])
-        is_silent = languages != ENGLISH
+        words, languages = identified_words(packed)
+        tokens, is_silent = tokens_of(table.index, words, packed.offsets), languages != ENGLISH
         is_silent[_non_answers(words)] = True
         clauses = clauses_of(tokens, expected)
         return cls(table, expected, packed, words, tokens, clauses, languages, is_silent, first)
@@ -150,17 +149,18 @@ class Reading:
         return matrix
 
     def clause_texts(self, clauses: Array) -> PackedTexts:
-        """Some clauses as texts of their own, without their markup."""
+        """Some clauses as texts of their own, without their markup, in their texts' languages."""
         firsts = self.clauses.firsts
         starts, ends = (
             self.tokens.starts[firsts[clauses]],
             self.tokens.ends[firsts[clauses + 1] - 1],
         )
         offsets = np.append(0, np.cumsum(ends - starts + 1, dtype=np.int64))
-        buffer = np.empty(offsets[-1], np.uint8)
-        _copy_spans(self.words.buffer, starts, offsets, buffer)
-        buffer.flags.writeable = False
-        return PackedTexts(buffer, offsets)
+        buffer, rows = np.empty(offsets[-1], np.uint8), np.zeros(len(offsets), np.int64)
+        words = Words(buffer, rows, *map(np.empty_like, self.words[2:]))
+        _copy_spans(self.words, starts, offsets, words)
+        found = {USUAL: (words, self.languages[self.rows[clauses]])}
+        return SharedTexts(np.frombuffer(buffer.data.toreadonly(), np.uint8), offsets, found)
 
     def spans(self, firsts: Array, lasts: Array) -> tuple[Array, Array]:
         """Where some runs of clauses start and end in their texts, without a leading "but"."""
@@ -214,9 +214,20 @@ def _non_answers(words: Words) -> Array:
 
 
 @no_refcount
-def _copy_spans(source: Array, starts: Array, offsets: Array, target: Array) -> None:
+def _copy_spans(source: Words, starts: Array, offsets: Array, target: Words) -> None:
+    """Copy ascending spans of the bytes, each with its words."""
+    word, count, total = np.uint64(0), np.uint64(0), np.uint64(source.rows[-1])
     for span in range(len(starts)):
         first, start = np.uint64(offsets[span]), np.uint64(starts[span])
-        for step in range(np.uint64(offsets[span + 1] - offsets[span] - 1)):
-            target[first + step] = source[start + step]
-        target[offsets[span + 1] - 1] = NEWLINE
+        size, shift = offsets[span + 1] - offsets[span] - 1, offsets[span] - starts[span]
+        for step in range(np.uint64(size)):
+            target.buffer[first + step] = source.buffer[start + step]
+        target.buffer[offsets[span + 1] - 1] = NEWLINE
+        while word < total and source.starts[word] < starts[span] + size:
+            if source.starts[word] >= starts[span]:
+                target.hashes[count] = source.hashes[word]
+                target.starts[count] = source.starts[word] + shift
+                target.ends[count] = source.ends[word] + shift
+                count += ONE
+            word += ONE
+        target.rows[span + 1] = count

@@ -42,7 +42,8 @@ def mentions(
     nearness = np.where(topics[pairs] < 0, 1, proba[clauses, topics[pairs]])
     nearest = np.zeros(len(rows), nearness.dtype)
     np.maximum.at(nearest, pairs, nearness)
-    is_about = nearness >= share * np.maximum(nearest[pairs], proba.max(axis=1)[clauses])
+    best = np.asfortranarray(proba).max(axis=1)  # short rows are slow to reduce
+    is_about = nearness >= share * np.maximum(nearest[pairs], best[clauses])
     is_kept = is_about | (nearness == nearest[pairs])
     clauses, pairs = clauses[is_kept], pairs[is_kept]
 

@@ -76,8 +76,8 @@ class Sample:
         limit = pl.col("stratum").replace_strict(self._limits, default=1.0, return_dtype=pl.Float64)
         entering = rows.lines().filter(~pl.col("is_own") | (pl.col("key") < limit))
         self._parts.append(rows.take(np.unique(entering["row"].to_numpy())))
-        sizes = [len(text) for part in self._parts for text in part.texts]
-        if len(sizes) > 2 * MOST_TEXTS or sum(sizes) > 2 * SAMPLE_BYTES:
+        texts = [*chain(*(part.texts for part in self._parts))]
+        if len(texts) > 2 * MOST_TEXTS or sum(map(len, texts)) > 2 * SAMPLE_BYTES:
             self.rows()
 
     def absorb(self, other: "Sample") -> None:

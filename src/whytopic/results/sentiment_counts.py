@@ -8,6 +8,7 @@ that of any topics, with their weights and corrections, on results whose topics 
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -108,10 +109,10 @@ class SentimentCounts:
 
 def side_counts(results: Results) -> Counter[tuple[int, int]]:
     """The texts by topic, or `ALL`, and sentiment. Those of a table's batches add up."""
-    wholes = results.variables.select(pl.lit(ALL, pl.Int32).alias("topic"), "sentiment")
-    lines = pl.concat([results.by_topic.select(wholes.columns), wholes]).drop_nulls()
-    sizes = lines.group_by("topic", pl.col("sentiment").to_physical()).len()
-    return Counter({(topic, bits): size for topic, bits, size in sizes.rows()})
+    places, bits = _places_and_bits(results)
+    sizes = np.bincount(places * len(_HAS_LINE) + bits).tolist()
+    cells = product([*results.codebook.names, NO_TOPIC, ALL], range(len(_HAS_LINE)))
+    return Counter(dict(zip(cells, sizes, strict=False)))
 
 
 def overall_of(sides: Counter[tuple[int, int]], codebook: Codebook) -> pl.DataFrame:
@@ -165,14 +166,20 @@ def net_score(praise: Array, complaints: Array, sizes: Array) -> Estimates:
     return Estimates(net, low.clip(-1, 1), high.clip(-1, 1))
 
 
+def _places_and_bits(results: Results) -> tuple[Array, Array]:
+    """For each topic of a text, and then each whole text: its row in a table, and its sentiment."""
+    lines, size = results.by_topic, len(results.codebook)
+    places = results.codebook.indices(lines["topic"].to_numpy()).astype(np.int32) % (size + 1)
+    bits = bits_of(lines["sentiment"]), bits_of(results.variables["sentiment"])
+    return np.append(places, np.full(len(results), size + 1, np.int32)), np.append(*bits)
+
+
 def _outcomes(results: Results) -> Results:
     """The outcomes of each topic, then of no topic, and last those of the whole text."""
     lines, size, variables = results.by_topic, len(results.codebook), results.variables
     rows = np.append(lines["row"].to_numpy(), np.arange(len(results), dtype=np.uint32))
     order = np.argsort(rows, kind="stable")
-    places = results.codebook.indices(lines["topic"].to_numpy()).astype(np.int32) % (size + 1)
-    places = np.append(places, np.full(len(results), size + 1, np.int32))[order]
-    bits = np.append(bits_of(lines["sentiment"]), bits_of(variables["sentiment"]))[order]
+    places, bits = (column[order] for column in _places_and_bits(results))
     firsts = np.where(bits == UNJUDGED, NO_TOPIC, places * len(_OUTCOMES))
     ids = (firsts[:, None] + np.arange(len(_OUTCOMES), dtype=np.int32))[_HAS_LINE[bits]]
     rows = np.repeat(rows[order], _HAS_LINE.sum(axis=1)[bits])

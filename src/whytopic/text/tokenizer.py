@@ -21,6 +21,7 @@ from whytopic.text.matching import CONTINUATION, Tokens, compacted
 from whytopic.text.ngrams import Ngrams, concepts_of, gaps, occurrences
 from whytopic.text.non_answers import non_answer_rows
 from whytopic.text.pieces import NO_PARTS, Parts, Pieces
+from whytopic.text.shared import identified_words
 
 R = TypeVar("R")
 
@@ -238,8 +239,8 @@ class Tokenizer:
 
     def _matched(self, texts: Sequence[str]) -> tuple[Tokens, Array]:
         """The texts' tokens, and the id of each text's language."""
-        words = self.lexicon.split(self.cleaned(texts))
-        languages = self.lexicon.identify(words)
+        settings = self.lexicon.cleans_exports, self.lexicon.languages or ("en",)
+        words, languages = identified_words(self.cleaned(texts), settings)
         return self.lexicon.match(words, languages), languages
 
     def _screened(self, texts: Sequence[str]) -> Tokens:
