@@ -15,30 +15,38 @@ from whytopic.learning.links import SigmoidLink
 
 _COMPETENCES = np.linspace(0, 0.99, 100)
 _FLATTENING = 0.6  # the engine is surer of a close call than it should be
-_LEAST_EVIDENCE = 3  # the log-likelihood ratio at which answers are more than noise
-_LEAST_LEAN = 0.15  # standard deviations, times the logarithm of the number of labels
+_NAMES_FLATTENING = 0.3  # and far more so where it has only label names to go by
+_LEAST_EVIDENCE = 2  # the log-likelihood ratio at which answers are more than noise
+_LEAST_COMPETENCE = 0.35
+_SHIFT_STEPS = 10
 
 
 def credible(engine: Engine, logits: Array, hearsay: Examples) -> Array:
-    """Whether to learn from each of a fallible labeller's answers. The engine has none of them."""
+    """Whether to learn from each of a fallible labeller's answers. The engine has none of them.
+
+    Answers can agree with each other and all be wrong. So only what was known before them can show
+    that the labeller is competent, and it has an equal say on each answer.
+    """
     nothing = np.zeros(len(hearsay.rows), bool)
     if not len(hearsay.rows):
         return nothing
-    # Answers can agree with each other and all be wrong, so what was known before has a veto.
-    before = _likelihood_ratios(engine, logits, hearsay)
-    is_at_odds = np.log(0.75 + 0.25 * before).sum() < -_LEAST_EVIDENCE
-    if is_at_odds and _lean(logits, hearsay) < _LEAST_LEAN * np.log(logits.shape[1]):
+    before = _likelihood_ratios(engine, _expected(engine, logits, hearsay), hearsay.answers)
+    competence, evidence = _competence(before)
+    if competence < _LEAST_COMPETENCE or evidence < _LEAST_EVIDENCE:
         return nothing
-    taught = with_more_examples(engine, hearsay)
-    ratios = _likelihood_ratios(engine, taught.logits(), hearsay)
-    chances, evidence = _chances_of_knowing(ratios)
-    return np.asarray(chances > 0.5) if evidence > _LEAST_EVIDENCE else nothing
+    taught = with_more_examples(engine, hearsay).logits()[hearsay.rows]
+    after = _likelihood_ratios(engine, engine.link.proba(_FLATTENING * taught), hearsay.answers)
+    competence = min(competence, _competence(after)[0])
+    if competence < _LEAST_COMPETENCE:
+        return nothing
+    return _chances_of_knowing(np.sqrt(before * after), competence) > 0.5
 
 
 def chances_of_error(engine: Engine, logits: Array, given: Examples) -> Array:
     """For each answer, the chance that it is wrong. `logits` must not have seen it."""
-    knows, _ = _chances_of_knowing(_likelihood_ratios(engine, logits, given))
     proba = engine.link.proba(_FLATTENING * logits[given.rows])
+    ratios = _likelihood_ratios(engine, proba, given.answers)
+    knows = _chances_of_knowing(ratios, _competence(ratios)[0])
     return np.asarray((1 - knows) * (1 - _likelihoods(engine, proba, given.answers)))
 
 
@@ -47,26 +55,36 @@ def with_more_examples(engine: Engine, more: Examples) -> Engine:
     return replace(engine, examples=Examples(*map(np.concatenate, parts)))
 
 
-def _lean(logits: Array, given: Examples) -> float:
-    """How far a text's logit for its answer is above other texts'. Poor names still lean right."""
-    own = logits[given.rows] - logits[given.rows].mean(axis=1, keepdims=True)
-    standard = (own - own.mean(axis=0)) / (own.std(axis=0) + 1e-6)
-    return float(standard[given.answers].sum() / max(given.answers.sum(), 1))
+def _expected(engine: Engine, logits: Array, given: Examples) -> Array:
+    """The probabilities for some texts, with each label's share halfway to that of their answers.
+
+    Poor names get the shares wrong, but so does a labeller that has a favourite label.
+    """
+    link, logits = engine.link, logits[given.rows]
+    shares = np.sqrt(link.proba(logits).mean(axis=0) * _habits(given.answers))
+    logits = _NAMES_FLATTENING * logits
+    for _ in range(_SHIFT_STEPS):
+        logits = logits + np.log(shares / link.proba(logits).mean(axis=0))
+    return link.proba(logits)
 
 
-def _chances_of_knowing(ratios: Array) -> tuple[Array, float]:
-    """At the likeliest competence; and the log-likelihood ratio of that against none."""
+def _competence(ratios: Array) -> tuple[float, float]:
+    """The likeliest share of answers that are known; and its log-likelihood ratio against none."""
     evidence = [np.log(1 - share + share * ratios).sum() for share in _COMPETENCES]
-    share = _COMPETENCES[np.argmax(evidence)]
-    return share * ratios / (1 - share + share * ratios), max(evidence)
+    return float(_COMPETENCES[np.argmax(evidence)]), float(max(evidence))
 
 
-def _likelihood_ratios(engine: Engine, logits: Array, given: Examples) -> Array:
+def _chances_of_knowing(ratios: Array, competence: float) -> Array:
+    return competence * ratios / (1 - competence + competence * ratios)
+
+
+def _habits(answers: Array) -> Array:
+    return np.asarray((answers.sum(axis=0) + 1 / answers.shape[1]) / (len(answers) + 1))
+
+
+def _likelihood_ratios(engine: Engine, proba: Array, answers: Array) -> Array:
     """How much likelier each answer is from the text than from the labeller's habits."""
-    rows, answers = given
-    habits = (answers.sum(axis=0) + 1 / answers.shape[1]) / (len(rows) + 1)
-    proba = engine.link.proba(_FLATTENING * logits[rows])
-    by_habit = _likelihoods(engine, habits[None], answers)
+    by_habit = _likelihoods(engine, _habits(answers)[None], answers)
     return np.asarray(_likelihoods(engine, proba, answers) / (by_habit + 1e-100))
 
 
