@@ -114,8 +114,17 @@ def test_a_cutoff_gives_what_min_score_would(news):
         kept = [a == b for a, b in zip(answers, news.labels, strict=True) if a]
         assert cutoff.coverage == len(kept) / len(answers)
         assert cutoff.precision.value == pytest.approx(np.mean(kept))
-    assert report.min_score_for(0.5) == report.cutoffs[0]
+    assert report.min_score_for(0.5).coverage == report.cutoffs[0].coverage
     assert report.min_score_for(0.999) is None
+
+
+def test_the_cutoff_for_a_precision_is_not_a_round_one():
+    scores = np.linspace(0.89, 0.81, 200)
+    report = evaluate_predictions(["a"] * 200, ["a"] * 100 + ["b"] * 100, scores)
+    cutoff = report.min_score_for(0.9)
+    assert (cutoff.coverage, (scores >= cutoff.min_score).sum()) == (104 / 200, 104)
+    assert cutoff.precision.low >= 0.9
+    assert "_tally" not in report.to_dict()
 
 
 def test_a_confusion_names_the_words_behind_it():

@@ -28,6 +28,7 @@ from whytopic.evaluate.gold import (
 )
 from whytopic.evaluate.metrics import NO_LABEL, Outcomes, paired, wilson_interval
 from whytopic.io.columns import listed
+from whytopic.results.routing import tally
 from whytopic.scoring.decomposition import Decomposition
 from whytopic.scoring.scorer import Scorer
 from whytopic.text.corpus import Texts, as_list, as_texts, is_missing, sample_rows
@@ -213,6 +214,7 @@ def _report(
     for (truth, _), count in counts.items():
         totals[truth] += count
     macro_f1, by_label = outcomes.f1()
+    scored = None if scores is None else _scored(gold, answers, scores)
     return ClassifierReport(
         texts=len(gold),
         without_gold=0,
@@ -225,19 +227,26 @@ def _report(
             Confusion(*pair, counts[pair], wilson_interval(counts[pair], totals[pair[0]]), [])
             for pair in sorted(counts, key=lambda pair: (-counts[pair], pair))
         ],
-        cutoffs=[] if scores is None else _cutoffs(gold, answers, scores),
+        cutoffs=_cutoffs(*scored, len(gold)) if scored else [],
+        _tally=tally(*scored) if scored else None,
     )
 
 
-def _cutoffs(gold: Sequence[Names], answers: Sequence[Names], scores: Array) -> list[Cutoff]:
-    """Precision and coverage at each threshold that keeps a different set of texts."""
+def _scored(gold: Sequence[Names], answers: Sequence[Names], scores: Array) -> tuple[Array, Array]:
+    """For each text that has an answer: its score, and whether it is right."""
     is_right = np.array([right == found for right, found in map(paired, gold, answers)])
-    is_answered, cutoffs = np.array(list(map(bool, answers))), {}
+    is_answered = np.array(list(map(bool, answers)))
+    return np.nan_to_num(scores)[is_answered], is_right[is_answered]
+
+
+def _cutoffs(scores: Array, is_right: Array, texts: int) -> list[Cutoff]:
+    """Precision and coverage at each round threshold that keeps a different set of texts."""
+    cutoffs = {}
     for cutoff in _CUTOFFS:
-        kept = is_answered & (np.nan_to_num(scores) >= cutoff)
+        kept = scores >= cutoff
         if (count := int(kept.sum())) and count not in cutoffs:
             precision = wilson_interval(is_right[kept].sum(), count)
-            cutoffs[count] = Cutoff(cutoff, count / len(gold), precision)
+            cutoffs[count] = Cutoff(cutoff, count / texts, precision)
     return list(cutoffs.values())
 
 

@@ -1,12 +1,14 @@
 """The result of evaluating a classifier, and its printed tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.evaluate.metrics import NO_LABEL, Estimate, LabelScore
+from whytopic.evaluate.metrics import NO_LABEL, Estimate, LabelScore, wilson_interval
 from whytopic.evaluate.tables import ResultTable, Tabulated, cell
+from whytopic.results.routing import Tally
 
 CONFUSIONS_EXPLAINED = 5
 _LABELS_IN_A_MATRIX = 25
@@ -45,7 +47,7 @@ class ClassifierReport(Tabulated):
         kappa: Cohen's; None where there is only one label.
         by_label: Each label's precision, recall and F1.
         confusions: Every pair of a gold label and an answer that occurs, commonest first.
-        cutoffs: The coverage and the precision at each `min_score`.
+        cutoffs: The coverage and the precision at some round values of `min_score`.
     """
 
     texts: int
@@ -57,6 +59,7 @@ class ClassifierReport(Tabulated):
     by_label: list[LabelScore]
     confusions: list[Confusion]
     cutoffs: list[Cutoff]
+    _tally: Tally | None = field(default=None, compare=False)
 
     @property
     def mistakes(self) -> list[Confusion]:
@@ -74,8 +77,15 @@ class ClassifierReport(Tabulated):
         return labels, matrix
 
     def min_score_for(self, precision: float) -> Cutoff | None:
-        """The lowest cutoff at which the whole interval of the precision reaches this."""
-        return next((cut for cut in self.cutoffs if (cut.precision.low or 0) >= precision), None)
+        """The lowest of all the scores from which the precision's whole interval reaches this."""
+        for cutoff, kept, right in reversed([*zip(*self._tally or (), strict=True)]):
+            if ((found := wilson_interval(right, kept)).low or 0) >= precision:
+                return Cutoff(float(cutoff), float(kept / self.texts), found)
+        return None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every public field, as data that `json` can write."""
+        return {name: value for name, value in super().to_dict().items() if name != "_tally"}
 
     def tables(self) -> list[ResultTable]:
         tables = [self._summary(), self._labels()]

@@ -1,6 +1,7 @@
 """The lowest score from which answers are right often enough to act on without a person."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,15 +34,27 @@ class Routing:
     checked: int
 
 
+class Tally(NamedTuple):
+    """Every cutoff that keeps other answers, highest first."""
+
+    cutoffs: Array
+    kept: Array  # how many answers reach each
+    right: Array  # and how many of those are right
+
+
+def tally(scores: Array, is_right: Array) -> Tally:
+    floors = np.floor(scores.astype(float) * 10**_DECIMALS - 0.5).clip(min=0) / 10**_DECIMALS
+    cutoffs, groups = np.unique(-floors, return_inverse=True)
+    return Tally(-cutoffs, np.cumsum(np.bincount(groups)), np.cumsum(np.bincount(groups, is_right)))
+
+
 def lowest_cutoff(scores: Array, is_right: Array, precision: float) -> Routing:
     """Every score is tried, by the exact one-sided binomial bound (Clopper and Pearson 1934)."""
     from scipy.special import betaincinv
 
     if not 0 < precision < 1:
         raise InputError(Option("precision"), f" is a share between 0 and 1, not {precision}.")
-    floors = np.floor(scores * 10**_DECIMALS - 0.5) / 10**_DECIMALS
-    cutoffs, groups = np.unique(-floors, return_inverse=True)
-    kept, right = np.cumsum(np.bincount(groups)), np.cumsum(np.bincount(groups, is_right))
+    cutoffs, kept, right = tally(scores, is_right)
     bounds = np.nan_to_num(betaincinv(right, kept - right + 1, 1 - CONFIDENCE)) * (right > 0)
     if not (bounds >= precision).any():
         needed = int(np.ceil(np.log(1 - CONFIDENCE) / np.log(precision)))
@@ -55,4 +68,4 @@ def lowest_cutoff(scores: Array, is_right: Array, precision: float) -> Routing:
         )
     at = np.flatnonzero(bounds >= precision)[-1]
     share = float(kept[at] / len(scores))
-    return Routing(float(-cutoffs[at]), precision, float(bounds[at]), share, len(scores))
+    return Routing(float(cutoffs[at]), precision, float(bounds[at]), share, len(scores))
