@@ -27,6 +27,21 @@ class Option(NamedTuple):
         return f"`{self.name}`" if self.value is None else f"`{self.name}={self.value!r}`"
 
 
+class Command(NamedTuple):
+    """A step of a remedy that takes a terminal.
+
+    Attributes:
+        line: What to type.
+        effect: What it does, as a verb phrase, for a user who has no terminal.
+    """
+
+    line: str
+    effect: str
+
+    def __str__(self) -> str:
+        return f"run `{self.line}`"
+
+
 class Message(str):
     """A text, worded for Python, that keeps the options which it names."""
 
@@ -75,9 +90,14 @@ def warn(*parts: object) -> None:
     warnings.warn(WhytopicWarning(*parts), stacklevel=3)
 
 
-def worded(message: object, wording: Callable[[Option], str]) -> str:
-    """The text of a message, an error or a warning, with each option in a front's own wording."""
-    return "".join(wording(x) if isinstance(x, Option) else str(x) for x in _parts_of(message))
+def worded(
+    message: object, wording: Callable[[Option], str], command: Callable[[Command], str] = str
+) -> str:
+    """The text of a message, an error or a warning, in a front's own wording."""
+    return "".join(
+        wording(x) if isinstance(x, Option) else command(x) if isinstance(x, Command) else str(x)
+        for x in _parts_of(message)
+    )
 
 
 def _parts_of(message: object) -> tuple[object, ...]:

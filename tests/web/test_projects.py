@@ -99,7 +99,7 @@ def test_a_refused_upload_leaves_nothing(client, content, cause):
 
 def test_an_upload_is_bounded(serve, tmp_path):
     client = serve(upload_megabytes=0.001, projects=tmp_path)
-    assert "--max-upload" in client.post("/api/files?name=a.csv", content=[b"a" * 600] * 2).text
+    assert "upload limit" in client.post("/api/files?name=a.csv", content=[b"a" * 600] * 2).text
     assert list(tmp_path.iterdir()) == []
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from whytopic.errors import Message, Option
+from whytopic.errors import Command, Message, Option
 
 
 class LanguageInfo(NamedTuple):
@@ -85,11 +85,12 @@ def unread_message(reasons: Mapping[str | None, int], read: Sequence[str]) -> st
     }.intersection(INSTALLABLE)
     if not wanted:
         return f"{message} No pack can read that, so translate them first."
-    codes = ",".join(sorted(wanted.union(read) - {"en"}))
+    codes = sorted(wanted.union(read) - {"en"})
     replace = " --replace" if len(read) > 1 else ""
-    return Message(
-        f"{message} To read them, run `whytopic knowledge install multilingual --language "
-        f"{codes}{replace}`, then use ",
-        Option("knowledge", "multilingual"),
-        ".",
+    names = ", ".join(language.name for language in LANGUAGES if language.code in codes)
+    install = Command(
+        f"whytopic knowledge install multilingual --language {','.join(codes)}{replace}",
+        f"install a multilingual pack for {names}",
     )
+    use = Option("knowledge", "multilingual")
+    return Message(f"{message} To read them, ", install, ", then use ", use, ".")

@@ -90,5 +90,5 @@ def _check_size(size: int, most: int) -> None:
         raise HTTPException(
             413,
             f"The limit for this request is {most / 1e6:g} MB. Send less at a time; for a larger "
-            "file, start the server with --max-upload, or use the command line.",
+            "file, ask whoever runs this server to raise its upload limit.",
         )

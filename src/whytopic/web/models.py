@@ -13,7 +13,7 @@ from fastapi import Depends, Request
 from whytopic import Knowledge, Semantic, TopicClassifier, ZeSTE
 from whytopic.classify.labels import as_labels
 from whytopic.classify.llm import LanguageModel
-from whytopic.errors import InputError
+from whytopic.errors import Command, InputError
 from whytopic.knowledge.home import installed_packs
 from whytopic.knowledge.relations import RELATIONS
 from whytopic.loading import Estimator
@@ -61,8 +61,9 @@ class Models:
             if language in (None, knowledge.info.language):
                 return knowledge
         raise InputError(
-            f"No pack is installed for the language {language!r}. "
-            "Add one with `whytopic knowledge install conceptnet --language CODE`."
+            f"No pack is installed for the language {language!r}. To read it, ",
+            Command(f"whytopic knowledge install conceptnet --language {language}", "install one"),
+            ".",
         )
 
     def for_request(self, body: ClassifierFields) -> Estimator:

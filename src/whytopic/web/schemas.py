@@ -19,7 +19,7 @@ def for_clients(message: object) -> str:
         value = "" if option.value is None else f"={json.dumps(option.value, ensure_ascii=False)}"
         return f"`{_FIELDS.get(option.name, option.name)}{value}`"
 
-    return worded(message, as_field)
+    return worded(message, as_field, lambda step: f"ask whoever runs this server to {step.effect}")
 
 
 def _well_formed(value: Any) -> Any:

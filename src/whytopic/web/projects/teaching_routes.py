@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
-from whytopic.errors import InputError
+from whytopic.errors import Command, InputError
 from whytopic.web.models import Served
 from whytopic.web.projects import schemas
 from whytopic.web.projects.edit_routes import Started
@@ -34,7 +34,8 @@ async def check(body: schemas.ToCorrect, project: Started) -> schemas.FileState:
 async def ask(body: schemas.ToAsk, project: Started, models: Served) -> schemas.FileState:
     """Start sending some texts to the server's language model, and learn from its answers."""
     if models.llm is None:
-        raise InputError("This server has no language model. Start it with --llm and --llm-url.")
+        restart = Command("whytopic serve --llm MODEL --llm-url URL", "start it with one")
+        raise InputError("This server has no language model. To use one, ", restart, ".")
     project.check_idle()
     project.ask(models.llm, body.budget)
     return state_of(project)
