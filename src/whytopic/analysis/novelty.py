@@ -21,7 +21,7 @@ _SIZES = 18 * 1.5 ** np.arange(12)  # the mean cluster of each clustering; a sub
 _MOST_CLUSTERS, _DIMENSIONS = 400, 96
 _LEAST_TEXTS = 4  # with a term that sets a cluster apart
 _TYPICAL, _OWN = 0.15, 0.6  # the shares of the cluster with such a term, and of its uses in it
-_LEAST_EVIDENCE = 6  # a log-likelihood ratio
+_LEAST_EVIDENCE = 8  # a log-likelihood ratio
 _LEAST_GROWTH = 2  # times
 _LEAST_SURPLUS = 0.75  # of its terms in the whole batch, beside their uses in it
 _SAME_SUBJECT = 0.35  # a cosine of clusters
@@ -72,7 +72,8 @@ def _novelty(has: Sparse, labels: Array, now: _Counts, before: _Counts) -> float
         return 0
     # A term's first use made the cluster, and one use in the corpus may have left no trace.
     counted = (later[apart] - 1).sum(), np.maximum(earlier[apart], 0.5).sum()
-    size = min(count, counted[0])
+    if (size := min(count, counted[0])) <= 0:
+        return 0
     former = size * counted[1] / counted[0]
     # More texts of a label's usual kinds are no news, so its own growth is expected.
     rest = before.sizes[own].sum() - former
