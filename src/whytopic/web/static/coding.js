@@ -18,7 +18,7 @@ export function openCoding(project, { columns }, purpose, done) {
   let [current, queue, isFetching, isOwed, isOver, sinceFetch] = [null, [], false, false, false, 0];
 
   const text = html("p", { class: "question", dir: "auto", tabindex: 0, "aria-live": "polite" });
-  const choices = html("div", { class: "row" });
+  const choices = html("div", { class: "answers" });
   const standing = html("p", { class: "quiet small", role: "status" });
   const problem = html("p", { class: "notice problem", role: "alert" });
   const other = onChoice(html("select", { "aria-label": "Another label" }), () => {
@@ -53,6 +53,7 @@ export function openCoding(project, { columns }, purpose, done) {
     current = question ?? null;
     chosen.clear();
     fill(text, current?.text ?? (isOver ? "There is no text left to ask about." : "Choosing texts…"));
+    text.scrollTop = 0;
     draw();
   }
 
@@ -65,7 +66,7 @@ export function openCoding(project, { columns }, purpose, done) {
       choices,
       likely.map((id, at) => key(String(at + 1), nameOf(id), () => choose(id), pressed(id))),
       added.map((id) => html("button", { onclick: () => choose(id), ...pressed(id) }, nameOf(id))),
-      current && key("0", "None of these", () => answer([])),
+      current && key("0", "No label fits", () => answer([])),
       current && isSeveral && key("Enter", "Save", save, { class: "primary" }),
     );
   }
@@ -149,7 +150,7 @@ export function openCoding(project, { columns }, purpose, done) {
 
 function standingOf({ answers, accuracy, gain, latest, is_enough }) {
   if (accuracy == null) return `${counted(answers, "row")} checked. More give narrower intervals.`;
-  const sentences = [`After ${counted(answers, "answer")}, about ${percent(accuracy)} are right, by the model's own estimate.`];
+  const sentences = [`After ${counted(answers, "answer")}, about ${percent(accuracy)} of the labels are right, by the model's own estimate.`];
   if (is_enough) sentences.push(`The last ${latest} changed little, so you may stop.`);
   else if (gain != null) sentences.push(`The last ${latest} added ${(100 * gain).toFixed(1)} points.`);
   return sentences.join(" ");
