@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -56,17 +56,40 @@ def taught(
 ) -> SentimentTable:
     """Change the weights as little as will fit the answers, none of which is missing."""
     reading = _with_new_words(table, texts, expected, min_uses=1)
-    scores = np.nan_to_num(reading.text_scores)
     if are_named(answers):
-        signs = {POSITIVE: 1.0, NEGATIVE: -1.0}
-        targets = np.array([signs.get(sentiment_named(cell), 0.0) for cell in answers])
+        targets = _signs(answers)
     else:
-        targets = _rated(answers, scale, scores)
+        targets = _rated(answers, scale, np.nan_to_num(reading.text_scores))
     # Praise and complaints weigh the same in all, or the commoner one would seep into every word.
     _, kinds, counts = np.unique(np.sign(targets), return_inverse=True, return_counts=True)
     weights = np.where(targets == 0, 1, len(targets) / len(counts) / counts[kinds])
     weights *= max(1, SENTIMENT.min_teaching_weight / len(targets))
-    spread = SENTIMENT.teaching_spread
+    return _regressed(reading, targets, weights)
+
+
+def corrected(
+    table: SentimentTable, corrections: Mapping[str, str], anchors: Sequence[str], expected: Array
+) -> SentimentTable:
+    """Learn some corrections, while other texts are asked to keep their scores.
+
+    Corrections are no fair sample, so alone they would seep into every common word.
+    `expected` has a sign for each correction, and then for each anchor.
+    """
+    size = len(corrections)
+    table = _with_new_words(table, list(corrections), expected[:size], min_uses=1).table
+    reading = Reading.of(table, [*corrections, *anchors], expected)
+    kept = squashed(np.nan_to_num(reading.text_scores[size:]))
+    weights = np.repeat([SENTIMENT.correction_weight, SENTIMENT.anchor_weight], [size, len(kept)])
+    return _regressed(reading, np.append(_signs(list(corrections.values())), kept), weights)
+
+
+def _signs(answers: Sequence[Any]) -> Array:
+    signs = {POSITIVE: 1.0, NEGATIVE: -1.0}
+    return np.array([signs.get(sentiment_named(cell), 0.0) for cell in answers])
+
+
+def _regressed(reading: Reading, targets: Array, weights: Array) -> SentimentTable:
+    spread, scores = SENTIMENT.teaching_spread, np.nan_to_num(reading.text_scores)
     features = reading.text_matrix() * spread
     features.data *= _is_open(reading.table).ravel()[features.indices]
     changes = spread * logistic_weights(features, targets, weights, scores)

@@ -4,7 +4,7 @@ import hashlib
 import os
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -22,7 +22,7 @@ from whytopic.opinion.reading import ENGLISH, Reading, by_chunk
 from whytopic.opinion.settings import SENTIMENT
 from whytopic.opinion.table import CREDITS, SentimentTable, built_in
 from whytopic.opinion.topics import remark_texts
-from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts
+from whytopic.text.corpus import Texts, as_list, as_sequence, as_texts, sample_rows
 from whytopic.text.languages import skip_reason
 
 R = TypeVar("R")
@@ -223,6 +223,14 @@ class SentimentModel:
             model._table = table
             model.predict(["a check that its parts fit together"])
         return model
+
+    def _corrected(self, corrections: Mapping[str, str], corpus: Texts) -> Self:
+        """A copy that has learned some mentions' sentiments, with little change to a corpus's."""
+        texts, twin = as_texts(corpus), self.asking(self.question)
+        anchors = [texts[row] for row in sample_rows(len(texts), SENTIMENT.anchors, 0)]
+        expected = expected_signs(self.question, len(corrections) + len(anchors))
+        twin._table = learning.corrected(self.table, corrections, anchors, expected)
+        return twin
 
     @property
     def table(self) -> SentimentTable:

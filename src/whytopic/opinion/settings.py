@@ -30,6 +30,10 @@ class SentimentSettings:
     min_adaptation: float = 0.3
     teaching_spread: float = 0.5  # the standard deviation of the prior on a weight's change
     min_teaching_weight: float = 40.0  # in rows; fewer count as so many, so that they are heeded
+    # In a refit: of a corrected mention, and of each text that is asked to keep its score.
+    correction_weight: float = 20.0
+    anchor_weight: float = 3.0
+    anchors: int = 1500
 
 
 SENTIMENT = SentimentSettings()
