@@ -2,6 +2,9 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from statistics import mode
 
 import numpy as np
 
@@ -13,10 +16,12 @@ from whytopic import TopicClassifier, doubtful_codes
 from whytopic.analysis import watch
 from whytopic.classify.interview import Interview
 from whytopic.errors import InputError
-from whytopic.results.routing import lowest_cutoff
+from whytopic.evaluate import evaluate_classifier
+from whytopic.results.routing import lowest_cutoff, tally
 
-TASKS = "dotnet_issues", "dbpedia", "msha_body_part", "banking77"
+TASKS = "dotnet_issues", "dbpedia", "msha_body_part"
 EXAMPLES, HELD_OUT, CHECKED, DRAWS, PRECISION = 8, 3, 500, 200, 0.9
+BANKING_DRAWS = 5
 
 
 def doubts(task: LabelledTask) -> dict[str, float]:
@@ -45,19 +50,21 @@ def routing(classifier: TopicClassifier, task: LabelledTask) -> dict[str, float]
     return {"routed": 100 * shares.mean(), "cutoffs that hold": 100 * holds.mean()}
 
 
-def changed(task: LabelledTask) -> dict[str, float]:
+def changed(task: LabelledTask, seed: int = 0) -> dict[str, float]:
     """A model of half of the texts, without three labels, meets the other half."""
-    random, truth = np.random.default_rng(0), task.gold.argmax(axis=1)
+    random, truth = np.random.default_rng(seed), task.gold.argmax(axis=1)
     held = random.choice(len(task.labels), HELD_OUT, replace=False)
     kept, is_new = np.setdiff1d(range(len(task.labels)), held), np.isin(truth, held)
     first, second = np.array_split(random.permutation(len(truth)), 2)
     old, usual = (task.part(rows[~is_new[rows]]).with_labels(kept) for rows in (first, second))
     model, batch = fitted(old, old.drawn_examples(EXAMPLES)), task.part(second)
-    subjects = watch(model, batch.texts).subjects["rows"].to_list()
-    found = [np.bincount(truth[second][rows]).argmax() for rows in subjects]
+    news, answers = watch(model, batch.texts), model.predict(batch.texts)
+    found = [np.bincount(truth[second][rows]).argmax() for rows in news.subjects["rows"]]
+    missed = (answers[truth[second] == label].tolist() for label in set(held) - set(found))
     drift = watch(model, usual.texts)
     figures = routing(model, usual) | {
         "subjects found": len(set(found) & set(held)),
+        "missed, but their label moved": sum(mode(x) in news.labels["label"] for x in missed),
         "false subjects": np.isin(found, kept).sum(),
         "findings in a usual batch": len(drift.subjects) + len(drift.labels),
         "old labels, before": accuracy(model, usual),
@@ -89,10 +96,35 @@ def round_share() -> float:
     return (time.process_time() - start) / whole
 
 
+def whole_banking() -> LabelledTask:
+    corpus, task = load("banking77"), next(x for x in load_tasks("single") if x.name == "banking77")
+    return replace(task, texts=corpus.texts, gold=np.array(corpus.gold)[:, None] == task.labels)
+
+
+def exact_cutoff(task: LabelledTask) -> dict[str, float]:
+    """The share that is routed at a precision of 0.95, with every row checked."""
+    classifier, truth = fitted(task), np.array(task.labels)[task.gold.argmax(axis=1)]
+    round_ones = evaluate_classifier(classifier, task.texts, truth).cutoffs
+    scores = classifier.predict_proba(task.texts).max(axis=1)
+    _, kept, right = tally(scores, classifier.predict(task.texts) == truth)
+    return {
+        "round cutoffs": max([0, *(x.coverage for x in round_ones if x.precision.low >= 0.95)]),
+        "`route`": classifier.route(task.texts, truth, 0.95).share,
+        "the most that has that precision": kept[right >= 0.95 * kept].max() / len(truth),
+    }
+
+
 def run() -> None:
     print(f"A round takes {round_share():.2f} of a fit.")
-    for index, task in enumerate(task for task in load_tasks("single") if task.name in TASKS):
-        figures = cross_validated(task, changed) | cross_validated(task, doubts)
-        if not index:
+    banking = whole_banking()
+    shares = cross_validated(banking, exact_cutoff)
+    heading("Routed of all of banking77 (%)", list(shares))
+    row(*(f"{100 * share:.1f}" for share in shares.values()))
+    for task in banking, *(task for task in load_tasks("single") if task.name in TASKS):
+        seeds = range(BANKING_DRAWS if task is banking else 1)
+        draws = [cross_validated(task, partial(changed, seed=seed)) for seed in seeds]
+        figures = {name: np.mean([draw[name] for draw in draws]) for name in draws[0]}
+        figures |= cross_validated(task, doubts)
+        if task is banking:
             heading("In use (%, or a count)", ["task", *figures])
         row(task.name, *(f"{figure:.3g}" for figure in figures.values()))

@@ -1,12 +1,14 @@
-"""The REST API under load, alone and during fits, and the size of a large report."""
+"""The REST API under load, alone and during fits; a project's edits; and a large report."""
 
 import asyncio
 import io
 import itertools
 import json
+import os
 import re
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -23,13 +25,19 @@ from whytopic import Report, TopicModel
 
 RATE, SECONDS, CONNECTIONS = 500, 20, 16
 REPORT_TEXTS = 100_000
+EDITS, TIMED = 5000, 200
 
 
 @contextmanager
 def server() -> Iterator[int]:
     """`whytopic serve` on a free loopback port."""
     command = [sys.executable, "-m", "whytopic", "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        subprocess.Popen(
+            command, stderr=subprocess.PIPE, text=True, env=os.environ | {"WHYTOPIC_HOME": home}
+        ) as process,
+    ):
         try:
             found = (re.search(r"127\.0\.0\.1:(\d+)", line) for line in process.stderr)
             yield int(next(filter(None, found))[1])
@@ -111,6 +119,30 @@ def load_table() -> None:
         measure(f"As fast as {CONNECTIONS} connections go", None)
 
 
+def edit_table() -> None:
+    """Each correction is a request of its own, and is synced to the disk before its answer."""
+    corpus, file, times = load("agnews"), io.BytesIO(), []
+    pl.DataFrame({"text": corpus.texts}).write_parquet(file)
+    with (
+        server() as port,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=300, trust_env=False) as client,
+    ):
+        opened = client.post("/api/files?name=agnews.parquet", content=file.getvalue())
+        path = f"/api/files/{opened.raise_for_status().json()['id']}"
+        client.post(f"{path}/classify", json={"labels": corpus.labels}).raise_for_status()
+        client.get(f"{path}/view").raise_for_status()
+        for edit in range(EDITS):
+            start = time.perf_counter()
+            client.post(f"{path}/correct", json={"rows": {edit: [0]}}).raise_for_status()
+            times.append(time.perf_counter() - start)
+    heading("A correction", ["", "median, ms", "99th percentile, ms"])
+    for title, some in (
+        (f"The first {TIMED}", times[:TIMED]),
+        (f"The last {TIMED} of {EDITS:,}", times[-TIMED:]),
+    ):
+        row(title, *(f"{value:.1f}" for value in 1000 * np.percentile(some, [50, 99])))
+
+
 def report_table() -> None:
     heading(f"A report on {REPORT_TEXTS:,} texts", ["", "texts listed", "MB", "seconds"])
     for name in "agnews", "20ng":
@@ -125,4 +157,5 @@ def report_table() -> None:
 
 def run() -> None:
     load_table()
+    edit_table()
     report_table()

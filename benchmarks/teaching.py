@@ -3,55 +3,86 @@
 from collections.abc import Sequence
 
 import numpy as np
+from sklearn.feature_extraction.text import HashingVectorizer
 
+from benchmarks.fitting.stages import micro_f1
+from benchmarks.peers import CachedEncoder
 from benchmarks.task_sets import LabelledTask
-from benchmarks.tasks import accuracy, fitted, table, without
+from benchmarks.tasks import fitted, table, without
 from whytopic import TopicClassifier
 
 BUDGET = 200
 
 
 class Labeller:
-    """It looks its answers up. So many of them are wrong, and it then says that it is fallible."""
+    """It looks its answers up, in a matrix of texts by labels."""
 
-    def __init__(self, task: LabelledTask, wrong: float = 0) -> None:
-        random, truth, count = np.random.default_rng(0), task.gold.argmax(axis=1), len(task.labels)
-        shifts = random.integers(1, count, len(truth)) * (random.random(len(truth)) < wrong)
-        self.told = dict(
-            zip(task.texts, np.array(task.labels)[(truth + shifts) % count], strict=True)
-        )
-        self.fallible = wrong > 0
+    def __init__(self, task: LabelledTask, answers: np.ndarray) -> None:
+        names = (np.array(task.labels)[marks].tolist() for marks in answers)
+        self.told = dict(zip(task.texts, names, strict=True))
+        self.fallible = answers is not task.gold
 
-    def __call__(self, texts: list[str], labels: Sequence[str]) -> list[str]:
+    def __call__(self, texts: list[str], labels: Sequence[str]) -> list[list[str]]:
         return [self.told[text] for text in texts]
 
 
+def partly_wrong(task: LabelledTask, share: float) -> np.ndarray:
+    """So many of the answers name other labels, at random."""
+    random, (size, count) = np.random.default_rng(0), task.gold.shape
+    shifts = random.integers(1, count, size) * (random.random(size) < share)
+    return np.array([np.roll(marks, by) for marks, by in zip(task.gold, shifts, strict=True)])
+
+
+def consistently_wrong(task: LabelledTask) -> np.ndarray:
+    """As a model that is too small: it favours the first label, and goes by words at random."""
+    words = HashingVectorizer(n_features=2**14).transform(task.texts)
+    scores = words @ np.random.default_rng(0).normal(size=(words.shape[1], len(task.labels)))
+    scores += 0.7 * task.gold
+    scores[:, 0] += 2
+    return scores == scores.max(axis=1, keepdims=True)
+
+
 def asking(task: LabelledTask, labeller, budget: int = BUDGET) -> TopicClassifier:
-    return TopicClassifier(task.labels).fit(task.texts, labeller=labeller, budget=budget)
+    classifier = TopicClassifier(task.labels, multi_label=task.multi_label)
+    return classifier.fit(task.texts, labeller=labeller, budget=budget)
+
+
+def score(classifier: TopicClassifier, task: LabelledTask) -> float:
+    """Micro F1, which with one label a text is the accuracy."""
+    return 100 * micro_f1(classifier._predicted(task.texts).indicators().astype(bool), task.gold)
 
 
 def gain(taught: TopicClassifier, plain: TopicClassifier, task: LabelledTask) -> float:
     """Over no answers, on the rows that were not asked about."""
     rest = without(task, list(taught.asked_.answers))
-    return accuracy(taught, rest) - accuracy(plain, rest)
+    return score(taught, rest) - score(plain, rest)
 
 
 def right(task: LabelledTask) -> dict[str, float]:
-    chosen = asking(task, Labeller(task))
+    chosen = asking(task, Labeller(task, task.gold))
     drawn = np.random.default_rng(0).permutation(len(task.texts))[:BUDGET]
-    return {
-        "fold": task.fold,
-        "random rows": accuracy(fitted(task, drawn), task),
-        "chosen rows": accuracy(chosen, task),
-        "its estimate": 100 * chosen.asked_.curve[-1].accuracy,
+    figures = {
+        "random rows": score(fitted(task, drawn), task),
+        "chosen rows": (found := score(chosen, task)),
+        "its estimate is off by": abs(100 * chosen.asked_.curve[-1].accuracy - found),
     }
+    if not task.multi_label:
+        taught = fitted(task, list(chosen.asked_.answers), encoder=CachedEncoder())
+        figures["chosen rows, with MiniLM"] = score(taught, task)
+    return figures
 
 
 def fallible(task: LabelledTask) -> dict[str, float]:
-    plain, wrong = fitted(task), {"a fifth wrong": 0.2, "useless": 1 - 1 / len(task.labels)}
-    return {name: gain(asking(task, Labeller(task, x)), plain, task) for name, x in wrong.items()}
+    plain = fitted(task)
+    kinds = {
+        "a fifth wrong": partly_wrong(task, 0.2),
+        "random": partly_wrong(task, 1 - 1 / len(task.labels)),
+        "consistently wrong": consistently_wrong(task),
+    }
+    return {name: gain(asking(task, Labeller(task, x)), plain, task) for name, x in kinds.items()}
 
 
 def run() -> None:
-    table(f"Accuracy after {BUDGET} right answers (%)", "single", right)
-    table("A fallible labeller's gain on the other rows (points)", "single", fallible)
+    for kind, measure in ("single", "Accuracy"), ("multi", "Micro F1"):
+        table(f"{measure} after {BUDGET} right answers (%)", kind, right)
+        table(f"{measure}: a fallible labeller's gain on the other rows (points)", kind, fallible)

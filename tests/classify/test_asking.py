@@ -127,13 +127,14 @@ def test_a_fallible_labeller_is_evidence_and_is_named(intents, tmp_path):
     assert clf.is_example(intents.texts).sum() == 1
 
 
-@pytest.mark.parametrize("kind", ["random", "constant", "shifted", "nonsense"])
+@pytest.mark.parametrize("kind", ["random", "constant", "shifted", "favourite", "nonsense"])
 def test_a_useless_labeller_changes_nothing(intents, kind):
     names, draw = intents.names, random.Random(0)
     answer = {
         "random": lambda _: draw.choice(names),
         "constant": lambda _: names[0],
         "shifted": lambda label: names[names.index(label) - 5],
+        "favourite": lambda label: label if label in names[:2] else names[5],
         "nonsense": lambda _: "As a model, I cannot",
     }[kind]
     ask = Oracle(intents.texts, map(answer, intents.labels), fallible=True)

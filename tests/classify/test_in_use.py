@@ -101,6 +101,22 @@ def test_topics_go_on_learning_as_a_classifier(news, reloaded):
     assert np.mean(clf.predict(news.texts) == before) > 0.9
 
 
+def test_a_label_takes_new_words_and_keeps_its_examples(news, reloaded):
+    clf = TopicClassifier(news.names).fit([*news.texts, "A violin"], [None] * 60 + ["sport"])
+    clf = reloaded(clf).partial_fit(news.texts, labels={"sport": "sport, bread, bake"})
+    assert clf.predict(["Bake the bread", "Two violins"]).tolist() == ["sport", "sport"]
+    assert clf.score(*news) > 0.9
+
+
+def test_discarded_topics_stay_discarded(news):
+    model = TopicModel(5).fit(news.texts)
+    clf = model.drop(model.topics_[0].id, reassign=False).to_classifier()
+    is_left_out = [label is None for label in clf.predict(news.texts)]
+    clf.partial_fit(["A violin concert"], labels=["music"])
+    assert any(is_left_out)
+    assert [label is None for label in clf.predict(news.texts)] == is_left_out
+
+
 def test_zeste_cannot_go_on_learning(news):
     with pytest.raises(InputError, match="default method"):
         TopicClassifier(news.names, method="zeste").fit(*news).partial_fit(FOOD)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from whytopic import TopicClassifier, load
-from whytopic.learning.updating import updated
+from whytopic.learning.updating import Lesson, updated
 
 TAUGHT, ALIKE = "The violin concert was sold out", "Tickets for the violin concert"
 
@@ -14,7 +14,7 @@ def test_a_saved_model_learns_an_answer_and_keeps_the_rest(settings, news, engli
     before = classifier.decide([TAUGHT, ALIKE, *news.texts]).selected()
     topic = next(topic for topic in range(5) if topic not in before[0] + before[1])
     marks = np.where(np.arange(5) == topic, 1, -1)
-    classifier.model_ = updated(classifier.model, english, news.texts, {TAUGHT: marks})
+    classifier.model_ = updated(classifier.model, english, Lesson({TAUGHT: marks}, (), news.texts))
     after = classifier.decide([TAUGHT, ALIKE, *news.texts]).selected()
     assert after[0] == [topic]
     assert sum(old != new for old, new in zip(before[2:], after[2:], strict=True)) <= 3

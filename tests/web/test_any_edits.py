@@ -15,7 +15,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from whytopic import load
+from whytopic import LanguageModel, load
 
 NAMES = ["space", "sport", "politics", "health", "business", "rocket", "vote"]
 NONSENSE = "xqzvw"
@@ -30,9 +30,10 @@ rows = st.integers(0, 7)
 class Session(RuleBasedStateMachine):
     """Most rules do not wait for their job, so edits also arrive during fits."""
 
-    def __init__(self, project, folder, pack):
+    def __init__(self, project, folder, pack, llm_server):
         super().__init__()
         self.project, self.folder, self.pack = project, folder, pack
+        self.llm_server = llm_server
         self.sent = {}  # each logged edit's body, by its id
         self.refused = set()
 
@@ -68,13 +69,17 @@ class Session(RuleBasedStateMachine):
 
     @initialize(topics=st.sampled_from([None, 5]))
     def begin(self, topics):
-        self.discover(topics, COLUMNS[0])
+        self.discover(topics, COLUMNS[0], sentiment=True)
         self.settle()
 
-    @rule(topics=st.sampled_from([None, 3, 5]), column=st.sampled_from([*COLUMNS, "nope"]))
-    def discover(self, topics, column):
+    @rule(
+        topics=st.sampled_from([None, 3, 5]),
+        column=st.sampled_from([*COLUMNS, "nope"]),
+        sentiment=st.booleans(),
+    )
+    def discover(self, topics, column, sentiment):
         self.settle()
-        self.send("discover", topics=topics, text_columns=[column])
+        self.send("discover", topics=topics, text_columns=[column], sentiment=sentiment)
 
     @rule(
         labels=st.lists(names, min_size=2, max_size=4, unique=True),
@@ -85,7 +90,7 @@ class Session(RuleBasedStateMachine):
     def classify(self, labels, column, several, as_listed):
         self.settle()
         body = {"text_columns": [column], "multi_label": several, "as_listed": as_listed}
-        self.send("classify", labels=labels, **body)
+        self.send("classify", labels=labels, sentiment=True, **body)
 
     @rule(is_finer=st.booleans())
     def change_level_and_back(self, is_finer):
@@ -123,6 +128,28 @@ class Session(RuleBasedStateMachine):
         if refits:
             self.send("refit")
 
+    @rule(row=rows, pick=st.none() | picks)
+    def check_a_random_row(self, row, pick):
+        self.send("check", rows={row: None if pick is None else [self.label(pick)]})
+
+    @rule(column=st.sampled_from(COLUMNS), budget=st.sampled_from([20, 30]))
+    def ask_the_language_model(self, column, budget):
+        self.classify(NAMES[:5], column, several=False, as_listed=True)  # the names that it knows
+        self.settle()
+        self.send("ask", budget=budget)
+
+    @rule(row=rows, sentiment=st.sampled_from(["positive", "negative"]), refits=st.booleans())
+    def correct_a_mention(self, row, sentiment, refits):
+        self.settle()
+        for topic, _, start, end, _ in self.mentions().get(str(row), [])[:1]:
+            body = {"topic": topic, "start": start, "end": end, "sentiment": sentiment}
+            self.send("sentiment", row=row, **body)
+            if refits:
+                self.send("refit")
+
+    def mentions(self):
+        return self.project.get("/view").json().get("sentiment", {}).get("mentions", {})
+
     @rule(pick=picks)
     def undo_or_redo(self, pick):
         if history := self.project.get("/edits").json():
@@ -159,6 +186,9 @@ class Session(RuleBasedStateMachine):
         written = self.project.rows()
         screen = self.check_agreement(state, written)
         self.check_history(state, history, written, screen)
+        self.check_sample(history)
+        self.check_hearsay(history, written, state)
+        self.check_mentions(history, written, state)
         assert self.project.get("/moves").status_code < 500
 
     def check_agreement(self, state, written):
@@ -217,15 +247,46 @@ class Session(RuleBasedStateMachine):
                     assert merges or any(
                         x["name"] == name or id_ in edited for id_, x in labels.items()
                     )
+                case "check", {"rows": given}:
+                    [ids] = given.values()
+                    assert all(labels.keys() & may_be(id_) for id_ in ids or ())
                 case "correct", {"rows": given}:
                     [(row, ids)] = given.items()
                     assert edit["columns"] == [column]
-                    assert written[row]["decided_by"] == ("model" if ids is None else "user")
+                    assert (written[row]["decided_by"] == "user") == (ids is not None)
                     if ids is not None:
                         corrected.add(written[row][column])
                         assert all(may_be(id_) & set(screen[row]) for id_ in ids)
                         assert len(screen[row]) <= len(ids)
         assert {row[column] for row in written if row["decided_by"] == "user"} == corrected
+
+    def in_force(self, history, kind):
+        """What was sent for those edits, the latest first."""
+        edits = (x for x in history if (x["kind"], x["standing"]) == (kind, "in force"))
+        return [self.sent.get(edit["id"]) for edit in edits]
+
+    def check_sample(self, history):
+        given = [ids for body in self.in_force(history, "check") for ids in body["rows"].values()]
+        counted = self.project.post("questions?purpose=check").json()["answers"]
+        assert counted == sum(ids is not None for ids in given)
+
+    def check_hearsay(self, history, written, state):
+        [column] = state["started"]["settings"]["text_columns"]
+        marked = {row[column] for row in written if row["decided_by"] == "tiny"}
+        assert marked <= set(self.llm_server.texts)
+        standings = {x["standing"] for x in history if x["kind"] == "hear"}
+        assert bool(marked) == bool(standings & {"in force", "partly in force"})
+
+    def check_mentions(self, history, written, state):
+        [column] = state["started"]["settings"]["text_columns"]
+        given = self.in_force(history, "sentiment")
+        latest = {written[body["row"]][column]: body for body in reversed(given)}
+        for row, mentions in self.mentions().items():
+            body = latest.get(written[int(row)][column])
+            for topic, sentiment, start, end, is_users in mentions:
+                assert body or not is_users
+                if body and (topic, start, end) == (body["topic"], body["start"], body["end"]):
+                    assert (sentiment, is_users) == (body["sentiment"], True)
 
     def teardown(self):
         try:
@@ -234,12 +295,16 @@ class Session(RuleBasedStateMachine):
             self.project.client.delete(self.project.path)
 
 
-def test_no_sequence_loses_an_edit(small_server, small_pack, upload, news):
-    (client, folder), file = small_server, io.StringIO()
+def test_no_sequence_loses_an_edit(serve, small_pack, upload, news, llm_server, tmp_path):
+    folder, file = tmp_path / "projects", io.StringIO()
+    llm = LanguageModel("tiny", llm_server.url)
+    client = serve(knowledge=small_pack, projects=folder, llm=llm)
     texts = [news.texts[0], *news.texts]  # the first has a copy
     csv.writer(file).writerows([COLUMNS, *zip(texts, reversed(texts), strict=True)])
     run_state_machine_as_test(
-        lambda: Session(upload("a.csv", file.getvalue().encode(), client), folder, small_pack),
+        lambda: Session(
+            upload("a.csv", file.getvalue().encode(), client), folder, small_pack, llm_server
+        ),
         settings=settings(
             max_examples=8,
             stateful_step_count=25,

@@ -33,9 +33,26 @@ def test_a_random_sample_corrects_the_shares_and_is_not_learned(classified, news
     assert space["corrected"]["estimate"] > 0.6
 
 
+def test_the_only_checked_row_may_be_corrected(classified):
+    space = classified.ids()["space"]
+    classified.run("check", rows={0: [space]})
+    view = classified.run("refit", corrections={0: "health"})
+    assert not any("corrected" in topic for topic in view["topics"])
+    assert "not corrected" in " ".join(classified.finished()["warnings"])
+
+
+def test_the_warnings_are_those_of_the_present_result(upload):
+    project = upload()
+    project.run("classify", labels=["violin", "bread", "hammer"])
+    [earlier] = project.finished()["warnings"]
+    project.run("correct", rows={row: [row % 3] for row in range(30)})
+    project.run("refit", anew=True)
+    assert earlier not in project.finished()["warnings"]
+
+
 def test_a_server_with_no_language_model_sends_nothing(classified):
     assert classified.get().json()["llm"] is None
-    assert "--llm-url" in classified.post("ask").json()["error"]
+    assert "no language model" in classified.post("ask").json()["error"]
 
 
 def test_a_language_model_teaches_a_project(serve, upload, news, llm_server, page):

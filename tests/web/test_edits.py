@@ -130,17 +130,30 @@ def test_a_refit_moves_only_what_the_corrections_bear_on(upload, news, job):
     project.run("refit", corrections={0: other})
     assert project.topics()[:2] == [other, other]
     assert 1 <= project.finished()["moved"] <= 4
+    before = project.rows()
+    project.run("refit", corrections={1: other})  # it confirms what the last refit moved
+    assert project.rows()[2:] == before[2:]
 
 
-def test_a_refit_keeps_what_an_applied_model_was_taught(upload, client, news, tmp_path):
+def test_an_applied_model_keeps_what_it_was_taught(upload, client, news, tmp_path):
     taught = news.labels[1:11]  # all are wrong
-    y = [*taught, *[None] * 50]
-    TopicClassifier(news.names).fit(news.texts, y).save(tmp_path / "model")
-    project = upload()
+    violins = ["The violin concert was sold out", "A violin sonata", "A concert for violin"]
+    y = [*taught, *[None] * 50, *["space"] * 3]
+    TopicClassifier(news.names).fit([*news.texts, *violins], y).save(tmp_path / "model")
+    unseen = ["She played her violin at the concert", "Bake the bread", "A hammer and nails"]
+    project = upload("a.csv", with_texts(news, *unseen))
     client.post(f"{project.path}/model", content=(tmp_path / "model").read_bytes())
-    wrong = next(name for name in news.names if name != project.topics()[20])
-    project.run("refit", corrections={20: wrong})
-    assert project.topics()[:10] == taught
+    wrong = next(name for name in news.names if name != project.topics()[23])
+    for action, body in [
+        ("refit", {"corrections": {23: wrong}}),
+        ("add", {"name": "cooking"}),
+        ("describe", {"topic": project.ids()["business"], "description": "business, hammer, nail"}),
+    ]:
+        project.run(action, **body)
+        rows = project.rows()
+        assert [(x["topic"], x["decided_by"]) for x in rows[3:13]] == [(x, "user") for x in taught]
+        assert (rows[0]["topic"], rows[23]["topic"]) == ("space", wrong)
+    assert project.topics()[1:3] == ["cooking", "business"]
 
 
 def test_any_edit_is_undone_after_a_refit_and_redone(classified):

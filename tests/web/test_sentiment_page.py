@@ -66,6 +66,27 @@ def test_a_corrected_mention_lasts_and_is_in_every_download(upload):
     assert downloaded()[1] == ("mixed", "staff")
 
 
+def test_a_refit_learns_from_a_corrected_mention(upload):
+    texts = ["Claggy", "Claggy rice", "Lovely food", "We had the soup"]
+    project = upload("a.csv", "\n".join(["text", *texts]).encode())
+    project.run("classify", labels=["food", "staff"], sentiment=True)
+
+    def sentiments():
+        return [row["sentiment"] for row in project.rows()]
+
+    before = sentiments()
+    project.run("sentiment", row=0, topic=-1, start=0, end=6, sentiment="negative")
+    assert (sentiments()[1:], project.get().json()["unlearned"]) == (before[1:], 1)
+    project.run("refit")
+    assert before[1] != "negative"
+    assert sentiments() == ["negative", "negative", *before[2:]]
+    assert project.get().json()["unlearned"] == 0
+    refit, correction, _ = project.get("/edits").json()
+    assert (refit["summary"], refit["standing"]) == ("Refitted with 1 correction", "in force")
+    project.run("undo", edit=correction["id"])
+    assert sentiments() == before
+
+
 def test_the_app_counts_sentiment_and_takes_a_correction(page, upload):
     project = upload("guests.csv", GUESTS.read_bytes())
     page.goto(project.address)

@@ -176,7 +176,7 @@ class Classifier(Decider):
         Args:
             X: The new texts, of shape (n_texts,).
             y: Their known labels, as for `fit`.
-            labels: Labels to add. Those that it has already stay as they are.
+            labels: Labels to add. One that it has already takes any description that is given.
             embeddings: As for `fit`.
             labeller: As for `fit`.
             budget: As for `fit`.
@@ -304,9 +304,9 @@ class Classifier(Decider):
         task: Task,
         X: Texts,
         y: Iterable[Cell] | None,
-        embeddings: Any,
-        labeller: Labeller | None,
-        budget: int,
+        embeddings: Any = None,
+        labeller: Labeller | None = None,
+        budget: int = 0,
     ) -> Self:
         seed, method = self._seed(), self._method(METHODS, "fit")
         texts, codebook = self._texts(X, task.tokenizer), self._codebook_of(task.labels)

@@ -1,6 +1,6 @@
 """Add, rename and merge a classifier's labels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -26,18 +26,38 @@ def relabelled(
 
 
 def with_labels(task: Task, more: Labels) -> Task:
-    """The task with those of these labels that it lacks. Ids follow the sorted names."""
+    """The task with those of these labels that it lacks, and with any new words for the others."""
     if isinstance(more, Mapping):
         more = [Label.described(name, words) for name, words in more.items()]
     given = [x if isinstance(x, Label) else Label(x) for x in as_list(more, "labels")]
+    described = {label_key(x.name): x for x in given if x.about or x.without}
+    successors = [
+        replace(old, about=new.about or old.about, without=new.without)
+        if (new := described.get(label_key(old.name)))
+        else old
+        for old in task.labels
+    ]
     known = {label_key(label.name) for label in task.labels}
-    labels = as_labels([*task.labels, *(x for x in given if label_key(x.name) not in known)])
-    larger = replace(task, labels=labels)
+    added = (label for label in given if label_key(label.name) not in known)
+    return relisted(task, as_labels([*successors, *added]), successors)
+
+
+def relisted(task: Task, labels: tuple[Label, ...], successors: Sequence[Label]) -> Task:
+    """The task with other labels. Each of its own goes on as its successor among them."""
     if not task.earlier:
-        return larger
-    # `allow_other` adds a topic, which a new label named "Other" takes over.
-    topics = np.array([*map(labels.index, task.labels), larger.catch_all or 0])[: task.topic_count]
-    return replace(larger, earlier=replace(task.earlier, topics=topics))
+        return replace(task, labels=labels)
+    # `allow_other` adds a topic, as do discarded ones. A new label named "Other" takes them over.
+    extra = len(task.earlier.topics) - len(successors)
+    new = replace(task, labels=labels, allow_other=task.allow_other or extra > 0)
+    topics = [*map(labels.index, successors), *[new.catch_all or 0] * extra]
+    reworded = []
+    for topic in sorted(set(topics[: len(successors)]) - set(new.residual_topics)):
+        olds = [old for old, to in zip(task.labels, topics, strict=False) if to == topic]
+        label, old = labels[topic], merged_label(olds, olds[0].name)
+        if (set(old.wording), set(old.without)) != (set(label.wording), set(label.without)):
+            reworded.append((topic, replace(label, about=old.wording, without=old.without)))
+    earlier = replace(task.earlier, topics=np.array(topics), reworded=tuple(reworded))
+    return replace(new, earlier=earlier)
 
 
 def merged_counts(earlier: Earlier, new: TopicTermCounts) -> TopicTermCounts:

@@ -25,6 +25,7 @@ class Earlier:
     topics: Array  # the id in the new task of each of its topics
     term_counts: TopicTermCounts | None
     examples: int  # how many it has learned from
+    reworded: tuple[tuple[int, Label], ...] = ()  # new ids, with the wording that each had
 
 
 @dataclass(frozen=True)

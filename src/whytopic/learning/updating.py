@@ -1,124 +1,143 @@
-"""Teach a finished model some answers, with the least change to its others.
+"""Teach a finished table, with the least change to what it does elsewhere.
 
-A kernel ridge regression learns by how much the examples' scores fall short, and its weights are
-added to the table. An answer that the model already gives falls short by nothing, so it only holds
-its neighbours in place.
+A ridge regression learns by how much some texts' scores should change, and its weights are added to
+the table. Other texts are asked to keep their scores. A classifier's `partial_fit` and the app's
+refit differ only in the changes that they ask for.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import vstack
 
 from whytopic.arrays import Array, Sparse
 from whytopic.knowledge.lookup import Knowledge
-from whytopic.learning.linalg import scaled
+from whytopic.learning.corpus import Corpus
+from whytopic.learning.distillation import PseudoLabels, distil
 from whytopic.learning.vocabulary import Vocabulary
 from whytopic.scoring.calibration import Sigmoid
-from whytopic.scoring.factors import Factors
 from whytopic.scoring.model import Model
-from whytopic.scoring.scorer import Scorer, sublinear
+from whytopic.scoring.scales import Length
+from whytopic.scoring.scorer import Scorer
 from whytopic.scoring.table import WeightTable
 from whytopic.text.corpus import sample_rows
 from whytopic.text.tokenizer import Counts
-
-_TINY = 1e-6
 
 
 @dataclass(frozen=True)
 class UpdateSettings:
     """`python -m benchmarks refits` compares other values."""
 
-    margin: float = 3  # that a wrong example is asked for, in the corpus's median margins
-    penalty: float = 0.3
-    anchors: int = 300  # texts of the corpus that are asked, weakly, to keep their scores
-    anchor_penalty: float = 10
+    margin: float = 3  # that an example is asked for, in the corpus's median margins
+    penalty: float = 0.3  # in the mean squared length of a text's features
+    anchors: int = 1000  # texts that are asked, weakly, to keep their scores
+    anchor_weight: float = 0.01  # beside an example's
 
 
 UPDATE = UpdateSettings()
 
 
+class Changes(NamedTuple):
+    """By how much the scores of some texts should change."""
+
+    counts: Sparse  # texts by concepts
+    weights: Array | float
+    by_topic: Array | float = 0
+    open_sides: Array | int = 0  # as in `PseudoLabels`
+
+
+def changed(
+    table: WeightTable, vocabulary: Vocabulary, wanted: list[Changes], penalty: float
+) -> WeightTable:
+    """The table that comes closest to those changes. A topic's columns all move alike."""
+
+    def stacked(field: str, *width: int) -> Array:
+        parts = (np.broadcast_to(getattr(x, field), (x.counts.shape[0], *width)) for x in wanted)
+        return np.concatenate([*parts])[corpus.documents >= 0]
+
+    corpus = as_scored(vstack([x.counts for x in wanted], format="csr"), table, vocabulary)
+    if not len(corpus):
+        return table
+    changes, sides = (
+        stacked(field, table.topic_count)[:, table.column_topics]
+        for field in ("by_topic", "open_sides")
+    )
+    change = distil(PseudoLabels(corpus, changes, None, stacked("weights"), penalty, sides))
+    return replace(table.plus(change), scale=table.scale, sublinear=table.sublinear)
+
+
+def as_scored(counts: Sparse, table: WeightTable, vocabulary: Vocabulary) -> Corpus:
+    """A document for each text, with the features that this table gives it."""
+    corpus = Corpus.of(counts, vocabulary, distinct=False)
+    tf = corpus.tf if table.sublinear else corpus.counts[:, corpus.concepts].astype(np.float32)
+    concepts = corpus.concepts.astype(np.int32)[tf.indices]
+    scales = table.scale(Counts(tf.indptr.astype(np.int64), concepts, tf.data))
+    return replace(corpus, tf=tf, scales=scales.mean(axis=1))
+
+
+def vocabulary_of(scorer: Scorer, own: Vocabulary) -> Vocabulary:
+    """A word that was saved as a hash has no spelling to take its salience from."""
+    if not isinstance(scale := scorer.table.scale, Length):
+        return own
+    return replace(own, salience=np.append(scale.salience, own.salience[len(scale.salience) :]))
+
+
+class Lesson(NamedTuple):
+    """Some answers to learn, and what should stay as it is."""
+
+    marks: Mapping[str, Array]  # for each text and topic: 1 if it applies, -1 if not, or else 0
+    known: Collection[str]  # those of the texts that were taught before, and only hold their place
+    corpus: list[str]  # it also tells how far apart the scores lie
+    rehearsed: Sparse | None = None  # bags of words that stand for the model's own texts
+
+
 def updated(
-    model: Model,
-    knowledge: Knowledge,
-    corpus: list[str],
-    examples: Mapping[str, Array],
-    settings: UpdateSettings = UPDATE,
+    model: Model, knowledge: Knowledge, lesson: Lesson, settings: UpdateSettings = UPDATE
 ) -> Model:
-    """The model, once it has learned some answers.
-
-    Args:
-        model: It keeps its topics and its vocabulary.
-        knowledge: Its pack.
-        corpus: Texts that tell how rare each word is, and how far apart the scores lie.
-        examples: For each text, a mark for each topic: 1 if it applies, -1 if not, or else 0.
-        settings: How far an example reaches.
-    """
-    scorer, table, size = model.scorer, model.scorer.table, len(corpus)
-    texts, marks = [*corpus, *examples], np.array(list(examples.values()))
+    """The model, once it has learned some answers. Those that it already gives move nothing."""
+    (examples, known, corpus, rehearsed), scorer, table = lesson, model.scorer, model.scorer.table
+    anchors = [corpus[row] for row in sample_rows(len(corpus), settings.anchors, 0)]
+    texts, size, marks = [*anchors, *examples], len(anchors), np.array(list(examples.values()))
     raw = scorer.scores(texts).raw
-    shortfalls = _shortfalls(model, raw[:size], raw[size:], marks, settings.margin)
-    if not shortfalls.any():
+    lacking, is_wrong = _shortfalls(model, raw[:size], raw[size:], marks, settings.margin)
+    # A wrong answer must come right by the margin. Another may fall to it, and need not rise.
+    is_wrong &= np.array([text not in known for text in examples])[:, None]
+    shortfalls = marks * np.where(is_wrong, lacking, np.minimum(lacking, 0))
+    if not (marks * shortfalls > 0).any():
         return model
-    factors = table.factors or _empty_factors(scorer, knowledge)
-    features, concepts = _features(scorer, texts)
-    frequency = np.bincount(features[:size].indices, minlength=len(concepts))
-    idf = np.log((size + 1) / (frequency + 1)) + 1
-    words = scaled(features, columns=idf)
-    meanings = features @ (factors.vectors.of(concepts) * factors.salience[concepts, None])
-
-    # Each of the two kinds of feature makes up half of the kernel.
-    squares = (words[:size].data ** 2).sum(), (meanings[:size] ** 2).sum()
-    by_words, by_meanings = size / (2 * np.array(squares) + _TINY)
-    rows = [*range(size, len(texts)), *sample_rows(size, settings.anchors, 0)]
-    words, meanings = words[rows], meanings[rows]
-    kernel = by_words * (words @ words.T).toarray() + by_meanings * meanings @ meanings.T
-    penalties = np.full(len(rows), settings.anchor_penalty, float)
-    penalties[: len(marks)] = settings.penalty * kernel.diagonal()[: len(marks)] + _TINY
-    targets = np.pad(shortfalls, ((0, len(rows) - len(marks)), (0, 0)))
-    dual = np.linalg.solve(kernel + np.diag(penalties), targets)[:, table.column_topics]
-    directions = factors.directions + by_meanings * dual.T @ meanings
-    table = replace(table, factors=replace(factors, directions=directions))
-    return model.with_table(_plus(table, concepts, by_words * idf[:, None] * (words.T @ dual)))
+    if factors := table.factors:
+        vocabulary = Vocabulary(scorer.tokenizer, factors.vectors, factors.salience)
+    else:  # a saved model may have its weights multiplied out
+        vocabulary = vocabulary_of(scorer, Vocabulary.of(scorer.tokenizer, knowledge))
+    counts = scorer.tokenizer.matrix(texts)
+    held = counts[:size] if rehearsed is None else vstack([counts[:size], rehearsed], format="csr")
+    wanted = [Changes(counts[size:], 1, shortfalls, marks), Changes(held, settings.anchor_weight)]
+    # The methods' scales differ by orders of magnitude.
+    scored = as_scored(counts, table, vocabulary)
+    squares = scored.features.power(2) @ vocabulary.salience[scored.concepts] ** 2
+    penalty = settings.penalty * float(squares.sum() + 1e-6) / len(texts)
+    return model.with_table(changed(table, vocabulary, wanted, penalty))
 
 
-def _shortfalls(model: Model, corpus: Array, own: Array, marks: Array, margin: float) -> Array:
-    """What the examples' own scores lack. A wrong one must come right by the margin."""
+def _shortfalls(
+    model: Model, corpus: Array, own: Array, marks: Array, margin: float
+) -> tuple[Array, Array]:
+    """How far each score of the examples is from the margin, and whether its answer is wrong."""
     if isinstance(model.calibrator, Sigmoid):
-        threshold = model.calibrator.threshold
-        margin *= float(np.median(np.abs(corpus.max(axis=1) - threshold)))
-        is_wrong = marks * (own - threshold) < 0
-        return np.where(is_wrong, threshold + marks * margin / 2 - own, 0)
-    if own.shape[1] < 2:
-        return 0 * own
-    margin *= float(np.median(np.diff(np.sort(corpus)[:, -2:])))
-    right = own.max(axis=1, where=marks > 0, initial=-np.inf, keepdims=True)
-    rival = own.max(axis=1, where=marks < 0, initial=-np.inf, keepdims=True)
-    is_wrong = (right < rival) & (marks > 0).any(axis=1, keepdims=True)
-    middle = (np.where(is_wrong, right, 0) + np.where(is_wrong, rival, 0)) / 2
-    lacking = middle + marks * margin / 2 - own
-    return np.where(is_wrong & (marks * lacking > 0), lacking, 0)
-
-
-def _features(scorer: Scorer, texts: list[str]) -> tuple[Sparse, Array]:
-    """What the scorer multiplies the weights by, for the concepts that occur; and those."""
-    counts, table = scorer.tokenizer.matrix(texts), scorer.table
-    tf = sublinear(counts.data) if table.sublinear else counts.data.astype(np.float32)
-    scales = table.scale(Counts(counts.indptr.astype(np.int64), counts.indices, tf)).mean(axis=1)
-    concepts, columns = np.unique(counts.indices, return_inverse=True)
-    features = csr_array((tf, columns, counts.indptr), (len(texts), len(concepts)))
-    return scaled(features, rows=scales), concepts
-
-
-def _empty_factors(scorer: Scorer, knowledge: Knowledge) -> Factors:
-    """A saved model may have its weights multiplied out, and no vectors."""
-    vocabulary = Vocabulary.of(scorer.tokenizer, knowledge)
-    directions = np.zeros((scorer.table.width, vocabulary.vectors.dimensions))
-    return Factors.linear(vocabulary.vectors, vocabulary.salience, directions)
-
-
-def _plus(table: WeightTable, concepts: Array, weights: Array) -> WeightTable:
-    rows, columns = np.nonzero(weights)
-    cells = weights[rows, columns].astype(np.float32), (concepts[rows], columns)
-    return table.plus_sparse(csr_array(cells, (len(table), table.width)))
+        middle = np.array(model.calibrator.threshold)
+        margin *= float(np.median(np.abs(corpus.max(axis=1) - middle)))
+        is_wrong = marks * (own - middle) < 0
+    elif own.shape[1] < 2:
+        return 0 * own, np.zeros(own.shape, bool)
+    else:
+        margin *= float(np.median(np.diff(np.sort(corpus)[:, -2:])))
+        best = own.max(axis=1, keepdims=True)
+        right, rival = (
+            own.max(axis=1, where=side * marks > 0, initial=-np.inf, keepdims=True)
+            for side in (1, -1)
+        )
+        right, rival = (np.where(np.isfinite(x), x, best) for x in (right, rival))
+        middle, is_wrong = (right + rival) / 2, right < rival
+    return marks * (middle - own) + margin / 2, is_wrong

@@ -32,7 +32,7 @@ async def correct(body: schemas.ToCorrect, project: Started) -> FileState:
 
 @router.post("/sentiment")
 async def correct_sentiment(body: schemas.ToCorrectSentiment, project: Started) -> FileState:
-    """Give a mention its right sentiment. No other mention changes."""
+    """Give a mention its right sentiment. No other changes until a refit learns from it."""
     project.editor.correct_sentiment(body)
     return state_of(project)
 

@@ -175,9 +175,9 @@ class Editor:
         raise InputError(f"There is no topic {name!r}. Use a name from the view.")
 
     def refit(self, *, anew: bool = False) -> None:
-        size = self._state.count_in_force(self._state.answers)
         # A model that was discovered or given knows more than its labels, and must keep that.
         edit = edits.Refit(is_anew=anew and not self._state.started.model)
+        size = self._state.then(edit).count_learned()
         self._log.append(edit, f"Refitted with {counted(size, 'correction')}")
 
     def undo(self, entry: int | None, *, is_undone: bool) -> None:

@@ -94,7 +94,8 @@ class Exploration:
         sample = sample_of(table)
         key, model = self._models.discovered(request, table, sample, packs)
         earlier = []
-        with suppress(InputError):  # there may be no earlier result
+        # There may be no earlier result, and its warnings are past.
+        with suppress(InputError), warnings.catch_warnings(action="ignore"):
             earlier.append(self._parts_model(state, packs).first_answers(sample))
         for start in {it.model: it for it in starts if it.job == "discover"}.values():
             with suppress(InputError):  # its pack may have gone
@@ -110,7 +111,7 @@ class Exploration:
         result, moved = self._result(state, packs), None
         view = as_json(result.view(self._store.preview().name))
         if earlier.start and earlier.model_key != state.model_key:
-            with suppress(InputError):
+            with suppress(InputError), warnings.catch_warnings(action="ignore"):  # they are past
                 moved = count_moved(self._result(earlier, packs), result)
         if not self._store.has_copies(state.columns):
             self._store.add_copies(state.columns, copies(result.table))

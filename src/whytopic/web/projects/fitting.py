@@ -13,10 +13,13 @@ import numpy as np
 
 from whytopic import Label, TopicClassifier
 from whytopic.classify.corrections import with_corrections
+from whytopic.classify.editing import relisted
 from whytopic.classify.examples import with_examples
+from whytopic.classify.rehearsal import rehearsed
 from whytopic.errors import Message, Option, WhytopicWarning
+from whytopic.explanation.term_counts import TopicTermCounts
 from whytopic.learning.examples import Examples
-from whytopic.learning.updating import updated
+from whytopic.learning.updating import UPDATE, Lesson, updated
 from whytopic.loading import Estimator
 from whytopic.results.codebook import NO_TOPIC
 from whytopic.web.projects.edits import Part
@@ -83,8 +86,12 @@ def fitted(
     template: TopicClassifier,
     sample: list[str | None],
     examples: Mapping[str, Answer],
+    stored: NamedModel | None = None,
 ) -> TopicClassifier:
-    """A classifier of the parts, with the settings of `template`."""
+    """A classifier of the parts, with the settings of `template`.
+
+    It goes on from a `stored` model that knows more than its labels say.
+    """
     labels = labels_of(state)
     settings = {name: getattr(template, name) for name in _INHERITED}
     classifier = TopicClassifier(list(labels.values()), **settings)
@@ -96,14 +103,41 @@ def fitted(
     if not classifier.multi_label and any(len(names) > 1 for names in known.values()):
         known = {text: names[:1] for text, names in known.items()}
         warnings.warn(_ONLY_THE_FIRST, WhytopicWarning, stacklevel=2)
-    if known or state.is_fitted:
+    if stored and template.model.learned and template._can_go_on:
+        # A description of a merged label stands for all of its parts.
+        covered = {x: edit.label for edit in state.described.values() for x in edit.covers}
+        parts = {name: part for part, name in stored.names.items()}
+        successors = []
+        for label in template.taxonomy:
+            part = parts[label.name]
+            while part not in labels:
+                part = covered[part]
+            successors.append(labels[part])
+        earlier = replace(template._earlier(), term_counts=earlier_counts(state, template))
+        task = replace(template._task(), labels=template.taxonomy, earlier=earlier)
+        task = relisted(task, classifier.taxonomy, successors)
+        classifier.model_, classifier.taxonomy_ = template.model, template.taxonomy
+        classifier._memory = template._memory
+        classifier._learn(task, *with_examples(known, sample))
+    elif known or state.is_fitted:
         classifier.fit(*with_examples(known, sample))
     return classifier
 
 
-def taught(base: NamedModel, sample: list[str | None], examples: Mapping[str, Answer]) -> Estimator:
-    """The model of the parts, once it has learned the examples. Little else moves."""
-    model, ids = copy(base.model), list(base.project_ids().values())
+def earlier_counts(state: State, model: Estimator) -> TopicTermCounts | None:
+    """The term counts of a model's own texts, unless those are the project's."""
+    return model.term_counts_ if state.started.job == "apply" else None
+
+
+def taught(
+    state: State,
+    base: NamedModel,
+    sample: list[str | None],
+    new: Mapping[str, Answer],
+    known: Mapping[str, Answer],
+) -> Estimator:
+    """The model of the parts, once it has learned the new examples. Little else moves."""
+    model, ids, examples = copy(base.model), list(base.project_ids().values()), {**known, **new}
     task, marks = model.to_classifier()._task(), {}
     raw = model.model.scorer.scores(list(examples)).raw if examples else ()
     for (text, answer), scores in zip(examples.items(), raw, strict=True):
@@ -122,7 +156,9 @@ def taught(base: NamedModel, sample: list[str | None], examples: Mapping[str, An
         return model
     texts = [text for text in sample if text]
     remembered = {texts[row]: given.topics for row, given in model._remembered(texts).items()}
-    model.model_ = updated(model.model, model._own_knowledge(), texts, marks)
+    bags = rehearsed(earlier_counts(state, model), len(model.model.scorer.table), UPDATE.anchors)
+    lesson = Lesson(marks, known.keys() - new.keys(), texts, bags)
+    model.model_ = updated(model.model, model._own_knowledge(), lesson)
     return answering(model, {text: own for text, own in remembered.items() if text not in marks})
 
 

@@ -123,14 +123,16 @@ def _standing(edit: Edit, state: State, overwritten: set[Hashable]) -> Standing:
     if state.start is None:
         return "set aside"
     match edit:
-        case edits.Refit() if state.answers_by_columns and not state.learned:
-            return "replaced"
+        case edits.Refit() if not (state.learned or state.learned_sentiments):
+            return "replaced" if state.answers_by_columns else "in force"
         case edits.Add(part=part) if part.id not in state.in_use:
             return "set aside"
         case edits.CorrectSentiment() if not state.holds(edit):
             return "set aside"
-        case edits.Check() | edits.Hear() if edit.columns != state.columns:
-            return "set aside"
+        case edits.Check() | edits.Hear():
+            if edit.columns != state.columns:
+                return "set aside"
+            return _of_all(x for labels in edit.rows.values() for x in _are_in_use(labels, state))
         case edits.Describe(label=part):
             if part not in state.in_use:
                 return "set aside"
@@ -159,9 +161,14 @@ def _standing(edit: Edit, state: State, overwritten: set[Hashable]) -> Standing:
             return _of_all(
                 row in held and is_in_use
                 for row, labels in edit.rows.items()
-                for is_in_use in [state.root(x) in state.labels for x in labels or ()] or [True]
+                for is_in_use in _are_in_use(labels, state)
             )
     return "in force"
+
+
+def _are_in_use(labels: Iterable[int] | None, state: State) -> list[bool]:
+    """An answer with no label needs none."""
+    return [state.root(label) in state.labels for label in labels or ()] or [True]
 
 
 def _of_all(pieces: Iterable[bool]) -> Standing:
@@ -173,7 +180,7 @@ def _of_all(pieces: Iterable[bool]) -> Standing:
 def _present_summary(entry: Entry, state: State) -> str:
     match entry.edit:
         case edits.Refit():
-            return f"Refitted with {counted(state.count_in_force(state.learned), 'correction')}"
+            return f"Refitted with {counted(state.count_learned(), 'correction')}"
         case Start(parts=parts) if len(parts) != len(state.labels):
             return f"{entry.summary}; with your edits, {len(state.labels):,}"
     return entry.summary

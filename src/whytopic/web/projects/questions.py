@@ -45,7 +45,7 @@ class Questioner:
         interview.learn(sure, heard)
         accuracy = interview.progress().accuracy
         gain = None if gain is None else gain + accuracy
-        chosen = interview.questions(_AT_ONCE, map(self._index.get, self._index.keys() & {*passed}))  # type: ignore[arg-type]
+        chosen = interview.questions(_AT_ONCE, (self._index[x] for x in passed if x in self._index))
         scores = interview.logits[interview.documents(chosen)] if chosen else np.zeros((0, 0))
         return Questions(
             questions=self._questions(chosen, scores),
@@ -59,14 +59,13 @@ class Questioner:
     def to_check(self, state: State, passed: Iterable[int]) -> Questions:
         """The next rows of one fixed random order, so that any first part is a fair sample."""
         known = {self._texts[at] for at in self._own(state, state.answers)}
-        done = {*state.checks, *passed}
-        chosen = [
-            at
-            for at in self._shuffled
-            if self._rows[at] not in done and self._texts[at] not in known
-        ][:_AT_ONCE]
+        done = {*self._own(state, state.checks), *map(self._index.get, passed)}
+        chosen = [at for at in self._shuffled if at not in done and self._texts[at] not in known][
+            :_AT_ONCE
+        ]
         scores = self._classifier._proba([self._texts[at] for at in chosen])
-        return Questions(questions=self._questions(chosen, scores), answers=len(state.checks))
+        counted = state.count_in_force(state.checks)
+        return Questions(questions=self._questions(chosen, scores), answers=counted)
 
     def ask(self, state: State, labeller: Labeller, budget: int) -> tuple[str, dict[int, Ids]]:
         """A fallible labeller's name, and those of its answers that are believed, by row."""
@@ -95,9 +94,8 @@ class Questioner:
         for row, answer in answers.items():
             labels = None if answer is None else state.in_force(answer)
             if labels is not None and row in self._index:
-                own[self._index[row]] = tuple(self._ids.index(x) for x in labels if x in self._ids)[
-                    :most
-                ]
+                ids = tuple(self._ids.index(x) for x in labels if x in self._ids)
+                own[self._index[row]] = ids[:most]
         return own
 
     def _questions(self, chosen: list[int], scores: np.ndarray) -> list[Question]:

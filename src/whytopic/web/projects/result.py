@@ -11,6 +11,7 @@ import polars as pl
 
 from whytopic import Report, TopicModel, progress
 from whytopic.coding import Coding
+from whytopic.errors import warn
 from whytopic.io.sampling import draw
 from whytopic.io.table import Table
 from whytopic.io.writing import open_output
@@ -86,7 +87,8 @@ class Result:
         names = {ids[own]: name for own, name in model.topic_names.items()}
         codebook = replace(model.codebook, names=names, noun=state.started.noun, codes=None)
         # A fit's examples are corrections, which the log may since have taken back.
-        remembers = state.has_stored_base
+        taken_back = any(state.answers.get(row) is None for row in state.examples)
+        remembers = state.has_stored_base or (state.started.job == "apply" and not taken_back)
         known = self._corrections()
         coding = Coding(
             model, self.table, Columns(), known, remembers, self.axes, codebook=codebook
@@ -96,7 +98,13 @@ class Result:
 
     @cached_property
     def _gathered(self) -> Gathered:
-        return Gathered.of(replace(self._coding, checked=self._checked()))
+        if (checked := self._checked()) is not None:
+            gathered = Gathered.of(replace(self._coding, checked=checked))
+            sample = gathered.results.variables.filter(pl.col("checked").is_not_null())
+            if not sample["certain"].all():
+                return gathered
+            warn("The shares are not corrected, since no checked row was answered by the model.")
+        return Gathered.of(self._coding)
 
     def _corrections(self) -> KnownAnswers:
         known = KnownAnswers(self._hearsay())

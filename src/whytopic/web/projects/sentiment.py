@@ -26,10 +26,19 @@ def opinions_of(state: State, table: Table, texts: Mapping[int, str | None]) -> 
     for edit in filter(state.holds, state.sentiments.values()):
         topic = NO_TOPIC if edit.label == NO_TOPIC else state.root(edit.label)
         given[texts[edit.row] or ""].append(GivenSentiment(edit.sentiment, topic, *edit.span))
-    return Opinions(_fitted(table, question, adapts=settings.fit), given=dict(given))
+    clauses = {
+        (texts[edit.row] or "")[slice(*edit.span)]: edit.sentiment
+        for edit in filter(state.holds, state.learned_sentiments.values())
+    }
+    model = _fitted(table, question, tuple(clauses.items()), adapts=settings.fit)
+    return Opinions(model, given=dict(given))
 
 
-@lru_cache(1)
-def _fitted(table: Table, question: str | None, *, adapts: bool) -> SentimentModel:
-    model = SentimentModel(question)
-    return model.fit(table.texts(table.sample(SAMPLE_SIZE))) if adapts else model
+@lru_cache(2)
+def _fitted(
+    table: Table, question: str | None, corrections: tuple[tuple[str, str], ...], *, adapts: bool
+) -> SentimentModel:
+    """Each correction is the words of a mention, and their sentiment."""
+    model, corpus = SentimentModel(question), table.texts(table.sample(SAMPLE_SIZE))
+    model = model.fit(corpus) if adapts else model
+    return model._corrected(dict(corrections), corpus) if corrections else model

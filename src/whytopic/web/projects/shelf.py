@@ -72,21 +72,32 @@ class Shelf:
                 warnings.warn(warning, WhytopicWarning, stacklevel=1)
             return named
         if not self._store.has_file(key):
-            base, examples = self._base(state, table, pack), _examples(table, state.learned)
-            examples = _examples(table, state.heard) | examples
-            self._keep(key, fitting.taught(base, sample_of(table), examples))
+            self._keep(key, self._refitted(state, table, pack))
         return self._named(key, state, pack)
+
+    def _refitted(self, state: State, table: Table, pack: Pack) -> Estimator:
+        """It goes on from the latest step that is still stored."""
+        stored = next(filter(self._store.has_file, reversed(state.refits)), None)
+        named = self._named(stored, state, pack) if stored else self._base(state, table, pack)
+        sample, known = sample_of(table), _examples(table, state.base_examples)
+        for key, lesson in state.refits.items():
+            examples = _examples(table, lesson)
+            if not stored:
+                named = named._replace(model=fitting.taught(state, named, sample, examples, known))
+            stored, known = (None if key == stored else stored), known | examples
+        return named.model
 
     def _base(self, state: State, table: Table, pack: Pack) -> NamedModel:
         start, key = state.started, state.base_key
         if not self._store.has_file(key):
             if start.model:
-                template = self.stored(start.model, pack).to_classifier()
+                stored = NamedModel.in_order(self.stored(start.model, pack), start.parts)
+                template = stored.model.to_classifier()
             else:
-                template = classifier(start.settings, Knowledge.load(pack))
+                stored, template = None, classifier(start.settings, Knowledge.load(pack))
             template.email |= table.is_email
             examples = _examples(table, state.examples)
-            self._keep(key, fitting.fitted(state, template, sample_of(table), examples))
+            self._keep(key, fitting.fitted(state, template, sample_of(table), examples, stored))
         return self._named(key, state, pack)
 
     def _named(self, key: str, state: State, pack: Pack) -> NamedModel:

@@ -24,6 +24,15 @@ Answers = dict[int, Answer | None]
 
 NO_RESULT = "There is no result yet. Classify or discover first."
 
+_NEVER_CHANGED = (
+    "start",
+    "learned",
+    "lessons",
+    "examples",
+    "learned_sentiments",
+    "hearing",
+)  # only replaced
+
 
 class ProjectLabel(NamedTuple):
     """A label as the user sees it."""
@@ -51,10 +60,12 @@ class State:
     answers_by_columns: dict[tuple[str, ...], Answers] = field(default_factory=dict)
     given: set[int] = field(default_factory=set)  # the labels that any correction has named
     learned: Answers = field(default_factory=dict)  # the answers at the last refit
+    lessons: tuple[Answers, ...] = ()  # the same, by the refit that first had each
     examples: Answers = field(default_factory=dict)  # those of them that the base was fitted to
     is_fitted: bool = False
     is_anew: bool = False  # a fit to the examples takes the place of a stored model
     sentiments: dict[object, edits.CorrectSentiment] = field(default_factory=dict)  # latest last
+    learned_sentiments: dict[object, edits.CorrectSentiment] = field(default_factory=dict)
     checks_by_columns: dict[tuple[str, ...], Answers] = field(default_factory=dict)
     hearing: edits.Hear | None = None
 
@@ -71,7 +82,8 @@ class State:
 
     def then(self, edit: Edit) -> "State":
         """The state after one more edit. A `Listing` or an `Undo` needs a replay instead."""
-        state = State(**{x.name: copy(getattr(self, x.name)) for x in fields(self)})
+        own = {x.name: getattr(self, x.name) for x in fields(self)}
+        state = State(**{key: x if key in _NEVER_CHANGED else copy(x) for key, x in own.items()})
         state.answers_by_columns = {key: x.copy() for key, x in self.answers_by_columns.items()}
         state._apply(edit)
         return state
@@ -94,6 +106,8 @@ class State:
 
     def holds(self, edit: edits.CorrectSentiment) -> bool:
         """Whether sentiment is on show, and this correction's texts and label are in use."""
+        if self.start is None:
+            return False
         has_label = edit.label < 0 or self.root(edit.label) in self.labels
         return self.started.settings.sentiment and edit.columns == self.joined_columns and has_label
 
@@ -201,7 +215,14 @@ class State:
 
     def unlearned(self) -> int:
         """How many corrections have been made, changed or taken back since the last refit."""
-        return sum(map(ne, self.answers.values(), map(self.learned.get, self.answers)))
+        labels = sum(map(ne, self.answers.values(), map(self.learned.get, self.answers)))
+        waiting = (x for key, x in self.sentiments.items() if self.learned_sentiments.get(key) != x)
+        return labels + sum(map(self.holds, waiting))
+
+    def count_learned(self) -> int:
+        """How many corrections in force the last refit had."""
+        sentiments = sum(map(self.holds, self.learned_sentiments.values()))
+        return self.count_in_force(self.learned) + sentiments
 
     def set_aside(self) -> int:
         """How many corrections wait for their label, or for their columns."""
@@ -214,7 +235,7 @@ class State:
     @property
     def recipe(self) -> object:
         """All that the model follows from. An edit that changes it needs a job."""
-        taught = self.learned, self.examples, self.hearing
+        taught = self.learned, self.examples, self.learned_sentiments, self.hearing
         return self.start, self.read_parts, *taught, self.is_fitted
 
     @property
@@ -231,14 +252,25 @@ class State:
         return str(self.started.model) if self.has_stored_base else self._fit_key()
 
     @property
+    def base_examples(self) -> Answers:
+        return {} if self.has_stored_base else self.examples
+
+    @cached_property
+    def refits(self) -> dict[str, Answers]:
+        """What the base goes on to learn, step by step, by the key of the model after each step.
+
+        Each step starts from the model that the user saw, so to confirm its answer moves nothing.
+        """
+        key, known, steps = self.base_key, self.base_examples, {}
+        for lesson in self.heard, *(_given(_without(x, known)) for x in self.lessons):
+            if lesson:
+                steps[key := _key("refit", key, lesson)] = lesson
+        return steps
+
+    @property
     def model_key(self) -> str:
         """What the base is stored under once it has learned from the corrections."""
-        learned = _given(self.learned)
-        if self.hearing and self.heard:
-            return _key("refit", self.base_key, learned, self.hearing)
-        if learned == ({} if self.has_stored_base else _given(self.examples)):
-            return self.base_key
-        return _key("refit", self.base_key, learned)
+        return next(reversed(self.refits), self.base_key)
 
     def _fit_key(self) -> str:
         start, parts = self.started, tuple(self.read_parts.values())
@@ -257,6 +289,9 @@ class State:
                 self.is_anew = edit.learns == "all"
                 if edit.learns != "refitted" or self.columns != earlier:
                     self.learned = self.answers_for(self.columns) if edit.learns == "all" else {}
+                    self.lessons = (self.learned,)
+                if edit.learns != "refitted":
+                    self.learned_sentiments = dict(self.sentiments) if self.is_anew else {}
                 self._list(edit)
             case edits.Add(part=part):
                 self.added.add(part.id)
@@ -290,10 +325,13 @@ class State:
                 self.sentiments.pop(edit.mention, None)
                 self.sentiments[edit.mention] = edit
             case edits.Refit() if self.start:
-                self.learned, self.is_fitted = self.answers_for(self.columns), True
-                kept = {r: x for r, x in self.examples.items() if self.learned.get(r) == x}
-                self.examples = self.learned if edit.is_anew else kept
+                answers = self.answers_for(self.columns)
+                kept = (_shared(lesson, answers) for lesson in self.lessons)
+                self.lessons = (*filter(None, kept), _without(answers, self.learned))
+                self.learned, self.is_fitted = answers, True
+                self.examples = answers if edit.is_anew else _shared(self.examples, answers)
                 self.is_anew |= edit.is_anew
+                self.learned_sentiments = dict(self.sentiments)
 
     def _list(self, listing: Listing) -> None:
         self.parts |= {part.id: part for part in listing.listed}
@@ -335,6 +373,14 @@ def _is_catch_all(part: Part) -> bool:
 
 def _given(answers: Answers) -> Answers:
     return {row: answer for row, answer in answers.items() if answer is not None}
+
+
+def _shared(answers: Answers, others: Answers) -> Answers:
+    return {row: answer for row, answer in answers.items() if others.get(row) == answer}
+
+
+def _without(answers: Answers, others: Answers) -> Answers:
+    return {row: answer for row, answer in answers.items() if others.get(row) != answer}
 
 
 def _key(kind: str, *recipe: object) -> str:
