@@ -161,6 +161,16 @@ def test_discover_about_complaints_keeps_the_rows_and_names_what_is_wrong(cli, t
     assert cli("discover", table(text=texts), "--topics", 2, "--sentiment").rows[-1]["praise"]
 
 
+def test_the_subject_as_a_whole_makes_no_topic(cli, table):
+    verdicts = ["This hotel is awful", "We will never stay here again"]
+    texts = [*verdicts, "The hotel was too noisy", "The carpet was dirty"] * 5
+    run = cli("discover", table(text=texts), "--about", "complaints", "--topics", 2)
+    assert "no topic: hotel, stay." in run.err
+    assert [(row["sentiment"], row["topic"] >= 0) for row in run.rows[:4]] == [
+        ("negative", has_topic) for has_topic in (False, False, True, True)
+    ]
+
+
 def test_explain_takes_a_sentiment_apart_and_info_reads_a_saved_table(cli, tmp_path):
     run = cli("explain", "Not helpful", "--sentiment")
     assert run.out.startswith("negative") and "[helpful], negated" in run.out

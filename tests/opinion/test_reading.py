@@ -57,6 +57,13 @@ def test_it_reads_negation_wishes_emoji_and_facts(kind, text):
     assert SentimentModel().predict([text])[0] == kind
 
 
+def test_a_remark_is_whole_and_has_no_title():
+    texts = ["They have a very expensive, slow connection", "It was very, very dirty"]
+    assert SentimentModel().remarks(texts, "complaints") == texts
+    titled = ["Awful service This hotel has rude staff"]
+    assert SentimentModel().remarks(titled, "complaints")[1] == "This hotel has rude staff"
+
+
 def test_what_follows_but_counts_for_more():
     first, second = sentiment(["Rude staff but good food", "Good food but rude staff"])
     assert first > 0 > second

@@ -14,7 +14,7 @@ from whytopic.cli.files import InputOptions, OutputOptions
 from whytopic.cli.llm import LlmOptions, name_topics_with
 from whytopic.cli.passages import Unit
 from whytopic.cli.reporting import ReportFlags
-from whytopic.cli.sentiment import About, SentimentOptions, remarks_in, without_verdicts
+from whytopic.cli.sentiment import About, SentimentOptions, remarks_in, vague_words
 from whytopic.cli.settings import ModelFile, ModelOptions
 from whytopic.cli.summaries import Breakdowns, Tally, show_counted
 from whytopic.cli.topic_options import Edits, TopicOptions
@@ -65,8 +65,6 @@ def discover(
     destination.check(table, reporting.report, save_classifier, inputs=inputs)
     _ = views.earlier  # before the long work, and before --save may replace it
     drawn = cache(partial(reading.sample, table))
-    if about and not model:
-        reading = without_verdicts(reading)
     found = wanted.topic_model(reading, model, is_email=table.is_email)
     rows = unit.rows(table, destination, email=found.email)
     is_counted = bool(tone.sentiment or about) and unit.passages
@@ -77,6 +75,8 @@ def discover(
     with cluster.writing_results(rows, destination, shows_rows=False, saves=saves) as writer:
         opinions = tone.opinions(table, drawn, adapts=not model, about=about)
         sample = table.texts(drawn())
+        if about and not model:
+            found.ignore = (*found.ignore, *vague_words(sample))
         if opinions and about:
             sample = remarks_in(table, drawn(), opinions, email=found.email)
         if not model:

@@ -1,13 +1,13 @@
 """`--sentiment` and `--about`, and the options that say how the texts are to be read."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 from whytopic.cli.console import note
-from whytopic.cli.settings import ModelOptions, OptionGroup, refuse
+from whytopic.cli.settings import OptionGroup, refuse
 from whytopic.errors import InputError
 
 if TYPE_CHECKING:
@@ -91,11 +91,13 @@ class SentimentOptions(OptionGroup, panel="Sentiment"):
         return question
 
 
-def without_verdicts(reading: ModelOptions) -> ModelOptions:
-    """Settings by which "awful" and "wonderful" make no topic."""
-    from whytopic.opinion.verdicts import VERDICTS
+def vague_words(texts: "Sequence[str | None]") -> list[str]:
+    """Those that are to make no topic, such as "awful", and "hotel" in reviews of hotels."""
+    from whytopic.opinion.verdicts import VERDICTS, subject_words
 
-    return replace(reading, ignore=[*(reading.ignore or ()), *VERDICTS])
+    if subjects := subject_words(texts):
+        note(f"Words for the subject as a whole make no topic: {', '.join(subjects)}.")
+    return [*VERDICTS, *subjects]
 
 
 def remarks_in(

@@ -135,7 +135,8 @@ def _starts_clause(tokens: Tokens, first: int, token: int, end: int, seen: int) 
             after < end and tokens.gaps[after] < STOP
         )  # not "..., though."
     if gap == COMMA and not role & CONJUNCTION:  # but not within a list of single words
-        return after > token + 1 and (token > first + 1 or seen & NOTHING != 0)
+        is_phrase = after > token + 1 and (token > first + 1 or seen & NOTHING != 0)
+        return is_phrase and not _is_within_attribute(tokens.roles, first, token)
     has_subject = after > token + 2 and tokens.roles[token + 1] & DETERMINER != 0 and gap == COMMA
     for later in range(token + 1, after):
         has_subject |= tokens.roles[later] & (FINITE | WISH) != 0
@@ -143,6 +144,17 @@ def _starts_clause(tokens: Tokens, first: int, token: int, end: int, seen: int) 
     return (has_subject and is_whole) or (
         not seen & FINITE and token > first + 1 and after == token + 3
     )
+
+
+@no_refcount
+def _is_within_attribute(roles: Array, first: int, token: int) -> bool:
+    """Whether a token follows a comma as in "very, very nice" and "a clean, big bed"."""
+    if roles[token - 1] & roles[token] & INTENSIFIER:
+        return True
+    article = token - 2 - (roles[max(token - 2, first)] & INTENSIFIER != 0)
+    is_opened = article >= first and roles[article] & (DETERMINER | ASIDE) == DETERMINER
+    is_new = roles[token] & (DETERMINER | FINITE | ASIDE | _SHIFTERS)
+    return bool(is_opened and roles[token - 1] & (GOOD | BAD) and not is_new)
 
 
 @inlined

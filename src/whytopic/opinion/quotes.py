@@ -1,5 +1,6 @@
 """Quotes for each topic's praise and complaints: short, typical, varied and verbatim."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -22,30 +23,12 @@ QUOTES = 3
 _CANDIDATES = 200  # in a cell
 _LONGEST = 200  # characters; a longer mention is cut
 _WORDS, _FITNESS = (1, 3, 5, 14, 40), (0.3, 0.6, 1, 1, 0.3)  # how well each length quotes
-_CONTINUATIONS = frozenset(
-    [
-        "also",
-        "although",
-        "as",
-        "even",
-        "has",
-        "have",
-        "if",
-        "is",
-        "now",
-        "of",
-        "or",
-        "so",
-        "that",
-        "then",
-        "though",
-        "was",
-        "were",
-        "when",
-        "while",
-        "with",
-    ]
+_CONTINUATION = re.compile(
+    r"(?i)(also|although|as|because|by|even|for|from|has|have|if|is|now|of|or|so|that|then|though"
+    r"|to|was|were|when|which|while|with)\b"
 )
+_INNER_CAPITAL = re.compile(r"[a-z] ?[A-Z][A-Za-z]")  # a name, or a title that runs into its text
+_SENTENCE_END = re.compile(r"\s*([.!\n]|$)")
 _VERDICTS = frozenset(VERDICTS)
 _FLAW, _SHORT = 0.5, 7
 _FLOOR = 0.1  # so that no one factor rules a quote out
@@ -61,8 +44,8 @@ def quotes(
     """A few quotes for each topic and side, and within those for each value of `by`.
 
     The columns are any `by`, topic, name, side, row, start, end and quote, which is
-    `texts[row][start:end]`. Each is on topic, strongly felt and like the others in its cell; later
-    ones are unlike the earlier (maximal marginal relevance).
+    `texts[row][start:end]`. Each is on topic, strongly felt and more like the others in its cell
+    than like all; later ones are unlike the earlier (maximal marginal relevance).
     """
     sides = {POSITIVE: PRAISE, NEGATIVE: COMPLAINTS}
     lines = results.table.filter(pl.col("sentiment").is_in(list(sides)), pl.col("end") > 0)
@@ -84,14 +67,17 @@ def quotes(
     felt = np.where(is_given, 1, np.abs(lines["sentiment_score"].to_numpy()))
     whole = results.variables["sentiment_score"].gather(lines["row"]) * lines["sentiment_score"]
     felt *= np.where(is_given | (whole > 0).to_numpy(), 1, _FLAW)  # the rest of its text agrees
-    fitness = np.array(list(map(_fitness, said)))
+    is_ended = [bool(_SENTENCE_END.match(texts[row], end)) for row, _, end in spans]
+    fitness = np.array(list(map(_fitness, said, is_ended)))
     merits, vectors = (
         (on_topic + _FLOOR) * felt * fitness,
         _unit_vectors(model.model.scorer.tokenizer.matrix(said)),
     )
     rows, chosen = lines["row"].to_numpy(), []
+    usual = vectors @ vectors.sum(axis=0) / max(len(said), 1)  # each one's mean cosine with all
     for members in lines.group_by(cell).agg("at").sort(cell)["at"].to_list():
-        found = [members[at] for at in _chosen(vectors[members], merits[members], rows[members])]
+        best = _chosen(vectors[members], usual[members], merits[members], rows[members])
+        found = [members[at] for at in best]
         merits[np.isin(rows, rows[found])] *= _FLOOR  # another topic should quote other texts
         chosen += found
     return (
@@ -132,11 +118,13 @@ def quote_sheets(
     }
 
 
-def _fitness(quote: str) -> float:
+def _fitness(quote: str, ends_sentence: bool) -> float:
     """How well it reads alone: it is whole, of a fair length, and more than a verdict."""
     words = quote.casefold().split() or [""]
     flaws = (
-        words[0] in _CONTINUATIONS,
+        bool(_CONTINUATION.match(quote)),
+        bool(_INNER_CAPITAL.search(quote)),
+        (quote[:1].islower() + (not ends_sentence)) / 3,
         quote.count("(") != quote.count(")"),
         len(words) < _SHORT and not _VERDICTS.isdisjoint(words),
     )
@@ -155,11 +143,11 @@ def _unit_vectors(counts: Sparse) -> Sparse:
     return counts
 
 
-def _chosen(vectors: Sparse, merits: Array, rows: Array) -> list[int]:
+def _chosen(vectors: Sparse, usual: Array, merits: Array, rows: Array) -> list[int]:
     cosines = (vectors @ vectors.T).toarray()
     np.fill_diagonal(cosines, 0)
-    typicality = cosines.sum(axis=1)
-    merits = merits * (np.sqrt(typicality / max(typicality.max(), 1e-9)) + _FLOOR)
+    typicality = (cosines.mean(axis=1) - usual).clip(min=0)
+    merits = merits * (typicality / max(typicality.max(), 1e-9) + _FLOOR)
     chosen: list[int] = []
     while len(chosen) < QUOTES and merits.max() > 0:
         chosen.append(best := int(merits.argmax()))

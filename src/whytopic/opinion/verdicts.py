@@ -1,5 +1,9 @@
 """Words that only pass a verdict. Topics of praise or complaints are found without them."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
+
 # Model-written. "Dirty" and "slow" are not here, since they say what is wrong.
 _WORDS = """
 amazing awesome beautiful best better brilliant decent delightful enjoy enjoyable excellent
@@ -15,3 +19,20 @@ absolutely bit definitely especially expect extremely feel little lot need overa
 rather really slightly somewhat thing think totally want wish
 """
 VERDICTS = (*_WORDS.split(), "a bit", "a little", "a lot")
+
+_SUBJECT = re.compile(
+    r"\bthis (?!is|was|has|one|time)([a-z]{3,})"
+    r"|(?:\b(?:not|never|would|will|definitely)|n['’]t) ([a-z]{3,}) (?:t?here |it |this )?again\b"
+)
+_SUBJECT_SHARE, _SUBJECT_TEXTS = 0.03, 5  # the least that have it
+
+
+def subject_words(texts: Sequence[str | None]) -> list[str]:
+    """What a corpus passes its verdicts on: "hotel" in "this hotel", "stay" in "never stay again".
+
+    A remark that has only these and verdicts does not say what is wrong.
+    """
+    found = (set(map("".join, _SUBJECT.findall(text.lower()))) for text in texts if text)
+    counts = Counter(word for words in found for word in words)
+    least = max(_SUBJECT_SHARE * len(texts), _SUBJECT_TEXTS)
+    return sorted(word for word, count in counts.items() if count >= least)
