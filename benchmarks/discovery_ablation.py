@@ -26,7 +26,7 @@ DISCOVERY = {
     "consensus of runs": (CLUSTERING, {"runs": 1}),
     "two thirds of the runs": (CLUSTERING, {"runs": 8}),
     "resampling": (CLUSTERING, {"sample_share": 1}),
-    "spare dimensions": (CLUSTERING, {"spare_dimensions": 0}),
+    "the neighbours' mean": (CLUSTERING, {"neighbour_weight": 0}),
     "the engine's rounds": (CLUSTERING, {"rounds": 0}),
 }
 

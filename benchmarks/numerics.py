@@ -39,7 +39,7 @@ def run() -> None:
     heading("Our numerics beside the libraries'", ["", "ours", "library", "gain"])
     compare(
         "Randomized SVD; scikit-learn's",
-        lambda: randomized_svd(tfidf, 112, 0),
+        lambda: randomized_svd(tfidf, 112, embeddings.corpus.hashes),
         lambda: extmath.randomized_svd(tfidf, 112, n_oversamples=16, n_iter=2, random_state=0),
     )
     compare(

@@ -1,19 +1,22 @@
-"""Fit discovery's weights across the tasks: those that choose a count, and those that rank names.
+"""Fit discovery's weights across the tasks: those of the engine's rounds, of counts and of names.
 
 `python -m benchmarks.fitting.discovery` writes them to the package, and one set for each fold,
-fitted without that fold's tasks, to `discovery_folds.json`.
+fitted without that fold's tasks, to `discovery_folds.json`. Name some of `KINDS` to fit only those.
 """
 
 import json
+import sys
 import warnings
+from collections.abc import Callable
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
-from sklearn.metrics import adjusted_mutual_info_score
+from sklearn.metrics import adjusted_mutual_info_score, v_measure_score
 
 from benchmarks.ablation import changed
 from benchmarks.peers import embeddings
@@ -21,7 +24,7 @@ from benchmarks.task_sets import FOLDS, LabelledTask, load_tasks
 from whytopic import Knowledge, TopicModel
 from whytopic.arrays import unit_rows
 from whytopic.discover.clustering.ensemble import Ensemble
-from whytopic.discover.clustering.levels import level_features, measured_levels
+from whytopic.discover.clustering.levels import measured_levels
 from whytopic.discover.clustering.refinement import refine
 from whytopic.discover.representation.candidates import described_candidates
 from whytopic.discover.representation.profiles import Profiler
@@ -33,36 +36,69 @@ from whytopic.learning.propagation import one_hot
 from whytopic.learning.settings import TEACHER
 
 FOLDS_PATH = Path(__file__).with_name("discovery_folds.json")
-PENALTIES = {"levels": 0.0005, "names": 0.0005}
-MERITS = np.array([2, 1, -0.5])  # of a name's cosines with the label, the texts and a rival's
-WORTH_OF_STABILITY = 0.1  # in AMI
+ROUND_GRID = {"regression": (3, 4, 6), "naive Bayes": (3, 4, 6), "expected share": (-1.5, -2, -3)}
+LEVEL_GRID = {"log count": np.arange(15, 31) / 100, "stability": np.arange(9) / 20}
+WORTH_OF_STABILITY = 0.02  # in AMI
+LEVEL_NOISE = 0.01  # of a count's score, so that no near tie decides the weights
+NAME_PENALTY = 0.001
+MERITS = np.array([2, 0.5, -0.25])  # of a name's cosines with the label, the texts and a rival's
+
+Weights = dict[str, float]
+
+
+class Grouping:
+    """A task, embedded once to be clustered in many ways."""
+
+    def __init__(self, task: LabelledTask) -> None:
+        knowledge = Knowledge.load(None)
+        pipeline = Pipeline(knowledge.tokenizer, knowledge, drop_boilerplate=True)
+        self.embedded, self._gold = pipeline.embed(task.texts), task.gold.argmax(axis=1)
+        self.ensemble, self._evidence = Ensemble.of(self.embedded), Evidence.of(self.embedded)
+
+    def score(self, clusters: np.ndarray, measure: Callable) -> float:
+        refined = refine(self._evidence, one_hot(clusters)).argmax(axis=1)
+        return measure(self._gold, np.append(refined, -1)[self.embedded.corpus.documents])
+
+
+def round_merits(task: LabelledTask, options: list[Weights]) -> list[float]:
+    """The V-measure with the true number of topics."""
+    grouping, merits = Grouping(task), []
+    clusters = grouping.ensemble.clusters(len(task.labels))
+    for weights in options:
+        with using({"rounds": weights}):
+            merits.append(grouping.score(clusters, v_measure_score))
+    return merits
+
+
+def level_merits(task: LabelledTask, options: list[Weights]) -> list[float]:
+    """The AMI and the stability at the count that is chosen."""
+    grouping, levels, merits = Grouping(task), [], []
+    for measured in measured_levels(grouping.ensemble, grouping.embedded.graph):
+        count = measured.level.n_topics
+        with changed(CLUSTERING, {"runs": LEVELS.runs}):
+            ami = grouping.score(grouping.ensemble.clusters(count), adjusted_mutual_info_score)
+        levels.append(measured)
+        merits.append(ami + WORTH_OF_STABILITY * measured.level.stability)
+        if count >= max(64, len(task.labels)):
+            break
+    return [softmax([x.score(w) / LEVEL_NOISE for x in levels]) @ merits for w in options]
+
+
+def grid_search(grid: dict, merits_of: Callable) -> list[Weights]:
+    """The best weights without each fold, and then with all of them."""
+    options = [dict(zip(grid, map(float, x), strict=True)) for x in product(*grid.values())]
+    tasks = load_tasks("single")
+    merits, folds = np.array([merits_of(t, options) for t in tasks]), [t.fold for t in tasks]
+    return [options[merits[np.not_equal(folds, x)].sum(axis=0).argmax()] for x in range(FOLDS + 1)]
 
 
 class Choice(NamedTuple):
-    """The options that one task or topic had, and how good each was."""
+    """The names that one topic was offered, and how good each was."""
 
     fold: int
     features: dict[str, np.ndarray]
     merits: np.ndarray
     importance: float = 1
-
-
-def level_choice(task: LabelledTask) -> Choice:
-    """A count's merit is its AMI with the gold labels, and its stability."""
-    knowledge = Knowledge.load(None)
-    embedded = Pipeline(knowledge.tokenizer, knowledge, drop_boilerplate=True).embed(task.texts)
-    ensemble, evidence = Ensemble.of(embedded), Evidence.of(embedded)
-    levels, merits = [], []
-    for level in measured_levels(ensemble, embedded.graph):
-        with changed(CLUSTERING, {"runs": LEVELS.runs}):
-            clusters = refine(evidence, one_hot(ensemble.clusters(level.n_topics))).argmax(axis=1)
-        found = np.append(clusters, -1)[embedded.corpus.documents]
-        ami = adjusted_mutual_info_score(task.gold.argmax(axis=1), found)
-        levels.append(level)
-        merits.append(ami + WORTH_OF_STABILITY * level.stability)
-        if level.n_topics >= max(50, 1.5 * len(task.labels)):
-            break
-    return Choice(task.fold, level_features(levels), np.array(merits))
 
 
 def name_choices(task: LabelledTask, model: TopicModel) -> list[Choice]:
@@ -108,31 +144,42 @@ def best_weights(choices: list[Choice], penalty: float) -> dict[str, float]:
     return dict(zip(choices[0].features, weights.round(2).tolist(), strict=True))
 
 
-def write(choices: dict[str, list[Choice]]) -> None:
-    fits = [
-        {
-            kind: best_weights([c for c in some if c.fold != fold], PENALTIES[kind])
-            for kind, some in choices.items()
-        }
-        for fold in (*range(FOLDS), None)
+def name_weights() -> list[Weights]:
+    choices = []
+    with using({"names": {"pair": 0}}):  # the features may be others than those last fitted
+        for task in load_tasks("single"):
+            choices += name_choices(task, TopicModel(len(task.labels)).fit(task.texts))
+    return [
+        best_weights([choice for choice in choices if choice.fold != fold], NAME_PENALTY)
+        for fold in range(FOLDS + 1)
     ]
-    FITTED_PATH.write_text(json.dumps(fits.pop(), indent=1) + "\n")
-    FOLDS_PATH.write_text(json.dumps(fits) + "\n")
 
 
 @contextmanager
-def held_out(fold: int):
+def using(weights: dict[str, Weights]):
     before = dict(FITTED)
-    FITTED.update(json.loads(FOLDS_PATH.read_bytes())[fold])
+    FITTED.update(weights)
     try:
         yield
     finally:
         FITTED.update(before)
 
 
+def held_out(fold: int):
+    return using(json.loads(FOLDS_PATH.read_bytes())[fold])
+
+
+KINDS = {
+    "rounds": lambda: grid_search(ROUND_GRID, round_merits),
+    "levels": lambda: grid_search(LEVEL_GRID, level_merits),
+    "names": name_weights,
+}
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore", WhytopicWarning)
-    tasks = load_tasks("single")
-    models = [TopicModel(len(task.labels)).fit(task.texts) for task in tasks]
-    names = [choice for pair in zip(tasks, models, strict=True) for choice in name_choices(*pair)]
-    write({"levels": list(map(level_choice, tasks)), "names": names})
+    folds = json.loads(FOLDS_PATH.read_bytes())
+    for kind in sys.argv[1:] or KINDS:
+        for fit, weights in zip([*folds, FITTED], KINDS[kind](), strict=True):
+            fit[kind] = weights
+    FITTED_PATH.write_text(json.dumps(FITTED, indent=1) + "\n")
+    FOLDS_PATH.write_text(json.dumps(folds) + "\n")

@@ -17,7 +17,7 @@ def normal(*shape):
 
 def test_the_svd_finds_the_leading_singular_values():
     matrix = (normal(300, 40) * 0.85 ** np.arange(40, dtype=np.float32)) @ normal(40, 200)
-    rows = randomized_svd(csr_array(matrix), 8, 0)
+    rows = randomized_svd(csr_array(matrix), 8, np.arange(300))
     np.testing.assert_allclose(svdvals(rows), svdvals(matrix)[:8], rtol=1e-3)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class ClusteringSettings:
-    most_dimensions: int = 128
-    spare_dimensions: int = 8  # beyond two for each cluster
+    dimensions: int = 64
+    neighbour_weight: float = 0.9  # at 1, two opposite documents would cancel each other
     runs: int = 24
     clusters_in_all_runs: int = 1600
     sample_size: int = 4000  # the most documents of a run
@@ -30,7 +30,7 @@ class LevelSettings:
     ample_size: int = 40  # a mean size at which any count is tried
     min_coherence: float = 0.25  # below it, the corpus is one topic
     always_tried: int = 30
-    patience: float = 1  # the search ends this far below the best score
+    reach: float = 4  # the search ends at this multiple of the best count
     min_ratio: float = 1.9  # between two levels
 
 
@@ -104,6 +104,8 @@ class NamingSettings:
     proper_noun_weight: float = 0.4  # in a topic's centroid
     candidates: int = 12  # of each kind: terms, phrases, and the graph's subjects
     paired: int = 4  # nouns
+    narrow_decay: float = 4  # of a word's standing as a subject, as the topic gets narrower
+    unused_decay: float = 10  # of its standing as unused, as the share of texts with it grows
     surely_noun: float = 1.0  # log odds
     prior: float = 0.05  # what a subject's support and qualities add to its cosine, in the search
     familiar_frequency: float = 2e-5  # of a word that every reader knows

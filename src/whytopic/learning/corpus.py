@@ -11,6 +11,7 @@ from whytopic.learning.linalg import product, scaled, unit_sparse_rows
 from whytopic.learning.settings import VOCABULARY
 from whytopic.learning.vocabulary import Vocabulary
 from whytopic.parallel import slices
+from whytopic.scoring.corrections import fingerprints
 from whytopic.scoring.scorer import sublinear
 from whytopic.scoring.table import WeightTable
 from whytopic.text.letter_grams import letter_grams
@@ -65,6 +66,12 @@ class Corpus:
     def copies(self) -> Array:
         """How many texts each document stands for."""
         return np.bincount(self.documents + 1, minlength=len(self) + 1)[1:]
+
+    @cached_property
+    def hashes(self) -> Array:
+        """Of each document's words, which are the same whatever the other documents are."""
+        words = fingerprints(self.vocabulary.tokenizer.lexicon.terms.take(self.concepts))
+        return np.add.reduceat((words * ~self.is_ngram)[self.tf.indices], self.tf.indptr[:-1])
 
     @cached_property
     def document_frequency(self) -> Array:

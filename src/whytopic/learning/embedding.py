@@ -27,7 +27,7 @@ def word_vector_view(corpus: Corpus, seed: int) -> Array:
 def lsa_view(corpus: Corpus, seed: int) -> Array:
     """What its words go with in this corpus: latent semantic analysis (Deerwester et al. 1990)."""
     dimensions = min(EMBEDDING.lsa_dimensions, len(corpus) // 3)
-    rows = unit_rows(randomized_svd(corpus.tfidf, dimensions, seed))
+    rows = unit_rows(randomized_svd(corpus.tfidf, dimensions, corpus.hashes + np.uint64(seed)))
     return np.asarray(EMBEDDING.lsa_weight * reliability(corpus) * (rows - rows.mean(axis=0)))
 
 

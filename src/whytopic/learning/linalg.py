@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from whytopic.arrays import Array, Sparse
+from whytopic.drawing import mixed
 from whytopic.parallel import in_parallel, slices
 
 _BLOCKS = 8
@@ -72,11 +73,14 @@ def principal_components(vectors: Array, count: int) -> tuple[Array, Array]:
     return axes[:, leading].astype(np.float32), np.maximum(squares[leading], 0).astype(np.float32)
 
 
-def randomized_svd(matrix: Sparse, dimensions: int, seed: int, iterations: int = 2) -> Array:
-    """The rows along the leading right singular vectors (Halko, Martinsson and Tropp 2011)."""
-    transposed = matrix.T.tocsr()
-    random = np.random.default_rng(seed)
-    vectors = random.standard_normal((matrix.shape[0], dimensions + 16), np.float32)
+def randomized_svd(matrix: Sparse, dimensions: int, hashes: Array, iterations: int = 2) -> Array:
+    """The rows along the leading right singular vectors (Halko, Martinsson and Tropp 2011).
+
+    Each row's random start follows from its hash, so a few more rows change little.
+    """
+    transposed, width = matrix.T.tocsr(), dimensions + 16
+    lots = mixed(hashes.astype(np.uint64)[:, None] ^ mixed(np.arange(width, dtype=np.uint64)))
+    vectors = lots.astype(np.int32).astype(np.float32) / 2**31
     for _ in range(iterations):
         vectors = _orthonormal(product(matrix, product(transposed, vectors)))
     terms = product(transposed, vectors)

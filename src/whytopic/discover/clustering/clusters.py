@@ -19,8 +19,6 @@ from whytopic.learning.embedding import Embeddings
 from whytopic.learning.evidence import Evidence
 from whytopic.learning.propagation import one_hot
 
-_ASSUMED_COUNT = 8  # where a user's clusterer picks its own
-
 
 class Clustering(NamedTuple):
     memberships: Array  # documents by clusters; none for what a user's clusterer calls noise
@@ -37,8 +35,7 @@ def cluster(embeddings: Embeddings, task: DiscoveryTask) -> Clustering:
     progress.report("Grouping the texts")
     ensemble, count = Ensemble.of(embeddings), task.n_topics
     if task.clusterer is not None:
-        vectors = ensemble.vectors(count or _ASSUMED_COUNT)
-        memberships = one_hot(external_clusters(task.clusterer, vectors, count, task.seed))
+        memberships = one_hot(external_clusters(task.clusterer, ensemble.vectors, count, task.seed))
         return Clustering(memberships, memberships.sum(axis=1))
     levels = [] if count else find_levels(ensemble, embeddings.graph)
     is_open, count = task.finds_small_topics or not count, count or levels[0].n_topics

@@ -1,6 +1,7 @@
 """Consensus clustering: many runs of K-Means on resamples, and the groups that they agree on."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from scipy.linalg import qr
@@ -10,40 +11,34 @@ from whytopic.arrays import Array, unit_rows
 from whytopic.discover.clustering.kmeans import cluster_sums, k_means, lloyd, nearest
 from whytopic.discover.settings import CLUSTERING
 from whytopic.learning.embedding import Embeddings
-from whytopic.learning.linalg import randomized_svd
+from whytopic.learning.linalg import product, randomized_svd
 from whytopic.parallel import in_parallel
-from whytopic.scoring.corrections import fingerprints
 
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
     """Its draws follow the documents alone, so that a fit's seed picks no other topics."""
 
-    components: Array  # of the documents' embeddings, the leading ones first
+    vectors: Array  # each document's leading principal components, plus its neighbours' mean
     hashes: Array  # of the documents' words
     _runs: dict[int, list[Array]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, embeddings: Embeddings) -> "Ensemble":
-        corpus = embeddings.corpus
-        terms = corpus.vocabulary.tokenizer.lexicon.terms.take(corpus.concepts)
-        words = fingerprints(terms) * ~corpus.is_ngram
-        hashes = np.add.reduceat(words[corpus.tf.indices], corpus.tf.indptr[:-1])
-        return cls(embeddings.reduced(CLUSTERING.most_dimensions), hashes)
+        components = embeddings.reduced(CLUSTERING.dimensions)
+        nearby = CLUSTERING.neighbour_weight * product(embeddings.graph, components)
+        return cls(unit_rows(components + nearby), embeddings.corpus.hashes)
 
     def __len__(self) -> int:
         return len(self.hashes)
 
-    def vectors(self, count: int) -> Array:
-        """Unit vectors with enough dimensions to separate this many clusters."""
-        return unit_rows(self.components[:, : 2 * count + CLUSTERING.spare_dimensions])
-
     def runs(self, count: int, wanted: int | None = None) -> list[Array]:
         """Each run's clusters. There are fewer runs for very many clusters."""
         wanted = min(wanted or CLUSTERING.runs, max(2, CLUSTERING.clusters_in_all_runs // count))
-        runs, vectors = self._runs.setdefault(count, []), self.vectors(count)
-        numbers = range(len(runs), wanted)
-        runs += in_parallel(lambda number: k_means(vectors, self.hashes, count, number), numbers)
+        runs = self._runs.setdefault(count, [])
+        runs += in_parallel(
+            partial(k_means, self.vectors, self.hashes, count), range(len(runs), wanted)
+        )
         return runs[:wanted]
 
     def clusters(self, count: int) -> Array:
@@ -55,7 +50,7 @@ class Ensemble:
         columns = (np.column_stack(runs) + count * np.arange(len(runs))).ravel()
         weights = np.bincount(columns)[columns].astype(np.float32) ** -0.5
         members = csr_array((weights, columns, np.arange(len(self) + 1) * len(runs)))
-        spectral = randomized_svd(members, 2 * count, 0, iterations=3)[:, :count]
+        spectral = randomized_svd(members, 2 * count, self.hashes, iterations=3)[:, :count]
         basis = spectral / np.linalg.norm(spectral, axis=0)
         pivots = qr(basis.T, mode="r", pivoting=True)[1][: basis.shape[1]]
         left, _, right = np.linalg.svd(basis[pivots].T)

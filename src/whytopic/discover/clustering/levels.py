@@ -1,38 +1,49 @@
 """Model selection: the numbers of clusters at which a corpus has stable structure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from whytopic.arrays import Array, Sparse
 from whytopic.discover.clustering.ensemble import Ensemble
+from whytopic.discover.clustering.kmeans import cluster_sums
 from whytopic.discover.settings import FITTED, LEVELS
 from whytopic.discover.topic import Level
 from whytopic.learning.propagation import neighbours_inside
 
 
+class MeasuredLevel(NamedTuple):
+    level: Level
+    cohesion: float  # the mean cosine of a document with its cluster's centre
+
+    def score(self, weights: Mapping[str, float]) -> float:
+        """More clusters are always closer, so a count must gain more than its logarithm costs."""
+        cost = weights["log count"] * np.log(self.level.n_topics)
+        return float(np.log(self.cohesion) - cost + weights["stability"] * self.level.stability)
+
+
 def find_levels(ensemble: Ensemble, graph: Sparse) -> list[Level]:
     """Counts that score higher than the others near them, best first."""
-    levels: list[Level] = []
-    for level in measured_levels(ensemble, graph):
-        levels.append(level)
-        scores = level_scores(levels)
-        is_past = scores[-2:].max() < scores.max() - LEVELS.patience
-        if is_past and level.n_topics >= LEVELS.always_tried:
+    measured: list[MeasuredLevel] = []
+    for latest in measured_levels(ensemble, graph):
+        measured = sorted([*measured, latest], key=lambda x: -x.score(FITTED["levels"]))
+        far_enough = max(LEVELS.always_tried, LEVELS.reach * measured[0].level.n_topics)
+        if latest.level.n_topics >= far_enough:
             break
-    if not any(level.coherence > LEVELS.min_coherence for level in levels):
+    if not any(level.coherence > LEVELS.min_coherence for level, _ in measured):
         return [Level(1, 1, 1)]
     found: list[Level] = []
-    for index in np.argsort(scores)[::-1]:
-        ratios = [levels[index].n_topics / other.n_topics for other in found]
+    for level, _ in measured:
+        ratios = [level.n_topics / other.n_topics for other in found]
         if all(max(ratio, 1 / ratio) >= LEVELS.min_ratio for ratio in ratios):
-            found.append(levels[index])
+            found.append(level)
     return found
 
 
-def measured_levels(ensemble: Ensemble, graph: Sparse) -> Iterator[Level]:
-    """Each count's coherence, and how well its runs agree (Ben-Hur et al. 2002)."""
+def measured_levels(ensemble: Ensemble, graph: Sparse) -> Iterator[MeasuredLevel]:
+    """How close each count's clusters are, and how well its runs agree (Ben-Hur et al. 2002)."""
     size = len(ensemble)
     # In a small corpus, ever smaller clusters go on looking coherent.
     most = min(size // LEVELS.min_mean_size, max(2 * size**0.5, size // LEVELS.ample_size))
@@ -42,27 +53,12 @@ def measured_levels(ensemble: Ensemble, graph: Sparse) -> Iterator[Level]:
         runs = ensemble.runs(count, LEVELS.runs)
         coherence = float(np.mean([_mean_coherence(graph, run) for run in runs]))
         stability = float(np.mean([_rand_index(*pair) for pair in combinations(runs, 2)]))
-        yield Level(count, round(coherence, 3), round(stability, 3))
+        cohesion = float(np.mean([_cohesion(ensemble.vectors, run) for run in runs]))
+        yield MeasuredLevel(Level(count, round(coherence, 3), round(stability, 3)), cohesion)
 
 
-def level_features(levels: list[Level]) -> dict[str, Array]:
-    """What a count is judged by, smoothed over the adjacent counts."""
-    counts, coherence, stability = np.array([list(vars(level).values()) for level in levels]).T
-    coherence, stability = (
-        np.convolve(np.pad(figures, 1, "edge"), [0.25, 0.5, 0.25], "valid")
-        for figures in (coherence, stability)
-    )
-    return {
-        "coherence": coherence,
-        "stability": stability,
-        "inverse count": 1 / counts,
-        "log count": np.log(counts),
-    }
-
-
-def level_scores(levels: list[Level]) -> Array:
-    features = level_features(levels)
-    return np.asarray(sum(weight * features[name] for name, weight in FITTED["levels"].items()))
+def _cohesion(vectors: Array, clusters: Array) -> float:
+    return float(np.linalg.norm(cluster_sums(vectors, clusters), axis=1).sum() / len(vectors))
 
 
 def share_inside(graph: Sparse, clusters: Array, count: int) -> Array:

@@ -34,8 +34,15 @@ class Neighbourly:
 
     keep_boilerplate: bool = False
 
+    def _first_pipeline(self, task: DiscoveryTask) -> Pipeline:
+        """For a first fit. It reads unknown words by their pieces, as a classifier does."""
+        pieces = task.knowledge.pack.pieces
+        tokenizer = task.tokenizer.with_pieces(pieces.spellings) if pieces else task.tokenizer
+        drop = not self.keep_boilerplate
+        return replace(_pipeline(task), tokenizer=tokenizer, drop_boilerplate=drop)
+
     def find(self, texts: list[str], task: DiscoveryTask) -> DiscoveryResult:
-        pipeline = replace(_pipeline(task), drop_boilerplate=not self.keep_boilerplate)
+        pipeline = self._first_pipeline(task)
         seeds = None
         if task.labels:
             labelled = Task(task.labels, task.knowledge, task.ignore, task.tokenizer.email)
@@ -90,4 +97,5 @@ class Neighbourly:
 
 
 def _pipeline(task: DiscoveryTask) -> Pipeline:
-    return Pipeline(task.tokenizer, task.knowledge, task.seed, teacher=task.teacher)
+    """The seed has chosen the texts, and has no say in their topics."""
+    return Pipeline(task.tokenizer, task.knowledge, teacher=task.teacher)

@@ -6,26 +6,31 @@ from functools import cached_property
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.discover.settings import CLUSTERING
+from whytopic.discover.settings import CLUSTERING, FITTED
 from whytopic.learning.engine import Engine
 from whytopic.learning.evidence import Evidence
 from whytopic.learning.examples import Examples
 from whytopic.learning.links import ONE_LABEL
 from whytopic.learning.logit import Context, Sources
 
+_SHARPNESS = 2  # half the temperature, so that a typical document's membership is about 1
+
 
 @dataclass(frozen=True, eq=False)
 class ClusterEngine(Engine):
-    """Its guesses are the memberships of the clusters."""
+    """Its guesses are the memberships of the clusters, and its weights are discovery's own."""
 
     @cached_property
     def start(self) -> Array:
-        return 2 * self.link.logits(self.guesses)  # so that they are nearly certain
+        return _SHARPNESS * self.link.logits(self.guesses)
 
     @cached_property
     def context(self) -> Context:
         """Clusters of unequal size are no sign, as such labels are, that few of them apply."""
-        return {**super().context, "uneven": 0, "one-sided": 0}
+        return {**super().context, "uneven": 0}
+
+    def _weights(self, stage: str) -> dict[str, float]:
+        return FITTED[stage] | dict.fromkeys(self.prior, 1)
 
 
 def refine(evidence: Evidence, memberships: Array, prior: Sources | None = None) -> Array:
@@ -35,8 +40,8 @@ def refine(evidence: Evidence, memberships: Array, prior: Sources | None = None)
         return memberships
     no_examples = Examples(np.zeros(0, int), np.zeros((0, count), bool))
     engine = ClusterEngine(evidence, ONE_LABEL, memberships, prior or {}, no_examples)
-    # At half the temperature, so that a typical text's target is about 1.
-    proba = ONE_LABEL.proba(np.where(is_used, 2 * engine.logits(CLUSTERING.rounds), -np.inf))
+    logits = _SHARPNESS * engine.logits(CLUSTERING.rounds)
+    proba = ONE_LABEL.proba(np.where(is_used, logits, -np.inf))
     is_held = np.zeros(len(proba), bool)
     while (is_lost := is_used & (np.bincount(proba.argmax(axis=1), minlength=count) == 0)).any():
         is_held |= memberships[:, is_lost].any(axis=1)

@@ -46,7 +46,7 @@ def _assign(embeddings: Embeddings, evidence: Evidence, scores: Array, total: in
         count = max(find_levels(ensemble, embeddings.graph)[0].n_topics, 2 * (total or labels))
         count = min(count, len(embeddings) // 10)
         clusters = refine(evidence, one_hot(ensemble.clusters(count))).argmax(axis=1)
-        topics, fit = _cluster_topics(one_hot(clusters), ensemble.vectors(count // 2), scores)
+        topics, fit = _cluster_topics(one_hot(clusters), ensemble.vectors, scores)
     if wanted and (topics[clusters] >= 0).all() and (topics < labels).all():
         topics[fit.argmin()] = _UNASSIGNED
     found: Array = topics[clusters]

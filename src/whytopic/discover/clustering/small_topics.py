@@ -10,7 +10,6 @@ from whytopic.discover.clustering.kmeans import cluster_sums, k_means
 from whytopic.discover.clustering.levels import share_inside
 from whytopic.discover.settings import SMALL_TOPICS
 from whytopic.learning.embedding import Embeddings
-from whytopic.learning.linalg import product
 from whytopic.learning.propagation import one_hot
 
 
@@ -30,8 +29,7 @@ def tight_groups(
     count = min(SMALL_TOPICS.fine_clusters, len(copies) // SMALL_TOPICS.fine_size)
     fine, is_copied, most = clusters.copy(), copies >= least, found if is_open else found // 2
     if is_open and count >= 2 * found:
-        local = unit_rows(product(graph, unit_rows(ensemble.components)))
-        fine = k_means(local, ensemble.hashes, count, 0)
+        fine = k_means(ensemble.vectors, ensemble.hashes, count, 0)
     elif not is_copied.any():
         return []
     fine[is_copied] = fine.max() + 1 + np.arange(is_copied.sum())

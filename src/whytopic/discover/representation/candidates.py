@@ -61,14 +61,10 @@ def described_candidates(
     words, places = np.unique(terms, return_inverse=True)
     each = profiler.knowledge.vectors.of(words)
     vectors = unit_rows(np.einsum("it,itk->ik", profiler.salience[terms] * is_term, each[places]))
-    directions = np.array([profile.centroid, profiler.direction(profile.counts, profile.index)])
-    cosines, rivals = directions @ vectors.T, np.delete(profiler.centroids, profile.group, axis=0)
     # Each topic term's highest cosine with any term of the candidate.
     is_same = words[:, None] == profile.concepts
     nearness = np.maximum(each @ profile.vectors.T, is_same)[places].max(axis=1)
     other_terms = profile.weights * ~is_same[places].any(axis=1)
-    is_within = (terms[:, None, :, None] == terms[None, :, None, :]).any(axis=3).all(axis=2)
-    in_longer = (is_within & (lengths > lengths[:, None]) & ~is_pair) * phrases.uses
 
     # A topic is narrow if its top terms hold most of the total score, and otherwise broad.
     scores, priors, size = profile.scores, profiler.priors, max(profile.size, 1)
@@ -77,46 +73,38 @@ def described_candidates(
     is_phrase, last = ~(is_word | is_pair), terms[np.arange(len(terms)), lengths - 1]
     has_capital = np.array([spelling != spelling.lower() for spelling in phrases.spellings], bool)
     is_participle = np.array([bool(_PARTICIPLE.search(x)) for x in phrases.spellings], bool)
-    ends_in_no_noun = is_participle | priors.is_no_noun[last] & ~has_capital
-    as_subject = np.exp(-4 * narrowness) * is_word
-    as_unused = as_subject * np.exp(-10 * phrases.uses / size)
+    has_no_head = priors.is_no_noun[last] & ~has_capital
+    as_subject = np.exp(-NAMING.narrow_decay * narrowness) * is_word
+    counts, rivals = profile.counts, np.delete(profiler.centroids, profile.group, axis=0)
+    terms_a_text = counts.totals @ profiler.salience / max(counts.size, 1)
     features = {
-        "cosine": cosines[0],
-        "cosine with common terms": cosines[1],
+        "cosine with common terms": vectors @ profiler.direction(counts, profile.index),
         "cosine with other terms": (vectors * unit_rows(other_terms @ profile.vectors)).sum(axis=1),
-        "cosine with a rival": (rivals @ vectors.T).max(axis=0, initial=0),
-        "no vector": (np.abs(each).sum(axis=1)[places] == 0).any(axis=1),
-        "coverage": nearness @ profile.weights,
-        "coverage of first terms": nearness**3 @ scores**2 / (scores @ scores + 1e-12),
+        "coverage": nearness**3 @ scores**2 / (scores @ scores + 1e-12),
         "f-measure": 2 * phrases.uses / (size + phrases.totals),
         "recall of rarest term": np.sqrt(profile.uses(terms).min(axis=1) / size),
-        "part of a phrase": np.minimum(in_longer.max(axis=1, initial=0) / (phrases.uses + 1), 1),
         "phrase": is_phrase,
         "phrase, if narrow": is_phrase * narrowness,
+        "word, in long texts": is_word * np.log1p(terms_a_text),
         "pair": is_pair,
-        "pair, if narrow": is_pair * narrowness,
-        "third term": lengths > 2,
         "function words": phrases.function_words * is_phrase,
-        "negation": phrases.is_negated,
-        "no noun": priors.is_no_noun[terms].all(axis=1) & ~has_capital,
-        "no noun at the end": ends_in_no_noun,
+        "no noun at the end": has_no_head | is_participle,
         "common word, if narrow": (is_word & ~has_capital) * narrowness * priors.familiarity[last],
         "familiarity": priors.familiarity[terms].min(axis=1),
-        "proper noun": priors.is_proper[terms].any(axis=1),
-        "capital": has_capital,
         "subject": as_subject,
         "subject's coverage": as_subject * nearness.sum(axis=1) / max(len(scores), 1),
-        "subject's generality": as_subject * priors.generality[last],
         "subject's domain": as_subject * priors.domain[last],
         "subject's support": as_subject * np.sqrt((terms[:, :1] == above.concepts) @ above.amounts),
         "subject of the corpus": as_subject * (vectors @ profiler.corpus_direction),
-        "unused": as_unused,
-        "unused but general": as_unused * priors.generality[last],
+        "unused": as_subject * np.exp(-NAMING.unused_decay * phrases.uses / size),
     }
     # A field that the texts seldom name, and that is as near to another topic, is too wide.
-    is_kept = (cosines[0] > features["cosine with a rival"]) | np.isin(last, own) | ~is_word
-    is_poor = np.array(list(map(is_boilerplate, phrases.spellings, ~features["no vector"])), bool)
-    is_poor |= is_word & ends_in_no_noun  # "declined", "strategic"
+    is_nearest = vectors @ profile.centroid > (rivals @ vectors.T).max(axis=0, initial=0)
+    is_kept = is_nearest | np.isin(last, own) | ~is_word
+    is_in_pack = (np.abs(each).sum(axis=1)[places] > 0).all(axis=1)
+    is_poor = np.array(list(map(is_boilerplate, phrases.spellings, is_in_pack)), bool)
+    is_poor |= is_word & (has_no_head | is_participle)  # "declined", "strategic"
+    is_poor |= (lengths > 2) & has_no_head & ~is_participle  # "renew for additional"
     is_kept &= ~is_poor | is_poor[is_kept].all()
     return phrases.at(is_kept), vectors[is_kept], {n: x[is_kept] for n, x in features.items()}
 

@@ -28,7 +28,7 @@ class _Occurrences(NamedTuple):
     keys: Array
     firsts: Array  # tokens
     lasts: Array
-    is_cut: Array  # it has function words, and another term follows directly
+    is_cut: Array  # it is part of a longer phrase
 
 
 def count_phrases(
@@ -53,7 +53,7 @@ def count_phrases(
     is_word[phrases[found.firsts == found.lasts]] = True
     # Drop phrases that only one text has, so that a saved model quotes no single text.
     is_shared = np.bincount(has.indices, minlength=len(keys)) >= PHRASES.min_texts
-    # "Pulled muscle in lower" mostly goes on.
+    # Drop fragments: "pulled muscle in lower", "employee strained", "days trial".
     is_shared &= 2 * np.bincount(phrases, found.is_cut, len(keys)) <= np.bincount(phrases)
     kept = np.union1d(
         _most_distinctive(counts, sizes, is_shared & is_word),
@@ -95,13 +95,18 @@ def _occurrences(tokens: Tokens, gaps: Array, lexicon: Lexicon) -> _Occurrences:
     clauses = np.cumsum(is_break)[at]
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(phrase_keys(concepts[at]))])
     parts, goes_on = [], np.append(is_term & ~is_break, False)[at + 1]
+    is_measure = is_number | np.isin(concepts, lexicon.find_all(["how"])) & (concepts != MISSING)
+    is_measured = (np.append(False, is_measure[:-1]) & (gaps == ngrams.SPACE))[at]
+    buffer, ends = tokens.words.buffer, tokens.words.ends[at]
+    is_past = (buffer[ends - 2] == ord("e")) & (buffer[ends - 1] == ord("d"))
     for length in range(1, PHRASES.terms + 1):
         first = np.arange(len(at) - length + 1)
         last = first + length - 1
         is_whole = (clauses[first] == clauses[last]) & (at[last] - at[first] < PHRASES.tokens)
         is_whole &= is_term[at[first]] | (at[last] - at[first] < length)  # not "hasn't my cash"
         first, last = (side[is_whole & is_term[at[last]]] for side in (first, last))
-        is_cut = goes_on[last] & (at[last] - at[first] >= length)
+        is_clause = (at[last] - at[first] >= length) | is_negation[at[first]] | is_past[last]
+        is_cut = (goes_on[last] & is_clause | is_measured[first]) & (length > 1)
         parts.append((sums[last + 1] - sums[first], at[first], at[last], is_cut))
     return _Occurrences(*map(np.concatenate, zip(*parts, strict=True)))
 

@@ -24,7 +24,6 @@ class NamePriors(NamedTuple):
     noun: Array  # log odds that it is a noun, from its edges
     is_no_noun: Array  # mostly a verb, an adjective or an inflected form
     breadth: Array  # log of the number of its direct hyponyms
-    generality: Array  # the same to a depth of four, without domain terms
     domain: Array  # log of the number of its domain terms (HasContext edges)
     familiarity: Array  # log frequency, capped at `NAMING.familiar_frequency`
     is_proper: Array  # a person or a place, which seldom names a whole topic
@@ -49,15 +48,7 @@ def name_priors(knowledge: Knowledge) -> NamePriors:
     as_other = as_verb + edges(starts, "SimilarTo", "DerivedFrom")
     # A word that no dictionary has, like "svn", has only two edges to similar words.
     is_listed = (as_verb > 0) | (np.diff(graph.offsets) > 2)
-    is_a = np.flatnonzero(graph.relations == RELATION_IDS["IsA"])
-    lower, upper = starts[is_a], ends[is_a]
-    below: Array = np.zeros(graph.size)
-    shares = graph.weights[is_a].astype(np.float64)
-    shares /= np.maximum(np.bincount(lower, shares)[lower], 1)
-    for _ in range(4):
-        below = np.bincount(upper, shares * (1 + below[lower]), graph.size)
     priors = NamePriors(
-        generality=np.log1p(np.minimum(below, NAMING.max_hyponyms)),
         noun=np.log((as_noun + 0.2) / (as_noun + as_other + 2) / 0.1),
         is_no_noun=is_listed & (as_noun < NAMING.noun_share * as_other),
         breadth=np.log1p(np.minimum(kinds + 3 * field, NAMING.max_hyponyms)),
