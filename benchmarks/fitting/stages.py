@@ -25,17 +25,17 @@ class Design(NamedTuple):
     penalty: float = 3e-4  # on the coefficients of the context
 
 
-_NAMES = ("names", "standardised names", "own terms", "catch-all", "teacher")
-_SMOOTHED = ("names of neighbours", "names by regression", "teacher on neighbours")
+_NAMES = ("names", "standardised names", "catch-all", "teacher")
+_SMOOTHED = ("names by terms", "teacher by regression")
 _EXAMPLES = ("examples", "errors on examples", "examples by teacher")
-_CORPUS = ("start", "regression", "neighbours", "excess on examples")
+_CORPUS = ("start", "regression", "excess on examples")
 _SHARES = ("naive Bayes", "expected share", "share")
 _CONFIDENCE = (
-    *("constant", "engine", "start", "guess", "typicality"),
-    *("mean engine", "mean agreement", "surprise on examples"),
+    *("constant", "engine", "start", "typicality", "size"),
+    *("mean start", "mean guess", "mean agreement", "surprise on examples"),
 )
 _CONTEXT = ("always", "examples", "few texts", "uneven", "one-sided", "teacher")
-_WORDS = ("constant", "words", "subject", "log subject")
+_WORDS = ("constant", "more labels", "words", "subject", "log subject", "words of the subject")
 DESIGNS = {
     ONE_LABEL.name: {
         "zero-shot": Design((*COMPONENTS, "catch-all", "more labels"), ("always",), 0.7, 1e-5),
@@ -45,7 +45,7 @@ DESIGNS = {
     },
     SEVERAL_LABELS.name: {
         "start": Design(_WORDS + _EXAMPLES[:2], ("always", "examples", "long texts"), 0.3),
-        "rounds": Design(("constant", *_CORPUS), ("always", "examples", "few texts"), 0.3),
+        "rounds": Design(("constant", "words", *_CORPUS), ("always", "examples", "few texts"), 0.3),
         "confidence": Design(_CONFIDENCE[:3], ("always", "examples"), 0),
     },
 }

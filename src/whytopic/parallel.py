@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from itertools import islice
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -103,16 +103,17 @@ def repeatable_algebra() -> Iterator[None]:
 
     The limit is the whole process's, so it lasts until the last concurrent fit ends.
     """
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import ThreadpoolController
 
     global _holders
+    pools = ThreadpoolController()  # finding the libraries takes milliseconds, so only once
     with _lock:
         if not _holders:
-            _limits.enter_context(threadpool_limits(1, user_api="blas"))
+            _limits.enter_context(pools.limit(limits=1, user_api="blas"))
         _holders += 1
-    outer = _users_threads.set(_openmp_threads())
+    outer = _users_threads.set(_openmp_threads(pools))
     try:
-        with threadpool_limits(1, user_api="openmp"):  # this one is the calling thread's own
+        with pools.limit(limits=1, user_api="openmp"):  # this one is the calling thread's own
             yield
     finally:
         _users_threads.reset(outer)
@@ -125,15 +126,15 @@ def repeatable_algebra() -> Iterator[None]:
 @contextmanager
 def users_threads() -> Iterator[None]:
     """Give OpenMP, which torch runs on, the threads that it had before `repeatable_algebra`."""
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import ThreadpoolController
 
-    with threadpool_limits(min(_openmp_threads() or thread_count(), thread_count()), "openmp"):
+    pools = ThreadpoolController()
+    threads = min(_openmp_threads(pools) or thread_count(), thread_count())
+    with pools.limit(limits=threads, user_api="openmp"):
         yield
 
 
-def _openmp_threads() -> int | None:
+def _openmp_threads(pools: Any) -> int | None:
     """As OMP_NUM_THREADS or `torch.set_num_threads` left them; None before any library loads."""
-    from threadpoolctl import threadpool_info
-
-    counts = (pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "openmp")
+    counts = (pool["num_threads"] for pool in pools.info() if pool["user_api"] == "openmp")
     return _users_threads.get() or min(counts, default=None)

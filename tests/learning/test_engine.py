@@ -9,7 +9,6 @@ from whytopic.learning.evidence import Evidence
 from whytopic.learning.examples import kernel_ridge
 from whytopic.learning.links import ONE_LABEL, SigmoidLink
 from whytopic.learning.logit import Lesson, fit_weights
-from whytopic.learning.propagation import knn_graph
 
 
 @pytest.fixture
@@ -18,14 +17,14 @@ def evidence():
     vectors = unit_rows(random.normal(size=(200, 8)).astype(np.float32))
     vectors -= vectors.mean(axis=0)
     terms = csr_array(unit_rows((random.random((200, 30)) < 0.2).astype(np.float32)))
-    return Evidence(vectors, terms, terms[:, :0], knn_graph(vectors, 10))
+    return Evidence(vectors, terms, terms[:, :0])
 
 
 def test_a_document_is_left_out_of_its_own_evidence(evidence):
     proba = softmax(np.random.default_rng(1).normal(size=(200, 3)).astype(np.float32))
     changed = proba.copy()
     changed[0] = np.eye(3)[proba[0].argmin()]
-    for source in (evidence.neighbours, evidence.regression):
+    for source in (evidence.by_terms, evidence.regression):
         difference = np.abs(source(changed) - source(proba))
         assert difference[0].max() < 0.01 < difference[1:].max()
 

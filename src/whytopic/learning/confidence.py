@@ -25,21 +25,26 @@ def confidence_sources(engine: Engine, logits: Array) -> Sources:
     """A column for each source, with a row for each label that is given."""
     link, (rows, answers) = engine.link, engine.examples
     applies, proba = link.applies(logits), link.proba(logits)
-    # A text about something else has neighbours that the label's name says little for.
-    nearby = np.maximum(engine.evidence.neighbours(engine.prior["names"]), 0)
+    # A text about something else is among texts that the label's name says little for.
+    nearby = np.maximum(engine.evidence.regression(engine.prior["names"]), 0)
     typical = (nearby**2 * applies).sum(axis=0) / ((nearby * applies).sum(axis=0) + 1e-6)
-    own = {
+    labels, start = np.nonzero(applies)[1], link.proba(engine.start)
+    given = link.applies(engine.start)[rows]
+
+    def mean(values: Array) -> Array:
+        return np.array([values[applies].sum() / max(len(labels), 1)])
+
+    sources = {
+        "constant": np.ones(len(labels)),
         "engine": IS_RIGHT.logits(proba[applies]),
-        "start": IS_RIGHT.logits(link.proba(engine.start)[applies]),
-        "guess": IS_RIGHT.logits(engine.guesses[applies]),
+        "start": IS_RIGHT.logits(start[applies]),
         "typicality": (nearby / (typical + 0.1))[applies].clip(max=1.5),
-        "agreement": link.applies(link.logits(engine.guesses))[applies].astype(np.float32),
+        "size": np.log(applies.mean(axis=0)[labels] * applies.shape[1]),
+        "mean start": mean(IS_RIGHT.logits(start)),
+        "mean guess": mean(IS_RIGHT.logits(engine.guesses)),
+        "mean agreement": mean(link.applies(link.logits(engine.guesses))),
+        "surprise on examples": np.array(
+            [((answers - start[rows]) * given).sum() / (given.sum() + 10)]
+        ),
     }
-    labels, count = np.nonzero(applies)[1], applies.sum() + 1e-9
-    sources = {"constant": np.ones(len(labels)), **own}
-    for name in ("engine", "agreement"):
-        sources[f"mean {name}"] = np.array([own[name].sum() / count])
-    right, given = (link.applies(engine.start)[rows] * x for x in (answers, 1))
-    expected = link.proba(engine.start)[rows] * given
-    sources["surprise on examples"] = np.array([(right - expected).sum() / (given.sum() + 10)])
     return {name: values[:, None] for name, values in sources.items()}

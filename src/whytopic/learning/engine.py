@@ -89,7 +89,6 @@ class Engine:
             **self.prior,
             "start": self.start,
             "regression": link.logits(evidence.regression(proba)),
-            "neighbours": link.logits(evidence.neighbours(proba)),
             "naive Bayes": evenness * evidence.naive_bayes(proba),
             "expected share": np.log(proba.mean(axis=0, keepdims=True) + few),
             "share": np.log(link.applies(logits).mean(axis=0, keepdims=True) + few),

@@ -7,7 +7,7 @@ import numpy as np
 
 from whytopic.arrays import Array, Sparse, unit_rows
 from whytopic.learning.embedding import Embeddings
-from whytopic.learning.linalg import inner, product
+from whytopic.learning.linalg import inner, product, scaled
 from whytopic.learning.naive_bayes import naive_bayes_scores
 from whytopic.learning.settings import ENGINE
 
@@ -19,7 +19,6 @@ class Evidence:
     vectors: Array
     terms: Sparse
     spellings: Sparse
-    graph: Sparse  # of nearest neighbours; its rows sum to 1
     teacher: Array | None = None
     trust_in_teacher: float = 0
 
@@ -27,7 +26,7 @@ class Evidence:
     def of(cls, embeddings: Embeddings) -> "Evidence":
         """Without `spellings`, which take time, and by which only examples are compared."""
         corpus = embeddings.corpus
-        own = embeddings.whitened, corpus.tfidf, corpus.tf[:, :0], embeddings.graph
+        own = embeddings.whitened, corpus.tfidf, corpus.tf[:, :0]
         if not (embeddings.teacher and embeddings.teacher.agreement):
             return cls(*own)
         return cls(*own, unit_rows(embeddings.teacher.vectors), embeddings.teacher.agreement)
@@ -39,9 +38,13 @@ class Evidence:
     def blocks(self) -> list[Array | Sparse]:
         return [block for block in (self.vectors, self.terms, self.spellings) if block.shape[1]]
 
-    def neighbours(self, values: Array) -> Array:
-        """The mean value among a document's nearest neighbours."""
-        return product(self.graph, values)
+    def by_terms(self, values: Array) -> Array:
+        """The sum over a document's terms of the mean value among the documents with that term."""
+        terms = self.terms
+        shares = scaled(terms, columns=1 / (terms.sum(axis=0) + ENGINE.term_smoothing))
+        own = shares.copy()
+        own.data *= terms.data
+        return np.asarray(product(shares, terms.T @ values) - own.sum(axis=1)[:, None] * values)
 
     def regression(self, values: Array) -> Array:
         """The value that ridge regression on the vectors predicts."""

@@ -61,6 +61,7 @@ class TeacherSettings:
 class EngineSettings:
     rounds: int = 3  # more let the classes drift from what their labels mean
     ridge_penalty: float = 10
+    term_smoothing: float = 1  # documents with no value, that each term is taken to have too
     kernel_penalty: float = 0.3
     prior_examples: float = 20  # how firmly the fitted weights hold against a task's examples
     half_taught_at: int = 4  # examples of a label

@@ -8,18 +8,16 @@ import numpy as np
 
 from whytopic.arrays import Array, unit_rows
 from whytopic.classify.method import Task
-from whytopic.classify.semantic.label_embedding import embed_labels
-from whytopic.classify.semantic.own_terms import with_own_terms
 from whytopic.classify.semantic.priors import (
     NameScores,
     narrow_mix,
     one_label_engine,
     several_labels_engine,
 )
-from whytopic.classify.semantic.qualifiers import qualified_subjects
+from whytopic.classify.semantic.reading import Reading
 from whytopic.classify.semantic.targets import calibrated, pseudo_labels
 from whytopic.classify.semantic.weighting import Components
-from whytopic.classify.semantic.zero_shot import wordings_of, zero_shot_model, zero_shot_table
+from whytopic.classify.semantic.zero_shot import zero_shot_model, zero_shot_table
 from whytopic.classify.wording import Wording
 from whytopic.learning.confidence import chances
 from whytopic.learning.corpus import Corpus
@@ -32,7 +30,6 @@ from whytopic.learning.fitted import constants
 from whytopic.learning.links import ONE_LABEL
 from whytopic.learning.pipeline import Pipeline
 from whytopic.learning.settings import VOCABULARY
-from whytopic.learning.vocabulary import Vocabulary
 from whytopic.scoring.model import Model
 
 
@@ -49,17 +46,13 @@ class Fit:
     def of(
         cls, task: Task, texts: list[str], examples: Examples, seed: int, without: Collection[str]
     ) -> "Fit":
-        wordings = wordings_of(task, np.flatnonzero(examples.answers.any(axis=0)).tolist(), texts)
-        qualified = qualified_subjects(wordings, task.knowledge)
-        tokenizer = with_own_terms(task.tokenizer, wordings, qualified)
+        reading = Reading.of(task, np.flatnonzero(examples.answers.any(axis=0)).tolist(), texts)
         always_ngrams = len(examples.rows) >= VOCABULARY.examples_for_ngrams
-        embeddings = Pipeline(
-            tokenizer, task.knowledge, seed, always_ngrams=always_ngrams, teacher=task.teacher
-        ).embed(texts)
-        corpus, vocabulary = embeddings.corpus, Vocabulary.of(tokenizer, task.knowledge)
-        labels = embed_labels(task, wordings, vocabulary, without, partial(_context_of, corpus))
-        components = Components(labels, vocabulary, task.knowledge, qualified)
-        return cls(task, wordings, components, replace(embeddings, corpus=corpus.damped()))
+        pipeline = Pipeline(reading.tokenizer, task.knowledge, seed, teacher=task.teacher)
+        embeddings = replace(pipeline, always_ngrams=always_ngrams).embed(texts)
+        components = reading.components(without, partial(_context_of, embeddings.corpus))
+        damped = replace(embeddings, corpus=embeddings.corpus.damped())
+        return cls(task, reading.wordings, components, damped)
 
     @property
     def corpus(self) -> Corpus:
@@ -105,12 +98,11 @@ class Fit:
         mix = constants(ONE_LABEL, "zero-shot")
         table = zero_shot_table(self.components, task, ONE_LABEL, mix) if task.multi_label else own
         narrow = zero_shot_table(self.components, task, ONE_LABEL, narrow_mix(mix))
-        is_label = ~np.isin(np.arange(table.width), task.residual_topics)
+        is_residual = np.isin(np.arange(table.width), task.residual_topics)
         return NameScores(
             corpus.scores(table) - table.baseline,
             corpus.by_rarity().scores(narrow) - narrow.baseline,
-            corpus.scores(self.components.table({"likelihood": 1})) * is_label,
-            (~is_label).astype(np.float32)[None],
+            is_residual.astype(np.float32)[None],
             self._teacher_scores(table.width),
             corpus.scores(own) if task.multi_label else None,
         )

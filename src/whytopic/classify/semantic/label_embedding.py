@@ -57,8 +57,8 @@ def embed_labels(
     task: Task,
     wordings: list[Wording],
     vocabulary: Vocabulary,
-    without: Collection[str] = (),
-    context_of: Callable[[int], Array | None] = lambda concept: None,
+    without: Collection[str],
+    context_of: Callable[[int], Array | None],
 ) -> list[LabelEmbedding]:
     """Embed the labels. `context_of` gives the direction of the texts that have a concept."""
     knowledge = task.knowledge

@@ -18,6 +18,8 @@ from whytopic.scoring.table import WeightTable
 from whytopic.text.hashing import MISSING
 from whytopic.text.ngrams import concepts_of
 
+_COSINES_AT_ONCE = 1_000_000
+
 
 def synonyms(
     labels: list[LabelEmbedding], importance: Array, vocabulary: Vocabulary, knowledge: Knowledge
@@ -120,11 +122,10 @@ def importance(vocabulary: Vocabulary, knowledge: Knowledge) -> Array:
 def _translations(own: Array, vectors: Array, size: int, knowledge: Knowledge) -> Sparse:
     """Terms by own terms: 1 for the term itself, and a power of the cosine for common synonyms."""
     common, blocks = common_vectors(knowledge), []
-    for block in slices(len(common), 2000):
+    for block in slices(len(common), _COSINES_AT_ONCE // max(len(own), 1)):
         cosines = common[block] @ vectors.T
-        rows, columns = np.nonzero(cosines > LEXICAL.min_cosine)
-        values = cosines[rows, columns] ** LEXICAL.power - LEXICAL.min_cosine**LEXICAL.power
-        blocks.append(csr_array((values, (rows, columns)), cosines.shape))
+        blocks.append(csr_array(cosines * (cosines > LEXICAL.min_cosine)))
     similar, shape = vstack(blocks, "csr"), (size, len(own))
+    similar.data = similar.data**LEXICAL.power - LEXICAL.min_cosine**LEXICAL.power
     similar.resize(*shape)
     return similar.maximum(csr_array((np.ones(len(own)), (own, np.arange(len(own)))), shape))

@@ -1,20 +1,15 @@
 """`Semantic`: the default classification method."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from whytopic.classify.method import Task
 from whytopic.classify.semantic.continuing import fit_of
-from whytopic.classify.semantic.label_embedding import embed_labels
-from whytopic.classify.semantic.own_terms import with_own_terms
-from whytopic.classify.semantic.qualifiers import qualified_subjects
-from whytopic.classify.semantic.weighting import Components
-from whytopic.classify.semantic.zero_shot import with_own_weights, wordings_of, zero_shot_model
+from whytopic.classify.semantic.reading import Reading
+from whytopic.classify.semantic.zero_shot import with_own_weights, zero_shot_model
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.relations import relation_names
 from whytopic.learning.examples import Examples
-from whytopic.learning.vocabulary import Vocabulary
 from whytopic.scoring.model import Model
 from whytopic.scoring.scorer import Scorer
 from whytopic.stored import stored
@@ -42,11 +37,11 @@ class Semantic:
         object.__setattr__(self, "without", relation_names(self.without))
 
     def build(self, task: Task) -> Model:
-        return zero_shot_model(self._components(task), task)
+        return zero_shot_model(Reading.of(task).components(self.without), task)
 
     def seed_scorer(self, task: Task, texts: list[str]) -> Scorer:
         """Each label's zero-shot weights on their own, for labels that need not cover a corpus."""
-        components = self._components(task, texts)
+        components = Reading.of(task, texts=texts).components(self.without)
         table = with_own_weights(components.table(_SEEDS), components)
         return Scorer(components.vocabulary.tokenizer, table)
 
@@ -57,11 +52,3 @@ class Semantic:
         self, knowledge: Knowledge, concepts: list[int], targets: list[int]
     ) -> list[list[Edge]]:
         return knowledge.paths(concepts, targets, self.without)
-
-    def _components(self, task: Task, texts: Sequence[str] = ()) -> Components:
-        wordings = wordings_of(task, texts=texts)
-        qualified = qualified_subjects(wordings, task.knowledge)
-        tokenizer = with_own_terms(task.tokenizer, wordings, qualified)
-        vocabulary = Vocabulary.of(tokenizer, task.knowledge)
-        labels = embed_labels(task, wordings, vocabulary, self.without)
-        return Components(labels, vocabulary, task.knowledge, qualified)

@@ -26,7 +26,6 @@ class NameScores(NamedTuple):
 
     plain: Array  # by the zero-shot table for one label a text, without its baseline
     rare: Array  # by the `narrow_mix`, with more weight on the terms that few documents have
-    lexical: Array  # by the labels' own terms and their synonyms
     is_catch_all: Array  # one row
     teacher: Array | None = None  # cosines with the labels, as a teacher encodes them
     nearest: Array | None = None  # by the table for several labels a text
@@ -37,14 +36,12 @@ def one_label_engine(evidence: Evidence, scores: NameScores, examples: Examples)
     sources = {
         "names": scores.plain,
         "standardised names": rare,
-        "names of neighbours": evidence.neighbours(rare),
-        "names by regression": evidence.regression(rare),
-        "own terms": scores.lexical,
+        "names by terms": standardised(evidence.by_terms(rare)),
         "catch-all": scores.is_catch_all,
     }
     if scores.teacher is not None:
         taught = standardised(scores.teacher) * evidence.trust_in_teacher
-        sources |= {"teacher": taught, "teacher on neighbours": evidence.neighbours(taught)}
+        sources |= {"teacher": taught, "teacher by regression": evidence.regression(taught)}
     guesses = _GUESS(scores.plain + scores.is_catch_all).astype(np.float32)
     return Engine(evidence, ONE_LABEL, guesses, sources, examples)
 
@@ -61,8 +58,10 @@ def several_labels_engine(evidence: Evidence, scores: NameScores, examples: Exam
     words = np.log1p(np.maximum(scores.nearest, 0))
     sources = {
         "constant": np.ones((1, words.shape[1]), np.float32),
+        "more labels": np.full((1, words.shape[1]), np.log(words.shape[1]), np.float32),
         "names": scores.plain,
         "words": words,
+        "words of the subject": words * subject,
         "subject": subject,
         "log subject": ONE_LABEL.logits(subject),
     }

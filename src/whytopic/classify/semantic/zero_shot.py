@@ -1,21 +1,18 @@
 """The model that the labels give with no corpus."""
 
-import re
 import warnings
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.classify.labels import Label
 from whytopic.classify.method import Task
 from whytopic.classify.semantic.label_embedding import LabelEmbedding
 from whytopic.classify.semantic.lexical import own_term_floors, phrase_weights
 from whytopic.classify.semantic.qualifiers import qualifier_weights
 from whytopic.classify.semantic.settings import LEXICAL, MULTI_LABEL
 from whytopic.classify.semantic.weighting import Components, with_exclusions
-from whytopic.classify.wording import Subject, Wording, read_label
 from whytopic.errors import WhytopicWarning
 from whytopic.learning.fitted import constants
 from whytopic.learning.links import ONE_LABEL, SEVERAL_LABELS, Link
@@ -23,26 +20,6 @@ from whytopic.scoring.calibration import AdaptiveSoftmax, Calibrator, Sigmoid
 from whytopic.scoring.model import Model
 from whytopic.scoring.scorer import Scorer
 from whytopic.scoring.table import WeightTable
-
-
-def wordings_of(
-    task: Task, exemplified: Collection[int] = (), texts: Sequence[str] = ()
-) -> list[Wording]:
-    """A label that is a code is understood if it has examples, or if the texts use it."""
-
-    def is_in_corpus(word: str) -> bool:
-        pattern = re.compile(rf"\b{re.escape(word)}\b", re.IGNORECASE)
-        return any(map(pattern.search, texts))
-
-    def wording(topic: int, label: Label) -> Wording:
-        if topic in task.residual_topics:  # "not sport" still has its own words
-            return Wording([] if label.is_catch_all else [Subject(label.name, [], {})])
-        has_examples = topic in exemplified
-        return read_label(
-            label, task.knowledge, has_examples=has_examples, is_in_corpus=is_in_corpus
-        )
-
-    return [wording(topic, label) for topic, label in enumerate(task.labels)]
 
 
 def link_of(task: Task) -> Link:
