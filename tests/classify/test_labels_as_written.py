@@ -78,6 +78,11 @@ def test_half_of_a_phrase_does_not_give_its_label(text):
     assert TopicClassifier(HOTEL, multi_label=True).predict([text])[0] == []
 
 
+def test_an_adjective_that_names_a_kind_leaves_the_label_its_related_words():
+    classifier = TopicClassifier(["natural disaster", "sport"], multi_label=True)
+    assert classifier.predict(["An earthquake and a flood"])[0] == ["natural disaster"]
+
+
 def test_an_opposite_does_not_give_the_label():
     classifier = TopicClassifier(["rude staff", "location"], multi_label=True)
     assert classifier.predict(["The staff were polite"])[0] == []

@@ -17,6 +17,7 @@ from whytopic.classify.semantic.background import common_vectors
 from whytopic.classify.semantic.settings import QUALIFIERS
 from whytopic.classify.wording import Wording
 from whytopic.knowledge.lookup import Knowledge
+from whytopic.opinion.clauses import PLAIN
 from whytopic.opinion.table import built_in
 from whytopic.opinion.terms import BAD, GOOD
 from whytopic.text.ngrams import pair_keys
@@ -82,7 +83,7 @@ def _read(label: int, concepts: list[int], knowledge: Knowledge) -> Qualified | 
     if not _is_adjective(terms[adjective], knowledge):
         return None
     polarity = _polarities(knowledge)
-    if adjective >= len(polarity) or not polarity[adjective]:
+    if adjective >= len(polarity) or abs(polarity[adjective]) < QUALIFIERS.min_polarity:
         return None
     vectors = common_vectors(knowledge)
     cosines, to_noun = knowledge.vectors.of(concepts) @ vectors.T
@@ -102,9 +103,10 @@ def _is_adjective(word: str, knowledge: Knowledge) -> bool:
 
 @lru_cache(maxsize=2)
 def _polarities(knowledge: Knowledge) -> Array:
-    """For each common term, 1 if it praises and -1 if it blames."""
+    """For each common term, its sentiment in log-odds if it praises or blames, and else 0."""
     table, count = built_in(), len(common_vectors(knowledge))
     signs = (table.roles & GOOD > 0).astype(int) - (table.roles & BAD > 0)
-    by_term = dict(zip(table.terms, signs.tolist(), strict=True))
+    strengths = signs * np.abs(table.weights[:, PLAIN])
+    by_term = dict(zip(table.terms, strengths.tolist(), strict=True))
     polarity = [by_term.get(term, 0) for term in knowledge.lexicon.terms.take(np.arange(count))]
-    return np.asarray(polarity * knowledge.lexicon.counted[:count].astype(int))
+    return np.asarray(polarity * knowledge.lexicon.counted[:count].astype(float))

@@ -68,6 +68,7 @@ class NearestSettings:
 class QualifierSettings:
     """Which words stand for the halves of a label like "rude staff"."""
 
+    min_polarity: float = 1.25  # a milder adjective names a kind, as in "natural disaster"
     adjectives: int = 300
     min_cosine: float = 0.2  # of an adjective in a pair
     synonym_cosine: float = 0.4  # of one that counts alone
