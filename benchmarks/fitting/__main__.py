@@ -8,7 +8,11 @@ import copy
 import json
 import warnings
 
-from benchmarks.fitting.episodes import one_label_episodes, several_labels_episodes
+from benchmarks.fitting.episodes import (
+    one_label_episodes,
+    one_subject_episode,
+    several_labels_episodes,
+)
 from benchmarks.fitting.folds import FOLDS_PATH
 from benchmarks.fitting.stages import fit_one_label, fit_several_labels
 from benchmarks.task_sets import FOLDS, load_tasks
@@ -27,6 +31,7 @@ def lines(value: dict, indent: str = "") -> str:
 warnings.simplefilter("ignore", WhytopicWarning)
 single = [episode for task in load_tasks("single") for episode in one_label_episodes(task)]
 several = [episode for task in load_tasks("multi") for episode in several_labels_episodes(task)]
+several += map(one_subject_episode, load_tasks("single"))
 fits = []
 for held_out in (*range(FOLDS), None):
     fit_one_label([episode for episode in single if episode.fold != held_out])

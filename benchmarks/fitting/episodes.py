@@ -125,6 +125,12 @@ def several_labels_episodes(task: LabelledTask) -> Iterator[Episode]:
         yield episode_of("some labels", 0.2, some)
 
 
+def one_subject_episode(task: LabelledTask) -> Episode:
+    """Users also ask for several labels where a text has one, as the passages of a document do."""
+    some = task.part(np.random.default_rng(1).permutation(len(task.texts))[:1500])
+    return episode_of("one subject", 0.3, replace(some, multi_label=True))
+
+
 def episode_of(
     kind: str,
     importance: float,

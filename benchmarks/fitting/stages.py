@@ -35,7 +35,8 @@ _CONFIDENCE = (
     *("mean start", "mean guess", "mean agreement", "surprise on examples"),
 )
 _CONTEXT = ("always", "examples", "few texts", "uneven", "one-sided", "teacher")
-_WORDS = ("constant", "more labels", "words", "subject", "log subject", "words of the subject")
+_WORDS = ("constant", "more labels", "words", "log subject", "words of the subject")
+_CLARITY = ("always", "examples", "clear subjects")
 DESIGNS = {
     ONE_LABEL.name: {
         "zero-shot": Design((*COMPONENTS, "catch-all", "more labels"), ("always",), 0.7, 1e-5),
@@ -44,8 +45,8 @@ DESIGNS = {
         "confidence": Design(_CONFIDENCE, ("always", "examples"), 0),
     },
     SEVERAL_LABELS.name: {
-        "start": Design(_WORDS + _EXAMPLES[:2], ("always", "examples", "long texts"), 0.3),
-        "rounds": Design(("constant", "words", *_CORPUS), ("always", "examples", "few texts"), 0.3),
+        "start": Design(_WORDS + _EXAMPLES[:2], _CLARITY, 0.3),
+        "rounds": Design(("constant", "words", *_CORPUS), (*_CLARITY, "few texts"), 0.3),
         "confidence": Design(_CONFIDENCE[:3], ("always", "examples"), 0),
     },
 }

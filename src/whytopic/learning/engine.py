@@ -5,7 +5,7 @@ other documents' labels say of each one. The weights are fitted across tasks, an
 are then adapted to the examples.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -39,6 +39,7 @@ class Engine:
     guesses: Array  # the probabilities with no corpus and no examples
     prior: Sources  # what else was known before the examples
     examples: Examples
+    traits: Context = field(default_factory=dict)  # what else the weights depend on
 
     def logits(self, rounds: int | None = None) -> Array:
         """Documents by labels. An example's own are those that it would get with no answer."""
@@ -109,8 +110,8 @@ class Engine:
             "few texts": 1 / (1 + size / (ENGINE.half_trusted_at * width**0.5)),
             "uneven": float(1 - evenness**4),
             "one-sided": float((largest * width - 1) / max(width - 1, 1)) ** 3,
-            "long texts": float(np.mean(1 - 1 / (1 + np.diff(evidence.terms.indptr) / 50))),
             "teacher": evidence.trust_in_teacher,
+            **self.traits,
         }
 
     @cached_property

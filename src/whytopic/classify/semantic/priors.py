@@ -62,8 +62,15 @@ def several_labels_engine(evidence: Evidence, scores: NameScores, examples: Exam
         "names": scores.plain,
         "words": words,
         "words of the subject": words * subject,
-        "subject": subject,
         "log subject": ONE_LABEL.logits(subject),
     }
     guesses = scores.nearest**2 / (scores.nearest**2 + 9) * (scores.nearest > 0)
-    return Engine(evidence, SEVERAL_LABELS, guesses.astype(np.float32), sources, examples)
+    traits = {"clear subjects": _clarity(evidence, subject)}
+    return Engine(evidence, SEVERAL_LABELS, guesses.astype(np.float32), sources, examples, traits)
+
+
+def _clarity(evidence: Evidence, proba: Array) -> float:
+    """How far beyond chance the other documents foretell each one's label: Cohen's kappa."""
+    foretold = evidence.regression(proba)[ONE_LABEL.applies(proba)].mean()
+    chance = np.sum(proba.mean(axis=0) ** 2)
+    return float(np.clip((foretold - chance) / (1 - chance + 1e-3), 0, 1))
