@@ -94,15 +94,6 @@ def learning_curve() -> None:
         row(f"{count:,}", *cells)
 
 
-def calibration_error(classifier: TopicClassifier, corpus: Corpus) -> float:
-    """Over ten equal bins of confidence, among the texts that get a label."""
-    labels, scores = (column[:, 0] for column in classifier.rank(corpus.texts))
-    answered = ~np.isnan(scores)
-    scores, right = scores[answered], (labels == corpus.gold)[answered]
-    bins = np.minimum((scores * 10).astype(int), 9)
-    return np.abs(np.bincount(bins, scores - right)).sum() / len(scores)
-
-
 def run() -> None:
     warnings.simplefilter("ignore", WhytopicWarning)
     both_tables(
@@ -115,8 +106,6 @@ def run() -> None:
             "ZeSTE": lambda corpus: accuracy(unfitted(corpus, method="zeste"), corpus),
             "macro F1, no fit": lambda corpus: macro_f1(unfitted(corpus), corpus),
             "macro F1, fitted": lambda corpus: macro_f1(fitted(corpus), corpus),
-            "calibration error, no fit": lambda c: 100 * calibration_error(unfitted(c), c),
-            "calibration error, fitted": lambda c: 100 * calibration_error(fitted(c), c),
         },
     )
     corpus_heading("Even rows labelled, scored on the odd (%)", NARROW)

@@ -83,21 +83,21 @@ def one_label_episodes(task: LabelledTask) -> Iterator[Episode]:
     )
     yield (taught := episode_of("teacher", 0.5, task, teacher=True))
     yield taught.with_examples("teacher, 8 examples", 0.5, task.drawn_examples(8, seed=1))
-    for size, draws in ((12, 3), (40, 3), (200, 1)):
-        for _ in range(draws):
-            yield episode_of(
-                f"{size} texts", 0.1 / draws, task.part(random.permutation(order)[:size])
-            )
+    for size in (12, 12, 12, 40, 40, 40, 200):
+        yield episode_of(f"{size} texts", 0.1, task.part(random.permutation(order)[:size]))
     for label in random.permutation(width)[:3]:
         own, rest = (order[(gold[order] == label) == side][:400] for side in (True, False))
-        yield episode_of("one label's texts", 0.04, task.part(own))
-        yield episode_of("skewed", 0.04, task.part([*own, *rest[: len(own) // 5]]))
+        yield episode_of("one label's texts", 0.06, task.part(own))
+        yield episode_of("skewed", 0.06, task.part([*own, *rest[: len(own) // 5]]))
 
     columns = random.permutation(width)
-    for kept in (columns[: max(2, width * 3 // 4)], [gold[order[0]]]):
-        some = _with_strangers(task.with_labels(kept), order, share=0.25 if len(kept) > 1 else 0.5)
+    for kept, share in ((columns[: max(2, width * 3 // 4)], 0.25), ([gold[order[0]]], 0.5)):
+        some = _with_strangers(task.with_labels(kept), order, share)
         with_other = replace(some, gold=np.column_stack([some.gold, ~some.gold.any(axis=1)]))
         yield episode_of("catch-all", 0.15, with_other, allow_other=True)
+        for size in (20, 80):
+            few = with_other.part(random.permutation(len(some.texts))[:size])
+            yield episode_of("catch-all, few texts", 0.08, few, allow_other=True)
     for count in (2, max(2, width // 2)):
         yield episode_of(
             "off-topic", 0.15, _with_strangers(task.with_labels(columns[:count]), order, 0.5)

@@ -56,10 +56,21 @@ def test_a_fit_knows_when_its_labels_do_not_suit_the_texts(news, tmp_path):
     assert "Examples are the remedy" in accuracy_warning(bad.model)
     for fitted in (good, bad):
         mean = fitted.predict_proba(news.texts).max(axis=1).mean()
-        assert mean == pytest.approx(fitted.estimated_accuracy_, abs=0.02)
+        chance = 1 / len(fitted.classes_)  # the best label has at least this
+        assert mean == pytest.approx(max(fitted.estimated_accuracy_, chance), abs=0.02)
     bad.save(tmp_path / "model")
     assert load(tmp_path / "model").estimated_accuracy_ == bad.estimated_accuracy_
     assert not hasattr(TopicClassifier(news.names), "estimated_accuracy_")
+
+
+def test_a_small_fit_with_a_catch_all_keeps_the_labels_texts(news):
+    lost = []
+    for label in news.names:
+        classifier = TopicClassifier([label, f"not {label}"])
+        gold = [y if y == label else f"not {label}" for y in news.labels]
+        before = classifier.score(news.texts, gold)
+        lost.append(before - classifier.fit(news.texts).score(news.texts, gold))
+    assert np.mean(lost) <= 0.02
 
 
 def test_a_text_about_something_else_is_seldom_sure(news):

@@ -90,6 +90,7 @@ class TargetSettings:
 
     penalty: float = 1
     slope: float = 2  # of a score in the engine's logit, with several labels a text
+    fading: float = 4  # how steeply the guesses lose weight as the documents get few
     enough_examples: float = 20  # a label
     # With far more examples than that, and with far fewer.
     example_weights: tuple[float, float] = (0.5, 3)

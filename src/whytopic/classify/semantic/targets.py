@@ -37,7 +37,7 @@ def pseudo_labels(
     # Guesses and label names count for less as the examples come to suffice.
     need = 1 / (1 + (len(rows) / prior.width / TARGETS.enough_examples) ** 2)
     # So do the guesses about a few documents, which would only blur the zero-shot table.
-    weights = np.full(len(corpus), (need * (1 - engine.context["few texts"])) ** 2)
+    weights = np.full(len(corpus), need**2 * (1 - engine.context["few texts"]) ** TARGETS.fading)
     weights[rows] = np.interp(need, [0, 1], TARGETS.example_weights)
     prior = prior.times(np.interp(need, [0, 1], [TARGETS.least_prior_share, 1]))
     open_sides = sides if sides.any() else None
