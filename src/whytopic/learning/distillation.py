@@ -30,6 +30,7 @@ class PseudoLabels(NamedTuple):
     penalty: float = 0.3
     # For each target: 1 where a higher score is as good, -1 where a lower one is, and else 0.
     open_sides: Array | None = None
+    new_word_gain: float = 1  # divides the penalty on the corpus's own words, which have no prior
 
 
 def distil(labels: PseudoLabels) -> WeightTable:
@@ -37,12 +38,12 @@ def distil(labels: PseudoLabels) -> WeightTable:
 
     There is no intercept: it would give the commonest topic to a text with no evidence.
     """
-    corpus, targets, prior, sample_weight, penalty, sides = labels
+    corpus, targets, prior, sides = labels.corpus, labels.targets, labels.prior, labels.open_sides
     if prior is not None and not len(corpus):
         return prior
     progress.report("Learning the weights")
     residuals = targets if prior is None else targets - corpus.scores(prior)
-    ridge, width = _Ridge(corpus, sample_weight, penalty), targets.shape[1]
+    ridge, width = _Ridge(labels), targets.shape[1]
     iterations = DISTILLATION.iterations if sides is None else DISTILLATION.hinge_iterations
     if width > DISTILLATION.many_columns:
         iterations = int(iterations * DISTILLATION.many_columns_share)
@@ -66,10 +67,13 @@ def distil(labels: PseudoLabels) -> WeightTable:
 class _Ridge:
     """Weighted ridge regression on two blocks: mean word vectors, and TF-IDF."""
 
-    def __init__(self, corpus: Corpus, sample_weight: Array | None, penalty: float) -> None:
+    def __init__(self, labels: PseudoLabels) -> None:
+        corpus, sample_weight, penalty = labels.corpus, labels.sample_weight, labels.penalty
         weights = np.ones(len(corpus)) if sample_weight is None else sample_weight
         self._root = root = np.sqrt(weights).astype(np.float32)[:, None]
         self._idf = corpus.idf / np.sqrt(np.mean(corpus.idf[corpus.tf.indices] ** 2))
+        is_new = np.isin(corpus.concepts, corpus.vocabulary.tokenizer.lexicon.learned)
+        self._idf[is_new] *= np.sqrt(labels.new_word_gain)
         sparse = scaled(corpus.features, root[:, 0], self._idf * DISTILLATION.word_weights)
         dense = product(corpus.features, corpus.word_vectors) * root
 

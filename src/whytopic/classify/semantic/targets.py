@@ -37,11 +37,13 @@ def pseudo_labels(
     # Guesses and label names count for less as the examples come to suffice.
     need = 1 / (1 + (len(rows) / prior.width / TARGETS.enough_examples) ** 2)
     # So do the guesses about a few documents, which would only blur the zero-shot table.
-    weights = np.full(len(corpus), need**2 * (1 - engine.context["few texts"]) ** TARGETS.fading)
+    trust = (1 - engine.context["few texts"]) ** TARGETS.fading
+    weights = np.full(len(corpus), need**2 * trust)
     weights[rows] = np.interp(need, [0, 1], TARGETS.example_weights)
     prior = prior.times(np.interp(need, [0, 1], [TARGETS.least_prior_share, 1]))
+    gain = 1 / np.clip(weights.mean(), trust, 1)  # that table has nothing to lose on new words
     open_sides = sides if sides.any() else None
-    return PseudoLabels(corpus, targets, prior, weights, TARGETS.penalty, open_sides)
+    return PseudoLabels(corpus, targets, prior, weights, TARGETS.penalty, open_sides, gain)
 
 
 def calibrated(scores: Array, engine: Engine, accuracy: float, start: Calibrator) -> Calibrator:
