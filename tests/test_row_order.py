@@ -59,6 +59,6 @@ def test_a_files_sample_has_the_same_texts(tmp_path, monkeypatch, budget, hashes
     texts, samples = [f"text {n % 2000}" for n in range(3000)], []
     for seed in 0, 1:
         (path := tmp_path / f"{seed}.txt").write_text("\n".join(shuffled(texts, seed)))
-        samples.append(sorted(open_table(path).sample_by_text(200)["text"]))
+        samples.append(sorted(open_table(path).sample(200)["text"]))
     assert samples[0] == samples[1]
     assert len(samples[0]) == 200 or 500 <= len("".join(samples[0])) < 510

@@ -53,7 +53,6 @@ def read(path):
 def test_the_sample_is_that_of_one_machine(folder, size):
     table = open_table(folder)
     assert_frame_equal(ClusterTable(table).sample(size, seed=7), table.sample(size, seed=7))
-    assert_frame_equal(ClusterTable(table).sample_by_text(size, 7), table.sample_by_text(size, 7))
 
 
 @pytest.mark.parametrize("command", ["classify --labels {} --sentiment", "discover --about praise"])
@@ -184,7 +183,7 @@ def test_each_worker_unpacks_the_model_once_and_never_opens_a_pack(news, tmp_pat
 
 def test_a_failure_leaves_no_output(folder, tmp_path):
     def answer(batch, first_row):
-        return {"topic": [1 / (700 - number) for number in batch["id"]]}, Totals()
+        return {"topic": pl.Series([1 / (700 - n) for n in batch["id"]])}, Totals()
 
     with pytest.raises(WhytopicError, match=r"could not finish \(.*division by zero\)"):
         ClusterTable(open_table(folder)).write(answer, tmp_path / "out")

@@ -96,5 +96,5 @@ def test_a_note_follows_its_paragraph(tmp_path, texts, note):
 def test_a_word_file_that_swells_is_refused_for_its_size(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED) as package:
         package.writestr("word/document.xml", b"<w:p/>" * 5_000_000)
-    with pytest.raises(InputError, match="unpacks to 30 MB, which is too large"):
+    with pytest.raises(InputError, match="unpacks to 30 MB or more, which is too large"):
         open_table(tmp_path / "a.docx")

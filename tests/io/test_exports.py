@@ -178,6 +178,11 @@ def test_an_empty_cue_is_left_out_and_a_caller_is_a_speaker(save):
     assert rows["speaker"].to_list() == ["Ana", "16175550100"]
 
 
+def test_lines_of_spaces_between_blocks_are_passed_over(save, texts):
+    content = transcript(["Hello", "Bye"], "vtt").replace("\n\n", "\n\n   \n\n  \n")
+    assert texts(save("a.vtt", content)) == ["Hello", "Bye"]
+
+
 def test_a_broken_cue_is_named(save):
     with pytest.raises(InputError, match="line"):
         open_table(save("a.vtt", transcript(["Hello", "Bye"], "vtt").replace("01:06.500", "soon")))

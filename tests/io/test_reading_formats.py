@@ -7,14 +7,13 @@ from datetime import date, datetime
 from email.message import EmailMessage
 
 import docx
-import numpy as np
 import polars as pl
 import pytest
 
 from whytopic.errors import InputError, WhytopicWarning
 from whytopic.io import limits
 from whytopic.io.reading import open_table
-from whytopic.io.sampling import draw, within_budget
+from whytopic.io.sampling import draw, hashed, rows_by_text, within_budget
 
 TEXTS = ["The parcel came late, again", "The staff were très kind"]
 ROWS = [{"id": n, "text": text} for n, text in enumerate(TEXTS)]
@@ -232,7 +231,7 @@ def test_a_folder_of_parquet_files_with_partitions_and_a_new_column(save, tmp_pa
     ]
 
 
-def test_a_sample_is_even_and_the_same_in_any_format_and_batch_size(save, monkeypatch):
+def test_a_sample_is_the_same_in_any_format_and_batch_size(save, monkeypatch):
     rows = [{"text": str(n), "extra": [n]} for n in range(3000)]
     paths = [
         save("a.txt", "\n".join(row["text"] for row in rows)),
@@ -240,7 +239,9 @@ def test_a_sample_is_even_and_the_same_in_any_format_and_batch_size(save, monkey
         save("a.parquet", parquet_of(rows)),
     ]
     expected = open_table(paths[0]).sample(30, seed=1)["text"].to_list()
-    assert [int(text) // 100 for text in expected] == list(range(30))
+    assert len(expected) == 30
+    assert expected == sorted(expected, key=int)
+    assert {int(text) // 1000 for text in expected} == {0, 1, 2}
     monkeypatch.setattr(limits, "BATCH_ROWS", 70)
     for table in map(open_table, paths):
         assert max(batch.height for batch in table.batches()) == 70
@@ -257,7 +258,8 @@ def test_a_sample_of_long_texts_is_bounded_by_bytes_however_it_is_gathered(save,
     assert {int(text) // 100 for text in expected["text"]} == set(range(10))
     monkeypatch.setattr(limits, "BATCH_ROWS", 70)
     assert table.sample(1000).equals(expected)
-    halves = (draw([table.read()[n : n + 500]], np.arange(n, n + 500), n) for n in (500, 0))
+    wanted = rows_by_text(hashed([table.read()["text"]], 1000), 1000, 0)
+    halves = (draw([table.read()[n : n + 500]], wanted, n) for n in (500, 0))
     assert within_budget(map(within_budget, halves)).frame.equals(expected)
 
 
@@ -298,12 +300,13 @@ def test_a_missing_file_and_a_missing_column(save, texts, tmp_path):
 
 
 def test_size_limits(save, tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "RATIO_APPLIES_FROM_BYTES", 1000)
+    for kind in ("GZIP", "OFFICE"):
+        monkeypatch.setattr(limits, kind, (1000, *getattr(limits, kind)[1:]))
     monkeypatch.setattr(limits, "MAX_TEXT_CHARACTERS", 1000)
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 1_000_000)
     for path in (tmp_path / "a.xlsx", save("a.txt.gz", gzip.compress(b"\n" * 1_000_000))):
-        with pytest.raises(InputError, match="500 times"):
+        with pytest.raises(InputError, match="unpacks to 1 MB or more"):
             open_table(path)
     with pytest.raises(InputError, match="line of over 1,000 characters"):
         open_table(save("a.txt", "x" * 1001))

@@ -34,7 +34,7 @@ def convert(source, target, **options):
     table = open_table(source)
     with open_output(target, table, **options) as output:
         for batch in table.batches():
-            output.write(batch, {"score": np.full(batch.height, 0.1, dtype=np.float32)})
+            output.write(batch, {"score": pl.Series([0.1] * len(batch), dtype=pl.Float32)})
     return target
 
 
@@ -47,7 +47,8 @@ def test_every_row_comes_out_in_order_with_its_own_columns(save, tmp_path, suffi
     table = open_table(save("a.csv", 'id,text,Topic\n007,"é, ""x""\ny",a\n1e5,,b\n-3,=1+1,c\n'))
     with open_output(tmp_path / f"out.{suffix}", table) as output:
         for batch, topics in zip(table.batches(), [[None, None], ["sums"]], strict=True):
-            assert output.write(batch, {"topic": topics}) == {"topic": "topic_2"}
+            output.write(batch, {"topic": pl.Series(topics)})
+    assert output.names == {"topic": "topic_2"}
     assert open_table(tmp_path / f"out.{suffix}").read().to_dict(as_series=False) == {
         "id": ["007", "1e5", "-3"],
         "text": ['é, "x"\ny', None, "=1+1"],
@@ -206,14 +207,6 @@ def test_an_input_is_not_replaced_after_a_guess(save):
     with pytest.warns(WhytopicWarning), pytest.raises(InputError, match="`encoding`"):
         convert(source, source, overwrite_input=True)
     assert source.read_bytes() == content
-
-
-def test_lists_among_the_results_may_start_empty(save, tmp_path):
-    table = open_table(save("a.txt", "a\nb\nc"))
-    with open_output(tmp_path / "b.parquet", table) as output:
-        for batch, topics in zip(table.batches(), [[[], None], [["x", "y"]]], strict=True):
-            output.write(batch, {"topics": topics})
-    assert pl.read_parquet(tmp_path / "b.parquet")["topics"].to_list() == [[], None, ["x", "y"]]
 
 
 def test_a_workbook_keeps_its_dates_and_number_formats(save, tmp_path):

@@ -130,12 +130,12 @@ def save_tables(tables: Mapping[str, pl.DataFrame], path: str | os.PathLike[str]
     Examples:
         >>> save_tables(tables(TopicClassifier(["space"]), ["A rocket"]), "counts.xlsx")
     """
-    from whytopic.io.writers.workbook import write_tables
+    from whytopic.io.writers.workbook import workbook
 
     if Path(path).suffix.lower() != ".xlsx":
         raise InputError(f"The tables go into a workbook. End {path} in .xlsx.")
-    with replace_when_done(Path(path)) as temporary, temporary.open("wb") as stream:
-        write_tables(stream, tables)
+    with replace_when_done(path) as file, file.open("wb") as stream, workbook(stream, {}, tables):
+        pass  # there are no rows to go before the tables
 
 
 def checked_results(

@@ -155,7 +155,7 @@ def _of_classifier(
         truths += cells
     if examples:
         EvaluationSet.of(classifier, texts, truths)  # a mismatch stops us before the fit
-        sample = table.sample_by_text(SAMPLE_SIZE, classifier.random_state)
+        sample = table.sample(SAMPLE_SIZE, classifier.random_state)
         fit_with(examples.read(table, classifier.codebook), classifier, table.texts(sample))
     reports: Reports = {"report": evaluate_classifier(classifier, texts, truths)}
     if compare:

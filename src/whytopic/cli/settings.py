@@ -137,7 +137,7 @@ class ModelOptions(PackOptions, panel="Model"):
         """The rows that a fit learns from."""
         from whytopic.learning.settings import SAMPLE_SIZE
 
-        return table.sample_by_text(SAMPLE_SIZE, self.seed)
+        return table.sample(SAMPLE_SIZE, self.seed)
 
     def saved(self, path: Path, kind: type[E]) -> E:
         """A saved model, which must be of the kind that the command needs."""

@@ -46,7 +46,7 @@ def fit(estimator: E, source: PathLike, *, text_column: str | Sequence[str] = ()
         The estimator, fitted.
     """
     table = _open(source, text_column)
-    return estimator.fit(table.texts(table.sample_by_text(SAMPLE_SIZE, estimator._seed())))
+    return estimator.fit(table.texts(table.sample(SAMPLE_SIZE, estimator._seed())))
 
 
 def apply(

@@ -18,15 +18,15 @@ from whytopic.errors import InputError
 from whytopic.io.atomic import cannot_write, check_new_folder, new_folder
 from whytopic.io.options import TABLE_FORMATS, extension_of
 from whytopic.io.readers.parquet import FileSlice, ParquetSource
-from whytopic.io.sampling import Drawn, Hashed, draw, hashed, within_budget
+from whytopic.io.sampling import Drawn, draw, hashed, within_budget
 from whytopic.io.table import Table
-from whytopic.io.writing import Column, open_output
+from whytopic.io.writing import open_output
 from whytopic.parallel import slices
 from whytopic.results.totals import Totals
 
 SHARD_BYTES = 32_000_000  # on disk
 SHARD_ROWS = 500_000
-Answer: TypeAlias = Callable[[pl.DataFrame, int], tuple[Mapping[str, Column], Totals]]
+Answer: TypeAlias = Callable[[pl.DataFrame, int], tuple[Mapping[str, pl.Series], Totals]]
 """Gives the columns to add to a batch, and their totals. It is told the batch's first row."""
 
 
@@ -139,9 +139,9 @@ class ClusterTable(Table):
                 progress.report("Assigning the texts", counts.total(), self.count())
         return Written(counts, part.columns)
 
-    def _hashed(self) -> Iterator[Hashed]:
+    def _hashed(self) -> pl.DataFrame:
         parts = dict(on_workers(partial(_hash_shard, self), self.shards))
-        return (parts[number] for number in sorted(parts))
+        return pl.concat(parts[number] for number in sorted(parts))
 
     def _draw(self, wanted: Draw) -> Iterator[Drawn]:
         tasks = []
@@ -162,9 +162,9 @@ def refuse_url(path: Path | str) -> None:
         )
 
 
-def _hash_shard(table: Table, shard: Shard) -> Hashed:
+def _hash_shard(table: Table, shard: Shard) -> pl.DataFrame:
     texts = map(table.text_series, shard.batches())
-    return Hashed.joining(hashed(texts, table.count(), shard.rows.start))
+    return hashed(texts, table.count(), shard.rows.start)
 
 
 def _draw_from_shard(task: tuple[Shard, Draw]) -> Drawn:
@@ -181,6 +181,6 @@ def _write_part(table: Table, answer: Answer, task: tuple[Shard, Path]) -> tuple
         for batch in shard.batches():
             columns, its_totals = answer(batch, shard.rows.start + counts.total())
             output.write(batch, columns)
-            counts.update(pl.Series(columns["topic"]).to_list())
+            counts.update(columns["topic"].to_list())
             totals.add(its_totals)
     return Written(counts, output.names), totals

@@ -122,13 +122,8 @@ def listed(names: Iterable[str], most: int = 20) -> str:
     return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if shown[most:] else "")
 
 
-def texts_in(column: pl.Series) -> list[str | None]:
-    """A column's cells as texts. A list of paragraphs is one text."""
-    return text_series(column).to_list()
-
-
 def text_series(column: pl.Series) -> pl.Series:
-    """`texts_in` as a column."""
+    """A column's cells as texts. A list of paragraphs is one text."""
     cells = column if column.dtype == pl.String else list(map(_text_in, column.to_list()))
     return pl.Series("cells", cells, pl.String)
 

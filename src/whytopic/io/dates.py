@@ -50,7 +50,7 @@ _BEFORE_CLOCK = r"^([^:]*(?:\d{4}|\d[-./]\d\d?[-./]\d)[^:]*?[\st]\d\d?)"
 _RESPELLINGS = (
     (r"^(\d{8})t?(\d\d)(\d\d)(\d\d)(z|[+-]\d+)?$", "$1 $2:$3:$4$5"),
     (r"^(\d{4})(?:m?(\d\d)(\d\d)?)?(?:\.0)?([ t,]|$)", "$1 $2 $3 "),
-    (r"([a-z][-/]?\d{2,4}):(\d\d:\d\d:|\d\d:\d\d$)", "$1 $2"),  # SAS, and web servers' logs
+    (r"([a-z]{3}[-/]?\d{2,4}):(\d\d:\d\d:|\d\d:\d\d$)", "$1 $2"),  # SAS, and web servers' logs
     (_BEFORE_CLOCK + r"[.h](\d\d)\.(\d\d)\b", "$1:$2:$3"),
     (_BEFORE_CLOCK + r"[.h](\d\d)(\s|[ap]m|z|[+-]|$)", "$1:$2$3"),
 )

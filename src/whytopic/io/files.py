@@ -33,6 +33,7 @@ class File:
         self.name = name
         self._stated_encoding = encoding
         self.path = origin if isinstance(origin, Path) else self._spool(origin)
+        self.size = self.path.stat().st_size
         with self.path.open("rb") as stream:
             self._gzipped = stream.read(2) == b"\x1f\x8b"
         if self._gzipped:
@@ -60,9 +61,7 @@ class File:
             zipfile.ZipFile(self.unpacked_path) as file,
         ):
             sizes = {member.filename: member.file_size for member in file.infolist()}
-        limits.check_unpacked_size(self.name, self.path.stat().st_size, sum(sizes.values()))
-        if sum(sizes.values()) > (most := limits.MAX_ARCHIVE_BYTES):
-            raise InputError(f"{self.name} unpacks to over {most:,} bytes. Save it as CSV.")
+        limits.check_unpacked(self.name, self.size, sum(sizes.values()), limits.OFFICE)
         return sizes
 
     @cached_property
@@ -143,11 +142,11 @@ class File:
             return next((block for block in blocks if not block.isascii()), b"") + stream.read(4)
 
     def _check_gzip(self) -> None:
-        packed, unpacked = self.path.stat().st_size, 0
+        unpacked = 0
         with reporting_damage(self.name, "a whole gzip file"), self.open() as stream:
             while block := stream.read(1 << 20):
                 unpacked += len(block)
-                limits.check_unpacked_size(self.name, packed, unpacked)
+                limits.check_unpacked(self.name, self.size, unpacked, limits.GZIP)
 
     def _spool(self, stream: BinaryIO) -> Path:
         with (path := temporary_path(self)).open("wb") as copy:

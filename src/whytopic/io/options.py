@@ -5,19 +5,10 @@ from pathlib import Path
 
 from whytopic.errors import InputError, Option
 
-_TABLES = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx", "spss")
-FORMATS = (*_TABLES, "text", "document", "email", "mbox")
-TABLE_FORMATS = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".tab": "tsv",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "json",
-    ".parquet": "parquet",
-    ".pq": "parquet",
-    ".xlsx": "xlsx",
-}
+_TABLES = ("csv", "tsv", "jsonl", "json", "parquet", "xlsx")  # which are written too
+FORMATS = (*_TABLES, "spss", "text", "document", "email", "mbox")
+TABLE_FORMATS = {f".{name}": name for name in _TABLES}
+TABLE_FORMATS |= {".tab": "tsv", ".ndjson": "jsonl", ".pq": "parquet"}
 HTML_EXTENSIONS = (".html", ".htm", ".xhtml")
 _DOCUMENTS = (".md", ".markdown", ".rst", ".docx", ".pdf", ".vtt", ".srt", *HTML_EXTENSIONS)
 FORMAT_BY_EXTENSION = TABLE_FORMATS | dict.fromkeys(_DOCUMENTS, "document")

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from whytopic.arrays import Array
-from whytopic.drawing import GOLDEN_RATIO, Draw, draw_by_hash
+from whytopic.drawing import Draw, draw_by_hash
 from whytopic.io import limits
 from whytopic.io.columns import text_series
 from whytopic.io.values import map_columns
@@ -24,50 +24,28 @@ class Drawn(NamedTuple):
     sizes: Array  # the bytes of their texts
 
     def take(self, at: Array) -> "Drawn":
-        return Drawn(_detached(self.frame[at]), *(column[at] for column in self[1:]))
+        return Drawn(map_columns(self.frame[at], _copied), *(column[at] for column in self[1:]))
 
 
-class Hashed(NamedTuple):
-    rows: Array
-    hashes: Array  # of their texts
-
-    @classmethod
-    def joining(cls, parts: Iterable["Hashed"]) -> "Hashed":
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def stratified_rows(count: int, size: int, seed: int) -> Array:
-    """One random index from each of `size` equal blocks."""
-    size = min(size, count)
-    edges = np.arange(size + 1) * count // max(size, 1)
-    return np.asarray(np.random.default_rng(seed).integers(edges[:-1], edges[1:]))
-
-
-def evenly(rows: Array) -> Draw:
-    """These rows, with priorities that spread evenly over the table."""
-    return Draw(rows, rows.astype(np.uint64) * GOLDEN_RATIO)
-
-
-def hashed(columns: Iterable[pl.Series], count: int, start: int = 0) -> Iterator[Hashed]:
-    """The hashes of batches of texts. Of a very long table, only the lowest are kept."""
-    highest = np.uint64(min(2**64 * _MOST_HASHES // max(count, 1), 2**64 - 1))
+def hashed(columns: Iterable[pl.Series], count: int, start: int = 0) -> pl.DataFrame:
+    """The `row` and `hash` of batches of texts. Of a very long table, only the lowest are kept."""
+    highest, parts = min(2**64 * _MOST_HASHES // max(count, 1), 2**64 - 1), []
     for texts in columns:
-        hashes = texts.fill_null("").hash().to_numpy()
-        kept = np.flatnonzero(hashes <= highest)
-        yield Hashed(start + kept, hashes[kept])
+        part = texts.fill_null("").hash().to_frame("hash").with_row_index("row", start)
+        parts.append(part.filter(pl.col("hash") <= highest))
         start += len(texts)
+    return pl.concat(parts)
 
 
-def rows_by_text(parts: Iterable[Hashed], size: int, seed: int) -> Draw:
+def rows_by_text(hashes: pl.DataFrame, size: int, seed: int) -> Draw:
     """Ascending indices of rows whose texts are the same ones in any order of the table."""
-    rows, hashes = Hashed.joining(parts)
-    drawn = draw_by_hash(hashes, size, seed)
-    return Draw(rows[drawn.rows], drawn.priorities).take(np.argsort(rows[drawn.rows]))
+    drawn = draw_by_hash(hashes["hash"].to_numpy(), size, seed)
+    rows = hashes["row"].to_numpy()[drawn.rows].astype(np.int64)
+    return Draw(rows, drawn.priorities).take(np.argsort(rows))
 
 
-def draw(batches: Iterable[pl.DataFrame], rows: Draw | Array, start: int = 0) -> Iterator[Drawn]:
+def draw(batches: Iterable[pl.DataFrame], wanted: Draw, start: int = 0) -> Iterator[Drawn]:
     """The rows at these ascending indices. The first batch starts at the index `start`."""
-    wanted = rows if isinstance(rows, Draw) else evenly(rows)
     for batch in batches:
         own = wanted.take(slice(*np.searchsorted(wanted.rows, [start, start + batch.height])))
         frame = batch[own.rows - start]
@@ -108,12 +86,8 @@ def _sizes(frame: pl.DataFrame) -> Array:
     return sizes
 
 
-def _detached(rows: pl.DataFrame) -> pl.DataFrame:
-    """Copy rows, since strings taken from a batch would keep all of it in memory."""
-
-    def copy(column: pl.Series) -> pl.Series:
-        if column.dtype == pl.Object:
-            return column
-        return pl.DataFrame.deserialize(io.BytesIO(column.to_frame().serialize())).to_series()
-
-    return map_columns(rows, copy)
+def _copied(column: pl.Series) -> pl.Series:
+    """Strings that are only taken from a batch would keep all of it in memory."""
+    if column.dtype == pl.Object:
+        return column
+    return pl.DataFrame.deserialize(io.BytesIO(column.to_frame().serialize())).to_series()

@@ -12,17 +12,8 @@ import polars as pl
 from whytopic.drawing import Draw
 from whytopic.io import limits
 from whytopic.io.atomic import real_path
-from whytopic.io.columns import choose_text_column, find_column, text_series, texts_in
-from whytopic.io.sampling import (
-    Drawn,
-    Hashed,
-    draw,
-    evenly,
-    hashed,
-    rows_by_text,
-    stratified_rows,
-    within_budget,
-)
+from whytopic.io.columns import choose_text_column, find_column, text_series
+from whytopic.io.sampling import Drawn, draw, hashed, rows_by_text, within_budget
 
 Row = TypeVar("Row")
 _ROWS_TO_JUDGE = 2000
@@ -118,19 +109,15 @@ class Table:
         return pl.concat(self.batches())
 
     def sample(self, n: int, seed: int = 0) -> pl.DataFrame:
-        """A stratified sample: one random row from each of `n` equal blocks, in file order.
+        """`n` random rows in file order, which have the same texts in any order of the rows.
 
-        It has fewer rows where that many would hold over `limits.SAMPLE_BYTES` of text.
+        It has fewer where that many would hold over `limits.SAMPLE_BYTES` of text.
         """
-        return within_budget(self._draw(evenly(stratified_rows(self.count(), n, seed)))).frame
-
-    def sample_by_text(self, n: int, seed: int = 0) -> pl.DataFrame:
-        """Like `sample`, but with the same texts in any order of the rows, at one more pass."""
         return within_budget(self._draw(rows_by_text(self._hashed(), n, seed))).frame
 
     def strings(self, batch: pl.DataFrame, column: str) -> list[str | None]:
         """One column's cells as text, whatever their type."""
-        return texts_in(batch.get_column(self.column(column)))
+        return text_series(batch.get_column(self.column(column))).to_list()
 
     def texts(self, batch: pl.DataFrame) -> list[str | None]:
         """Each row's text, or None where it is empty. Several columns give a line each."""
@@ -156,7 +143,7 @@ class Table:
             return False
         return any(os.path.samestat(file, own) for own in self.files)
 
-    def _hashed(self) -> Iterable[Hashed]:
+    def _hashed(self) -> pl.DataFrame:
         return hashed(map(self.text_series, self.batches()), self.count())
 
     def _draw(self, wanted: Draw) -> Iterable[Drawn]:

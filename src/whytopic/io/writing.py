@@ -8,21 +8,18 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO, cast
 
-import numpy as np
 import polars as pl
 
 from whytopic.errors import InputError, Option
 from whytopic.io.atomic import replace_when_done
 from whytopic.io.columns import free_names
 from whytopic.io.options import TABLE_FORMATS, extension_of
-from whytopic.io.table import FileStyle, Table
-from whytopic.io.values import kinds_of, to_series, type_for
+from whytopic.io.table import Table
 from whytopic.io.writers import formats
 from whytopic.io.writers.formats import Write
 
-Column = Sequence[Any] | np.ndarray[Any, Any] | pl.Series
 Sheets = dict[str, pl.DataFrame]
 
 
@@ -34,15 +31,11 @@ class Output:
         self.sheets = sheets  # a workbook gets these after the rows; other formats ignore them
         self.names: dict[str, str] = {}  # each result's name, and the column that it went to
 
-    def write(self, batch: pl.DataFrame, results: Mapping[str, Column]) -> dict[str, str]:
-        """Write the rows with a column for each result, and return `names`.
-
-        `result_names` says where a result goes if the input has a column of its name.
-        """
+    def write(self, batch: pl.DataFrame, results: Mapping[str, pl.Series]) -> None:
+        """Write the rows with a column for each result, named by `result_names`."""
         self.names = result_names(list(results), batch.columns)
-        added = [_series(values).alias(self.names[name]) for name, values in results.items()]
+        added = [values.alias(self.names[name]) for name, values in results.items()]
         self._write(batch.hstack(added))
-        return self.names
 
 
 def result_names(names: Sequence[str], taken: Sequence[str]) -> dict[str, str]:
@@ -69,18 +62,10 @@ def open_output(
     if path is not None and table.is_read_from(path):
         _check_replaceable(path, table, overwrite_input)
     sheets: Sheets = {}
-    with _open_writer(path, table.style, sheets) as write:
-        if path is not None and extension_of(path) == ".xlsx":
-            _check_fits_a_sheet(table)
-        yield Output(write, sheets)
-
-
-@contextmanager
-def _open_writer(path: Path | None, style: FileStyle, sheets: Sheets) -> Iterator[Write]:
     with ExitStack() as stack:
         if path is None or str(path) == "-":
             sys.stdout.flush()
-            yield stack.enter_context(formats.json_rows(sys.stdout.buffer))
+            yield Output(stack.enter_context(formats.json_rows(sys.stdout.buffer)), sheets)
             return
         if not (found := TABLE_FORMATS.get(extension_of(path))):
             raise InputError(
@@ -92,18 +77,20 @@ def _open_writer(path: Path | None, style: FileStyle, sheets: Sheets) -> Iterato
         if path.suffix.lower() == ".gz":
             packed = gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0)
             stream = cast(BinaryIO, stack.enter_context(packed))
-        yield stack.enter_context(_writer(found, stream, style, temporary.parent, sheets))
+        yield Output(stack.enter_context(_writer(found, stream, table, temporary, sheets)), sheets)
 
 
 def _writer(
-    found: str, stream: BinaryIO, style: FileStyle, scratch: Path, sheets: Sheets
+    found: str, stream: BinaryIO, table: Table, path: Path, sheets: Sheets
 ) -> AbstractContextManager[Write]:
+    style = table.style
     if found == "xlsx":
         from whytopic.io.writers import workbook
 
+        workbook.check_fit(table)
         return workbook.workbook(stream, style.number_formats, sheets)
     if found == "parquet":
-        return formats.parquet(stream, scratch)
+        return formats.parquet(stream, path.parent)
     if found in ("json", "jsonl"):
         return formats.json_rows(stream, as_list=found == "json")
     return formats.delimited(stream, replace(style, delimiter="\t") if found == "tsv" else style)
@@ -120,27 +107,3 @@ def _check_replaceable(path: Path, table: Table, is_wanted: bool) -> None:
     if table.source.encoding_doubt:
         remedy = "Choose another name, or confirm it with ", Option("encoding")
         raise InputError(f"{path} is the input, and its encoding was a guess. ", *remedy, ".")
-
-
-def _check_fits_a_sheet(table: Table) -> None:
-    from whytopic.io.writers import workbook
-
-    workbook.check_size(table.count(), len(table.columns))
-    rows_above = 0
-    for batch in table.batches():
-        workbook.check_cells(batch, rows_above)
-        rows_above += batch.height
-
-
-def _series(values: Column) -> pl.Series:
-    if isinstance(values, pl.Series):
-        return values
-    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
-        return pl.Series(values)
-    plain = [value.item() if isinstance(value, np.generic) else value for value in values]
-    kinds = kinds_of(plain)
-    if kinds and kinds <= {list, tuple}:
-        inner = type_for(kinds_of([item for value in plain for item in value or ()]))
-        if inner != pl.Object:
-            return pl.Series([v if v is None else list(v) for v in plain], dtype=pl.List(inner))
-    return to_series("", plain, type_for(kinds))

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from whytopic.errors import InputError
-from whytopic.io.columns import name_key, texts_in
+from whytopic.io.columns import name_key, text_series
 from whytopic.io.dates import parse_dates
 from whytopic.io.table import Table
 from whytopic.results.changes import Comparison
@@ -110,7 +110,7 @@ def as_variable(role: str, values: Iterable[Any]) -> pl.Series:
         values = pl.Series(cells, dtype=pl.String)
     if values.dtype == pl.String or (role == "time" and values.dtype.is_temporal()):
         return values.alias(role)
-    return pl.Series(role, texts_in(values), pl.String)
+    return text_series(values).alias(role)
 
 
 def _text(cell: object) -> str:

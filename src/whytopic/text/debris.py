@@ -29,7 +29,7 @@ _WORDS = {
     " anonymized anonymised truncated snip snipped inaudible unintelligible indistinct"
     " indiscernible unclear crosstalk laughter laughs laughing chuckles applause cheers cheering"
     " coughs sighs silence pause noise playing overlapping sic user username url link name email"
-    " attached",
+    " attached edited",
     _QUALIFIES: "no not by and of the this was a abstract title text content comment post message"
     " media image photo video audio sticker gif document contact card description author reddit"
     " moderator moderators address phone number background long music upbeat speech blank"
@@ -39,7 +39,7 @@ _WORDS = {
     _FILE_TYPE: "png jpg jpeg gif svg bmp webp heic mp mov pdf",
     _ERROR: "name value ref div num null spill calc",
     _FILLER: "uh um uhm erm ehm hm mhm huh uhuh uhum yep yup",
-    _HESITATION: "er eh m",  # "err" and "mm" are words too, so these need a comma or a hyphen
+    _HESITATION: "er eh ah m",  # "err" and "mm" are words too, so these need a comma or a hyphen
     _DISCOURSE: "right wel like so okay ok yeah sure alright",
     _SPEAKER: "speaker spk participant respondent interviewer interviewe moderator facilitator",
     _ROLE: "interviewer interviewe moderator facilitator respondent participant",

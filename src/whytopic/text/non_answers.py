@@ -88,6 +88,7 @@ _PLACEHOLDER = _any(
     "you deleted this message, this comment has been deleted, this comment has been removed,"
     "this post has been deleted, this post has been removed, comment deleted by user,"
     "comment removed by moderator, missed voice call, missed video call, object object,"
+    "this post is unavailable, this tweet is unavailable,"
     "there are no comments available for this review, this guest didn t leave a comment,"
     "the user didn t write a review and has left just a rating"
 )

@@ -6,7 +6,7 @@ import re
 import zipfile
 from typing import Any, BinaryIO
 
-from whytopic.errors import InputError, require
+from whytopic.errors import require
 from whytopic.io import limits
 from whytopic.io.files import File, reporting_damage
 
@@ -38,12 +38,7 @@ def word_text(file: File) -> str:
     """A line for each paragraph, in tables too, and then for its notes. Changes are accepted."""
     docx = require("docx", "documents")
     size = sum(size for name, size in file.members().items() if name.endswith(".xml"))
-    least, most = limits.MAX_WORD_XML_BYTES
-    if size > min(max(least, 100 * file.path.stat().st_size), most):
-        raise InputError(
-            f"{file.name} unpacks to {size // 10**6:,} MB, which is too large for a Word document. "
-            "Split it up, or save it as plain text."
-        )
+    limits.check_unpacked(file.name, file.size, size, limits.WORD_XML)
     with reporting_damage(file.name, "a Word document"), open_package(file) as stream:
         document = docx.Document(stream)
         notes = {

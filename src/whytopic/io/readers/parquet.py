@@ -85,7 +85,7 @@ def _schema(path: Path) -> pl.Schema | None:
             cells = _scan(path).select(pl.nth(position).alias("cells"))
             if "Decimal" in str(dtype):
                 cells.head(1).collect()
-            elif "'ns'" in str(dtype) and _overflows(cells, dtype):
+            elif "'ns'" in str(dtype) and _overflows(cells):
                 schema[name] = _in_microseconds(dtype)
     except pl.exceptions.PolarsError as error:
         if re.search("precision must be|decode Decimal", str(error)):
@@ -94,15 +94,10 @@ def _schema(path: Path) -> pl.Schema | None:
     return schema
 
 
-def _overflows(cells: pl.LazyFrame, dtype: Any) -> bool:
+def _overflows(cells: pl.LazyFrame) -> bool:
     """Polars reads INT96 as nanoseconds, whose last value stands for dates such as 9999-12-31."""
-    if isinstance(dtype, pl.List):
-        return _overflows(cells.explode("cells"), dtype.inner)
-    if isinstance(dtype, pl.Struct):
-        fields = (cells.select(cells=pl.col("cells").struct[n]) for n in range(len(dtype.fields)))
-        return any(map(_overflows, fields, dtype.to_schema().values()))
-    is_last = pl.col("cells").to_physical() == 2**63 - 1
-    return bool(dtype == pl.Datetime("ns") and cells.select(is_last.any()).collect().item())
+    numbers = pl.struct(pl.col("cells").to_physical()).struct.json_encode()  # at any depth
+    return bool(cells.select(numbers.str.contains(str(2**63 - 1)).any()).collect().item())
 
 
 def _in_microseconds(dtype: Any) -> Any:

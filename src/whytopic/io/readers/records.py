@@ -32,14 +32,10 @@ def read(
     types = {key: type_for(found) for key, found in kinds.items()}
     step = max(_MOST_CELLS // max(len(types), 1), 1)  # sparse records grow when filled out
 
-    def frame(records: list[Record]) -> pl.DataFrame:
-        columns = (to_series(k, [r.get(k) for r in records], dtype) for k, dtype in types.items())
-        return pl.DataFrame({column.name: column for column in columns})
-
     def frames() -> Iterator[pl.DataFrame]:
-        for batch in batches():
-            for start in range(0, len(batch), step):
-                yield frame(batch[start : start + step])
+        for part in (b[at : at + step] for b in batches() for at in range(0, len(b), step)):
+            columns = (to_series(k, [r.get(k) for r in part], dtype) for k, dtype in types.items())
+            yield pl.DataFrame({column.name: column for column in columns})
 
     return Source(list(map(without_surrogates, types)), count, frames)
 

@@ -19,6 +19,7 @@ _SPEAKER = re.compile(
 def cues(text: str, name: str) -> Iterator[Record]:
     import webvtt
 
+    text = re.sub(r"\n\n\s+", "\n\n", text)  # Netflix pads between blocks
     with reporting_damage(name, "a well-formed transcript"):
         found = webvtt.from_string(text, format="vtt" if text[:6] == "WEBVTT" else "srt")
     if issues := [x for x in found.parse_issues if not x.message.startswith("Cue without text")]:

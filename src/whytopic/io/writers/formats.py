@@ -85,26 +85,21 @@ def _for_csv(column: pl.Series) -> pl.Series:
 
 @contextmanager
 def parquet(stream: BinaryIO, scratch: Path) -> Iterator[Write]:
-    """Write Parquet. Batches wait on disk until the types of all of them are known."""
+    """Write Parquet. Batches wait on disk, since Polars cannot append to a file."""
     with tempfile.TemporaryDirectory(prefix=".whytopic-", dir=scratch) as folder:
-        parts: list[Path] = []
-        empty, most_rows = pl.DataFrame(), 1
+        parts: dict[Path, int] = {}  # with their numbers of rows
 
         def write(frame: pl.DataFrame) -> None:
-            nonlocal empty, most_rows
-            frame = map_columns(frame, without_objects)
-            empty = pl.concat([empty, frame.clear()], how="diagonal_relaxed")
-            most_rows = max(most_rows, frame.height)
             content = io.BytesIO()
-            frame.write_parquet(content, compression="lz4")
-            parts.append(Path(folder, f"{len(parts)}.parquet"))
-            parts[-1].write_bytes(content.getbuffer())
+            map_columns(frame, without_objects).write_parquet(content, compression="lz4")
+            parts[part := Path(folder, f"{len(parts)}.parquet")] = frame.height
+            part.write_bytes(content.getbuffer())
 
         yield write
         scans = [pl.scan_parquet(part, glob=False, hive_partitioning=False) for part in parts]
         try:
-            whole = pl.concat([empty.lazy(), *scans], how="diagonal_relaxed", parallel=False)
-            whole.sink_parquet(stream, row_group_size=most_rows)
+            whole = pl.concat([pl.LazyFrame(), *scans], how="diagonal_relaxed", parallel=False)
+            whole.sink_parquet(stream, row_group_size=max([1, *parts.values()]))
         except (pl.exceptions.PolarsError, OSError) as error:
             raise InputError(
                 f"Cannot write the Parquet file ({str(error).splitlines()[0]}). "

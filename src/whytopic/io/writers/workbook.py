@@ -4,8 +4,8 @@ import io
 import math
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cache
@@ -16,11 +16,12 @@ import xlsxwriter
 from xlsxwriter.exceptions import DuplicateWorksheetName, FileCreateError, InvalidWorksheetName
 
 from whytopic.errors import InputError
+from whytopic.io.limits import MAX_COLUMNS
+from whytopic.io.table import Table
 from whytopic.io.values import map_columns, to_text
 from whytopic.io.writers.formats import Write, flat, without_objects
 
 MAX_ROWS = 1_048_575  # below the header
-MAX_COLUMNS = 16_384
 MAX_CELL_CHARACTERS = 32_767
 _MAX_DIGITS = 15
 _TIME_FORMATS = {
@@ -36,14 +37,23 @@ _SHARE_COLUMN = re.compile(
 _REMEDY = "Write .csv, .jsonl or .parquet instead."
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_fit(table: Table) -> None:
+    """Refuse, before the long work, a table that a sheet cannot hold."""
+    _check_size(table.count(), len(table.columns))
+    rows_above = 0
+    for batch in table.batches():
+        _check_cells(batch, rows_above)
+        rows_above += batch.height
+
+
+def _check_size(rows: int, columns: int) -> None:
     if rows > MAX_ROWS or columns > MAX_COLUMNS:
         raise InputError(
             f"A sheet holds at most {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns. {_REMEDY}"
         )
 
 
-def check_cells(frame: pl.DataFrame, rows_above: int) -> None:
+def _check_cells(frame: pl.DataFrame, rows_above: int) -> None:
     for column in map_columns(frame, lambda column: flat(without_objects(column))):
         if column.dtype == pl.String:
             cells = column.alias("cells").str  # Excel counts in UTF-16, where an emoji is two
@@ -61,39 +71,19 @@ def check_cells(frame: pl.DataFrame, rows_above: int) -> None:
 def workbook(
     stream: BinaryIO, number_formats: Mapping[str, str], tables: Mapping[str, pl.DataFrame]
 ) -> Iterator[Write]:
-    """A sheet of rows, then one for each of the `tables` that are there when the block ends."""
-    with _book(stream) as add_sheet:
-        yield add_sheet(None, number_formats).write
-        _add_tables(add_sheet, tables)
-
-
-def write_tables(stream: BinaryIO, tables: Mapping[str, pl.DataFrame]) -> None:
-    with _book(stream) as add_sheet:
-        _add_tables(add_sheet, tables)
-
-
-def _add_tables(add_sheet: "Callable[..., _Sheet]", tables: Mapping[str, pl.DataFrame]) -> None:
-    for title, table in tables.items():
-        shares = [name for name in table.columns if _SHARE_COLUMN.fullmatch(name)]
-        sheet = add_sheet(title, dict.fromkeys(shares, "0.0%"))
-        sheet.write(table)
-        sheet.fit(table)
-
-
-@contextmanager
-def _book(stream: BinaryIO) -> "Iterator[Callable[..., _Sheet]]":
+    """A sheet of any rows, then one for each of the `tables` there when the block ends."""
     with tempfile.TemporaryDirectory(prefix="whytopic-") as folder, ExitStack() as stack:
         settings = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         packed = io.BytesIO()  # zipfile seeks, which a gzip stream cannot
         book = xlsxwriter.Workbook(packed, settings)
-
-        def add_sheet(title: str | None, number_formats: Mapping[str, str]) -> _Sheet:
-            sheet = _Sheet(book, title, number_formats)
-            stack.callback(sheet.release)
-            return sheet
-
+        rows = cache(lambda: stack.enter_context(closing(_Sheet(book, None, number_formats))))
         try:
-            yield add_sheet
+            yield lambda frame: rows().write(frame)
+            for title, table in tables.items():
+                shares = dict.fromkeys(filter(_SHARE_COLUMN.fullmatch, table.columns), "0.0%")
+                sheet = stack.enter_context(closing(_Sheet(book, title, shares)))
+                sheet.write(table)
+                sheet.fit(table)
             book.close()
             stream.write(packed.getbuffer())
         except FileCreateError as error:
@@ -112,8 +102,8 @@ class _Sheet:
         self._rows = 0
 
     def write(self, frame: pl.DataFrame) -> None:
-        check_size(self._rows + frame.height, frame.width)
-        check_cells(frame, self._rows)
+        _check_size(self._rows + frame.height, frame.width)
+        _check_cells(frame, self._rows)
         if not self._rows:
             self._sheet.set_column(0, frame.width - 1, 20)  # a date needs room to show at all
             for position, name in enumerate(frame.columns):
@@ -133,7 +123,7 @@ class _Sheet:
             widest = max(map(len, [column.name, *texts]))
             self._sheet.set_column(position, position, min(max(widest + 2, 12), 60))
 
-    def release(self) -> None:
+    def close(self) -> None:
         self._sheet.row_data_fh.close()
 
     def _write_cell(self, position: int, value: Any, code: str | None) -> None:

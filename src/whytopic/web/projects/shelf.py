@@ -120,7 +120,7 @@ class Shelf:
 
 
 def sample_of(table: Table) -> list[str | None]:
-    return table.texts(table.sample_by_text(SAMPLE_SIZE))
+    return table.texts(table.sample(SAMPLE_SIZE))
 
 
 def _vectors_of(knowledge: KnowledgeLike) -> list[bytes]:
