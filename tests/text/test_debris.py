@@ -26,7 +26,7 @@ def words(text):
         *("[~accountid:5b10a2844c20165700ede21f]", "[~jsmith]", "!Screen Shot (2).png!"),
         *("!image-20240301-101500.png|width=640,height=480!", "![shot](https://example.org/a)"),
         *("[https://a.example/b|https://a.example/b|smart-link]", "(file attached)"),
-        *("<This message was edited>", "(edited)", "Ahh, well,"),
+        *("<This message was edited>", "(edited)"),
         *("__label__housing __label__real-estate", "Speaker 1:", "SPEAKER_00:", "Interviewer:"),
         *("Um, uh, right.", "Uh huh.", "Mm-hmm.", "Yep, yep.", "Ummm...", "Er, well,", "Mhm"),
     ],

@@ -134,7 +134,7 @@ def save_tables(tables: Mapping[str, pl.DataFrame], path: str | os.PathLike[str]
 
     if Path(path).suffix.lower() != ".xlsx":
         raise InputError(f"The tables go into a workbook. End {path} in .xlsx.")
-    with replace_when_done(path) as file, file.open("wb") as stream, workbook(stream, {}, tables):
+    with replace_when_done(Path(path)) as new, new.open("wb") as file, workbook(file, {}, tables):
         pass  # there are no rows to go before the tables
 
 

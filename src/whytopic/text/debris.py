@@ -39,7 +39,7 @@ _WORDS = {
     _FILE_TYPE: "png jpg jpeg gif svg bmp webp heic mp mov pdf",
     _ERROR: "name value ref div num null spill calc",
     _FILLER: "uh um uhm erm ehm hm mhm huh uhuh uhum yep yup",
-    _HESITATION: "er eh ah m",  # "err" and "mm" are words too, so these need a comma or a hyphen
+    _HESITATION: "er eh m",  # "err" and "mm" are words too, so these need a comma or a hyphen
     _DISCOURSE: "right wel like so okay ok yeah sure alright",
     _SPEAKER: "speaker spk participant respondent interviewer interviewe moderator facilitator",
     _ROLE: "interviewer interviewe moderator facilitator respondent participant",

@@ -11,6 +11,7 @@ import polars as pl
 
 from whytopic import Report, TopicModel, progress
 from whytopic.coding import Coding
+from whytopic.drawing import Draw
 from whytopic.errors import warn
 from whytopic.io.sampling import draw
 from whytopic.io.table import Table
@@ -171,7 +172,7 @@ def copies(table: Table) -> Iterator[tuple[int, int]]:
 
 def texts_at(table: Table, rows: list[int]) -> dict[int, str | None]:
     """The texts of some ascending rows."""
-    parts = draw(table.batches(), np.array(rows)) if rows else ()
+    parts = draw(table.batches(), Draw(np.array(rows), np.zeros(len(rows)))) if rows else ()
     return dict(
         zip(rows, (text for part in parts for text in table.texts(part.frame)), strict=True)
     )
