@@ -58,32 +58,27 @@ def build_index(
     lengths = np.diff(spellings.rows) * (concepts != MISSING)
     single, several = np.flatnonzero(lengths == 1), np.flatnonzero((lengths > 1) & phrases)
     guessed = single[concepts[single] < typo_targets]
-    typo_words = spellings.rows[guessed]
-    letters = spellings.ends[typo_words] - spellings.starts[typo_words]
     words = table_of(spellings.hashes[spellings.rows[single]], concepts[single])
     hashes = split_texts(articles).hashes[: len(articles)]
     index = MatchIndex(
         words=words,
         phrases=empty_table(int((lengths[several] - 1).sum())),
         prefixes=np.zeros(1 << (len(several) // 4).bit_length(), np.uint64),
-        typos=empty_table(int(letters[letters >= shortest_typo].sum())),
+        typos=typos.typo_table(spellings, spellings.rows[guessed], concepts[guessed], shortest_typo),
         shortest_typo=shortest_typo,
         acronyms=acronyms,
         articles=hashes,
         joins_hyphens=phrases,
     )
     _index_phrases(index, read(index, spellings), several, concepts)
-    steps, scratch = CHARACTERS.steps, typos.scratch_space()
-    typos.index_typos(
-        index.typos, spellings, typo_words, concepts[guessed], shortest_typo, steps, scratch
-    )
     return index
 
 
 def match(index: MatchIndex, tokens: Tokens) -> Tokens:
     """Find phrases and typos. A phrase's first word gets its concept, the rest CONTINUATION."""
     positions = np.empty(len(tokens.concepts) + 1, np.uint32)
-    _match(index, tokens, CHARACTERS.steps, positions, typos.scratch_space())
+    _join_phrases(index, tokens, CHARACTERS.steps, positions)
+    typos.correct(index.typos, tokens.words, index.shortest_typo, CHARACTERS.steps, *tokens[1:])
     return tokens
 
 
@@ -146,7 +141,7 @@ def _index_phrases(index: MatchIndex, tokens: Tokens, rows: Array, concepts: Arr
                 put(index.phrases, key + symbols, concepts[row] if word == end - 1 else _PREFIX)
 
 
-@no_refcount
+@inlined
 def _symbol_before(words: Words, word: int) -> np.uint64:
     """The sign that joins initials, as in "AT&T" and "I/O", or 0. It is part of a phrase's key."""
     start, sign = words.starts[word], words.buffer[words.ends[word - 1]]
@@ -177,7 +172,7 @@ def _are_joined(buffer: Array, start: int, end: int) -> bool:
     return True
 
 
-@no_refcount
+@inlined
 def _longest_phrase(index: MatchIndex, tokens: Tokens, first: int, end: int) -> tuple[int, int]:
     """The phrase that starts at a word, and its last word."""
     words = tokens.words
@@ -203,7 +198,7 @@ def _longest_phrase(index: MatchIndex, tokens: Tokens, first: int, end: int) -> 
     return found, last
 
 
-@no_refcount
+@inlined
 def _dehyphenated(table: Array, words: Words, first: int, steps: Array) -> int:
     """The concept of two words written as one: "anti-virus" as "antivirus"."""
     start, end = int(words.starts[first + 1]), int(words.ends[first + 1])
@@ -211,14 +206,12 @@ def _dehyphenated(table: Array, words: Words, first: int, steps: Array) -> int:
 
 
 @no_refcount
-def _match(
-    index: MatchIndex, tokens: Tokens, steps: Array, positions: Array, scratch: Array
-) -> None:
+def _join_phrases(index: MatchIndex, tokens: Tokens, steps: Array, positions: Array) -> None:
     buffer, rows, _, starts, ends = tokens.words
     concepts = tokens.concepts
     candidates = positions[: _list_candidates(index, tokens, positions)]
     # The result is stored only so that the compiler keeps the call.
-    scratch[0, 0] = _prefetch_phrases(index.phrases, tokens, candidates[:-1])
+    positions[-1] = _prefetch_phrases(index.phrases, tokens, candidates)
     row = 1
     for position in candidates:
         word = int(np.int64(position))
@@ -239,18 +232,12 @@ def _match(
             is_bracketed = buffer[starts[last] - 1] == ord("(") and buffer[ends[last]] == ord(")")
             concepts[word], ends[word] = concept, ends[last] + is_bracketed
             concepts[word + 1 : last + 1] = CONTINUATION
-        elif concepts[word] == MISSING:
-            start, end = int(starts[word]), int(ends[word])
-            concepts[word] = typos.correct(
-                index.typos, buffer, start, end, index.shortest_typo, steps, scratch
-            )
-            tokens.guessed[word] = concepts[word] != MISSING
 
 
 @no_refcount
 def _list_candidates(index: MatchIndex, tokens: Tokens, positions: Array) -> int:
-    """List, without a branch, the few words that may start a phrase or be a typo."""
-    buffer, _, hashes, starts, ends = tokens.words
+    """List, without a branch, the few words that may start a phrase."""
+    buffer, _, hashes, _, ends = tokens.words
     prefixes, concepts, count = index.prefixes, tokens.concepts, ZERO
     if not len(concepts):
         return 0
@@ -263,10 +250,8 @@ def _list_candidates(index: MatchIndex, tokens: Tokens, positions: Array) -> int
         count += np.uint64(
             (prefixes[slot] & bits == bits)
             | (buffer[np.uint32(ends[word])] == ord("-"))
-            | ((concepts[word] == MISSING) & (ends[word] - starts[word] >= index.shortest_typo))
         )
-    positions[count] = len(concepts) - 1  # the last word has no pair to be judged by
-    return int(count) + 1
+    return int(count)
 
 
 @no_refcount
