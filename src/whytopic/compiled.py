@@ -11,6 +11,7 @@ from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
+from llvmlite import ir
 from numba.core import compiler, types
 from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
@@ -18,8 +19,10 @@ from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import type_callable
 
 from whytopic import __version__
+from whytopic.arrays import Array
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -53,6 +56,30 @@ def no_refcount(function: Callable[P, R]) -> Callable[P, R]:
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """Like `no_refcount`, for a small function that is always inlined into its callers."""
     return _compiled(function, _OPTIONS | {"_nrt": False, "forceinline": True})
+
+
+def prefetch(array: Array, index: Any) -> None:
+    """In a kernel: start to fetch an element of the flat array, without waiting for it.
+
+    A look-up in a large table is mostly a wait for memory, and many such waits can overlap.
+    """
+
+
+@type_callable(prefetch)  # type: ignore[untyped-decorator]
+def _type_prefetch(context: Any) -> Any:
+    return lambda array, index: types.none
+
+
+@lower_builtin(prefetch, types.Array, types.Integer)  # type: ignore[untyped-decorator]
+def _lower_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    index = context.cast(builder, values[1], signature.args[1], types.intp)
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    pointer, option = ir.IntType(8).as_pointer(), ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [pointer, option, option, option])
+    instruction = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+    address = builder.bitcast(builder.gep(data, [index]), pointer)
+    builder.call(instruction, [address, option(0), option(3), option(1)])  # read, keep, as data
+    return context.get_dummy_value()
 
 
 def _compiled(function: Callable[P, R], options: dict[str, Any]) -> Callable[P, R]:

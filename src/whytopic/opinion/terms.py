@@ -106,7 +106,7 @@ def tokens_of(index: TermIndex, words: Words, offsets: Array) -> Tokens:
     """The longest phrase at each word, and the emoji between words."""
     count, texts = int(words.rows[-1]), len(offsets) - 1
     found = np.empty(count, np.int32)
-    find_many(index.table, words.hashes, found, np.empty(count + 1, np.uint32))
+    find_many(index.table, words.hashes, found)
     size = len(words.buffer) // 2 + 1
     columns = (np.empty(size, kind) for kind in (np.int32, np.int32, np.int32, np.int32, np.uint8))
     terms, roles, starts, ends, gaps = columns

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import no_refcount
+from whytopic.compiled import no_refcount, prefetch
 from whytopic.scoring.corrections import Corrections
 from whytopic.scoring.pooling import pooling_weights
 from whytopic.scoring.table import WeightTable
@@ -20,6 +20,7 @@ from whytopic.text.tokenizer import Counts, Tokenizer
 R = TypeVar("R")
 
 _SUBLINEAR = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
+_AHEAD = np.uint64(24)  # entries, whose weights are fetched early
 _MIN_TEXTS_FOR_HEAD = 500  # fewer are quicker with only the rows that they need
 _MIN_SIZE_FOR_HEAD = 1_000_000  # characters, in a few long texts
 
@@ -165,9 +166,13 @@ def _score(
 
 @no_refcount
 def _add_rows(tf: Counts, head: Array, tail: Array, sums: Array) -> None:
+    last, width = np.uint64(len(tf.concepts) - 1), head.shape[1]
     for text in range(len(sums)):
         total = sums[text]
         for entry in range(np.uint64(tf.rows[text]), np.uint64(tf.rows[text + 1])):
+            coming = tf.concepts[min(entry + _AHEAD, last)] * width
+            prefetch(head, coming)
+            prefetch(head, coming + width - 1)
             row, value = np.uint32(tf.concepts[entry]), tf.counts[entry]
             weights = head[row] if row < len(head) else tail[row - len(head)]
             for column in range(len(total)):

@@ -35,6 +35,7 @@ _AT_SIGNS = np.array(
     ],
     np.uint8,
 )
+_STARTS_AT_SIGN = np.isin(np.arange(256), _AT_SIGNS[:, 0])
 _APOSTROPHE = 0x2019
 _INVISIBLE = np.array([0xAD, 0x200B, 0x200C, 0x200D, 0x2060, 0xFEFF])
 
@@ -106,7 +107,7 @@ def _at_sign_end(text: Array, index: int) -> int:
 @no_refcount
 def email_at(text: Array, index: int) -> tuple[int, int]:
     """The e-mail address whose "@", however it is written, starts here."""
-    host = _at_sign_end(text, index)
+    host = _at_sign_end(text, index) if _STARTS_AT_SIGN[text[index]] else 0
     is_spelt_out = text[index] == ord("(") or text[index] == ord("[")
     if not host or host >= len(text):
         return index, 0

@@ -41,7 +41,7 @@ _BARE_ENTITIES = np.array([code_of(name) for name in ("amp", "apos", "gt", "lt",
 _LT, _GT = code_of("lt"), code_of("gt")
 
 
-@no_refcount
+@inlined
 def _bracket(text: Array, index: int, plain: int, escaped: int) -> int:
     """The length of the angle bracket at this offset, plain or as an entity; 0 for none."""
     if text[index] == plain:
@@ -85,7 +85,7 @@ def _is_name_symbol(text: Array, index: int) -> bool:
     )
 
 
-@no_refcount
+@inlined
 def _address_at(text: Array, index: int) -> tuple[int, int]:
     """The e-mail or web address around a trigger. Its end is 0 if there is none."""
     if text[index] == ord(".") or text[index] == ord(":"):
@@ -93,7 +93,7 @@ def _address_at(text: Array, index: int) -> tuple[int, int]:
     return email_at(text, index)
 
 
-@no_refcount
+@inlined
 def _debris_at(text: Array, index: int) -> tuple[int, int]:
     """The debris around a trigger. Its end is 0 if there is none."""
     byte = text[index]
@@ -108,7 +108,7 @@ def _debris_at(text: Array, index: int) -> tuple[int, int]:
     return index, debris.bracket_end(text, index)
 
 
-@no_refcount
+@inlined
 def _markup_at(text: Array, index: int, with_debris: bool) -> tuple[int, int, int]:
     """The start and end of the markup around a trigger, and the byte to blank it with."""
     byte = text[index]

@@ -8,7 +8,14 @@ from whytopic.arrays import Array
 from whytopic.compiled import kernel, no_refcount
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.hashing import MISSING, find
-from whytopic.text.scanning import empty_mask, hash_span, is_digit, is_small, mask_positions
+from whytopic.text.scanning import (
+    empty_mask,
+    first_from,
+    hash_span,
+    is_digit,
+    is_small,
+    mask_positions,
+)
 from whytopic.text.words import ZERO, Words
 
 _MIN_NAME_LENGTH = 4  # of the letters in "COVID19"; fewer make a code, like "ERR40"
@@ -61,8 +68,7 @@ def _keep_names(words: Words, letters: Array, table: Array, steps: Array, cuts: 
     count = word = 0
     for letter in letters:
         cut = letter + 1
-        while words.ends[word] < cut:
-            word += 1
+        word = first_from(words.ends, word, words.rows[-1], cut)
         start, end = int(words.starts[word]), int(words.ends[word])
         fits = cut - start >= _MIN_NAME_LENGTH and 0 < end - cut <= _MAX_DIGITS
         if fits and is_digit(words.buffer[end - 1]) and find(table, words.hashes[word]) == MISSING:

@@ -73,6 +73,8 @@ class PackedTexts(Sequence[str]):
     def of(cls, texts: Sequence[str]) -> "PackedTexts":
         if isinstance(texts, cls):
             return texts
+        if (lines := "\n".join([*texts, ""])).isascii():
+            return cls._joined(lines.encode(), lengths_of(texts))
         try:
             encoded = list(map(str.encode, texts))  # twice as quick as with an error handler
         except UnicodeEncodeError:

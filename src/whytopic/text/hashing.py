@@ -6,7 +6,7 @@ A slot holds 40 bits of the key and, in its other 24, the concept plus one. 0 is
 import numpy as np
 
 from whytopic.arrays import Array, on_huge_pages
-from whytopic.compiled import inlined, no_refcount
+from whytopic.compiled import inlined, kernel, no_refcount, prefetch
 
 MISSING = -1
 MAX_CONCEPTS = 2**24 - 2
@@ -16,6 +16,7 @@ _VALUE = np.uint64(2**24 - 1)
 _HALF = np.uint64(32)
 _MIXER = np.uint64(0xBF58476D1CE4E5B9)
 _ZERO, _ONE = np.uint64(0), np.uint64(1)
+BLOCK = 512  # keys that are fetched together
 
 
 def empty_table(entries: int) -> Array:
@@ -43,12 +44,24 @@ def _slot(table: Array, key: np.uint64) -> np.uint64:
     return slot
 
 
+@kernel
+def find_many(table: Array, keys: Array, values: Array) -> None:
+    """Look up a key for each of the values."""
+    scratch = np.empty(BLOCK, np.uint32)
+    for start in range(0, len(values), BLOCK):
+        _find_block(table, keys[start:], values[start : start + BLOCK], scratch)
+
+
 @no_refcount
-def find_many(table: Array, keys: Array, values: Array, scratch: Array) -> None:
-    """Look up many keys. The first probes are branchless, so that their cache misses overlap."""
+def _find_block(table: Array, keys: Array, values: Array, scratch: Array) -> None:
+    """`scratch` holds the first slots, and then the keys that collided there."""
+    for index in range(len(values)):
+        scratch[index] = _first_slot(table, keys[index])
+    for index in range(len(values)):
+        prefetch(table, scratch[index])
     collisions = _ZERO
     for index in range(len(values)):
-        entry = table[_first_slot(table, keys[index])]
+        entry = table[scratch[index]]
         values[index], scratch[collisions] = np.int64(entry & _VALUE) - 1, index
         collisions += np.uint64(_collides(entry, keys[index]))
     for index in scratch[:collisions]:
@@ -61,9 +74,9 @@ def find(table: Array, key: np.uint64) -> int:
 
 
 @inlined
-def prefetch(table: Array, key: np.uint64) -> np.uint64:
-    """Read a key's first slot, to bring it into the cache."""
-    return np.uint64(table[_first_slot(table, key)])
+def expect(table: Array, key: np.uint64) -> None:
+    """Start to fetch a key that will soon be looked up."""
+    prefetch(table, _first_slot(table, key))
 
 
 @inlined

@@ -7,12 +7,20 @@ Zipf's law a word costs the logarithm of its concept id.
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, no_refcount
+from whytopic.compiled import inlined, kernel, no_refcount
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.cleaning import HASHTAG
 from whytopic.text.hashing import MISSING, find
 from whytopic.text.multilingual import SALT
-from whytopic.text.scanning import hash_span, is_capital, is_digit, is_small
+from whytopic.text.scanning import (
+    empty_mask,
+    first_from,
+    hash_span,
+    is_capital,
+    is_digit,
+    is_small,
+    mask_positions,
+)
 from whytopic.text.words import ZERO, Words
 
 _MAX_LENGTH = 80  # bytes
@@ -27,35 +35,31 @@ def hashtag_cuts(words: Words, table: Array, positions: Array, firsts: Array) ->
 
     `positions` has each text's language, and `firsts` each language's first concept.
     """
-    marks = np.flatnonzero(words.buffer == HASHTAG).astype(np.int32)
-    found = np.empty(min(len(marks) * _MAX_LENGTH, len(words.buffer)), np.int32)
-    if not len(marks):
-        return found
-    tags = np.unique(words.starts[: words.rows[-1]].searchsorted(marks))
-    scratch = np.empty(_MAX_LENGTH + 1), np.empty(_MAX_LENGTH + 1, np.int64)
-    tags = tags[tags < words.rows[-1]]
-    own = positions[words.rows.searchsorted(tags, "right") - 1]
-    columns = tags, own.astype(np.uint64) * SALT, firsts[own].astype(np.int64)
-    return found[: _list_cuts(words, columns, table, CHARACTERS.steps, *scratch, found)]
+    cuts = np.empty(len(words.buffer), np.int32)
+    languages = positions, firsts.astype(np.int64)
+    return cuts[: _list_cuts(words, languages, table, CHARACTERS.steps, cuts)]
 
 
-@no_refcount
+@kernel
 def _list_cuts(
-    words: Words,
-    columns: tuple[Array, Array, Array],
-    table: Array,
-    steps: Array,
-    costs: Array,
-    cuts: Array,
-    found: Array,
+    words: Words, languages: tuple[Array, Array], table: Array, steps: Array, found: Array
 ) -> int:
-    (tags, salts, firsts), count = columns, 0
-    for tag, word in enumerate(tags):
-        start, end = words.starts[word], words.ends[word]
-        is_tag = words.buffer[start - 1] == HASHTAG and end - start <= _MAX_LENGTH
-        whole = words.hashes[word]
-        if is_tag and max(find(table, whole), find(table, whole + salts[tag])) == MISSING:
-            _segment(words.buffer[start:end], table, salts[tag], firsts[tag], steps, costs, cuts)
+    (positions, firsts), buffer, total = languages, words.buffer, words.rows[-1]
+    costs, cuts = np.empty(_MAX_LENGTH + 1), np.empty(_MAX_LENGTH + 1, np.int64)
+    mask = empty_mask(len(buffer))
+    for index in range(len(buffer)):
+        mask[index] = buffer[index] == HASHTAG
+    count = word = row = 0
+    for mark in mask_positions(mask):
+        word = first_from(words.starts, word, total, mark)
+        if word == total or words.starts[word] != mark + 1:
+            continue
+        row = first_from(words.rows, row, len(words.rows), word + 1)
+        start, end, whole = words.starts[word], words.ends[word], words.hashes[word]
+        salt, first = np.uint64(positions[row - 1]) * SALT, firsts[positions[row - 1]]
+        is_unknown = max(find(table, whole), find(table, whole + salt)) == MISSING
+        if is_unknown and end - start <= _MAX_LENGTH:
+            _segment(buffer[start:end], table, salt, first, steps, costs, cuts)
             cut = cuts[0]
             while start + cut < end:
                 found[count] = start + cut

@@ -9,16 +9,26 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, no_refcount
+from whytopic.compiled import inlined, kernel, no_refcount, prefetch
 from whytopic.text import hashing, typos
 from whytopic.text.acronyms import read_acronyms
 from whytopic.text.characters import CHARACTERS
-from whytopic.text.hashing import MISSING, empty_table, find, find_many, prefetch, put, table_of
+from whytopic.text.hashing import (
+    BLOCK,
+    MISSING,
+    empty_table,
+    expect,
+    find,
+    find_many,
+    put,
+    table_of,
+)
 from whytopic.text.scanning import decode, hash_span, is_among, is_digit
 from whytopic.text.words import ONE, ZERO, Words, split_texts
 
 _PREFIX = hashing.MAX_CONCEPTS  # the value of words that start a phrase without being one
 CONTINUATION = -2  # a later word of a phrase
+_AHEAD = 8  # candidates
 _SPREAD = np.uint64(0xD1342543DE82EF95)
 _SPACES = np.array([0x85, 0xA0, 0x2009, 0x202F])
 _JOINERS = np.array([ord(character) for character in "-_'.\u2010\u2011\u2018\u2019\u02bc\u00b4`"])
@@ -64,7 +74,9 @@ def build_index(
         words=words,
         phrases=empty_table(int((lengths[several] - 1).sum())),
         prefixes=np.zeros(1 << (len(several) // 4).bit_length(), np.uint64),
-        typos=typos.typo_table(spellings, spellings.rows[guessed], concepts[guessed], shortest_typo),
+        typos=typos.typo_table(
+            spellings, spellings.rows[guessed], concepts[guessed], shortest_typo
+        ),
         shortest_typo=shortest_typo,
         acronyms=acronyms,
         articles=hashes,
@@ -76,8 +88,7 @@ def build_index(
 
 def match(index: MatchIndex, tokens: Tokens) -> Tokens:
     """Find phrases and typos. A phrase's first word gets its concept, the rest CONTINUATION."""
-    positions = np.empty(len(tokens.concepts) + 1, np.uint32)
-    _join_phrases(index, tokens, CHARACTERS.steps, positions)
+    _join_phrases(index, tokens, CHARACTERS.steps)
     typos.correct(index.typos, tokens.words, index.shortest_typo, CHARACTERS.steps, *tokens[1:])
     return tokens
 
@@ -86,7 +97,7 @@ def look_up(index: MatchIndex, words: Words) -> Tokens:
     """Each word's concept, taken on its own."""
     count = words.rows[-1]
     tokens = Tokens(words, np.empty(count, np.int32), np.zeros(count, np.bool_))
-    find_many(index.words, words.hashes, tokens.concepts, np.empty(count + 1, np.uint32))
+    find_many(index.words, words.hashes, tokens.concepts)
     read_acronyms(index.acronyms, words, tokens.concepts)
     return tokens
 
@@ -205,16 +216,49 @@ def _dehyphenated(table: Array, words: Words, first: int, steps: Array) -> int:
     return find(table, hash_span(words.buffer, start, end, steps, words.hashes[first]))
 
 
+@kernel
+def _join_phrases(index: MatchIndex, tokens: Tokens, steps: Array) -> None:
+    keys, firsts = np.empty(BLOCK + 1, np.uint64), np.empty(len(tokens.concepts), np.uint32)
+    count = 0
+    for start in range(0, len(tokens.concepts) - 1, BLOCK):
+        count += _list_candidates(index, tokens, start, keys, firsts[count:])
+    _join_candidates(index, tokens, steps, firsts[:count])
+
+
 @no_refcount
-def _join_phrases(index: MatchIndex, tokens: Tokens, steps: Array, positions: Array) -> None:
-    buffer, rows, _, starts, ends = tokens.words
-    concepts = tokens.concepts
-    candidates = positions[: _list_candidates(index, tokens, positions)]
-    # The result is stored only so that the compiler keeps the call.
-    positions[-1] = _prefetch_phrases(index.phrases, tokens, candidates)
-    row = 1
-    for position in candidates:
-        word = int(np.int64(position))
+def _list_candidates(
+    index: MatchIndex, tokens: Tokens, start: int, keys: Array, firsts: Array
+) -> int:
+    """List, without a branch, the few words of a block that may start a phrase."""
+    end = min(start + BLOCK + 1, len(tokens.concepts))
+    concepts, hashes = tokens.concepts[start:end], tokens.words.hashes[start:end]
+    buffer, ends, count = tokens.words.buffer, tokens.words.ends[start:end], ZERO
+    for word in range(len(concepts) - 1):
+        keys[word] = _pair_key(concepts, hashes, word)
+    for word in range(len(concepts) - 1):
+        prefetch(index.prefixes, _bloom(index.prefixes, keys[word])[0])
+    for word in range(len(concepts) - 1):
+        slot, bits = _bloom(index.prefixes, keys[word])
+        firsts[count] = start + word
+        is_hyphenated = buffer[np.uint32(ends[word])] == ord("-")
+        count += np.uint64((index.prefixes[slot] & bits == bits) | is_hyphenated)
+    return int(count)
+
+
+@inlined
+def _pair_key(concepts: Array, hashes: Array, first: int) -> np.uint64:
+    key = _extend(ZERO, _token_key(concepts[first], hashes[first]))
+    return _extend(key, _token_key(concepts[first + 1], hashes[first + 1]))
+
+
+@no_refcount
+def _join_candidates(index: MatchIndex, tokens: Tokens, steps: Array, firsts: Array) -> None:
+    buffer, rows, hashes, starts, ends = tokens.words
+    concepts, row = tokens.concepts, 1
+    for candidate in range(len(firsts)):
+        coming = firsts[min(candidate + _AHEAD, len(firsts) - 1)]
+        expect(index.phrases, _pair_key(concepts, hashes, coming))
+        word = int(np.int64(firsts[candidate]))
         if concepts[word] == CONTINUATION:
             continue
         while rows[row] <= word:
@@ -231,37 +275,8 @@ def _join_phrases(index: MatchIndex, tokens: Tokens, steps: Array, positions: Ar
         if concept != MISSING:
             is_bracketed = buffer[starts[last] - 1] == ord("(") and buffer[ends[last]] == ord(")")
             concepts[word], ends[word] = concept, ends[last] + is_bracketed
-            concepts[word + 1 : last + 1] = CONTINUATION
-
-
-@no_refcount
-def _list_candidates(index: MatchIndex, tokens: Tokens, positions: Array) -> int:
-    """List, without a branch, the few words that may start a phrase."""
-    buffer, _, hashes, _, ends = tokens.words
-    prefixes, concepts, count = index.prefixes, tokens.concepts, ZERO
-    if not len(concepts):
-        return 0
-    following = _token_key(concepts[0], hashes[0])
-    for word in range(len(concepts) - 1):
-        key = _extend(ZERO, following)
-        following = _token_key(concepts[word + 1], hashes[word + 1])
-        slot, bits = _bloom(prefixes, _extend(key, following))
-        positions[count] = word
-        count += np.uint64(
-            (prefixes[slot] & bits == bits)
-            | (buffer[np.uint32(ends[word])] == ord("-"))
-        )
-    return int(count)
-
-
-@no_refcount
-def _prefetch_phrases(table: Array, tokens: Tokens, firsts: Array) -> np.uint64:
-    """Prefetch the phrases' slots, so that their cache misses overlap."""
-    concepts, hashes, seen = tokens.concepts, tokens.words.hashes, ZERO
-    for first in firsts:
-        key = _extend(ZERO, _token_key(concepts[first], hashes[first]))
-        seen += prefetch(table, _extend(key, _token_key(concepts[first + 1], hashes[first + 1])))
-    return seen
+            for later in range(word + 1, last + 1):
+                concepts[later] = CONTINUATION
 
 
 @no_refcount

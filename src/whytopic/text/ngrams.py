@@ -79,8 +79,8 @@ class Ngrams:
 
     def find(self, keys: Array) -> Array:
         """The concept of each key, or MISSING."""
-        concepts, scratch = np.empty(len(keys), np.int32), np.empty(len(keys) + 1, np.uint32)
-        find_many(self._table, keys.view(np.uint64) * _SCRAMBLE, concepts, scratch)
+        concepts = np.empty(len(keys), np.int32)
+        find_many(self._table, keys.view(np.uint64) * _SCRAMBLE, concepts)
         return concepts
 
     @cached_property

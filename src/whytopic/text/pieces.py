@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array, Strings, freeze_array
-from whytopic.compiled import no_refcount
+from whytopic.compiled import inlined, no_refcount
 from whytopic.stored import stored
 from whytopic.text.characters import CHARACTERS
-from whytopic.text.hashing import MISSING, find, table_of
+from whytopic.text.hashing import MISSING, expect, find, table_of
 from whytopic.text.lexicon import COUNTS, UNMATCHED, Lexicon
 from whytopic.text.matching import Tokens
 from whytopic.text.scanning import decode, is_capital, is_digit, is_small
@@ -30,8 +30,6 @@ class Parts(NamedTuple):
 
     tokens: Array  # the unknown word that each is part of
     concepts: Array
-    starts: Array  # in bytes
-    ends: Array
 
     def only(self, is_kept: Array) -> "Parts":
         return Parts(*(column[is_kept] for column in self))
@@ -54,17 +52,22 @@ class Pieces:
     def parts(self, tokens: Tokens, lexicon: Lexicon) -> Parts:
         """The parts of the unknown words among some tokens. Those that never count are left out."""
         unknown = np.flatnonzero(tokens.concepts == MISSING)
-        parts = self.parts_of(tokens.words, unknown, lexicon.index.words)
+        parts = self.parts_of(tokens.words, unknown, lexicon.index.words, only_words=True)
         roles = lexicon.roles[parts.concepts]
-        is_kept = _are_of_words(parts, tokens.words) & ((roles == COUNTS) | (roles == UNMATCHED))
-        return parts.only(is_kept)
+        return parts.only((roles == COUNTS) | (roles == UNMATCHED))
 
-    def parts_of(self, words: Words, chosen: Array, known: Array) -> Parts:
-        """The parts of some words. `known` is the hash table of whole words."""
-        most = int((words.ends[chosen] - words.starts[chosen]).sum()) // 2
-        found = Parts(*(np.empty(most, np.int32) for _ in Parts._fields))
-        scratch = np.empty((2, _MAX_PART), np.uint64)
-        count = _segment(words, chosen, known, self._table, CHARACTERS.steps, scratch, found)
+    def parts_of(self, words: Words, chosen: Array, known: Array, only_words: bool) -> Parts:
+        """The parts of some words. `known` is the hash table of whole words.
+
+        With `only_words`, one that is not spelt like a word has none: its parts must cover all but
+        a byte of it, and be more than pairs.
+        """
+        found = Parts(*np.empty((2, len(chosen) * _MAX_BYTES // 2 + 1), np.int32))
+        tables, scratch = (
+            (known, self._table, CHARACTERS.steps),
+            np.empty((2, _MAX_PART), np.uint64),
+        )
+        count = _segment(words, chosen, only_words, tables, scratch, found)
         return Parts(*(column[:count] for column in found))
 
     @cached_property
@@ -73,56 +76,52 @@ class Pieces:
         return table_of(words.hashes[words.rows[:-1]], self.concepts)
 
 
-def _are_of_words(parts: Parts, words: Words) -> Array:
-    """Whether each part's token is spelt like a word: covered, and by more than pairs."""
-    firsts = np.flatnonzero(np.diff(parts.tokens, prepend=-1))
-    tokens, counts = parts.tokens[firsts], np.diff(firsts, append=len(parts.tokens))
-    covered = np.add.reduceat(parts.ends - parts.starts, firsts)
-    is_word = (covered >= words.ends[tokens] - words.starts[tokens] - 1) & (
-        covered > 2 * counts + 1
-    )
-    return np.repeat(is_word, counts)
-
-
 @no_refcount
 def _segment(
     words: Words,
     chosen: Array,
-    known: Array,
-    pieces: Array,
-    steps: Array,
+    only_words: bool,
+    tables: tuple[Array, Array, Array],
     scratch: Array,
     found: Parts,
 ) -> int:
-    count, buffer = 0, words.buffer
+    count, buffer, (known, pieces, steps) = 0, words.buffer, tables
     for token in chosen:
-        start, end = int(words.starts[token]), int(words.ends[token])
-        is_readable = _MIN_BYTES <= end - start <= _MAX_BYTES
-        for index in range(start, end):
-            is_readable &= not is_digit(buffer[index])  # a code means nothing by its letters
-        first = start
-        while is_readable and start < end:
+        first, end = int(words.starts[token]), int(words.ends[token])
+        if not _MIN_BYTES <= end - first <= _MAX_BYTES or _has_digit(buffer, first, end):
+            continue  # a code means nothing by its letters
+        start, earlier, skipped = first, count, 0
+        while start < end and not (only_words and skipped > 1):
             hump_end = _hump_end(buffer, start, end)
             is_hump = start == first or _starts_hump(buffer, start, end)
             concept, stop = _longest(
                 buffer, start, hump_end, is_hump, known, pieces, steps, scratch
             )
-            if concept != MISSING:
-                found.tokens[count], found.concepts[count] = token, concept
-                found.starts[count], found.ends[count] = start, stop
-                count += 1
+            found.tokens[count], found.concepts[count] = token, concept
+            count += concept != MISSING
+            skipped += (stop - start) * (concept == MISSING)
             start = stop
+        if only_words and (skipped > 1 or end - first - skipped <= 2 * (count - earlier) + 1):
+            count = earlier
     return count
 
 
-@no_refcount
+@inlined
+def _has_digit(buffer: Array, start: int, end: int) -> bool:
+    found = False
+    for index in range(np.uint64(start), np.uint64(end)):
+        found |= is_digit(buffer[index])
+    return found
+
+
+@inlined
 def _starts_hump(buffer: Array, index: int, end: int) -> bool:
     """Whether a word in camel case has a new part here: "Http|Client", "XML|Reader"."""
     is_word = index + 2 < end and is_small(buffer[index + 1]) and is_small(buffer[index + 2])
     return is_capital(buffer[index]) and (is_small(buffer[index - 1]) or is_word)
 
 
-@no_refcount
+@inlined
 def _hump_end(buffer: Array, start: int, end: int) -> int:
     index = start + 1
     while index < end and not _starts_hump(buffer, index, end):
@@ -130,7 +129,7 @@ def _hump_end(buffer: Array, start: int, end: int) -> int:
     return index
 
 
-@no_refcount
+@inlined
 def _longest(
     buffer: Array,
     start: int,
@@ -148,6 +147,8 @@ def _longest(
         key = key * steps[code_point, 0] + steps[code_point, 1]
         scratch[0, letters], scratch[1, letters] = key, start
         letters += 1
+        expect(known, key)
+        expect(pieces, key)
     for length in range(letters, 1, -1):
         key, stop = scratch[0, length - 1], int(np.int64(scratch[1, length - 1]))
         may_be_word = length >= MIN_WORD or (is_hump and stop == end)

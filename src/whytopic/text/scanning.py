@@ -8,6 +8,7 @@ from whytopic.text.characters import CODE_POINTS
 
 MAX_NAME_LENGTH = 8
 
+_STRIDE = 16
 _GATHER = np.uint64(0x0102040810204080)  # multiplying by it packs eight flags into the top byte
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
 _BIT_POSITIONS = np.argsort(1 - _BITS, kind="stable").astype(np.int32)  # of each pattern's set bits
@@ -57,19 +58,29 @@ def _list_positions(groups: Array, positions: Array) -> int:
     return int(count)
 
 
-@no_refcount
+@inlined
+def first_from(ascending: Array, start: int, end: int, least: int) -> int:
+    """The first index from `start` whose value is `least` or more, or else `end`."""
+    while start + _STRIDE < end and ascending[np.uint64(start + _STRIDE)] < least:
+        start += _STRIDE
+    while start < end and ascending[np.uint64(start)] < least:
+        start += 1
+    return start
+
+
+@inlined
 def byte_at(text: Array, index: int) -> int:
     return int(text[index]) if 0 <= index < len(text) else 0
 
 
-@no_refcount
+@inlined
 def run_start(text: Array, end: int, allowed: Array) -> int:
     while end > 0 and allowed[text[end - 1]]:
         end -= 1
     return end
 
 
-@no_refcount
+@inlined
 def run_end(text: Array, start: int, allowed: Array) -> int:
     while start < len(text) and allowed[text[start]]:
         start += 1
@@ -85,7 +96,7 @@ def name_code(text: Array, start: int, end: int) -> int:
     return code
 
 
-@no_refcount
+@inlined
 def is_among(code: int, codes: Array) -> bool:
     found = False
     for other in codes:

@@ -7,7 +7,7 @@ That covers a missing, an extra, a wrong and a swapped letter with a few look-up
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, kernel, no_refcount
+from whytopic.compiled import inlined, kernel
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.hashing import MISSING, find_many, table_of
 from whytopic.text.scanning import decode, empty_mask, mask_positions
@@ -37,11 +37,11 @@ def correct(
     size = MAX_LENGTH * len(chosen)
     keys, owners = np.empty(size, np.uint64), np.empty(size, np.int32)
     found = np.empty(_list_deletions(words, chosen, shortest, steps, keys, owners), np.int32)
-    find_many(table, keys, found, np.empty(len(found) + 1, np.uint32))
+    find_many(table, keys, found)
     for key in range(len(found)):
-        word = np.uint32(chosen[owners[key]])
-        concepts[word] = min(np.uint32(concepts[word]), np.uint32(found[key]))  # MISSING is last
-        guessed[word] = concepts[word] != MISSING
+        at = np.uint32(chosen[owners[key]])
+        concepts[at] = min(np.uint32(concepts[at]), np.uint32(found[key]))  # MISSING is last
+        guessed[at] = concepts[at] != MISSING
 
 
 @kernel

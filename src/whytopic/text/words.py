@@ -11,7 +11,14 @@ from whytopic.text.characters import BLOCK, CHARACTERS, ascii_weights
 from whytopic.text.cleaning import blank_markup
 from whytopic.text.corpus import PackedTexts
 from whytopic.text.mojibake import repaired
-from whytopic.text.scanning import decode, empty_mask, hash_span, is_unspaced, mask_positions
+from whytopic.text.scanning import (
+    decode,
+    empty_mask,
+    first_from,
+    hash_span,
+    is_unspaced,
+    mask_positions,
+)
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
 
@@ -116,9 +123,7 @@ def _split(
     count = _hash_runs(words, runs, non_ascii, weights, steps, seen)
     word = 0
     for row in range(len(offsets)):
-        while word < count and words.starts[word] < offsets[row]:
-            word += 1
-        words.rows[row] = word
+        word = words.rows[row] = first_from(words.starts, word, count, offsets[row])
     is_whole = True
     for block in range(len(seen)):
         is_whole &= not (seen[block] & unloaded[block])

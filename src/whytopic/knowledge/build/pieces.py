@@ -64,7 +64,7 @@ def _choose(words: list[str], short: set[str]) -> list[str]:
 def _parts(spellings: list[str], words: list[str]) -> Parts:
     """Each word's pieces, as if the pack had no whole words."""
     pieces, split = Pieces(Strings.of(spellings), np.arange(len(spellings))), split_texts(words)
-    parts = pieces.parts_of(split, split.rows[:-1], empty_table(0))
+    parts = pieces.parts_of(split, split.rows[:-1], empty_table(0), only_words=False)
     return parts._replace(tokens=split.rows.searchsorted(parts.tokens))
 
 
