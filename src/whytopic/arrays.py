@@ -1,5 +1,6 @@
 """Array types, and the array containers that packs and models share."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -172,6 +173,27 @@ def on_huge_pages(size: int, dtype: type) -> Array:
     start = -block.ctypes.data % page
     block[start : start + length] = 0
     return block[start : start + length].view(dtype)
+
+
+def grouped(values: Array, counts: Array) -> list[list[Any]]:
+    """The values as lists of these lengths."""
+    flat, ends = values.tolist(), np.cumsum(counts)
+    if is_collecting := gc.isenabled():
+        gc.disable()  # so many new lists would have it search the whole heap again and again
+    try:
+        return [flat[a:b] for a, b in zip((ends - counts).tolist(), ends.tolist(), strict=True)]
+    finally:
+        if is_collecting:
+            gc.enable()
+
+
+def distinct_of(indices: Array, size: int) -> tuple[Array, Array]:
+    """`np.unique` with its inverse, for indices under `size`, without a sort."""
+    occurs, positions = np.zeros(size, bool), np.empty(size, np.int32)
+    occurs[indices] = True
+    distinct = np.flatnonzero(occurs)
+    positions[distinct] = np.arange(len(distinct))
+    return distinct, positions[indices]
 
 
 def padded(values: Array, size: int, fill: float = 0) -> Array:

@@ -204,10 +204,8 @@ class Predictor(Storable):
 
         def shares(chunk: Sequence[str]) -> Array:
             passages = Passages.of(scorer.tokenizer.cleaned(chunk))
-            scores, firsts = (
-                scorer.scores(passages.texts),
-                passages.sources.searchsorted(range(len(chunk))),
-            )
+            scores = scorer.scores(passages.texts)
+            firsts = np.flatnonzero(np.diff(passages.sources, prepend=-1))
             lengths = (passages.lengths * scores.has_evidence)[:, None]
             parts = np.add.reduceat(lengths * rule.parts(scores, passages.sources), firsts)
             return np.asarray(parts / np.maximum(np.add.reduceat(lengths, firsts), 1))

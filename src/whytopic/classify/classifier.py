@@ -245,7 +245,7 @@ class Classifier(Decider):
         Returns:
             A list of terms for each text, strongest first.
         """
-        return strongest_terms(self.model.scorer, as_sequence(X), n)
+        return strongest_terms(self.model.scorer, as_sequence(X), n).lists()
 
     def describe(self, label: str, n: int = 20) -> Description:
         """Say what a label was taken to mean.

@@ -15,7 +15,7 @@ from whytopic.results.known import MODEL
 from whytopic.results.ranks import ranked
 from whytopic.results.sentiments import sentiment_columns
 from whytopic.results.table import Results
-from whytopic.scoring.decomposition import strongest_terms
+from whytopic.scoring.decomposition import Strongest, strongest_terms
 from whytopic.scoring.scorer import Scorer
 from whytopic.text.corpus import Texts, as_sequence, as_texts
 
@@ -91,8 +91,7 @@ class Columns:
 
         columns: Added = {}
         if self.why:
-            words = strongest_terms(scorer, as_sequence(texts), _WHY_WORDS)
-            reasons = pl.Series([", ".join(some) or None for some in words], dtype=pl.String)
+            reasons = _listed(strongest_terms(scorer, as_sequence(texts), _WHY_WORDS))
             columns["why"] = reasons.scatter(np.flatnonzero(is_overruled), "your answer")
             columns |= at_rank(1, "runner_up", "runner_up_score")
         for rank in range(1, self.top):
@@ -121,6 +120,16 @@ def _answers(results: Results) -> Added:
         ids = best["topic"].cast(pl.Int64)
         return {"topic": ids, "topic_name": names, "score": _rounded(scores)}
     return {"topic": names, "score": _rounded(scores)}
+
+
+def _listed(strongest: Strongest) -> pl.Series:
+    """Each text's terms with commas between, or null for none."""
+    counts, terms, spellings = strongest
+    words, firsts = pl.Series([*spellings, None], dtype=pl.String), np.cumsum(counts) - counts
+    terms = np.append(terms, len(spellings))
+    ranks = (words[terms[np.where(rank < counts, firsts + rank, -1)]] for rank in range(_WHY_WORDS))
+    listed = pl.concat_str(ranks, separator=", ", ignore_nulls=True)
+    return pl.select(listed.replace("", None)).to_series()
 
 
 def _rounded(scores: Array) -> pl.Series:

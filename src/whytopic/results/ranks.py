@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whytopic.arrays import Array
+from whytopic.arrays import Array, grouped
 from whytopic.results.codebook import NO_TOPIC, Codebook
 from whytopic.scoring.model import Decisions
 
@@ -53,5 +53,5 @@ def named(codebook: Codebook, ids: Array) -> Array:
 
 def name_lists(codebook: Codebook, decisions: Decisions) -> Array:
     """A list for each text, with the names of the topics that apply."""
-    lists = ([codebook.names[id_] for id_ in ids] for ids in decisions.selected())
-    return np.fromiter(lists, object, len(decisions.topics))
+    names = named(codebook, decisions.topics[decisions.applies])
+    return np.fromiter(grouped(names, decisions.n_selected), object, len(decisions.topics))

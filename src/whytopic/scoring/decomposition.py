@@ -1,5 +1,6 @@
 """The one place where scores are taken apart: into a baseline, and a contribution a concept."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress, pairwise
@@ -7,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whytopic.arrays import Array
+from whytopic.arrays import Array, distinct_of, grouped
 from whytopic.scoring.scorer import Scorer
+from whytopic.text.hashing import MAX_CONCEPTS
 from whytopic.text.passages import Passage
 
 
@@ -22,15 +24,24 @@ class Contributions(NamedTuple):
     @property
     def ranks(self) -> Array:
         """Each line's position among those of its text."""
-        return np.asarray(np.arange(len(self.rows)) - self.rows.searchsorted(self.rows))
+        counts = np.bincount(self.rows)
+        return np.asarray(np.arange(len(self.rows)) - (np.cumsum(counts) - counts)[self.rows])
 
     def take(self, lines: Array) -> "Contributions":
         return Contributions(*(column[lines] for column in self))
 
+    def merged(self) -> "Contributions":
+        """One line for each concept that a text has in several passages, in the first's place."""
+        cells = self.rows * MAX_CONCEPTS + self.concepts
+        _, firsts, inverse = np.unique(cells, return_index=True, return_inverse=True)
+        sums = np.bincount(inverse, self.amounts)
+        return self.take(firsts)._replace(amounts=sums).take(np.argsort(firsts))
+
     def in_favour(self) -> "Contributions":
         """The positive ones, with each text's strongest first."""
-        positive = self.take(self.amounts > 0)
-        return positive.take(np.lexsort((-positive.amounts, positive.rows)))
+        positive = self.take(np.flatnonzero(self.amounts > 0))
+        # Unlike `np.lexsort`, this gains from the rows being in order.
+        return positive.take(np.argsort(positive.rows - 1j * positive.amounts, kind="stable"))
 
 
 class Decomposition:
@@ -70,14 +81,11 @@ class Decomposition:
         passages = np.repeat(np.arange(len(sources)), np.diff(tf.rows))
         rows = sources[passages]
         scales = (table.scale(tf) * self._weights)[passages, columns[rows]]
-        cells = rows * len(table) + tf.concepts
-        _, firsts, inverse = np.unique(cells, return_index=True, return_inverse=True)
-        order = np.argsort(firsts)
-        rows, concepts = rows[firsts[order]], tf.concepts[firsts[order]]
-        distinct, positions = np.unique(concepts, return_inverse=True)
+        lines = Contributions(rows, tf.concepts, (scales * tf.counts).astype(np.float64))
+        rows, concepts, values = lines.merged() if len(sources) > len(self.texts) else lines
+        distinct, positions = distinct_of(concepts, len(table))
         weights = table.rows(distinct)[positions, columns[rows]]
-        amounts = np.bincount(inverse, scales * tf.counts)[order] * weights
-        return Contributions(rows, concepts, amounts)
+        return Contributions(rows, concepts, values * weights)
 
     def passages(self, *columns: Array) -> list[list[Passage]]:
         """Those that each text's scores are the mean of; none for a text that is read whole."""
@@ -91,18 +99,30 @@ class Decomposition:
         ]
 
 
-def strongest_terms(scorer: Scorer, texts: Sequence[str], count: int) -> list[list[str]]:
-    """For each text, the terms that add most to its best score."""
-    terms = scorer.tokenizer.lexicon.terms
+class Strongest(NamedTuple):
+    """The strongest terms of each text in turn."""
 
-    def find(chunk: Sequence[str]) -> list[list[str]]:
+    counts: Array  # for each text
+    terms: Array  # positions among the spellings
+    spellings: list[str]
+
+    def lists(self) -> list[list[str]]:
+        return grouped(np.array(self.spellings, object)[self.terms], self.counts)
+
+
+def strongest_terms(scorer: Scorer, texts: Sequence[str], count: int) -> Strongest:
+    """For each text, the terms that add most to its best score."""
+
+    def find(chunk: Sequence[str]) -> tuple[Array, Array, dict[int, str]]:
         parts = Decomposition(scorer, chunk)
         lines = parts.contributions(parts.columns()).in_favour()
-        rows, concepts, _ = lines.take((lines.ranks < count) & parts.has_evidence[lines.rows])
-        found: list[list[str]] = [[] for _ in range(len(chunk))]
-        spellings = scorer.tokenizer.spellings_in(chunk)
-        for row, concept in zip(rows.tolist(), concepts.tolist(), strict=True):
-            found[row].append(spellings.get(concept) or terms[concept])
-        return found
+        is_shown = (lines.ranks < count) & parts.has_evidence[lines.rows]
+        rows, concepts, _ = lines.take(np.flatnonzero(is_shown))
+        counts = np.bincount(rows, minlength=len(chunk))
+        return counts, concepts, scorer.tokenizer.spellings_in(chunk)
 
-    return [words for chunk in scorer.tokenizer.by_chunk(find, texts) for words in chunk]
+    counts, concepts, unhashed = zip(*scorer.tokenizer.by_chunk(find, texts), strict=True)
+    terms, respelt = scorer.tokenizer.lexicon.terms, dict(ChainMap(*unhashed))
+    distinct, positions = distinct_of(np.concatenate(concepts), len(terms))
+    spellings = list(map(respelt.get, distinct.tolist(), terms.take(distinct)))
+    return Strongest(np.concatenate(counts), positions, spellings)

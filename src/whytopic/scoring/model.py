@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whytopic.arrays import Array
+from whytopic.arrays import Array, grouped
 from whytopic.knowledge.pack import PackInfo
 from whytopic.scoring.calibration import Calibrator, Gated
 from whytopic.scoring.scorer import Scorer, Scores
@@ -78,10 +78,14 @@ class Decisions(NamedTuple):
     proba: Array
     n_selected: Array
 
+    @property
+    def applies(self) -> Array:
+        """For each text and rank, whether its topic applies."""
+        return np.asarray(np.arange(self.topics.shape[1]) < self.n_selected[:, None])
+
     def selected(self) -> list[list[int]]:
         """The ids of the topics that apply to each text."""
-        rows = zip(self.topics.tolist(), self.n_selected.tolist(), strict=True)
-        return [topics[:count] for topics, count in rows]
+        return grouped(self.topics[self.applies], self.n_selected)
 
 
 def score_sums(chunks: Sequence[Decisions], is_counted: Array, n_topics: int) -> Array:

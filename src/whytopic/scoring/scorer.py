@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from whytopic.arrays import Array
+from whytopic.arrays import Array, distinct_of
 from whytopic.compiled import no_refcount, prefetch
 from whytopic.scoring.corrections import Corrections
 from whytopic.scoring.pooling import pooling_weights
@@ -123,7 +123,7 @@ class Scorer:
         tail, lookups = head[:0], tf
         if len(head) < len(table):
             beyond = tf.concepts >= len(head)
-            concepts, tail_rows = np.unique(tf.concepts[beyond], return_inverse=True)
+            concepts, tail_rows = distinct_of(tf.concepts[beyond], len(table))
             tail, lookups = table.rows(concepts), tf._replace(concepts=tf.concepts.copy())
             lookups.concepts[beyond] = len(head) + tail_rows
         raw = np.zeros((len(tf.rows) - 1, table.width), np.float32)

@@ -1,7 +1,7 @@
 """Input validation: texts from any container as a list of strings, and its chunks and samples."""
 
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, TypeAlias
@@ -90,6 +90,10 @@ class PackedTexts(Sequence[str]):
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        lines, spans = self.buffer.tobytes(), pairwise(self.offsets.tolist())
+        return (lines[start : end - 1].decode("utf-8", "surrogatepass") for start, end in spans)
 
     def __getitem__(self, index: Any) -> Any:
         rows = range(len(self))[index]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array
+from whytopic.text.corpus import lengths_of
 
 # In characters.
 _SHORT_TEXT = 600  # is one passage
@@ -40,13 +41,17 @@ class Passages(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[str], longer_than: int = _SHORT_TEXT) -> "Passages":
-        cut = [[text[a:b] for a, b in passages_of(text, longer_than)] for text in texts]
-        sources = np.repeat(np.arange(len(cut)), [len(parts) for parts in cut])
-        return cls([part for parts in cut for part in parts], sources)
+        whole, counts, done = list(texts), np.ones(len(texts), int), 0
+        parts: list[str] = []
+        for row in np.flatnonzero(lengths_of(whole) > longer_than).tolist():
+            cut = [whole[row][a:b] for a, b in passages_of(whole[row], longer_than)]
+            parts += whole[done:row] + cut
+            counts[row], done = len(cut), row + 1
+        return cls(parts + whole[done:], np.repeat(np.arange(len(whole)), counts))
 
     @property
     def lengths(self) -> Array:
-        return np.fromiter(map(len, self.texts), np.float64, len(self.texts))
+        return lengths_of(self.texts).astype(np.float64)
 
 
 def passages_of(text: str, longer_than: int = _SHORT_TEXT) -> list[Passage]:
