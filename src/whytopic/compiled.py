@@ -23,9 +23,13 @@ from numba.extending import type_callable
 
 from whytopic import __version__
 from whytopic.arrays import Array
+from whytopic.interpreted import INTERPRETER, is_interpreting
 
 P = ParamSpec("P")
 R = TypeVar("R")
+K = TypeVar("K", bound=Callable[..., Any])
+
+_SIZES: dict[Callable[..., Any], Callable[..., int]] = {}
 
 _OPTIONS = {
     "error_model": "numpy",
@@ -56,6 +60,20 @@ def no_refcount(function: Callable[P, R]) -> Callable[P, R]:
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """Like `no_refcount`, for a small function that is always inlined into its callers."""
     return _compiled(function, _OPTIONS | {"_nrt": False, "forceinline": True})
+
+
+def interpreted_if_small(size: Callable[..., int]) -> Callable[[K], K]:
+    """Spare a kernel the compiler while inputs are small and few, unless its code is on disk.
+
+    `size` gets the kernel's arguments. This is not for kernels that add up floats, since their last
+    digits would depend on the run.
+    """
+
+    def register(made: K) -> K:
+        _SIZES[made] = size
+        return made
+
+    return register
 
 
 def prefetch(array: Array, index: Any) -> None:
@@ -95,10 +113,20 @@ def _compiled(function: Callable[P, R], options: dict[str, Any]) -> Callable[P, 
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
+        if is_interpreting.get():
+            return cast(Any, function)(*arguments)
+        size = INTERPRETER.seconds_left > 0 and _SIZES.get(call)
+        if size and not _is_compiled(dispatcher()) and INTERPRETER.accepts(size(*arguments)):
+            return INTERPRETER.run(function, arguments)
         return dispatcher()(*arguments)
 
     _link_into_callers(call, function, options)
     return cast(Callable[P, R], call)
+
+
+def _is_compiled(dispatcher: Any) -> bool:
+    cache = dispatcher._cache
+    return bool(dispatcher.overloads) or (isinstance(cache, _Cache) and cache.has_code())
 
 
 def _link_into_callers(name: Any, function: Callable[..., Any], options: dict[str, Any]) -> None:
@@ -151,6 +179,11 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             with suppress(OSError):
                 self.flush()
             return None
+
+    def has_code(self) -> bool:
+        with suppress(Exception):
+            return bool(self._cache_file._load_index())
+        return False
 
     def save_overload(self, signature: Any, result: Any) -> None:
         with suppress(Exception):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, no_refcount
+from whytopic.compiled import inlined, interpreted_if_small, no_refcount
 from whytopic.text.scanning import is_capital, is_small
 from whytopic.text.words import Words
 
@@ -11,20 +11,26 @@ _REACH = 40  # bytes on each side, in which a text is judged to be shouted
 _EVERYDAY = 2500  # concepts are in order of frequency
 
 
-@no_refcount
 def read_acronyms(acronyms: Array, words: Words, concepts: Array) -> None:
     """Replace the concepts that `acronyms` lists, where the word is in capitals and not shouted."""
-    if not len(acronyms):
-        return
+    is_listed = np.zeros(len(concepts), bool)
+    for plain in acronyms[:, 0].tolist():
+        is_listed |= concepts == plain
+    chosen = np.flatnonzero(is_listed)
+    _read(acronyms, chosen[words.buffer[words.starts[chosen] + 1] <= ord("Z")], words, concepts)
+
+
+@interpreted_if_small(lambda _, chosen, *rest: len(chosen))
+@no_refcount
+def _read(acronyms: Array, chosen: Array, words: Words, concepts: Array) -> None:
     row = 0
-    for word in range(len(concepts)):
-        if is_capital(words.buffer[np.uint32(words.starts[word] + 1)]):
-            for plain, meant in acronyms:
-                if concepts[word] == plain and _is_in_capitals(words, word):
-                    while words.rows[row + 1] <= word:
-                        row += 1
-                    if not _is_shouted(acronyms, words, concepts, word, row):
-                        concepts[word] = meant
+    for word in chosen:
+        for plain, meant in acronyms:
+            if concepts[word] == plain and _is_in_capitals(words, word):
+                while words.rows[row + 1] <= word:
+                    row += 1
+                if not _is_shouted(acronyms, words, concepts, word, row):
+                    concepts[word] = meant
 
 
 @inlined

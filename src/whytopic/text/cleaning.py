@@ -7,7 +7,7 @@ in a mask by branchless comparisons, which the compiler vectorises.
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, kernel, no_refcount
+from whytopic.compiled import inlined, interpreted_if_small, kernel, no_refcount
 from whytopic.text import debris
 from whytopic.text.addresses import email_at, handle_end, web_address_at
 from whytopic.text.mojibake import PADDING
@@ -22,6 +22,7 @@ from whytopic.text.scanning import (
     is_among,
     is_digit,
     is_small,
+    list_positions,
     mask_positions,
     name_code,
     run_end,
@@ -173,9 +174,10 @@ def _may_start_debris(before: int, byte: int, after: int, later: int) -> bool:
     return bool(opens | ends_label | starts_word & debris.may_start_filler(byte, after, later))
 
 
+@interpreted_if_small(lambda _, triggers, *rest: len(triggers))
 @no_refcount
 def _blank(
-    buffer: Array, offsets: Array, triggers: Array, bytes_before: Array, with_debris: bool
+    buffer: Array, triggers: Array, bytes_before: Array, offsets: Array, with_debris: bool
 ) -> None:
     row = 0
     for number, trigger in enumerate(triggers):
@@ -188,14 +190,21 @@ def _blank(
                 text[index] = blank
 
 
+def without_markup(source: Array, offsets: Array, with_debris: bool) -> Array:
+    """A copy of texts that each end in a line break, with their markup blanked."""
+    buffer, triggers = source.copy(), np.empty(len(source) + 16, np.int32)
+    triggers = triggers[: _list_triggers(buffer, with_debris, triggers)]
+    _blank(buffer, triggers, buffer[triggers], offsets, with_debris)
+    return buffer
+
+
 @kernel
-def blank_markup(buffer: Array, offsets: Array, is_trigger: Array, with_debris: bool) -> None:
-    """Blank the markup of texts that each end in a line break. `is_trigger` is an empty mask."""
+def _list_triggers(buffer: Array, with_debris: bool, triggers: Array) -> int:
+    is_trigger = empty_mask(len(buffer))
     _mark_triggers(buffer, is_trigger)
     if with_debris:
         _mark_debris(buffer, is_trigger)
-    triggers = mask_positions(is_trigger)
-    _blank(buffer, offsets, triggers, buffer[triggers], with_debris)
+    return list_positions(is_trigger.view(np.uint64), triggers)
 
 
 def as_written(span: bytes) -> str:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import kernel, no_refcount
+from whytopic.compiled import interpreted_if_small, kernel, no_refcount
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.hashing import MISSING, find
 from whytopic.text.scanning import (
@@ -49,6 +49,7 @@ def number_cuts(words: Words, table: Array) -> Array:
     return cuts[: _list_number_cuts(words, table, CHARACTERS.steps, cuts)]
 
 
+@interpreted_if_small(lambda words, *rest: len(words.buffer))
 @kernel
 def _list_number_cuts(words: Words, table: Array, steps: Array, cuts: Array) -> int:
     mask = empty_mask(len(words.buffer))

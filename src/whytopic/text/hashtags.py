@@ -7,7 +7,7 @@ Zipf's law a word costs the logarithm of its concept id.
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, kernel, no_refcount
+from whytopic.compiled import inlined, interpreted_if_small, kernel, no_refcount
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.cleaning import HASHTAG
 from whytopic.text.hashing import MISSING, find
@@ -40,6 +40,7 @@ def hashtag_cuts(words: Words, table: Array, positions: Array, firsts: Array) ->
     return cuts[: _list_cuts(words, languages, table, CHARACTERS.steps, cuts)]
 
 
+@interpreted_if_small(lambda words, *rest: len(words.buffer))
 @kernel
 def _list_cuts(
     words: Words, languages: tuple[Array, Array], table: Array, steps: Array, found: Array

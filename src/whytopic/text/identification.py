@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, no_refcount
+from whytopic.compiled import inlined, interpreted_if_small, no_refcount
 from whytopic.text.characters import SHIFT
 from whytopic.text.hashing import MISSING, find, table_of
 from whytopic.text.languages import LANGUAGE_IDS, LANGUAGES, SCRIPTS
@@ -107,6 +107,7 @@ def _word_scores() -> _WordScores:
     return _WordScores(table, languages, scores, is_last, np.packbits(english, bitorder="little"))
 
 
+@interpreted_if_small(lambda _, words, *rest: len(words.buffer))
 @no_refcount
 def _identify(
     known: _WordScores, words: Words, read: Array, totals: Array, letters: Array, found: Array

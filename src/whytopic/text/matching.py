@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, kernel, no_refcount, prefetch
+from whytopic.compiled import inlined, interpreted_if_small, kernel, no_refcount, prefetch
 from whytopic.text import hashing, typos
 from whytopic.text.acronyms import read_acronyms
 from whytopic.text.characters import CHARACTERS
@@ -113,7 +113,8 @@ def compacted(tokens: Tokens) -> Tokens:
 @inlined
 def _token_key(concept: int, word: np.uint64) -> np.uint64:
     """A word's key within a phrase: its concept if it has one, and else its hash."""
-    return np.uint64(concept + 1) | (word & np.uint64(np.int64(concept) >> 63))
+    signed = np.int64(concept)
+    return np.uint64(signed + 1) | (word & np.uint64(signed >> 63))
 
 
 @inlined
@@ -216,6 +217,7 @@ def _dehyphenated(table: Array, words: Words, first: int, steps: Array) -> int:
     return find(table, hash_span(words.buffer, start, end, steps, words.hashes[first]))
 
 
+@interpreted_if_small(lambda _, tokens, *rest: len(tokens.concepts))
 @kernel
 def _join_phrases(index: MatchIndex, tokens: Tokens, steps: Array) -> None:
     keys, firsts = np.empty(BLOCK + 1, np.uint64), np.empty(len(tokens.concepts), np.uint32)
@@ -279,6 +281,7 @@ def _join_candidates(index: MatchIndex, tokens: Tokens, steps: Array, firsts: Ar
                 concepts[later] = CONTINUATION
 
 
+@interpreted_if_small(lambda tokens: len(tokens.concepts))
 @no_refcount
 def _drop_continuations(tokens: Tokens) -> None:
     _, rows, hashes, starts, ends = tokens.words

@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import kernel, no_refcount
+from whytopic.compiled import interpreted_if_small, kernel, no_refcount
 from whytopic.text.characters import is_word_character
 from whytopic.text.scanning import empty_mask, mask_positions
 
@@ -67,6 +67,7 @@ def _padded(character: str, width: int) -> bytes:
     return _encoded(character).ljust(width)
 
 
+@interpreted_if_small(lambda buffer, _: len(buffer))
 @kernel
 def _list_suspects(buffer: Array, suspects: Array) -> int:
     mask = empty_mask(len(buffer))

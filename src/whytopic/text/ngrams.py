@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array, freeze_array
-from whytopic.compiled import no_refcount
+from whytopic.compiled import interpreted_if_small, no_refcount
 from whytopic.stored import stored
 from whytopic.text.hashing import MISSING, find_many, table_of
 from whytopic.text.matching import Tokens
@@ -88,6 +88,7 @@ class Ngrams:
         return table_of(self.keys.view(np.uint64) * _SCRAMBLE, self.concepts)
 
 
+@interpreted_if_small(lambda buffer, *rest: len(buffer))
 @no_refcount
 def _classify_gaps(buffer: Array, starts: Array, ends: Array, found: Array) -> None:
     for token in range(1, len(found)):
@@ -98,6 +99,7 @@ def _classify_gaps(buffer: Array, starts: Array, ends: Array, found: Array) -> N
         found[token] = SPACE if joins else gap
 
 
+@interpreted_if_small(lambda _, concepts, *rest: len(concepts))
 @no_refcount
 def _list_ngrams(
     rows: Array,

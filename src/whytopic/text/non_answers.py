@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import no_refcount
+from whytopic.compiled import interpreted_if_small, no_refcount
 from whytopic.text.hashing import MISSING, find, table_of
 from whytopic.text.matching import CONTINUATION, Tokens
 from whytopic.text.words import split_texts
@@ -177,6 +177,7 @@ def _vocabulary() -> Array:
     return table_of(words.hashes[: words.rows[-1]], np.arange(words.rows[-1]))
 
 
+@interpreted_if_small(lambda _, tokens, *rest: len(tokens.concepts))
 @no_refcount
 def _list_candidates(vocabulary: Array, tokens: Tokens, counted: Array, rows: Array) -> int:
     offsets, hashes, concepts, count = tokens.words.rows, tokens.words.hashes, tokens.concepts, 0

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array, Strings, freeze_array
-from whytopic.compiled import inlined, no_refcount
+from whytopic.compiled import inlined, interpreted_if_small, no_refcount
 from whytopic.stored import stored
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.hashing import MISSING, expect, find, table_of
@@ -76,6 +76,7 @@ class Pieces:
         return table_of(words.hashes[words.rows[:-1]], self.concepts)
 
 
+@interpreted_if_small(lambda words, *rest: len(words.buffer))
 @no_refcount
 def _segment(
     words: Words,

@@ -40,11 +40,11 @@ def empty_mask(size: int) -> Array:
 def mask_positions(mask: Array) -> Array:
     """`np.flatnonzero`, eight bytes at a time; Numba's own branches on each."""
     positions = np.empty(len(mask) + 8, np.int32)
-    return positions[: _list_positions(mask.view(np.uint64), positions)]
+    return positions[: list_positions(mask.view(np.uint64), positions)]
 
 
 @no_refcount
-def _list_positions(groups: Array, positions: Array) -> int:
+def list_positions(groups: Array, positions: Array) -> int:
     count = np.uint64(0)
     for group in range(len(groups)):
         if groups[group]:
@@ -121,17 +121,17 @@ def decode(buffer: Array, index: int, end: int) -> tuple[int, int]:
 
 @inlined
 def is_capital(byte: int) -> bool:
-    return bool(np.uint8(byte - ord("A")) < np.uint8(26))
+    return bool(np.uint8((byte - ord("A")) & 255) < np.uint8(26))
 
 
 @inlined
 def is_digit(byte: int) -> bool:
-    return bool(np.uint8(byte - ord("0")) < np.uint8(10))
+    return bool(np.uint8((byte - ord("0")) & 255) < np.uint8(10))
 
 
 @inlined
 def is_small(byte: int) -> bool:
-    return bool(np.uint8(byte - ord("a")) < np.uint8(26))
+    return bool(np.uint8((byte - ord("a")) & 255) < np.uint8(26))
 
 
 @no_refcount

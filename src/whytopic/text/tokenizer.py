@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from whytopic.arrays import Array, Sparse, Strings, check_indices, runs
-from whytopic.compiled import kernel
+from whytopic.compiled import interpreted_if_small, kernel
 from whytopic.parallel import in_parallel
 from whytopic.stored import stored
 from whytopic.text.corpus import PackedTexts, chunks
@@ -272,6 +272,7 @@ class Tokenizer:
         return in_parallel(lambda chunk: work(texts[chunk]), chunks(texts))
 
 
+@interpreted_if_small(lambda words, *rest: len(words[1]))
 @kernel
 def _count(
     words: tuple[Array, Array],
@@ -283,7 +284,7 @@ def _count(
     """Count tokens by row. `positions` holds one past each concept's last position in `out`."""
     (rows, tokens), (offsets, concepts, counts) = words, out
     counts[:] = 0
-    kept = np.empty(len(counts) + 1, np.uint32)
+    kept = np.empty(len(counts) + 1, np.int32)
     total = 0
     for row in range(1, len(rows)):
         # The loops are branchless, since no branch could be predicted.
@@ -297,7 +298,7 @@ def _count(
                 size += added[entry] != MISSING
         first = total
         for token in range(size):
-            concept = kept[token]
+            concept = np.uint32(kept[token])
             is_new = positions[concept] <= first
             total += is_new
             positions[concept] = max(positions[concept], total * is_new)

@@ -7,7 +7,7 @@ That covers a missing, an extra, a wrong and a swapped letter with a few look-up
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import inlined, kernel
+from whytopic.compiled import inlined, interpreted_if_small, kernel
 from whytopic.text.characters import CHARACTERS
 from whytopic.text.hashing import MISSING, find_many, table_of
 from whytopic.text.scanning import decode, empty_mask, mask_positions
@@ -25,6 +25,7 @@ def typo_table(spellings: Words, chosen: Array, concepts: Array, shortest: int) 
     return table_of(keys[:count], concepts[order][owners[:count]])
 
 
+@interpreted_if_small(lambda _, words, *rest: len(words.buffer))
 @kernel
 def correct(
     table: Array, words: Words, shortest: int, steps: Array, concepts: Array, guessed: Array
@@ -39,9 +40,10 @@ def correct(
     found = np.empty(_list_deletions(words, chosen, shortest, steps, keys, owners), np.int32)
     find_many(table, keys, found)
     for key in range(len(found)):
-        at = np.uint32(chosen[owners[key]])
-        concepts[at] = min(np.uint32(concepts[at]), np.uint32(found[key]))  # MISSING is last
-        guessed[at] = concepts[at] != MISSING
+        if found[key] != MISSING:
+            word = chosen[owners[key]]
+            if concepts[word] == MISSING or found[key] < concepts[word]:
+                concepts[word], guessed[word] = found[key], True
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 from whytopic.arrays import Array, padded
 from whytopic.compiled import inlined, kernel, no_refcount
 from whytopic.text.characters import BLOCK, CHARACTERS, ascii_weights
-from whytopic.text.cleaning import blank_markup
+from whytopic.text.cleaning import without_markup
 from whytopic.text.corpus import PackedTexts
 from whytopic.text.mojibake import repaired
 from whytopic.text.scanning import (
@@ -57,11 +57,11 @@ def _split_buffer(buffer: Array, offsets: Array, with_debris: bool) -> tuple[Wor
     capacity = len(buffer) // 2 + 1
     rows, hashes = np.zeros(len(offsets), np.int64), np.empty(capacity, np.uint64)
     starts, ends = np.empty(capacity, np.int32), np.empty(capacity, np.int32)
-    words = Words(np.empty(len(buffer), np.uint8), rows, hashes, starts, ends)
+    words = Words(without_markup(buffer, offsets, with_debris), rows, hashes, starts, ends)
     seen = np.zeros(len(CHARACTERS.loaded), np.bool_)
     while True:
         unloaded = ~CHARACTERS.loaded  # noted first, since other threads load blocks too
-        if _split(buffer, offsets, words, _WEIGHTS, CHARACTERS.steps, unloaded, seen, with_debris):
+        if _split(words, offsets, _WEIGHTS, CHARACTERS.steps, unloaded, seen):
             return words, seen
         for block in np.flatnonzero(seen & ~CHARACTERS.loaded).tolist():
             CHARACTERS.load_block(block)
@@ -101,21 +101,11 @@ def _cut(words: Words, cuts: Array, owners: Array, steps: Array) -> None:
 
 @kernel
 def _split(
-    source: Array,
-    offsets: Array,
-    words: Words,
-    weights: Array,
-    steps: Array,
-    unloaded: Array,
-    seen: Array,
-    with_debris: bool,
+    words: Words, offsets: Array, weights: Array, steps: Array, unloaded: Array, seen: Array
 ) -> bool:
-    """Clean, split and hash in one GIL-free call. False if a Unicode block was not yet loaded."""
+    """Split and hash the words' buffer. False if a Unicode block was not yet loaded."""
     buffer = words.buffer
-    for index in range(len(source)):
-        buffer[index] = source[index]
-    mask = empty_mask(len(buffer))  # one array for all three uses stays in the cache
-    blank_markup(buffer, offsets, mask, with_debris)
+    mask = empty_mask(len(buffer))  # one array for both uses stays in the cache
     _mark_boundaries(buffer, mask)
     runs = mask_positions(mask).reshape(-1, 2)
     _mark_non_ascii(buffer, mask)

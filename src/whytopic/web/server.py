@@ -10,6 +10,7 @@ from fastapi import FastAPI
 
 from whytopic import TopicClassifier
 from whytopic.errors import InputError, WhytopicWarning
+from whytopic.interpreted import INTERPRETER
 from whytopic.web import limits
 from whytopic.web.models import Models
 
@@ -55,6 +56,7 @@ def run(app: FastAPI, listener: socket.socket, on_ready: Callable[[], None]) -> 
 
 def _warm_up(models: Models) -> None:
     """Compile and load now what the first request would wait for."""
+    INTERPRETER.stop()
     terms = models.knowledge.complete("", 3)
     labels = {f"label {number}": term for number, term in enumerate(terms)}
     classifier = TopicClassifier(labels, knowledge=models.knowledge)
