@@ -14,7 +14,7 @@ from whytopic.explanation.evidence import Evidence
 from whytopic.explanation.explanation import Explanation
 from whytopic.explanation.links import Linker, Tie, Tracer
 from whytopic.explanation.term_counts import TopicTermCounts
-from whytopic.explanation.terms import Spans, Term, are_minor, located
+from whytopic.explanation.terms import Spans, Term, located
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.scoring.decomposition import Decomposition
 from whytopic.scoring.model import Model
@@ -79,7 +79,7 @@ class Explainer:
         evidence = [
             self._evidence(term, tie, about=about, minor=minor)
             for term, (tie, about), minor in zip(
-                found, ties, are_minor(lines)[kept].tolist(), strict=True
+                found, ties, lines.are_minor[kept].tolist(), strict=True
             )
         ]
         is_mute = against is None and not own.any()
@@ -111,7 +111,7 @@ class Explainer:
             columns = parts.columns(topics[chunk])
             own = np.where(parts.has_evidence, scorer.table.column_topics[columns], topics[chunk])
             lines, passages = parts.contributions(columns).in_favour(), parts.passages(columns)
-            lines = lines.take((lines.ranks < terms) & ~are_minor(lines) & (own[lines.rows] >= 0))
+            lines = lines.take((lines.ranks < terms) & ~lines.are_minor & (own[lines.rows] >= 0))
             scores = np.where(own >= 0, parts.scores(columns), 0).tolist()
             notes = list(map(self._note, parts.is_corrected))
             mute = np.flatnonzero(~parts.has_evidence).tolist()

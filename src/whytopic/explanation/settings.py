@@ -2,10 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from whytopic.arrays import Array
-
 
 @dataclass(frozen=True)
 class ReasonSettings:
@@ -17,12 +13,6 @@ class ReasonSettings:
     neighbour_frequency: float = 2e-6  # of a label's neighbour that readers know
     min_lift: float = 1.5  # the least ratio of a term's rate under the label to that elsewhere
     sure_texts: int = 6  # with fewer texts, the figures are used only if no other reason is
-    # A minor term has less than these shares of its side's total and of its strongest term.
-    minor_share: float = 0.06
-    minor_ratio: float = 0.33
-
-    def minor_below(self, total: Array, strongest: Array) -> Array:
-        return np.asarray(np.minimum(self.minor_share * total, self.minor_ratio * strongest))
 
 
 REASONS = ReasonSettings()

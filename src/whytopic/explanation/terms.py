@@ -1,12 +1,10 @@
-"""What is said of a score's terms, apart from their ties: where they stand, and which are minor."""
+"""What is said of a score's terms, apart from their ties: where they stand."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from whytopic.arrays import Array
-from whytopic.explanation.settings import REASONS
 from whytopic.scoring.decomposition import Contributions
 from whytopic.text.passages import Passage
 from whytopic.text.tokenizer import Tokenizer
@@ -53,19 +51,6 @@ def located(
         spelled = _spelling(texts[row], words[concept], spans[a:b], all(guessed[a:b]))
         terms.append(Term(row, concept, words[concept], amount, spans[a:b], *spelled))
     return terms
-
-
-def are_minor(lines: Contributions) -> Array:
-    """Whether each is small beside its text's others in favour; if it is against, beside all."""
-    sizes, is_for = np.abs(lines.amounts), lines.amounts > 0
-
-    def least(counted: Array) -> Array:
-        totals = np.bincount(lines.rows, counted)
-        strongest = np.zeros(len(totals))
-        np.maximum.at(strongest, lines.rows, counted)
-        return np.asarray(REASONS.minor_below(totals, strongest)[lines.rows])
-
-    return np.asarray(sizes < np.where(is_for, least(sizes * is_for), least(sizes)))
 
 
 def _spelling(text: str, term: str, spans: Spans, is_guess: bool) -> tuple[str | None, str | None]:

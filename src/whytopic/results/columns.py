@@ -91,7 +91,7 @@ class Columns:
 
         columns: Added = {}
         if self.why:
-            reasons = _listed(strongest_terms(scorer, as_sequence(texts), _WHY_WORDS))
+            reasons = _listed(strongest_terms(scorer, as_sequence(texts), _WHY_WORDS, minor=False))
             columns["why"] = reasons.scatter(np.flatnonzero(is_overruled), "your answer")
             columns |= at_rank(1, "runner_up", "runner_up_score")
         for rank in range(1, self.top):

@@ -13,6 +13,9 @@ from whytopic.scoring.scorer import Scorer
 from whytopic.text.hashing import MAX_CONCEPTS
 from whytopic.text.passages import Passage
 
+# A minor term has less than these shares of its side's total and of its strongest term.
+MINOR_SHARE, MINOR_RATIO = 0.06, 0.33
+
 
 class Contributions(NamedTuple):
     """A line for each concept of each text."""
@@ -26,6 +29,19 @@ class Contributions(NamedTuple):
         """Each line's position among those of its text."""
         counts = np.bincount(self.rows)
         return np.asarray(np.arange(len(self.rows)) - (np.cumsum(counts) - counts)[self.rows])
+
+    @property
+    def are_minor(self) -> Array:
+        """Whether each is small beside its text's others in favour; if against, beside all."""
+        sizes, is_for = np.abs(self.amounts), self.amounts > 0
+
+        def least(counted: Array) -> Array:
+            totals = np.bincount(self.rows, counted)
+            strongest = np.zeros(len(totals))
+            np.maximum.at(strongest, self.rows, counted)
+            return np.asarray(np.minimum(MINOR_SHARE * totals, MINOR_RATIO * strongest)[self.rows])
+
+        return np.asarray(sizes < np.where(is_for, least(sizes * is_for), least(sizes)))
 
     def take(self, lines: Array) -> "Contributions":
         return Contributions(*(column[lines] for column in self))
@@ -110,13 +126,16 @@ class Strongest(NamedTuple):
         return grouped(np.array(self.spellings, object)[self.terms], self.counts)
 
 
-def strongest_terms(scorer: Scorer, texts: Sequence[str], count: int) -> Strongest:
-    """For each text, the terms that add most to its best score."""
+def strongest_terms(
+    scorer: Scorer, texts: Sequence[str], count: int, *, minor: bool = True
+) -> Strongest:
+    """For each text, the terms that add most to its best score; even `minor` ones, if asked."""
 
     def find(chunk: Sequence[str]) -> tuple[Array, Array, dict[int, str]]:
         parts = Decomposition(scorer, chunk)
         lines = parts.contributions(parts.columns()).in_favour()
         is_shown = (lines.ranks < count) & parts.has_evidence[lines.rows]
+        is_shown &= minor or ~lines.are_minor
         rows, concepts, _ = lines.take(np.flatnonzero(is_shown))
         counts = np.bincount(rows, minlength=len(chunk))
         return counts, concepts, scorer.tokenizer.spellings_in(chunk)
