@@ -1,4 +1,4 @@
-"""Fit discovery's weights across the tasks: those of the engine's rounds, of counts and of names.
+"""Fit discovery's weights across the tasks: for rounds, counts, new topics and names.
 
 `python -m benchmarks.fitting.discovery` writes them to the package, and one set for each fold,
 fitted without that fold's tasks, to `discovery_folds.json`. Name some of `KINDS` to fit only those.
@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import adjusted_mutual_info_score, v_measure_score
 
 from benchmarks.ablation import changed
@@ -23,9 +24,13 @@ from benchmarks.peers import embeddings
 from benchmarks.task_sets import FOLDS, LabelledTask, load_tasks
 from whytopic import Knowledge, TopicModel
 from whytopic.arrays import unit_rows
+from whytopic.classify.labels import as_labels
+from whytopic.classify.method import Task
+from whytopic.classify.semantic.reading import Reading
 from whytopic.discover.clustering.ensemble import Ensemble
 from whytopic.discover.clustering.levels import measured_levels
 from whytopic.discover.clustering.refinement import refine
+from whytopic.discover.clustering.seeded import KnownLabels
 from whytopic.discover.representation.candidates import described_candidates
 from whytopic.discover.representation.profiles import Profiler
 from whytopic.discover.settings import CLUSTERING, FITTED, FITTED_PATH, LEVELS
@@ -40,6 +45,7 @@ ROUND_GRID = {"regression": (3, 4, 6), "naive Bayes": (3, 4, 6), "expected share
 LEVEL_GRID = {"log count": np.arange(15, 31) / 100, "stability": np.arange(9) / 20}
 WORTH_OF_STABILITY = 0.02  # in AMI
 LEVEL_NOISE = 0.01  # of a count's score, so that no near tie decides the weights
+NEW_TOPIC_WEIGHT = 2  # a missed subject costs more than a spare topic, which a user can merge
 NAME_PENALTY = 0.001
 MERITS = np.array([2, 0.5, -0.25])  # of a name's cosines with the label, the texts and a rival's
 
@@ -90,6 +96,35 @@ def grid_search(grid: dict, merits_of: Callable) -> list[Weights]:
     tasks = load_tasks("single")
     merits, folds = np.array([merits_of(t, options) for t in tasks]), [t.fold for t in tasks]
     return [options[merits[np.not_equal(folds, x)].sum(axis=0).argmax()] for x in range(FOLDS + 1)]
+
+
+def with_labels_withheld(task: LabelledTask, withheld: bool) -> tuple[list[str], np.ndarray]:
+    """The labels but for every fourth by size, or all; and whether each text has none of them."""
+    left_out = np.argsort(-task.gold.sum(axis=0), kind="stable")[1::4] if withheld else []
+    return np.delete(task.labels, left_out).tolist(), task.gold[:, left_out].any(axis=1)
+
+
+def new_topic_weights() -> list[Weights]:
+    """A logistic regression on whether a text's label was withheld."""
+    lessons = []
+    for task, withheld in product(load_tasks("single"), (True, False)):
+        if len(task.labels) < 4:
+            continue
+        task = task.part(np.arange(len(task.texts))[:2000])
+        labels, is_new = with_labels_withheld(task, withheld)
+        reading = Reading.of(Task(as_labels(labels), Knowledge.load(None), allow_other=True))
+        pipeline = Pipeline(reading.tokenizer, reading.task.knowledge, drop_boilerplate=True)
+        known = KnownLabels.of(reading, pipeline.embed(task.texts))
+        features, documents = known.features(), known.fit.corpus.documents
+        matrix, is_new = np.column_stack(list(features.values())), is_new[documents >= 0]
+        weights = np.where(is_new, NEW_TOPIC_WEIGHT, 1) * (1 + withheld) * 100 / len(is_new)
+        lessons.append((task.fold, matrix[documents[documents >= 0]], is_new, weights))
+    fits = []
+    for fold in range(FOLDS + 1):
+        parts = map(np.concatenate, zip(*(x[1:] for x in lessons if x[0] != fold), strict=True))
+        [coefficients] = LogisticRegression(fit_intercept=False).fit(*parts).coef_
+        fits.append(dict(zip(features, coefficients.round(2).tolist(), strict=True)))
+    return fits
 
 
 class Choice(NamedTuple):
@@ -172,6 +207,7 @@ def held_out(fold: int):
 KINDS = {
     "rounds": lambda: grid_search(ROUND_GRID, round_merits),
     "levels": lambda: grid_search(LEVEL_GRID, level_merits),
+    "new topics": new_topic_weights,
     "names": name_weights,
 }
 

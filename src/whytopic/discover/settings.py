@@ -16,6 +16,7 @@ class ClusteringSettings:
     rounds: int = 5  # of the engine
     least_refined: int = 150  # documents; fewer collapse into one cluster
     inverse_temperature: float = 6  # a text scores about 1 for its topic, and 0 for the others
+    label_share: float = 0.06  # of known labels' zero-shot weights, which a model keeps
     split_margin: float = 0.3  # a larger one would move texts to and from other topics
 
 
@@ -45,20 +46,6 @@ class SmallTopicSettings:
     min_link: float = 0.15  # the share of its neighbours that join it to another
     min_inside: float = 0.85  # the share of its neighbours that it has
     sample_weight: float = 3
-
-
-@dataclass(frozen=True)
-class SeededSettings:
-    """Discovery beside known labels. Scores are zero-shot ones, where 0 is general language."""
-
-    few_documents: int = 120  # up to here, each is judged alone
-    likely_score: float = 1.4
-    on_topic_score: float = 2.0
-    plain_score: float = 4.0
-    sure_share: float = 0.7  # of the score of a label's best cluster
-    score_weight: float = 0.6  # of the score against similarity, in merging a cluster with a label
-    same_subject_cosine: float = 0.05
-    prior_share: float = 0.06  # of the zero-shot table, which stays for words not yet seen
 
 
 @dataclass(frozen=True)
@@ -125,7 +112,6 @@ class NamingSettings:
 CLUSTERING = ClusteringSettings()
 LEVELS = LevelSettings()
 SMALL_TOPICS = SmallTopicSettings()
-SEEDED = SeededSettings()
 ONLINE = OnlineSettings()
 PHRASES = PhraseSettings()
 KEYWORDS = KeywordSettings()

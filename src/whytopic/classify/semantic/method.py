@@ -5,16 +5,13 @@ from dataclasses import dataclass
 from whytopic.classify.method import Task
 from whytopic.classify.semantic.continuing import fit_of
 from whytopic.classify.semantic.reading import Reading
-from whytopic.classify.semantic.zero_shot import with_own_weights, zero_shot_model
+from whytopic.classify.semantic.zero_shot import zero_shot_model
 from whytopic.knowledge.graph import Edge
 from whytopic.knowledge.lookup import Knowledge
 from whytopic.knowledge.relations import relation_names
 from whytopic.learning.examples import Examples
 from whytopic.scoring.model import Model
-from whytopic.scoring.scorer import Scorer
 from whytopic.stored import stored
-
-_SEEDS = {"direction": 0.36, "anchors": 0.5, "expansion": 5.7}
 
 
 @stored("semantic")
@@ -38,12 +35,6 @@ class Semantic:
 
     def build(self, task: Task) -> Model:
         return zero_shot_model(Reading.of(task).components(self.without), task)
-
-    def seed_scorer(self, task: Task, texts: list[str]) -> Scorer:
-        """Each label's zero-shot weights on their own, for labels that need not cover a corpus."""
-        components = Reading.of(task, texts=texts).components(self.without)
-        table = with_own_weights(components.table(_SEEDS), components)
-        return Scorer(components.vocabulary.tokenizer, table)
 
     def fit(self, task: Task, texts: list[str], examples: Examples, seed: int) -> Model:
         return fit_of(task, texts, examples, seed, self.without).model(examples)

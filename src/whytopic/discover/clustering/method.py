@@ -7,10 +7,10 @@ import numpy as np
 
 from whytopic.arrays import Array
 from whytopic.classify.method import Task
-from whytopic.classify.semantic.method import Semantic
+from whytopic.classify.semantic.reading import Reading
 from whytopic.discover.clustering.clusters import Clustering, cluster
 from whytopic.discover.clustering.online import online_labels
-from whytopic.discover.clustering.seeded import seeded_labels
+from whytopic.discover.clustering.seeded import KnownLabels
 from whytopic.discover.method import DiscoveryResult, DiscoveryTask
 from whytopic.discover.settings import CLUSTERING
 from whytopic.discover.topic_set import TopicSet
@@ -42,17 +42,17 @@ class Neighbourly:
         return replace(_pipeline(task), tokenizer=tokenizer, drop_boilerplate=drop)
 
     def find(self, texts: list[str], task: DiscoveryTask) -> DiscoveryResult:
-        pipeline = self._first_pipeline(task)
-        seeds = None
+        pipeline, reading = self._first_pipeline(task), None
         if task.labels:
-            labelled = Task(task.labels, task.knowledge, task.ignore, task.tokenizer.email)
-            seeds = Semantic().seed_scorer(labelled, texts)
-            pipeline = replace(pipeline, tokenizer=seeds.tokenizer)
+            known = Task(task.labels, task.knowledge, task.ignore, task.tokenizer.email)
+            known = replace(known, allow_other=True, teacher=task.teacher)
+            reading = Reading.of(known, texts=texts)
+            pipeline = replace(pipeline, tokenizer=reading.tokenizer)
         embeddings = pipeline.embed(texts) if task.embeddings is None else task.embeddings
         if not len(embeddings):
             raise InputError("None of the texts has a usable word. Check the text column.")
-        if seeds:
-            labels = seeded_labels(embeddings, seeds.table, task.n_topics)
+        if reading:
+            labels = KnownLabels.of(reading, embeddings).pseudo_labels(task.n_topics)
             found = Clustering(labels.targets, np.ones(len(embeddings)))
         else:
             found = cluster(embeddings, task)

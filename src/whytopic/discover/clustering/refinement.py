@@ -11,7 +11,7 @@ from whytopic.learning.engine import Engine
 from whytopic.learning.evidence import Evidence
 from whytopic.learning.examples import Examples
 from whytopic.learning.links import ONE_LABEL
-from whytopic.learning.logit import Context, Sources
+from whytopic.learning.logit import Context
 
 _SHARPNESS = 2  # half the temperature, so that a typical document's membership is about 1
 
@@ -30,16 +30,16 @@ class ClusterEngine(Engine):
         return {**super().context, "uneven": 0}
 
     def _weights(self, stage: str) -> dict[str, float]:
-        return FITTED[stage] | dict.fromkeys(self.prior, 1)
+        return FITTED[stage]
 
 
-def refine(evidence: Evidence, memberships: Array, prior: Sources | None = None) -> Array:
+def refine(evidence: Evidence, memberships: Array) -> Array:
     """Better, soft memberships. A cluster that the engine would empty keeps its documents."""
     count, is_used = memberships.shape[1], memberships.any(axis=0)
     if count == 1 or len(evidence) < CLUSTERING.least_refined:
         return memberships
     no_examples = Examples(np.zeros(0, int), np.zeros((0, count), bool))
-    engine = ClusterEngine(evidence, ONE_LABEL, memberships, prior or {}, no_examples)
+    engine = ClusterEngine(evidence, ONE_LABEL, memberships, {}, no_examples)
     logits = _SHARPNESS * engine.logits(CLUSTERING.rounds)
     proba = ONE_LABEL.proba(np.where(is_used, logits, -np.inf))
     is_held = np.zeros(len(proba), bool)
