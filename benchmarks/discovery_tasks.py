@@ -9,13 +9,20 @@ from scipy.optimize import linear_sum_assignment
 from scipy.stats import spearmanr
 from sklearn.metrics.cluster import contingency_matrix
 
-from benchmarks.fitting.discovery import held_out
+from benchmarks.fitting.discovery import (
+    called_new,
+    held_out,
+    nearly_all,
+    wave_models,
+    with_labels_withheld,
+)
 from benchmarks.tables import heading, row
 from benchmarks.task_sets import LabelledTask, load_tasks
-from whytopic import TopicModel, analysis
+from whytopic import TopicModel
 from whytopic.errors import WhytopicWarning
 from whytopic.evaluate import agreement
 
+DRAWS = 3  # of the rows that are left out
 DOUBTFUL = 0.6  # a line for coherence and for stability
 
 
@@ -34,30 +41,35 @@ def has_moved(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return matches[first] != second
 
 
-def groups(task: LabelledTask) -> dict[str, float]:
-    gold, model, again = task.gold.argmax(axis=1), fitted(task), fitted(task, seed=1)
-    rows = np.random.default_rng(0).permutation(len(gold))[len(gold) // 100 :]
+def moves(task: LabelledTask, seed: int, left_out: float = 0.01) -> np.ndarray:
+    """Whether each text moves when some rows that were left out are added; NaN for those."""
+    rows, moved = nearly_all(task, seed, left_out), np.full(len(task.texts), np.nan)
     with held_out(task.fold):
         fewer = TopicModel().fit(task.part(rows).texts)
+    moved[rows] = has_moved(fitted(task).labels_[rows], fewer.labels_)
+    return moved
+
+
+def groups(task: LabelledTask) -> dict[str, float]:
+    gold, model = task.gold.argmax(axis=1), fitted(task)
     return {
         "V-measure": 100 * agreement(gold, fitted(task, len(task.labels)).labels_).v_measure,
         "AMI, count open": 100 * agreement(gold, model.labels_).ami,
         "labels": len(task.labels),
         "topics": len(model.topics_),
-        "moved: 1% more rows": 100 * has_moved(fewer.labels_, model.labels_[rows]).mean(),
-        "moved: another seed": 100 * has_moved(model.labels_, again.labels_).mean(),
+        "moved: 1% more rows": 100 * np.nanmean([moves(task, seed) for seed in range(DRAWS)]),
+        "moved: another seed": 100 * has_moved(model.labels_, fitted(task, seed=1).labels_).mean(),
     }
 
 
 def signals(tasks: list[LabelledTask]) -> None:
-    """Whether coherence foretells a mixed topic, and stability one that moves with the seed."""
+    """Whether coherence foretells a mixed topic, and stability one that a tenth more rows move."""
     topics = []
     for task in tasks:
-        model = fitted(task)
-        moved = has_moved(model.labels_, fitted(task, seed=1).labels_)
+        model, moved = fitted(task), moves(task, 0, left_out=0.1)
         for topic in (topic for topic in model.topics_ if topic.coherence and topic.stability):
             is_in = model.labels_ == topic.id
-            figures = task.gold[is_in].mean(axis=0).max(), topic.stability, moved[is_in].mean()
+            figures = task.gold[is_in].mean(axis=0).max(), topic.stability, np.nanmean(moved[is_in])
             topics.append((len(model.topics_), topic.coherence, *figures))
     counts, coherence, purity, stability, moved = np.array(topics).T
     heading("Signals", ["signal", "models", "topics", "below", "if below", "if above", "Spearman"])
@@ -69,18 +81,37 @@ def signals(tasks: list[LabelledTask]) -> None:
             row(name, models, len(x), *cells, f"{spearmanr(x, y).statistic:.2f}")
 
 
-def waves(task: LabelledTask) -> Counter:
-    """Two halves of a task, of which the first lacks the largest class."""
-    gold, count = task.gold.argmax(axis=1), len(task.labels)
-    halves = np.arange(0, len(gold), 2), np.arange(1, len(gold), 2)
-    withheld = np.bincount(gold).argmax()
-    before = TopicModel(count - 1).fit(task.part(halves[0][gold[halves[0]] != withheld]).texts)
-    after = TopicModel(count).fit(task.part(halves[1]).texts)
-    changes = dict(analysis.topic_changes(before, after).select("after", "change").rows())
-    return Counter(
-        (np.mean(gold[halves[1]][after.labels_ == t.id] == withheld) > 0.5, changes[t.id] == "new")
-        for t in after.topics_
-    )
+def waves(tasks: list[LabelledTask]) -> None:
+    found = Counter()
+    for task in tasks:
+        with held_out(task.fold):
+            found.update(map(tuple, called_new(task).tolist()))
+        wave_models.cache_clear()
+    heading("A second wave's topics", ["mostly of", "called new", "paired"])
+    for name, is_new in ("the class that the first lacked", True), ("other classes", False):
+        row(name, found[is_new, True], found[is_new, False])
+
+
+def known_labels(task: LabelledTask, withheld: bool) -> list[float]:
+    labels, is_new = with_labels_withheld(task, withheld)
+    with held_out(task.fold):
+        model = TopicModel(labels=labels).fit(task.texts)
+    names = np.array([model.topic_names.get(topic, "") for topic in model.labels_.tolist()])
+    is_right = names == np.array(task.labels)[task.gold.argmax(axis=1)]
+    in_new = model.labels_ >= len(labels)
+    return [
+        in_new[is_new].mean() if withheld else 0,
+        in_new[~is_new].mean(),
+        is_right[~is_new].mean(),
+    ]
+
+
+def with_known_labels(tasks: list[LabelledTask]) -> None:
+    columns = "withheld texts in new topics", "other texts in new topics", "their accuracy"
+    heading("Known labels (%)", ["labels given", *columns])
+    for name, withheld in ("three in four", True), ("all", False):
+        figures = [known_labels(task, withheld) for task in tasks if len(task.labels) > 3]
+        row(name, *(f"{100 * figure:.1f}" for figure in np.mean(figures, axis=0)))
 
 
 def run() -> None:
@@ -95,7 +126,5 @@ def run() -> None:
     for name, average in ("mean", np.mean), ("median", np.median):
         row(f"**{name}**", *(f"**{figure:.1f}**" for figure in average(figures, axis=0)))
     signals(tasks)
-    found = sum(map(waves, tasks), Counter())
-    heading("A second wave's topics", ["mostly of", "called new", "paired"])
-    for name, is_new in ("the class that the first lacked", True), ("other classes", False):
-        row(name, found[is_new, True], found[is_new, False])
+    waves(tasks)
+    with_known_labels(tasks)

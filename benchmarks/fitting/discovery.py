@@ -1,4 +1,4 @@
-"""Fit discovery's weights across the tasks: for rounds, counts, new topics and names.
+"""Fit discovery's weights across the tasks: for rounds, counts, new topics, changes and names.
 
 `python -m benchmarks.fitting.discovery` writes them to the package, and one set for each fold,
 fitted without that fold's tasks, to `discovery_folds.json`. Name some of `KINDS` to fit only those.
@@ -9,26 +9,27 @@ import sys
 import warnings
 from collections.abc import Callable
 from contextlib import contextmanager
-from itertools import product
+from functools import cache
+from itertools import product, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import adjusted_mutual_info_score, v_measure_score
 
 from benchmarks.ablation import changed
 from benchmarks.peers import embeddings
 from benchmarks.task_sets import FOLDS, LabelledTask, load_tasks
-from whytopic import Knowledge, TopicModel
+from whytopic import Knowledge, TopicModel, analysis
 from whytopic.arrays import unit_rows
 from whytopic.classify.labels import as_labels
 from whytopic.classify.method import Task
 from whytopic.classify.semantic.reading import Reading
 from whytopic.discover.clustering.ensemble import Ensemble
-from whytopic.discover.clustering.levels import measured_levels
+from whytopic.discover.clustering.levels import expected_log_count, measured_levels
 from whytopic.discover.clustering.refinement import refine
 from whytopic.discover.clustering.seeded import KnownLabels
 from whytopic.discover.representation.candidates import described_candidates
@@ -38,15 +39,22 @@ from whytopic.errors import WhytopicWarning
 from whytopic.learning.evidence import Evidence
 from whytopic.learning.pipeline import Pipeline
 from whytopic.learning.propagation import one_hot
-from whytopic.learning.settings import TEACHER
 
 FOLDS_PATH = Path(__file__).with_name("discovery_folds.json")
 ROUND_GRID = {"regression": (3, 4, 6), "naive Bayes": (3, 4, 6), "expected share": (-1.5, -2, -3)}
-LEVEL_GRID = {"log count": np.arange(15, 31) / 100, "stability": np.arange(9) / 20}
-WORTH_OF_STABILITY = 0.02  # in AMI
-LEVEL_NOISE = 0.01  # of a count's score, so that no near tie decides the weights
+LEVEL_GRID = {
+    "log count": np.arange(18, 29) / 100,
+    "log count, if narrow": np.arange(6) / 100,
+    "stability": np.arange(4) / 10,
+    "temperature": (0.01, 0.02, 0.03),
+}
+GREAT_LOSS = 0.05  # in AMI, which costs double
+COST_OF_DRIFT = 0.2  # in AMI, of a change in the count's logarithm with 1% fewer rows
+GRID_NOISE = 0.002  # of a mean merit, so that no near tie decides the weights
 NEW_TOPIC_WEIGHT = 2  # a missed subject costs more than a spare topic, which a user can merge
-NAME_PENALTY = 0.001
+NAME_PENALTY = 0.003
+MERIT_TEMPERATURE = 0.1
+JUDGED_TEXTS, JUDGED_CHARACTERS = 16, 250  # of a topic
 MERITS = np.array([2, 0.5, -0.25])  # of a name's cosines with the label, the texts and a rival's
 
 Weights = dict[str, float]
@@ -57,7 +65,8 @@ class Grouping:
 
     def __init__(self, task: LabelledTask) -> None:
         knowledge = Knowledge.load(None)
-        pipeline = Pipeline(knowledge.tokenizer, knowledge, drop_boilerplate=True)
+        tokenizer = knowledge.tokenizer.with_pieces(knowledge.pack.pieces.spellings)
+        pipeline = Pipeline(tokenizer, knowledge, drop_boilerplate=True)
         self.embedded, self._gold = pipeline.embed(task.texts), task.gold.argmax(axis=1)
         self.ensemble, self._evidence = Ensemble.of(self.embedded), Evidence.of(self.embedded)
 
@@ -77,25 +86,37 @@ def round_merits(task: LabelledTask, options: list[Weights]) -> list[float]:
 
 
 def level_merits(task: LabelledTask, options: list[Weights]) -> list[float]:
-    """The AMI and the stability at the count that is chosen."""
-    grouping, levels, merits = Grouping(task), [], []
-    for measured in measured_levels(grouping.ensemble, grouping.embedded.graph):
-        count = measured.level.n_topics
-        with changed(CLUSTERING, {"runs": LEVELS.runs}):
-            ami = grouping.score(grouping.ensemble.clusters(count), adjusted_mutual_info_score)
-        levels.append(measured)
-        merits.append(ami + WORTH_OF_STABILITY * measured.level.stability)
-        if count >= max(64, len(task.labels)):
-            break
-    return [softmax([x.score(w) / LEVEL_NOISE for x in levels]) @ merits for w in options]
+    """A count costs the AMI that it loses to the best, a great loss more, and its drift."""
+    grouping, fewer = Grouping(task), Grouping(task.part(nearly_all(task)))
+    levels, others = (
+        list(takewhile(lambda x: x.level.n_topics <= 80, measured_levels(g.ensemble, g.embedded)))
+        for g in (grouping, fewer)
+    )
+    counts = [x.level.n_topics for x in levels]
+    with changed(CLUSTERING, {"runs": LEVELS.runs}):
+        clusterings = map(grouping.ensemble.clusters, counts)
+        amis = [grouping.score(clusters, adjusted_mutual_info_score) for clusters in clusterings]
+    chosen, again = np.array(
+        [[expected_log_count(x, w) for w in options] for x in (levels, others)]
+    )
+    loss = max(amis) - np.interp(chosen, np.log(counts), amis)
+    return -loss * (1 + loss / GREAT_LOSS) - COST_OF_DRIFT * np.abs(chosen - again)
+
+
+def nearly_all(task: LabelledTask, seed: int = 0, left_out: float = 0.01) -> np.ndarray:
+    return np.random.default_rng(seed).permutation(len(task.texts))[
+        int(left_out * len(task.texts)) :
+    ]
 
 
 def grid_search(grid: dict, merits_of: Callable) -> list[Weights]:
-    """The best weights without each fold, and then with all of them."""
-    options = [dict(zip(grid, map(float, x), strict=True)) for x in product(*grid.values())]
-    tasks = load_tasks("single")
+    """The mean of the best weights without each fold, and then with all of them."""
+    points, tasks = np.array(list(product(*grid.values())), float), load_tasks("single")
+    options = [dict(zip(grid, point, strict=True)) for point in points.tolist()]
     merits, folds = np.array([merits_of(t, options) for t in tasks]), [t.fold for t in tasks]
-    return [options[merits[np.not_equal(folds, x)].sum(axis=0).argmax()] for x in range(FOLDS + 1)]
+    means = [merits[np.not_equal(folds, fold)].mean(axis=0) for fold in range(FOLDS + 1)]
+    best = softmax(np.array(means) / GRID_NOISE, axis=1) @ points
+    return [dict(zip(grid, point, strict=True)) for point in best.round(3).tolist()]
 
 
 def with_labels_withheld(task: LabelledTask, withheld: bool) -> tuple[list[str], np.ndarray]:
@@ -127,6 +148,52 @@ def new_topic_weights() -> list[Weights]:
     return fits
 
 
+class Waves(NamedTuple):
+    """Two halves of a task, of which the first lacks a large class."""
+
+    first: list[str]
+    second: list[str]
+    is_new: np.ndarray  # for each text of the second
+
+    @classmethod
+    def of(cls, task: LabelledTask, rank: int = 0) -> "Waves":
+        is_new = task.gold[:, np.argsort(-task.gold.sum(axis=0), kind="stable")[rank]]
+        first, second = np.arange(0, len(is_new), 2), np.arange(1, len(is_new), 2)
+        return cls(task.part(first[~is_new[first]]).texts, task.part(second).texts, is_new[second])
+
+
+@cache
+def wave_models(task: LabelledTask) -> list[tuple[TopicModel, TopicModel, np.ndarray]]:
+    """A model of each wave, and the withheld class's share of each of the second's topics."""
+    found, count = [], len(task.labels)
+    waves = [Waves.of(task, rank) for rank in range(2)]
+    after = TopicModel(count).fit(waves[0].second)
+    for first, _, is_new in waves:
+        shares = np.array([is_new[after.labels_ == topic.id].mean() for topic in after.topics_])
+        found.append((TopicModel(count - 1).fit(first), after, shares))
+    return found
+
+
+def called_new(task: LabelledTask) -> np.ndarray:
+    """For each topic of a second wave: whether it is mostly new, and whether it is called so."""
+    found = []
+    for before, after, shares in wave_models(task):
+        new = analysis.topic_changes(before, after).filter(change="new")["after"].to_list()
+        found += [(shares[topic.id] > 0.5, topic.id in new) for topic in after.topics_]
+    return np.array(found)
+
+
+def change_merits(task: LabelledTask, options: list[Weights]) -> list[float]:
+    """The new topics that are called new, less the old ones, which count for less."""
+    merits = []
+    for weights in options:
+        with using({"changes": weights}):
+            is_new, is_called = called_new(task).T
+        merits.append(np.sum(is_called * np.where(is_new, NEW_TOPIC_WEIGHT, -1)) / 100)
+    wave_models.cache_clear()
+    return merits
+
+
 class Choice(NamedTuple):
     """The names that one topic was offered, and how good each was."""
 
@@ -136,43 +203,43 @@ class Choice(NamedTuple):
     importance: float = 1
 
 
-def name_choices(task: LabelledTask, model: TopicModel) -> list[Choice]:
-    """A name's merit is its cosine with the topic's gold label, if it has one, and with the
-    topic's texts, less some of that with the nearest other topic's.
+def name_choices(task: LabelledTask, importance: float) -> list[Choice]:
+    """A name's merit is its cosine with the gold labels of the topic's texts, and with those
+    texts, less some of that with the nearest other topic's.
 
     The judge is MiniLM, so that the benchmark's, mpnet, has no part in the fit.
     """
+    model = TopicModel(len(task.labels)).fit(task.texts)
     lexicon = model.model.scorer.tokenizer.lexicon
     profiler = Profiler(model.term_counts_, lexicon, Knowledge.load(None))
-    described = [described_candidates(profiler, profiler.profile([t.id])) for t in model.topics_]
-    names = sorted({name for phrases, *_ in described for name in phrases.spellings})
-    vectors, labels = dict(zip(names, embeddings(names), strict=True)), embeddings(task.labels)
-    texts = embeddings([text[: TEACHER.opening] for text in task.texts])
-    centroids = unit_rows(one_hot(model.labels_).T @ texts)
-    found = []
-    for topic, (phrases, _, features) in zip(model.topics_, described, strict=True):
-        shares = task.gold[model.labels_ == topic.id].mean(axis=0)
-        offered = np.array([vectors[name] for name in phrases.spellings]).reshape(-1, len(texts.T))
-        rivals = (offered @ np.delete(centroids, topic.id, axis=0).T).max(axis=1)
-        parts = offered @ ((shares >= 0.5) @ labels), offered @ centroids[topic.id], rivals
-        merits = MERITS @ np.array(parts)
-        found.append(Choice(task.fold, features, merits, 1 / len(described)))
-    return [choice for choice in found if len(choice.merits)]
+    members = [np.flatnonzero(model.labels_ == topic.id) for topic in model.topics_]
+    openings = [[task.texts[r][:JUDGED_CHARACTERS] for r in x[:JUDGED_TEXTS]] for x in members]
+    centroids = unit_rows(np.array([embeddings(texts).mean(axis=0) for texts in openings]))
+    labels, found = embeddings(task.labels), []
+    for index, rows in enumerate(members):
+        phrases, _, features = described_candidates(profiler, profiler.profile([index]))
+        if len(phrases.spellings):
+            offered = embeddings(list(phrases.spellings))
+            rivals = (offered @ np.delete(centroids, index, axis=0).T).max(axis=1)
+            gold = task.gold[rows].mean(axis=0) @ labels
+            merits = MERITS @ np.array([offered @ gold, offered @ centroids[index], rivals])
+            found.append(Choice(task.fold, features, merits, importance / len(members)))
+    return found
 
 
 def best_weights(choices: list[Choice], penalty: float) -> dict[str, float]:
-    """The weights under which an option that is drawn by its score has the highest merit."""
+    """ListNet (Cao et al. 2007): the scores' softmax is fitted to the merits'."""
     matrices = [np.array(list(choice.features.values()), float).T for choice in choices]
     scales = np.vstack([matrix - matrix.mean(axis=0) for matrix in matrices]).std(axis=0) + 0.02
     total = sum(choice.importance for choice in choices)
+    targets = [softmax(choice.merits / MERIT_TEMPERATURE) for choice in choices]
 
     def loss(weights):
         value, gradient = penalty * weights @ weights, 2 * penalty * weights
-        for matrix, (_, _, merits, importance) in zip(matrices, choices, strict=True):
-            chances = softmax(matrix @ (weights / scales))
-            expected, share = chances @ merits, importance / total
-            value -= share * expected
-            gradient -= share * (chances * (merits - expected)) @ matrix / scales
+        for matrix, target, choice in zip(matrices, targets, choices, strict=True):
+            logs, share = log_softmax(matrix @ (weights / scales)), choice.importance / total
+            value -= share * target @ logs
+            gradient += share * (np.exp(logs) - target) @ matrix / scales
         return value, gradient
 
     weights = minimize(loss, np.zeros(len(scales)), jac=True, method="L-BFGS-B").x / scales
@@ -180,10 +247,13 @@ def best_weights(choices: list[Choice], penalty: float) -> dict[str, float]:
 
 
 def name_weights() -> list[Weights]:
+    """From each task, and from a very small part of it."""
     choices = []
-    with using({"names": {"pair": 0}}):  # the features may be others than those last fitted
+    with using({"names": {"phrase": 0}}):  # the features may be others than those last fitted
         for task in load_tasks("single"):
-            choices += name_choices(task, TopicModel(len(task.labels)).fit(task.texts))
+            small = task.with_labels(np.argsort(-task.gold.sum(axis=0), kind="stable")[:8])
+            choices += name_choices(task, 1)
+            choices += name_choices(small.part(small.drawn_examples(15)), 0.5)
     return [
         best_weights([choice for choice in choices if choice.fold != fold], NAME_PENALTY)
         for fold in range(FOLDS + 1)
@@ -208,6 +278,7 @@ KINDS = {
     "rounds": lambda: grid_search(ROUND_GRID, round_merits),
     "levels": lambda: grid_search(LEVEL_GRID, level_merits),
     "new topics": new_topic_weights,
+    "changes": lambda: grid_search({"least cosine": np.arange(2, 11) / 20}, change_merits),
     "names": name_weights,
 }
 
@@ -217,5 +288,5 @@ if __name__ == "__main__":
     for kind in sys.argv[1:] or KINDS:
         for fit, weights in zip([*folds, FITTED], KINDS[kind](), strict=True):
             fit[kind] = weights
-    FITTED_PATH.write_text(json.dumps(FITTED, indent=1) + "\n")
-    FOLDS_PATH.write_text(json.dumps(folds) + "\n")
+        FITTED_PATH.write_text(json.dumps(FITTED, indent=1) + "\n")
+        FOLDS_PATH.write_text(json.dumps(folds) + "\n")

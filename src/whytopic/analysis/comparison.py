@@ -6,7 +6,7 @@ from sklearn.feature_extraction import DictVectorizer
 
 from whytopic.arrays import Array
 from whytopic.discover.estimator import TopicModel
-from whytopic.discover.settings import KEYWORDS, ONLINE
+from whytopic.discover.settings import FITTED, KEYWORDS
 from whytopic.discover.topic_set import TopicSet
 from whytopic.learning.linalg import unit_sparse_rows
 
@@ -45,7 +45,7 @@ def topic_changes(before: TopicModel, after: TopicModel) -> pl.DataFrame:
     old, new = before.findings, after.findings
     cosines = _cosines(old, new)
     is_best = (cosines == cosines.max(axis=0)) | (cosines == cosines.max(axis=1, keepdims=True))
-    is_pair = is_best & (cosines >= ONLINE.matching_cosine)
+    is_pair = is_best & (cosines >= FITTED["changes"]["least cosine"])
     heirs, sources = is_pair.sum(axis=1), is_pair.sum(axis=0)
     olds, news, nothing = _cells(old), _cells(new), (None,) * 3
     rows: list[tuple[object, ...]] = []

@@ -22,7 +22,7 @@ from whytopic.errors import InputError, Option, WhytopicWarning
 from whytopic.estimator import UNUSABLE
 from whytopic.explanation.explanation import Explanation
 from whytopic.knowledge.lookup import Knowledge, KnowledgeLike
-from whytopic.learning.sampling import fit_sample
+from whytopic.learning.sampling import drawn_texts, fit_sample
 from whytopic.learning.teacher import EncoderLike, Teacher
 from whytopic.parallel import repeatable_algebra
 from whytopic.reader import one_text
@@ -294,6 +294,7 @@ class TopicModel(ClusterMixin, TransformerMixin, EditableTopics):  # type: ignor
         return teacher
 
     def _find(self, texts: list[str], sample: list[str], task: DiscoveryTask) -> Sequence[Level]:
+        sample = drawn_texts(sample, len(sample), 0)  # the seed chooses texts, and not their order
         with repeatable_algebra():
             result = self._method(METHODS, "find").find(sample, task)
             self._keep(*editing.create(result, texts, sample, task), texts)

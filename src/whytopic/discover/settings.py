@@ -23,7 +23,7 @@ class ClusteringSettings:
 @dataclass(frozen=True)
 class LevelSettings:
     counts: tuple[int, ...] = (
-        *(2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50),
+        *(2, 3, 4, 5, 6, 7, 8, 10, 13, 16, 20, 25, 32, 40, 50),
         *(64, 80, 100, 128, 160, 200, 260, 340, 450),
     )
     runs: int = 6
@@ -40,23 +40,18 @@ class SmallTopicSettings:
     min_size: int = 5
     min_share: float = 0.002
     displacing_share: float = 0.25  # of a cluster's mean size, where the count is given
-    fine_clusters: int = 250
-    fine_size: int = 20
     cosine_share: float = 0.65  # of a document's usual cosine with its cluster
-    min_link: float = 0.15  # the share of its neighbours that join it to another
-    min_inside: float = 0.85  # the share of its neighbours that it has
+    min_inside: float = 0.65  # the share of each document's neighbours that it has
     sample_weight: float = 3
 
 
 @dataclass(frozen=True)
 class OnlineSettings:
     replay_size: int = 4000
-    min_topic_size: int = 5
     known_score: float = 0.65  # a text of the fit scores about 1 for its topic
     known_topic_cosine: float = 0.8  # from which a cluster belongs to a topic that there is
     same_topic_cosine: float = 0.65  # from which two novel clusters are one topic
     few_words: int = 40
-    matching_cosine: float = 0.3  # from which two models' topics are paired
 
 
 @dataclass(frozen=True)
@@ -90,13 +85,11 @@ class KeywordSettings:
 class NamingSettings:
     proper_noun_weight: float = 0.4  # in a topic's centroid
     candidates: int = 12  # of each kind: terms, phrases, and the graph's subjects
-    paired: int = 4  # nouns
     narrow_decay: float = 4  # of a word's standing as a subject, as the topic gets narrower
-    unused_decay: float = 10  # of its standing as unused, as the share of texts with it grows
-    surely_noun: float = 1.0  # log odds
     prior: float = 0.05  # what a subject's support and qualities add to its cosine, in the search
     familiar_frequency: float = 2e-5  # of a word that every reader knows
     noun_share: float = 0.25  # the least ratio of noun edges to other edges, for a noun
+    common_sense: float = 0.35  # the weight of an edge from a sense that is in use
     max_hyponyms: int = 100  # more earn nothing, so hubs have no advantage
     # A subject must be this close to so many of the topic's first terms.
     witness_cosine: float = 0.35

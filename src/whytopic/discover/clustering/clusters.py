@@ -37,10 +37,10 @@ def cluster(embeddings: Embeddings, task: DiscoveryTask) -> Clustering:
     if task.clusterer is not None:
         memberships = one_hot(external_clusters(task.clusterer, ensemble.vectors, count, task.seed))
         return Clustering(memberships, memberships.sum(axis=1))
-    levels = [] if count else find_levels(ensemble, embeddings.graph)
+    levels = [] if count else find_levels(ensemble, embeddings)
     is_open, count = task.finds_small_topics or not count, count or levels[0].n_topics
     clusters = ensemble.clusters(count)
-    small = tight_groups(embeddings, ensemble, clusters, is_open=is_open)
+    small = tight_groups(embeddings, clusters, is_open=is_open)
     if small and not is_open:  # they are among the topics that were asked for
         clusters = ensemble.clusters(count := count - len(small))
     memberships = refine(Evidence.of(embeddings), one_hot(clusters))

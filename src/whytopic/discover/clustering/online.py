@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 
 from whytopic.arrays import Array, Sparse
 from whytopic.discover.method import DiscoveryTask
-from whytopic.discover.settings import ONLINE
+from whytopic.discover.settings import ONLINE, SMALL_TOPICS
 from whytopic.discover.topic_set import TopicSet
 from whytopic.discover.topic_similarity import centroids
 from whytopic.explanation.term_counts import TopicTermCounts
@@ -34,7 +34,7 @@ def online_labels(
         return PseudoLabels(batch, batch.scores(table), table)
     room = len(batch) if task.n_topics is None else task.n_topics - len(old)
     novel = np.full(len(batch), -1)
-    if room > 0 and len(batch) >= ONLINE.min_topic_size:
+    if room > 0 and len(batch) >= SMALL_TOPICS.min_size:
         memberships = cluster(embeddings)
         # Skip a cluster whose texts already score high for old topics: it is a mixture of them.
         is_known = batch.scores(table).max(
@@ -63,7 +63,7 @@ def _novel_topics(
         is_alike = (to_clusters[cluster] >= ONLINE.same_topic_cosine) & (groups >= 0)
         groups[np.isin(groups, groups[is_alike])] = groups[cluster] = cluster
     sizes = np.bincount(groups + 1, new.texts, len(new) + 1)[1:]
-    kept = np.argsort(-sizes, kind="stable")[: min(room, (sizes >= ONLINE.min_topic_size).sum())]
+    kept = np.argsort(-sizes, kind="stable")[: min(room, (sizes >= SMALL_TOPICS.min_size).sum())]
     numbers = np.full(len(new) + 1, -1)
     numbers[kept] = np.arange(len(kept))
     return np.asarray(np.append(numbers[groups], -1)[clusters])

@@ -99,7 +99,7 @@ class KnownLabels:
 
     @cached_property
     def _level(self) -> int:
-        return find_levels(self._ensemble, self.fit.embeddings.graph)[0].n_topics
+        return find_levels(self._ensemble, self.fit.embeddings)[0].n_topics
 
     @cached_property
     def _clusters(self) -> Array:

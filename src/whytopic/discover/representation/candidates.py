@@ -1,18 +1,16 @@
 """Candidate names for a topic, ranked by a linear model of how well each describes it.
 
-They are the topic's own terms and phrases, pairs of its nouns, and the subjects that its terms lead
-up to in the graph, along edges like "is a kind of" and "is used in the context of".
+They are the topic's own terms and phrases, and the subjects that its terms lead up to in the graph,
+along edges like "is a kind of" and "is used in the context of".
 """
 
 import re
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from whytopic.arrays import Array, largest, largest_positive, runs, unit_rows
-from whytopic.discover.representation.grammar import is_boilerplate, is_well_formed
-from whytopic.discover.representation.keywords import distinct
+from whytopic.discover.representation.grammar import has_object, has_verb_be, is_boilerplate
 from whytopic.discover.representation.priors import upward_edges
 from whytopic.discover.representation.profiles import Phrases, Profile, Profiler
 from whytopic.discover.settings import FITTED, KEYWORDS, NAMING
@@ -27,7 +25,6 @@ class Candidates(NamedTuple):
     phrases: Phrases
     vectors: Array
     scores: Array
-    is_pair: Array  # of words that the texts need not join
 
 
 class _Flow(NamedTuple):
@@ -39,7 +36,7 @@ def ranked_candidates(profiler: Profiler, profile: Profile) -> Candidates:
     phrases, vectors, features = described_candidates(profiler, profile)
     scores = np.dot(list(FITTED["names"].values()), [features[name] for name in FITTED["names"]])
     order = np.argsort(-scores, kind="stable")
-    return Candidates(phrases.at(order), vectors[order], scores[order], features["pair"][order])
+    return Candidates(phrases.at(order), vectors[order], scores[order])
 
 
 def described_candidates(
@@ -52,81 +49,53 @@ def described_candidates(
     own = profile.concepts[: NAMING.candidates]
     subjects = _subjects(profiler, profile, start, above)
     lone = profiler.words(np.append(own, subjects[~np.isin(subjects, own)]), profile)
-    pairs = _pairs(profiler, profile)
-    phrases = Phrases(*map(np.concatenate, zip(lone, profile.phrases, pairs, strict=True)))
-    is_pair = np.arange(len(phrases.uses)) >= len(phrases.uses) - len(pairs.uses)
+    phrases = Phrases(*map(np.concatenate, zip(lone, profile.phrases, strict=True)))
 
     is_term = phrases.terms != MISSING
     terms, lengths = np.where(is_term, phrases.terms, phrases.terms[:, :1]), is_term.sum(axis=1)
     words, places = np.unique(terms, return_inverse=True)
     each = profiler.knowledge.vectors.of(words)
     vectors = unit_rows(np.einsum("it,itk->ik", profiler.salience[terms] * is_term, each[places]))
-    # Each topic term's highest cosine with any term of the candidate.
-    is_same = words[:, None] == profile.concepts
-    nearness = np.maximum(each @ profile.vectors.T, is_same)[places].max(axis=1)
-    other_terms = profile.weights * ~is_same[places].any(axis=1)
 
     # A topic is narrow if its top terms hold most of the total score, and otherwise broad.
     scores, priors, size = profile.scores, profiler.priors, max(profile.size, 1)
     narrowness = scores[:3].sum() / (scores.sum() + 1e-12)
     is_word = lengths + phrases.function_words == 1
-    is_phrase, last = ~(is_word | is_pair), terms[np.arange(len(terms)), lengths - 1]
+    last = terms[np.arange(len(terms)), lengths - 1]
     has_capital = np.array([spelling != spelling.lower() for spelling in phrases.spellings], bool)
     is_participle = np.array([bool(_PARTICIPLE.search(x)) for x in phrases.spellings], bool)
     has_no_head = priors.is_no_noun[last] & ~has_capital
     as_subject = np.exp(-NAMING.narrow_decay * narrowness) * is_word
     counts, rivals = profile.counts, np.delete(profiler.centroids, profile.group, axis=0)
     terms_a_text = counts.totals @ profiler.salience / max(counts.size, 1)
+    margin = vectors @ profile.centroid - (rivals @ vectors.T).max(axis=0, initial=0)
     features = {
         "cosine with common terms": vectors @ profiler.direction(counts, profile.index),
-        "cosine with other terms": (vectors * unit_rows(other_terms @ profile.vectors)).sum(axis=1),
-        "coverage": nearness**3 @ scores**2 / (scores @ scores + 1e-12),
-        "f-measure": 2 * phrases.uses / (size + phrases.totals),
-        "recall of rarest term": np.sqrt(profile.uses(terms).min(axis=1) / size),
-        "phrase": is_phrase,
-        "phrase, if narrow": is_phrase * narrowness,
+        # One text's use of a word says nothing of the others.
+        "f-measure": 2 * np.maximum(phrases.uses - 1, 0) / (size + phrases.totals),
+        "recall of rarest term": np.sqrt(np.maximum(profile.uses(terms).min(axis=1) - 1, 0) / size),
+        "phrase": ~is_word,
+        "phrase, if narrow": ~is_word * narrowness,
+        "verb and object": np.array(list(map(has_object, phrases.spellings)), bool),
         "word, in long texts": is_word * np.log1p(terms_a_text),
-        "pair": is_pair,
-        "function words": phrases.function_words * is_phrase,
-        "no noun at the end": has_no_head | is_participle,
+        "capital": has_capital,
         "common word, if narrow": (is_word & ~has_capital) * narrowness * priors.familiarity[last],
         "familiarity": priors.familiarity[terms].min(axis=1),
+        "domain": is_word * priors.domain[last],
+        "domain's margin over other topics": is_word * priors.domain[last] * margin,
         "subject": as_subject,
-        "subject's coverage": as_subject * nearness.sum(axis=1) / max(len(scores), 1),
         "subject's domain": as_subject * priors.domain[last],
         "subject's support": as_subject * np.sqrt((terms[:, :1] == above.concepts) @ above.amounts),
-        "subject of the corpus": as_subject * (vectors @ profiler.corpus_direction),
-        "unused": as_subject * np.exp(-NAMING.unused_decay * phrases.uses / size),
     }
     # A field that the texts seldom name, and that is as near to another topic, is too wide.
-    is_nearest = vectors @ profile.centroid > (rivals @ vectors.T).max(axis=0, initial=0)
-    is_kept = is_nearest | np.isin(last, own) | ~is_word
+    is_kept = (margin > 0) | np.isin(last, own) | ~is_word
     is_in_pack = (np.abs(each).sum(axis=1)[places] > 0).all(axis=1)
     is_poor = np.array(list(map(is_boilerplate, phrases.spellings, is_in_pack)), bool)
     is_poor |= is_word & (has_no_head | is_participle)  # "declined", "strategic"
-    is_poor |= (lengths > 2) & has_no_head & ~is_participle  # "renew for additional"
+    is_statement = is_participle | np.array(list(map(has_verb_be, phrases.spellings)), bool)
+    is_poor |= has_no_head & ~is_statement & ((lengths > 2) | priors.is_modifier[last])
     is_kept &= ~is_poor | is_poor[is_kept].all()
     return phrases.at(is_kept), vectors[is_kept], {n: x[is_kept] for n, x in features.items()}
-
-
-def _pairs(profiler: Profiler, profile: Profile) -> Phrases:
-    """Names like "rent and deposit", for a topic that no one word or phrase covers."""
-    own, priors = profile.concepts[: NAMING.candidates], profiler.priors
-    nouns = own[~priors.is_no_noun[own] & (priors.noun[own] > NAMING.surely_noun)]
-    nouns = np.array(distinct(nouns, profiler.lexicon, profiler.knowledge, NAMING.paired), int)
-    words, joined = profiler.words(nouns, profile), profile.phrases
-    first, second = np.array(list(combinations(range(len(nouns)), 2)), int).reshape(-1, 2).T
-    terms = words.terms[first]
-    terms[:, 1] = nouns[second]
-    spellings = words.spellings[first] + " and " + words.spellings[second]
-    uses = np.minimum(words.uses[first] + words.uses[second], profile.size)
-    totals = uses + (words.totals - words.uses)[first] + (words.totals - words.uses)[second]
-    pairs = Phrases(spellings, terms, np.ones(len(uses), int), uses < 0, uses, totals)
-    # Two words that the texts write as one phrase are not two subjects.
-    is_joined = (terms[:, None, :2, None] == joined.terms[None, :, None]).any(axis=3).all(axis=2)
-    is_joined &= joined.uses > np.minimum(words.uses[first], words.uses[second])[:, None] / 4
-    is_sound = np.array([is_well_formed(name, []) for name in spellings], bool)
-    return pairs.at(is_sound & ~is_joined.any(axis=1))
 
 
 def _subjects(profiler: Profiler, profile: Profile, start: _Flow, above: _Flow) -> Array:

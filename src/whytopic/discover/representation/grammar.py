@@ -1,5 +1,6 @@
 """What a name may look like: a noun phrase or a short clause, in which no word comes twice."""
 
+import re
 from functools import lru_cache
 
 import snowballstemmer
@@ -8,14 +9,17 @@ NEGATIONS = (
     *("not", "no", "never", "without", "pas", "sans", "jamais", "nicht", "kein", "keine", "ohne"),
     *("sin", "non", "niet", "geen", "não", "sem", "не", "без"),
 )
+FORMS_OF_BE = "be", "is", "are", "was", "were", "been"
+_DETERMINERS = "the", "a", "an", "my"
 # The function words that a noun phrase or a plain statement may have.
 _JOINING = (
-    *("of", "and", "for", "to", "in", "on", "at", "with", "from", "by", "the", "a", "an", "my"),
-    *("be", "is", "are", "was", "were", "de", "du", "des", "et", "à", "en", "le", "la", "von"),
+    *("of", "and", "for", "to", "in", "on", "at", "with", "from", "by", *_DETERMINERS),
+    *(*FORMS_OF_BE[:-1], "de", "du", "des", "et", "à", "en", "le", "la", "von"),
     *("und", "für", "der", "y", "del", "el", "e", "di", "da", "van", "voor", "и"),
 )
 # What marks a firm's or a site's name, and no subject.
 _SUFFIXES = frozenset(("corp", "inc", "ltd", "pty", "llc", "plc", "gmbh", "edu", "com", "org"))
+_OPENING_MARK = re.compile(r" ['\"(\[\u2018\u201c]")
 _LONGEST_JARGON = 10  # letters
 _BEFORE_NEGATION = ("have", "has", "had", "do", "does", "did", "can", "will", "been")
 
@@ -41,7 +45,19 @@ def is_well_formed(name: str, function_words: list[str]) -> bool:
         allowed.update(_BEFORE_NEGATION)
     if "and" in function_words and len(function_words) > 1:  # "accordance with and governed"
         return False
+    if _OPENING_MARK.search(name):
+        return False
     return allowed.issuperset(function_words) and len(stems(name)) == len(_words(name))
+
+
+def has_object(name: str) -> bool:
+    """Whether it is like "file a claim"."""
+    return any(word in _DETERMINERS for word in _words(name)[1:2])
+
+
+def has_verb_be(name: str) -> bool:
+    """Only such a name may end in an adjective: "card is wrong", but not "provide reasonable"."""
+    return not set(FORMS_OF_BE).isdisjoint(_words(name))
 
 
 def is_boilerplate(name: str, is_known: bool) -> bool:

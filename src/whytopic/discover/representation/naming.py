@@ -102,7 +102,7 @@ def _covers(profiler: Profiler, parts: Sequence[Subtopic]) -> Iterator[tuple[str
         profile = profiler.profile([part.topic for part in parts])
         candidates = ranked_candidates(profiler, profile)
         covered = _covered(profiler, candidates, parts)
-        is_good = (covered.sum(axis=1) > 1) & covered[:, parts.index(largest)] & ~candidates.is_pair
+        is_good = (covered.sum(axis=1) > 1) & covered[:, parts.index(largest)]
         rows = np.flatnonzero(is_good[:_OFFERED])
         sizes = covered[rows] @ [part.profile.size for part in parts]
         for row in rows[np.argsort(-sizes, kind="stable")]:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from whytopic.arrays import Array, SparseRows, Strings
-from whytopic.discover.representation.grammar import NEGATIONS
+from whytopic.discover.representation.grammar import FORMS_OF_BE, NEGATIONS
 from whytopic.discover.settings import PHRASES
 from whytopic.explanation.term_counts import PhraseCounts
 from whytopic.text import ngrams
@@ -85,20 +85,29 @@ def _opening(text: str) -> str:
 
 
 def _occurrences(tokens: Tokens, gaps: Array, lexicon: Lexicon) -> _Occurrences:
+    def is_any(*words: str) -> Array:
+        return np.asarray(np.isin(concepts, lexicon.find_all(words)) & (concepts != MISSING))
+
     concepts = tokens.concepts
     is_term = (lexicon.counted[concepts] > 0) & ~tokens.guessed
     is_number = tokens.words.buffer[tokens.words.starts] <= ord("9")
     is_function_word = (lexicon.roles[concepts] == SILENT) & (concepts != MISSING) & ~is_number
-    is_negation = _is_negation(tokens, lexicon) & is_function_word
+    is_negation = is_any(*NEGATIONS) & is_function_word
     at = np.flatnonzero(is_term | is_negation)
     is_break = (gaps != ngrams.SPACE) | ~(is_term | is_function_word)
     clauses = np.cumsum(is_break)[at]
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(phrase_keys(concepts[at]))])
     parts, goes_on = [], np.append(is_term & ~is_break, False)[at + 1]
-    is_measure = is_number | np.isin(concepts, lexicon.find_all(["how"])) & (concepts != MISSING)
+    is_measure = is_number | is_any("how")
     is_measured = (np.append(False, is_measure[:-1]) & (gaps == ngrams.SPACE))[at]
     buffer, ends = tokens.words.buffer, tokens.words.ends[at]
     is_past = (buffer[ends - 2] == ord("e")) & (buffer[ends - 1] == ord("d"))
+    is_gerund = (buffer[ends - 2] == ord("n")) & (buffer[ends - 1] == ord("g"))
+    is_joined, is_be = np.append(is_function_word & ~is_break, False)[at + 1], is_any(*FORMS_OF_BE)
+    # "Copy of proof" goes on with "of", and "think my card" with "is".
+    goes_on |= is_joined & np.append(is_be | is_any("of"), False)[at + 1]
+    # "Film directed" goes on with "by", while "card was declined" is whole.
+    goes_on |= is_joined & (is_past | is_gerund) & ~np.append(False, is_be)[at]
     for length in range(1, PHRASES.terms + 1):
         first = np.arange(len(at) - length + 1)
         last = first + length - 1
@@ -106,6 +115,7 @@ def _occurrences(tokens: Tokens, gaps: Array, lexicon: Lexicon) -> _Occurrences:
         is_whole &= is_term[at[first]] | (at[last] - at[first] < length)  # not "hasn't my cash"
         first, last = (side[is_whole & is_term[at[last]]] for side in (first, last))
         is_clause = (at[last] - at[first] >= length) | is_negation[at[first]] | is_past[last]
+        is_clause |= is_past[first + 1] if length > 2 else False
         is_cut = (goes_on[last] & is_clause | is_measured[first]) & (length > 1)
         parts.append((sums[last + 1] - sums[first], at[first], at[last], is_cut))
     return _Occurrences(*map(np.concatenate, zip(*parts, strict=True)))

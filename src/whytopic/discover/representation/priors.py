@@ -23,6 +23,7 @@ class NamePriors(NamedTuple):
 
     noun: Array  # log odds that it is a noun, from its edges
     is_no_noun: Array  # mostly a verb, an adjective or an inflected form
+    is_modifier: Array  # of those, an adjective or an adverb
     breadth: Array  # log of the number of its direct hyponyms
     domain: Array  # log of the number of its domain terms (HasContext edges)
     familiarity: Array  # log frequency, capped at `NAMING.familiar_frequency`
@@ -48,9 +49,16 @@ def name_priors(knowledge: Knowledge) -> NamePriors:
     as_other = as_verb + edges(starts, "SimilarTo", "DerivedFrom")
     # A word that no dictionary has, like "svn", has only two edges to similar words.
     is_listed = (as_verb > 0) | (np.diff(graph.offsets) > 2)
+    is_no_noun = is_listed & (as_noun < NAMING.noun_share * as_other)
+    if glossary := knowledge.pack.glossary:  # it has "liable" as no noun, and "medical" seldom
+        is_kind = np.isin(graph.relations, [RELATION_IDS["IsA"], RELATION_IDS["InstanceOf"]])
+        is_kind &= graph.weights >= NAMING.common_sense
+        has_kind = np.bincount(starts[is_kind], minlength=graph.size) + kinds > 0
+        is_no_noun[glossary.concepts] |= ~has_kind[glossary.concepts]
     priors = NamePriors(
         noun=np.log((as_noun + 0.2) / (as_noun + as_other + 2) / 0.1),
-        is_no_noun=is_listed & (as_noun < NAMING.noun_share * as_other),
+        is_no_noun=is_no_noun,
+        is_modifier=is_no_noun & (as_verb == 0),
         breadth=np.log1p(np.minimum(kinds + 3 * field, NAMING.max_hyponyms)),
         domain=np.log1p(np.minimum(field, NAMING.max_hyponyms)),
         familiarity=np.log1p(np.minimum(frequency, NAMING.familiar_frequency) / 1e-7),
