@@ -1,59 +1,160 @@
-"""What each stage of discovery earns: the mean figures with that stage switched off."""
+"""What each stage and each tuned number of discovery earns: the figures with it switched off.
+
+Each table is a mean over the 27 tasks, with the shipped weights.
+"""
 
 import warnings
+from copy import copy
 from functools import cache
 
 import numpy as np
+from sklearn.metrics import adjusted_mutual_info_score, f1_score, v_measure_score
 
 from benchmarks.ablation import changed
-from benchmarks.corpora import BROAD, NARROW, load
+from benchmarks.discovery import numberbatch_coherence
+from benchmarks.fitting.discovery import Grouping, Waves
+from benchmarks.names import majorities, name_cosine
 from benchmarks.tables import heading, row
-from whytopic import TopicModel
-from whytopic.discover.settings import CLUSTERING
+from benchmarks.task_sets import LabelledTask, load_tasks
+from whytopic import Knowledge, TopicModel
+from whytopic.discover.representation.describe import describe_topics
+from whytopic.discover.representation.priors import name_priors
+from whytopic.discover.settings import CLUSTERING, KEYWORDS, NAMING, ONLINE, SMALL_TOPICS
 from whytopic.errors import WhytopicWarning
-from whytopic.evaluate import agreement
 from whytopic.learning.settings import BOILERPLATE, DISTILLATION, EMBEDDING, VOCABULARY
 
-SIZE = 3000
 PIPELINE = {
     "the word-vector view": (EMBEDDING, {"word_vector_weight": 0}),
     "the LSA view": (EMBEDDING, {"lsa_weight": 0}),
     "n-grams": (VOCABULARY, {"max_ngrams": 0}),
     "a weight for each term": (DISTILLATION, {"word_weights": False}),
-}
-DISCOVERY = {
     "boilerplate removal": (BOILERPLATE, {"min_share": 2}),
+}
+GROUPS = {
     "consensus of runs": (CLUSTERING, {"runs": 1}),
-    "two thirds of the runs": (CLUSTERING, {"runs": 8}),
     "resampling": (CLUSTERING, {"sample_share": 1}),
     "the neighbours' mean": (CLUSTERING, {"neighbour_weight": 0}),
+    "whitening": (EMBEDDING, {"whitening": 0}),
     "the engine's rounds": (CLUSTERING, {"rounds": 0}),
+}
+SMALL = {
+    "small topics": (SMALL_TOPICS, {"min_size": np.inf}),
+    "`min_share`": (SMALL_TOPICS, {"min_share": 0}),
+    "`cosine_share`": (SMALL_TOPICS, {"cosine_share": np.inf}),
+    "`min_inside`": (SMALL_TOPICS, {"min_inside": 0}),
+    "`sample_weight`": (SMALL_TOPICS, {"sample_weight": 1}),
+}
+UPDATES = {
+    "`known_score`": (ONLINE, {"known_score": np.inf}),
+    "`known_topic_cosine`": (ONLINE, {"known_topic_cosine": np.inf}),
+    "`same_topic_cosine`": (ONLINE, {"same_topic_cosine": np.inf}),
+    "`few_words`": (ONLINE, {"few_words": 1e-9}),
+}
+NAMES = {
+    "`collocation_share`": (KEYWORDS, {"collocation_share": np.inf}),
+    "`min_fit`": (KEYWORDS, {"min_fit": 1}),
+    "`frequency_power`": (KEYWORDS, {"frequency_power": 0}),
+    "`same_stem_cosine`": (KEYWORDS, {"same_stem_cosine": 2}),
+    "`vague_score`": (KEYWORDS, {"vague_score": 0}),
+    "`proper_noun_weight`": (NAMING, {"proper_noun_weight": 1}),
+    "`narrow_decay`": (NAMING, {"narrow_decay": 0}),
+    "`prior`": (NAMING, {"prior": 0}),
+    "`familiar_frequency`": (NAMING, {"familiar_frequency": 1}),
+    "`noun_share`": (NAMING, {"noun_share": 0}),
+    "`common_sense`": (NAMING, {"common_sense": 0}),
+    "`max_hyponyms`": (NAMING, {"max_hyponyms": np.inf}),
+    "`witness_cosine`": (NAMING, {"witness_cosine": -1}),
+    "`synonym_cosine`": (NAMING, {"synonym_cosine": 2}),
 }
 
 
 @cache
-def sample(name: str):
-    corpus = load(name)
-    return corpus.part(np.random.default_rng(0).permutation(len(corpus.texts))[:SIZE])
+def model_of(task: LabelledTask) -> TopicModel:
+    return TopicModel(len(task.labels)).fit(task.texts)
 
 
-def v_measure(corpus) -> float:
-    model = TopicModel(len(set(corpus.groups))).fit(corpus.texts)
-    return 100 * agreement(corpus.groups, model.labels_).v_measure
+def whole_fit(task: LabelledTask) -> dict[str, float]:
+    found = model_of.__wrapped__(task).labels_
+    return {"V-measure": 100 * v_measure_score(task.gold.argmax(axis=1), found)}
+
+
+def groups(task: LabelledTask) -> dict[str, float]:
+    grouping = Grouping(task)
+    clusters = grouping.ensemble.clusters(len(task.labels))
+    return {"V-measure": 100 * grouping.score(clusters, v_measure_score)}
+
+
+def planted(task: LabelledTask) -> dict[str, float]:
+    """A class of another task is added, as 0.5% of the texts."""
+    tasks = load_tasks("single")
+    other = tasks[tasks.index(task) - 2]
+    rows = np.flatnonzero(other.gold[:, other.gold.sum(axis=0).argmax()])
+    rare = other.part(rows[: max(10, len(task.texts) // 200)]).texts
+    model = TopicModel().fit(task.texts + rare)
+    is_rare, found = np.arange(len(model.labels_)) >= len(task.texts), model.labels_
+    return {
+        "F1 of the rare class": 100
+        * max(f1_score(is_rare, found == x) for x in set(found[is_rare])),
+        "AMI": 100 * adjusted_mutual_info_score(task.gold.argmax(axis=1), found[~is_rare]),
+        "small topics": len(model.topics_) - model.level_,
+    }
+
+
+@cache
+def first_wave(task: LabelledTask) -> tuple[TopicModel, Waves]:
+    waves = Waves.of(task)
+    return TopicModel().fit(waves.first), waves
+
+
+def updates(task: LabelledTask) -> dict[str, float]:
+    """`partial_fit` on a batch with a class that the first fit lacked."""
+    model, waves = first_wave(task)
+    updated = copy(model).partial_fit(waves.second)
+    in_new = updated.labels_ >= len(model.topics_)
+    return {
+        "its texts in new topics": 100 * in_new[waves.is_new].mean(),
+        "other texts in new topics": 100 * in_new[~waves.is_new].mean(),
+        "new topics": len(updated.topics_) - len(model.topics_),
+    }
+
+
+def names(task: LabelledTask) -> dict[str, float]:
+    model, gold = model_of(task), np.array(task.labels)[task.gold.argmax(axis=1)]
+    topics = describe_topics(model.findings, range(len(model.topics_)), Knowledge.load(None)).topics
+    named = [(new, *old[1:]) for new, old in zip(topics, majorities(model, gold), strict=True)]
+    pairs = list(zip(topics, model.topics_, strict=True))
+    return {
+        "names' cosine": 100 * name_cosine(named),
+        "names changed": 100 * np.mean([new.name != old.name for new, old in pairs]),
+        "words' coherence": 100 * numberbatch_coherence([topic.words for topic in topics]),
+        "words changed": 100 * np.mean([new.words != old.words for new, old in pairs]),
+    }
 
 
 def ablate(title, measure, stages) -> None:
     def means():
-        return np.array([np.mean([measure(sample(n)) for n in names]) for names in (BROAD, NARROW)])
+        name_priors.cache_clear()
+        figures = [measure(task) for task in load_tasks("single")]
+        return list(figures[0]), np.nanmean([list(x.values()) for x in figures], axis=0)
 
-    heading(title, ["without", "broad corpora", "narrow corpora"])
-    whole = means()
+    columns, whole = means()
+    heading(title, ["without", *columns])
     row("nothing", *(f"{figure:.1f}" for figure in whole))
     for name, (settings, values) in stages.items():
         with changed(settings, values):
-            row(name, *(f"{change:+.1f}" for change in means() - whole))
+            row(name, *(f"{change:+.1f}" for change in means()[1] - whole))
+
+
+TABLES = {
+    "The pipeline": (whole_fit, PIPELINE),
+    "Clustering": (groups, GROUPS),
+    "Small topics": (planted, SMALL),
+    "Updates": (updates, UPDATES),
+    "Names and top words": (names, NAMES),
+}
 
 
 def run() -> None:
     warnings.simplefilter("ignore", WhytopicWarning)
-    ablate("V-measure (%)", v_measure, PIPELINE | DISCOVERY)
+    for title, (measure, stages) in TABLES.items():
+        ablate(f"{title} (%)", measure, stages)

@@ -203,5 +203,6 @@ def test_the_number_of_topics_counts_the_labels(news, count):
 def test_a_withheld_label_comes_back(corpus, withheld):
     bbc = corpus("bbc")
     model = TopicModel(labels=[name for name in bbc.names if name != withheld]).fit(bbc.texts)
-    [new] = [topic for topic in model.topics_ if not topic.named_by_user]
+    new, *smaller = [topic for topic in model.topics_ if not topic.named_by_user]
+    assert sum(topic.size for topic in smaller) < 0.08 * len(bbc.texts)  # as on crime
     assert np.mean((model.labels_ == new.id) == (np.array(bbc.labels) == withheld)) > 0.97

@@ -132,6 +132,13 @@ def test_a_name_is_no_fragment_and_repeats_no_word(name, function_words, is_soun
     assert is_well_formed(name, function_words) == is_sound
 
 
+def test_a_name_does_not_end_in_an_adjective_or_before_its_complement():
+    people = "seller", "buyer", "agent", "lender", "tenant", "landlord"
+    texts = [f"The {x} is liable" + ", for damages" * (len(x) > 5) for x in people]
+    texts += [f"A film directed by {x}" for x in ("Kurosawa", "Varda", "Bergman", "Fellini")]
+    assert set(TopicModel(2).fit(texts).topic_names.values()) == {"damages", "film"}
+
+
 def test_words_that_only_start_alike_are_different_names():
     assert stems("transfer") == stems("Transferring") != stems("transport")
 
@@ -148,7 +155,7 @@ def test_a_negation_is_offered_only_if_most_texts_have_one(english, praised, is_
 
 
 def test_a_parents_name_covers_its_largest_child(news, topic_of):
-    larger = [f"{text} {word}" for text in news.texts[::5] for word in ("today", "again")]
-    model = TopicModel(5).fit(news.texts + larger)
+    sport = [text for text, label in zip(*news, strict=True) if label == "sport"]
+    model = TopicModel(5).fit(news.texts + sport)
     largest = model.topics_[0].name
     assert model.merge([2, 1, 0]).topic(2).name.startswith(largest.split(" and ")[0])

@@ -46,17 +46,16 @@ class Usage:
     def sentence(self, term: str, label: str) -> str:
         """The figures in words."""
         if self.with_term == 1:
-            return f"The model learned from one text with {term}, and put it under [{label}]."
+            alone = f"The model learned from only one text with {term}, and put it under [{label}]"
+            return f"{alone}, so this is weak evidence."
         seen = f"The model learned from {self.with_term:,} texts with {term}, and put"
         if self.in_label == self.with_term:
             return f"{seen} {'both' if self.in_label == 2 else 'them all'} under [{label}]."
         if self.in_label > self.with_term / 2:
             return f"{seen} {self.in_label:,} of them under [{label}]."
         share, usual = self.in_label / self.with_term, self.label_size / self.total
-        return (
-            f"{seen} {_percent(share)} of them under [{label}], "
-            f"against {_percent(usual)} of all texts."
-        )
+        some = f"{self.in_label:,} of them ({_percent(share)})"
+        return f"{seen} {some} under [{label}], which has {_percent(usual)} of all texts."
 
 
 @dataclass(frozen=True)

@@ -72,14 +72,14 @@ class Linker:
         return Tie("learned" if is_learned else "weak", [], usage=usage)
 
     def _is_own(self, concept: int) -> bool:
-        """Whether it is a word of the label, or with no fit, an n-gram of such words."""
+        """Whether it is a word of the label, or with no fit, an n-gram that has one."""
         tokenizer, targets = self.model.scorer.tokenizer, self.model.label_concepts[self.topic]
         if concept in targets or concept in self._name_terms:
             return True
         if self.model.learned or not tokenizer.ngrams or tokenizer.lexicon.counted[concept]:
             return False
         words = concepts_of(tokenizer.ngrams.keys[tokenizer.ngrams.concepts == concept])
-        return all(word in targets for word in words[tokenizer.lexicon.counted[words] > 0])
+        return any(word in targets for word in words[tokenizer.lexicon.counted[words] > 0])
 
     @cached_property
     def _name_terms(self) -> set[int]:

@@ -89,9 +89,11 @@ def described_candidates(
     }
     # A field that the texts seldom name, and that is as near to another topic, is too wide.
     is_kept = (margin > 0) | np.isin(last, own) | ~is_word
+    is_kept &= (phrases.uses >= min(2, size)) | np.isin(last, subjects)
     is_in_pack = (np.abs(each).sum(axis=1)[places] > 0).all(axis=1)
     is_poor = np.array(list(map(is_boilerplate, phrases.spellings, is_in_pack)), bool)
     is_poor |= is_word & (has_no_head | is_participle)  # "declined", "strategic"
+    is_poor |= is_word & np.isin(last, profile.collocations.terms)  # "Studio"
     is_statement = is_participle | np.array(list(map(has_verb_be, phrases.spellings)), bool)
     is_poor |= has_no_head & ~is_statement & ((lengths > 2) | priors.is_modifier[last])
     is_kept &= ~is_poor | is_poor[is_kept].all()

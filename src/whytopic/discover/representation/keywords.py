@@ -10,7 +10,6 @@ from whytopic.discover.representation.profiles import Profile, Profiler
 from whytopic.discover.settings import KEYWORDS, NAMING, PHRASES
 from whytopic.discover.topic import TOP_WORDS
 from whytopic.knowledge.lookup import Knowledge
-from whytopic.text.hashing import MISSING
 from whytopic.text.lexicon import Lexicon
 
 _PUNCTUATION = re.compile(r"\W")
@@ -35,13 +34,10 @@ def top_terms(profiler: Profiler, profile: Profile) -> list[int]:
 
 def top_words(profiler: Profiler, profile: Profile, concepts: list[int]) -> list[str]:
     """Top terms as the texts use them: "visual studio" where its two words seldom stand apart."""
-    phrases = profile.phrases
-    is_pair = ((phrases.terms != MISSING).sum(axis=1) == 2) & (phrases.function_words == 0)
-    pairs = phrases.at(np.flatnonzero(is_pair))
-    is_bound = pairs.uses[:, None] >= KEYWORDS.collocation_share * profile.uses(pairs.terms[:, :2])
+    pairs = profile.collocations
     joined = {
         term: spelling.lower()
-        for spelling, terms in zip(*(x[is_bound.all(axis=1)][::-1] for x in pairs[:2]), strict=True)
+        for spelling, terms in zip(pairs.spellings[::-1], pairs.terms[::-1], strict=True)
         if spelling.count(" ") < PHRASES.terms
         for term in terms.tolist()
     }

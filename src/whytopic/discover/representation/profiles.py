@@ -53,6 +53,14 @@ class Profile:
         """How many of its texts have each of these concepts."""
         return self.counts.within(self.index, concepts)
 
+    @cached_property
+    def collocations(self) -> Phrases:
+        """The phrases of two words that seldom stand apart."""
+        phrases, terms = self.phrases, self.phrases.terms
+        is_pair = ((terms != MISSING).sum(axis=1) == 2) & (phrases.function_words == 0)
+        least = KEYWORDS.collocation_share * self.uses(terms[:, :2]).max(axis=1)
+        return phrases.at(is_pair & (phrases.uses >= least))
+
 
 @dataclass(frozen=True, eq=False)
 class Profiler:
