@@ -108,6 +108,14 @@ def test_a_word_that_every_text_has_decides_nothing(multi_label):
     assert all(abs(item.contribution) < 0.2 for item in why.evidence if item.term == "flu")
 
 
+def test_a_word_that_every_text_has_still_counts_where_the_other_words_agree():
+    words = ["songs", "singer", "guitar", "studio", "band", "tracks", "released", "debut", "tour"]
+    random = np.random.default_rng(0)
+    texts = [f"album {' '.join(random.choice(words, 4))}" for _ in range(400)]
+    classifier = TopicClassifier(["album", "football", "cooking"]).fit([*texts, "album soup"])
+    assert classifier.explain("album", "album").evidence[0].contribution > 1
+
+
 def test_a_described_label_keeps_its_name_unless_that_is_a_code():
     labels = {"menu": "selection, choice", "service": "waiter", "Tier 2": "servers that crash"}
     classifier = TopicClassifier(labels)

@@ -1,5 +1,6 @@
 """The document-term matrix that a fit learns from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -33,6 +34,7 @@ class Corpus:
     tf: Sparse  # sublinear term frequencies
     scales: Array  # each document's length normalisation
     encoded: Array | None = None  # a teacher's unit vectors; zero where it gave none
+    damping: Array | float = 1  # what `tf` has been multiplied by, for each concept
 
     @classmethod
     def of(cls, counts: Sparse, vocabulary: Vocabulary, *, distinct: bool = True) -> "Corpus":
@@ -106,14 +108,27 @@ class Corpus:
         frequency = np.bincount(counts.indices, minlength=counts.shape[1])
         return unit_sparse_rows(scaled(counts, columns=self._idf(frequency))[:, frequency > 1])
 
-    def damped(self) -> "Corpus":
-        """This corpus without the terms that nearly every document has, since they part none."""
-        return replace(self, tf=scaled(self.tf, columns=self._damping))
+    def damped(self, zero_shot: Callable[[], WeightTable]) -> "Corpus":
+        """This corpus without the terms that nearly every document has, since they part none.
+
+        Such a term stays if the other terms give its label to nearly every document too.
+        """
+        size, limits = len(self) + VOCABULARY.few_documents, VOCABULARY.ubiquitous_shares
+        damping = np.interp(self.document_frequency / size, limits, [1, _LEAST_DAMPED])
+        if (damping < 1).any():
+            table = zero_shot()
+            common = np.flatnonzero((damping < 1) & (self.concepts < len(table)))
+            others = replace(self, tf=scaled(self.tf, columns=damping)).scores(table)
+            shares = np.bincount(others.argmax(axis=1), minlength=table.width) / size
+            labels = table.rows(self.concepts[common]).argmax(axis=1)
+            damping[common] = np.maximum(damping[common], np.interp(shares[labels], limits, [0, 1]))
+        return replace(self, tf=scaled(self.tf, columns=damping), damping=damping)
 
     def damp(self, table: WeightTable) -> WeightTable:
         """A table that scores the texts as `table` scores the damped corpus."""
-        common = np.flatnonzero(self._damping < 1)
-        change = (self._damping[common, None] - 1) * table.rows(self.concepts[common])
+        damping = np.broadcast_to(self.damping, len(self.concepts))
+        common = np.flatnonzero(damping < 1)
+        change = (damping[common, None] - 1) * table.rows(self.concepts[common])
         cells = np.ones(len(common)), (self.concepts[common], np.arange(len(common)))
         return table.plus_sparse(csr_array(cells, (len(table), len(common))) @ csr_array(change))
 
@@ -124,11 +139,6 @@ class Corpus:
 
     def _idf(self, document_frequency: Array) -> Array:
         return np.asarray(np.log((len(self) + 1) / (document_frequency + 1)) + 1, np.float32)
-
-    @cached_property
-    def _damping(self) -> Array:
-        shares = self.document_frequency / (len(self) + VOCABULARY.few_documents)
-        return np.asarray(np.interp(shares, VOCABULARY.ubiquitous_shares, [1, _LEAST_DAMPED]))
 
     @cached_property
     def features(self) -> Sparse:

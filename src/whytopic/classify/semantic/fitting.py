@@ -51,7 +51,8 @@ class Fit:
         pipeline = Pipeline(reading.tokenizer, task.knowledge, seed, teacher=task.teacher)
         embeddings = replace(pipeline, always_ngrams=always_ngrams).embed(texts)
         components = reading.components(without, partial(_context_of, embeddings.corpus))
-        damped = replace(embeddings, corpus=embeddings.corpus.damped())
+        zero_shot = partial(components.table, constants(ONE_LABEL, "zero-shot"))
+        damped = replace(embeddings, corpus=embeddings.corpus.damped(zero_shot))
         return cls(task, reading.wordings, components, damped)
 
     @property
