@@ -31,7 +31,7 @@ def new_groups(
     embeddings: Embeddings, now: TopicTermCounts, before: TopicTermCounts, labels: Array
 ) -> list[Array]:
     """The documents of each new kind. Both counts have the same topics, which `labels` index."""
-    corpus, vectors = embeddings.corpus, embeddings.whitened[:, :_DIMENSIONS]
+    corpus, vectors = embeddings.corpus, unit_rows(embeddings.reduced(_DIMENSIONS))
     has = csr_array(corpus.tf > 0, dtype=np.float32)
     later, earlier = (_Counts.of(counts, corpus.concepts) for counts in (now, before))
     found = [

@@ -99,21 +99,14 @@ class Embeddings:
 
     def reduced(self, dimensions: int) -> Array:
         """The vectors along their leading principal components."""
-        return product(self.vectors, self._components[0][:, :dimensions])
-
-    @cached_property
-    def whitened(self) -> Array:
-        """Unit vectors along the principal components, of which the leading ones count for less."""
-        axes, squares = self._components
-        spreads = (squares / (squares.mean() + 1e-12) + 0.3) ** (EMBEDDING.whitening / 2)
-        return unit_rows(product(self.vectors, axes / spreads))
+        return product(self.vectors, self._axes[:, :dimensions])
 
     @cached_property
     def graph(self) -> Sparse:
-        vectors = unit_rows(self.whitened[:, : EMBEDDING.search_dimensions])
+        vectors = unit_rows(self.reduced(EMBEDDING.search_dimensions))
         progress.report("Finding similar texts")
         return knn_graph(vectors, EMBEDDING.neighbours)
 
     @cached_property
-    def _components(self) -> tuple[Array, Array]:
-        return principal_components(self.vectors, self.vectors.shape[1])
+    def _axes(self) -> Array:
+        return principal_components(self.vectors, self.vectors.shape[1])[0]

@@ -26,7 +26,7 @@ class Evidence:
     def of(cls, embeddings: Embeddings) -> "Evidence":
         """Without `spellings`, which take time, and by which only examples are compared."""
         corpus = embeddings.corpus
-        own = embeddings.whitened, corpus.tfidf, corpus.tf[:, :0]
+        own = embeddings.vectors, corpus.tfidf, corpus.tf[:, :0]
         if not (embeddings.teacher and embeddings.teacher.agreement):
             return cls(*own)
         return cls(*own, unit_rows(embeddings.teacher.vectors), embeddings.teacher.agreement)
