@@ -78,6 +78,11 @@ def one_sided_gain(corpus: Corpus) -> float:
     return min(figures) - accuracy(unfitted(corpus).fit(part.texts), part)
 
 
+def sure_of_off_topic(classifier: TopicClassifier, corpus: Corpus) -> str:
+    others = np.flatnonzero(~np.isin(corpus.gold, classifier.labels))
+    return f"{np.mean(classifier.predict_proba(corpus.part(others).texts).max(axis=1) >= 0.9):.1%}"
+
+
 def run() -> None:
     warnings.simplefilter("ignore", WhytopicWarning)
     columns = ["", "recall, no fit", "recall, fitted", "sure texts kept", "the least kept"]
@@ -89,6 +94,12 @@ def run() -> None:
     for name, choose in SCENARIOS.items():
         corpus_row(name, partial(gain, choose), "+.1f")
     corpus_row("ten examples of one label, over a fit with none", one_sided_gain, "+.1f")
+
+    heading("Off-topic texts with a score of 0.9 or more", ["", "no fit", "fitted"])
+    labels = ["sport", "business"]
+    for corpus in map(load, ("agnews", "bbc")):
+        both = TopicClassifier(labels), TopicClassifier(labels).fit(corpus.texts)
+        row(corpus.name, *(sure_of_off_topic(classifier, corpus) for classifier in both))
 
     columns = ["", "mean AUROC", "worst AUROC", "its texts refused", "other texts refused"]
     heading("Spotting the texts of a withheld label", columns)

@@ -65,8 +65,8 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
 def interpreted_if_small(size: Callable[..., int]) -> Callable[[K], K]:
     """Spare a kernel the compiler while inputs are small and few, unless its code is on disk.
 
-    `size` gets the kernel's arguments. This is not for kernels that add up floats, since their last
-    digits would depend on the run.
+    `size` gets the kernel's arguments. This is not for kernels whose results are sums of floats,
+    since their last digits would depend on the run.
     """
 
     def register(made: K) -> K:

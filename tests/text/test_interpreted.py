@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from whytopic import Knowledge, compiled
+from whytopic import Knowledge, TopicClassifier, compiled
 from whytopic.interpreted import Interpreter
 from whytopic.text.ngrams import pair_keys
 
@@ -45,3 +45,14 @@ def test_interpreted_kernels_read_as_compiled_ones(tokenizer, some):
 def test_a_large_input_ends_the_interpreting(tokenizer):
     read(tokenizer, ["A late goal"] * 10, interpreter := Interpreter(largest_input=100))
     assert not interpreter.accepts(1)
+
+
+def test_the_interpreted_search_finds_the_same_paths(monkeypatch):
+    classifier, text = TopicClassifier(["space", "sport"]), "NASA's probe entered orbit of the Moon"
+    monkeypatch.setattr(compiled, "_is_compiled", lambda dispatcher: False)
+    explanations = []
+    for interpreter in Interpreter(0, 0), Interpreter(10**6, 1000):
+        monkeypatch.setattr(compiled, "INTERPRETER", interpreter)
+        explanations.append(classifier.explain(text))
+    assert any(evidence.path for evidence in explanations[0].evidence)
+    assert str(explanations[0]) == str(explanations[1])

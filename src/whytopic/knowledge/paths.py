@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whytopic.arrays import Array
-from whytopic.compiled import kernel, no_refcount
+from whytopic.compiled import interpreted_if_small, kernel, no_refcount
 from whytopic.knowledge.graph import Links
 from whytopic.knowledge.relations import RELATION_IDS, RELATIONS
 from whytopic.knowledge.vectors import dot, unit_vector
@@ -42,6 +42,7 @@ class PathSettings(NamedTuple):
 
 
 PATHS = PathSettings()
+_STEPS_A_START = 1000  # about the work of one search, in that of reading a word
 
 # What a link's strength is multiplied by, for each relation, place in a path, and direction.
 _ALONE, _FIRST, _LATER = range(3)
@@ -115,6 +116,7 @@ def _link_to(graph: SearchGraph, start: int, target: int, place: int) -> tuple[i
     return best, strongest
 
 
+@interpreted_if_small(lambda graph, starts, rows, *rest: _STEPS_A_START * len(rows))
 @kernel
 def _search(
     graph: SearchGraph, starts: Array, rows: Array, target: int, paths: Array, scores: Array
