@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.corpora import load
 from benchmarks.tables import heading, row
 from benchmarks.task_sets import LabelledTask, load_tasks
-from benchmarks.tasks import accuracy, cross_validated, fitted
+from benchmarks.tasks import accuracy, cross_validated, fitted, without
 from whytopic import TopicClassifier, doubtful_codes
 from whytopic.analysis import watch
 from whytopic.classify.interview import Interview
@@ -102,8 +102,10 @@ def whole_banking() -> LabelledTask:
 
 
 def exact_cutoff(task: LabelledTask) -> dict[str, float]:
-    """The share that is routed at a precision of 0.95, with every row checked."""
-    classifier, truth = fitted(task), np.array(task.labels)[task.gold.argmax(axis=1)]
+    """The share that is routed at a precision of 0.95, with all but the examples checked."""
+    examples = task.drawn_examples(EXAMPLES)
+    classifier, task = fitted(task, examples), without(task, examples)
+    truth = np.array(task.labels)[task.gold.argmax(axis=1)]
     round_ones = evaluate_classifier(classifier, task.texts, truth).cutoffs
     scores = classifier.predict_proba(task.texts).max(axis=1)
     _, kept, right = tally(scores, classifier.predict(task.texts) == truth)

@@ -69,7 +69,8 @@ def test_a_review_of_several_labels_has_the_doubtful_decisions_and_goes_back_in(
     rows, classifier = pl.read_csv(review), load(tmp_path / "model.whytopic")
     everything = classifier.predict_proba(pl.read_csv(folder / "survey.csv")["comment"])
     doubts = (rows["in_doubt_score"] - 0.5).abs()
-    assert doubts.min() == pytest.approx(abs(everything - 0.5).min(), abs=1e-4)
+    own = classifier.predict_proba(rows["comment"])
+    assert doubts.to_numpy() == pytest.approx(abs(own - 0.5).min(axis=1), abs=1e-4)
     assert doubts.mean() < np.mean(abs(everything - 0.5).min(axis=1))
     answers = ["wifi; Fares", "none", "staff", None, None, None]
     rows.with_columns(answer=pl.Series(answers)).write_csv(review)

@@ -61,12 +61,13 @@ class Exploration:
 
     def preview(self) -> Preview:
         table = self._table(())
-        axes, first = Axes().completed(table), next(table.batches()).head(_ROWS_SHOWN)
+        first = next(table.batches()).head(_ROWS_SHOWN)
         try:
             with warnings.catch_warnings(action="ignore"):  # the form shows what is left
                 texts = table.text_columns
-        except InputError:
-            texts = []
+        except InputError:  # the user will choose; until then, a sample is drawn by all columns
+            texts, table = [], self._table(tuple(table.columns))
+        axes = Axes().completed(table)
         cells = zip(*(table.strings(first, name) for name in table.columns), strict=True)
         return Preview(
             name=self._store.parsing().name,
