@@ -21,7 +21,7 @@ from whytopic.results.routing import lowest_cutoff, tally
 
 TASKS = "dotnet_issues", "dbpedia", "msha_body_part"
 EXAMPLES, HELD_OUT, CHECKED, DRAWS, PRECISION = 8, 3, 500, 200, 0.9
-BANKING_DRAWS = 5
+BANKING_SEEDS = range(100, 108)  # no threshold was chosen on these
 
 
 def doubts(task: LabelledTask) -> dict[str, float]:
@@ -123,7 +123,7 @@ def run() -> None:
     heading("Routed of all of banking77 (%)", list(shares))
     row(*(f"{100 * share:.1f}" for share in shares.values()))
     for task in banking, *(task for task in load_tasks("single") if task.name in TASKS):
-        seeds = range(BANKING_DRAWS if task is banking else 1)
+        seeds = BANKING_SEEDS if task is banking else [0]
         draws = [cross_validated(task, partial(changed, seed=seed)) for seed in seeds]
         figures = {name: np.mean([draw[name] for draw in draws]) for name in draws[0]}
         figures |= cross_validated(task, doubts)

@@ -33,11 +33,11 @@ def partly_wrong(task: LabelledTask, share: float) -> np.ndarray:
     return np.array([np.roll(marks, by) for marks, by in zip(task.gold, shifts, strict=True)])
 
 
-def consistently_wrong(task: LabelledTask) -> np.ndarray:
+def consistently_wrong(task: LabelledTask, knowledge: float) -> np.ndarray:
     """As a model that is too small: it favours the first label, and goes by words at random."""
     words = HashingVectorizer(n_features=2**14).transform(task.texts)
     scores = words @ np.random.default_rng(0).normal(size=(words.shape[1], len(task.labels)))
-    scores += 0.7 * task.gold
+    scores += knowledge * task.gold
     scores[:, 0] += 2
     return scores == scores.max(axis=1, keepdims=True)
 
@@ -77,7 +77,8 @@ def fallible(task: LabelledTask) -> dict[str, float]:
     kinds = {
         "a fifth wrong": partly_wrong(task, 0.2),
         "random": partly_wrong(task, 1 - 1 / len(task.labels)),
-        "consistently wrong": consistently_wrong(task),
+        "consistently wrong": consistently_wrong(task, 0.7),
+        "half right": consistently_wrong(task, 2.5),
     }
     return {name: gain(asking(task, Labeller(task, x)), plain, task) for name, x in kinds.items()}
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from whytopic.arrays import Array
+from whytopic.learning.confidence import chances
 from whytopic.learning.engine import Engine
 from whytopic.learning.examples import Examples
 from whytopic.learning.links import SigmoidLink
@@ -17,7 +18,8 @@ _COMPETENCES = np.linspace(0, 0.99, 100)
 _FLATTENING = 0.6  # the engine is surer of a close call than it should be
 _NAMES_FLATTENING = 0.3  # and far more so where it has only label names to go by
 _LEAST_EVIDENCE = 2  # the log-likelihood ratio at which answers are more than noise
-_LEAST_COMPETENCE = 0.35
+_LEAST_CONSISTENCY = 0.35  # its competence, as judged with its other answers
+_STRICTNESS = 3  # the power of the engine's own accuracy that a labeller must reach
 _SHIFT_STEPS = 10
 
 
@@ -32,14 +34,15 @@ def credible(engine: Engine, logits: Array, hearsay: Examples) -> Array:
         return nothing
     before = _likelihood_ratios(engine, _expected(engine, logits, hearsay), hearsay.answers)
     competence, evidence = _competence(before)
-    if competence < _LEAST_COMPETENCE or evidence < _LEAST_EVIDENCE:
+    # Poor names make a good labeller look poor, and good ones leave a middling one nothing to add.
+    right = chances(engine, logits)
+    if competence < (right.sum() / max(len(right), 1)) ** _STRICTNESS or evidence < _LEAST_EVIDENCE:
         return nothing
     taught = with_more_examples(engine, hearsay).logits()[hearsay.rows]
     after = _likelihood_ratios(engine, engine.link.proba(_FLATTENING * taught), hearsay.answers)
-    competence = min(competence, _competence(after)[0])
-    if competence < _LEAST_COMPETENCE:
+    if (consistency := _competence(after)[0]) < _LEAST_CONSISTENCY:
         return nothing
-    return _chances_of_knowing(np.sqrt(before * after), competence) > 0.5
+    return _chances_of_knowing(np.sqrt(before * after), min(competence, consistency)) > 0.5
 
 
 def chances_of_error(engine: Engine, logits: Array, given: Examples) -> Array:
