@@ -66,7 +66,7 @@ class Exploration:
             with warnings.catch_warnings(action="ignore"):  # the form shows what is left
                 texts = table.text_columns
         except InputError:  # the user will choose; until then, a sample is drawn by all columns
-            texts, table = [], self._table(tuple(table.columns))
+            texts, table = [], Table(table.name, table.source, table.columns)
         axes = Axes().completed(table)
         cells = zip(*(table.strings(first, name) for name in table.columns), strict=True)
         return Preview(
