@@ -103,7 +103,9 @@ class Engine:
         counts, shares = self.examples.answers.sum(axis=0), self.guesses.mean(axis=0) + 1e-9
         shares = shares / shares.sum()
         evenness = -(shares @ np.log(shares)) / np.log(max(width, 2))
-        largest = np.bincount(self.guesses.argmax(axis=1)).max() / size
+        # Names that say little may all point one way, and then the examples know better.
+        corrected = self.guesses + self.start_sources.get("errors on examples", 0)
+        largest = min(np.bincount(x.argmax(axis=1)).max() for x in (self.guesses, corrected)) / size
         return {
             "always": 1,
             "examples": float(np.mean(counts / (counts + ENGINE.half_taught_at))),
