@@ -36,4 +36,4 @@ def tight_groups(embeddings: Embeddings, clusters: Array, *, is_open: bool) -> l
         is_unlike = (rest @ vectors[group].mean(axis=0)).max() < SMALL_TOPICS.cosine_share * usual
         return bool(is_unlike and 2 * len(group) < np.bincount(clusters)[clusters[group]].mean())
 
-    return list(filter(is_apart, groups))[: found if is_open else found // 2]
+    return list(filter(is_apart, groups))[: found if is_open else (found - 1) // 2]
