@@ -16,7 +16,7 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.corpora import SHARED
 from benchmarks.tables import heading, row
-from whytopic import Results, SentimentModel, TopicClassifier, sentiment
+from whytopic import Results, SentimentModel, TopicClassifier, analysis, sentiment
 from whytopic.errors import WhytopicWarning
 from whytopic.opinion.polarity import squashed
 from whytopic.opinion.settings import SENTIMENT
@@ -173,6 +173,18 @@ def by_topic() -> None:
     table("By topic: balanced accuracy", ASPECTS, rows)
 
 
+def quotes() -> None:
+    def right(name: str) -> float:
+        gold = {(x, y): z for x, y, z in cases(name)["row", "labels", "sentiments"].rows()}
+        found = analysis.tables(classifier(name), texts_of(name), sentiment=adapted(name))["Quotes"]
+        lines = found.filter(pl.col("label").is_in(classifier(name).classes_.tolist()))
+        sides = {"praise": ("positive", "mixed"), "complaints": ("negative", "mixed")}
+        rows = lines["row", "label", "side"].rows()
+        return 100 * np.mean([gold.get((at, label)) in sides[side] for at, label, side in rows])
+
+    table("Quotes whose text truly has that label and side (%)", ASPECTS, {"Adapted": right})
+
+
 def complaints_f1(name: str, found: pl.DataFrame) -> float:
     """Of (text, label, complaint) pairs in the first texts. A mixed mention is a complaint too."""
     gold = cases(name).filter(pl.col("sentiments").is_in(["negative", "mixed"]))
@@ -248,6 +260,7 @@ def run() -> None:
     warnings.simplefilter("ignore", WhytopicWarning)
     whole_texts()
     by_topic()
+    quotes()
     ablation()
     written_remarks()
     whole_texts_beside_distilbert()

@@ -130,6 +130,12 @@ def test_quotes_are_typical_and_varied(clf):
     assert "cold" in quotes["quote"][0]
 
 
+def test_a_repeated_word_makes_no_better_quote(clf):
+    texts = ["Stale food, stale stale stale food", "They gave us stale food at dinner"]
+    quotes = analysis.tables(clf, texts, sentiment=True)["Quotes"]
+    assert quotes["quote"][0] == texts[1]
+
+
 def test_counts_by_group_and_over_time_add_up(clf):
     texts = ["Awful food", "Great food", "Great food", "Rude staff"] * 3
     times = ["2026-01-01"] * 4 + ["2026-02-01"] * 7 + [None]

@@ -22,7 +22,7 @@ QUOTES = 3
 
 _CANDIDATES = 200  # in a cell
 _LONGEST = 200  # characters; a longer mention is cut
-_WORDS, _FITNESS = (1, 3, 5, 14, 40), (0.3, 0.6, 1, 1, 0.3)  # how well each length quotes
+_WORDS, _FITNESS = (1, 3, 6, 14, 40), (0.3, 0.6, 1, 1, 0.3)  # how well each number of them quotes
 _CONTINUATION = re.compile(
     r"(?i)(also|although|as|because|by|even|for|from|has|have|if|is|now|of|or|so|that|then|though"
     r"|to|was|were|when|which|while|with)\b"
@@ -120,7 +120,7 @@ def quote_sheets(
 
 def _fitness(quote: str, ends_sentence: bool) -> float:
     """How well it reads alone: it is whole, of a fair length, and more than a verdict."""
-    words = quote.casefold().split() or [""]
+    words = set(re.findall(r"\w\w+", quote.casefold()))  # "Dirty, dirty, dirty" says one
     flaws = (
         bool(_CONTINUATION.match(quote)),
         bool(_INNER_CAPITAL.search(quote)),
