@@ -40,8 +40,9 @@ def whole_commands(scratch: Path, turns: int = TURNS) -> None:
     source, labels = scratch / "feedback.csv", ",".join(classifier("feedback*", False).classes_)
     texts = pl.Series("text", [x for name in (*TONE, "feedback*") for x in texts_of(name)])
     commands = {
-        "`classify --multi-label`": ("classify", "--labels", labels, "--multi-label"),
         "`classify --no-fit`": ("classify", "--labels", labels, "--no-fit"),
+        "`classify`": ("classify", "--labels", labels),
+        "`classify --multi-label`": ("classify", "--labels", labels, "--multi-label"),
         "`discover --topics 8`": ("discover", "--topics", 8),
     }
     columns = [

@@ -23,7 +23,7 @@ from whytopic.results.sentiments import bits_of
 from whytopic.results.sides import COMPLAINTS, PRAISE, SIDES, UNJUDGED
 from whytopic.results.summary import Summary
 from whytopic.results.table import Results
-from whytopic.results.trends import period_starts
+from whytopic.results.trends import Timeline, period_starts
 
 ALL = -2  # in place of a topic's id, for the texts as wholes
 CORRECTED_NET = "corrected: net"
@@ -52,16 +52,18 @@ class SentimentCounts:
     @cached_property
     def overall(self) -> pl.DataFrame:
         """The most mentioned topic is first."""
-        return _ranked(self._figures(self._summary.whole).drop("all"))
+        if {"weight", "source", f"checked_{PRAISE}"}.isdisjoint(self.results.variables.columns):
+            return overall_of(side_counts(self.results), self.results.codebook)
+        return _ranked(self._figures(self._summary().whole).drop("all"))
 
     @cached_property
     def by_group(self) -> pl.DataFrame | None:
-        groups = self._summary.groups
+        groups = self._groups
         return self._figures(groups).filter(pl.col("texts") > 0) if groups else None
 
     @cached_property
     def over_time(self) -> pl.DataFrame | None:
-        if not (timeline := self._summary.timeline):
+        if not (timeline := self._timeline):
             return None
         table = self._figures(timeline.table)
         names = pl.col("period").replace_strict(timeline.table.keys, timeline.marked_names())
@@ -70,12 +72,12 @@ class SentimentCounts:
     @property
     def groups(self) -> pl.Series | None:
         """Each text's group."""
-        return as_groups(self.results.variables["group"]) if self._summary.groups else None
+        return as_groups(self.results.variables["group"]) if self._groups else None
 
     @property
     def periods(self) -> pl.Series | None:
         """Each text's period, by name."""
-        if not (timeline := self._summary.timeline):
+        if not (timeline := self._timeline):
             return None
         times, names = timeline.times, timeline.marked_names()
         starts = period_starts(times, timeline.every) if timeline.every else times
@@ -96,7 +98,15 @@ class SentimentCounts:
         }
 
     @cached_property
+    def _groups(self) -> Crosstab | None:
+        return self._summary().groups if "group" in self.results.variables.columns else None
+
+    @cached_property
+    def _timeline(self) -> Timeline | None:
+        return self._summary().timeline if "time" in self.results.variables.columns else None
+
     def _summary(self) -> Summary:
+        """It has several lines for each text, so it is not kept."""
         return Summary(_outcomes(self.results), self.axes)
 
     def _figures(self, table: Crosstab) -> pl.DataFrame:
