@@ -88,7 +88,7 @@ def whole_file(scratch: Path) -> None:
             output.unlink()
     heading(f"{ROWS:,} rows, CSV to CSV", ["", "time", "CPU", "peak memory", "speed", "target"])
     peer = median(costs["Polars and model2vec"][1:])
-    for (name, taken), target in zip(costs.items(), ("", "2×", "1.25×", "1.25×"), strict=True):
+    for (name, taken), target in zip(costs.items(), ("", "2.5×", "1.75×", "1.75×"), strict=True):
         seconds, cpu, peak = median(taken[1:])
         ratio = f"{peer.seconds / seconds:.2f}×"
         row(name, f"{seconds:.1f} s", f"{cpu:.1f} s", f"{peak:.2f} GB", ratio, target)
@@ -103,8 +103,8 @@ def start_up(scratch: Path) -> None:
     heading("Start-up", ["", "time", "CPU", "times as long", "target"])
     for name, taken, target in (
         ("`import sklearn.base`", peer, ""),
-        ("`whytopic explain`, first run", first, 10),
-        ("`whytopic explain`, later runs", later, 1.5),
+        ("`whytopic explain`, first run", first, 5),
+        ("`whytopic explain`, later runs", later, 2),
         ("`whytopic --help`", cost(*WHYTOPIC, "--help"), ""),
     ):
         ratio = f"{taken.seconds / peer.seconds:.1f}"

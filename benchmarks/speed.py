@@ -87,6 +87,23 @@ def latencies() -> None:
         row(f"One explanation with paths, {corpus.name}", f"{1000 * taken:.1f} ms", "5 ms")
 
 
+def slow_paths() -> None:
+    texts = (load("banking77").texts * 8)[:100_000]
+    labels = ["agriculture", "energy", "finance"]
+    plain = TopicClassifier(labels)
+    heading("Beside plain `predict`, on 100,000 short texts", ["work", "times as long", "target"])
+    for name, work in {
+        "`predict`, multi-label": TopicClassifier(labels, multi_label=True).predict,
+        "`predict`, e-mail mode": TopicClassifier(labels, email=True).predict,
+        "`shares`": plain.shares,
+        "`strongest_words`": plain.strongest_words,
+        "The columns of `--why`": partial(plain.result_columns, why=True),
+    }.items():
+        taken, base = in_turns(partial(work, texts), partial(plain.predict, texts), 3)
+        row(name, f"{taken / base:.1f}", 3)
+
+
 def run() -> None:
     beside_peers()
+    slow_paths()
     latencies()
