@@ -70,10 +70,10 @@ def test_the_command_reference_is_current():
     for name, command in commands:
         section = sections[name]
         flags = {flag for p in command.params for flag in p.opts + p.secondary_opts if "--" in flag}
-        listed = re.findall(r"--[\w-]+", " ".join(re.findall(r"^\* `(.+?)`", section, re.M)))
-        assert set(listed) == flags | {"--help"}, name
+        listed = " ".join(re.findall(r"^\* (`.+?`|As above: .*)", section, re.M))
+        assert set(re.findall(r"--[\w-]+", listed)) == flags, name
         for text in command.help, *(parameter.help for parameter in command.params):
-            assert text in section, name
+            assert text in page, name
 
 
 def test_the_python_reference_has_every_public_name_with_a_docstring():
