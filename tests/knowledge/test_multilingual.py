@@ -10,7 +10,8 @@ from fastapi.testclient import TestClient
 
 from whytopic import Knowledge, TopicClassifier, TopicModel, install_pack, installed_packs, load
 from whytopic.errors import InputError, WhytopicWarning
-from whytopic.knowledge.build import foreign_words, multilingual
+from whytopic.knowledge.build import multilingual
+from whytopic.knowledge.build.language import Language
 from whytopic.text.tokenizer import Tokenizer
 from whytopic.web.app import create_app
 
@@ -63,7 +64,7 @@ def pack(english, tmp_path_factory):
         patch.setattr(multilingual.Encoder, "encode", encode)
         patch.setattr(multilingual, "ALIGNMENT", multilingual.AlignmentSettings(anchors=7000))
         # Lemmatisers take seconds to load.
-        patch.setattr(foreign_words.Language, "lemma", lambda _, w: w.replace("ungen", "ung"))
+        patch.setattr(Language, "_cased_lemma", lambda _, w: w.lower().replace("ungen", "ung"))
         install_pack("multilingual", language="zh-CN, de,fr,ar,ja,en,ro,tr")
         copy = tmp_path_factory.mktemp("elsewhere") / "pack"
         shutil.copytree(installed_packs()["multilingual"], copy)
@@ -113,6 +114,21 @@ def test_english_is_read_as_before(knowledge, english, news):
 )
 def test_each_text_is_read_in_its_own_language(knowledge, text, meaning):
     assert meaning in meanings(knowledge, text)
+
+
+def test_a_noun_is_encoded_as_it_is_written():
+    written = map(Language("de").as_written, ["kanzler", "opfer", "arbeiten", "schnell"])
+    assert list(written) == ["Kanzler", "Opfer", "arbeiten", "schnell"]
+
+
+def test_the_encoder_that_knows_a_word_decides():
+    english = np.eye(200, dtype=np.float32)
+    anchors = multilingual._Anchors(None, [english, english], *[None] * 4)
+    vague = np.full((1, 200), 0.6, np.float32) + 0.1 * english[3]  # near every term
+    _, neighbours, cosines = multilingual._fused(
+        [vague, 0.08 * english[[7]] + 0.3 * english[[9]]], anchors
+    )
+    assert neighbours[0, np.argsort(-cosines[0])[:2]].tolist() == [9, 7]
 
 
 def test_a_stop_word_of_one_language_counts_in_another(knowledge):

@@ -13,7 +13,7 @@ from whytopic.knowledge.build.conceptnet import ConceptNet
 from whytopic.knowledge.build.draft import EdgeTable, GraphSource, VectorSource
 from whytopic.knowledge.build.encoder import Encoder
 from whytopic.knowledge.build.language import Language
-from whytopic.knowledge.build.multilingual import ENCODER, build_multilingual
+from whytopic.knowledge.build.multilingual import ENCODERS, build_multilingual
 from whytopic.knowledge.build.numberbatch import Numberbatch
 from whytopic.knowledge.build.wordnet import DEBIAN_FOLDER, WordNet
 from whytopic.knowledge.download import Download, is_url
@@ -147,7 +147,7 @@ class InstallRequest:
 
 @dataclass(frozen=True)
 class MultilingualRequest(InstallRequest):
-    """A request for the built-in pack with more languages. It downloads only the encoder."""
+    """A request for the built-in pack with more languages. It downloads only the encoders."""
 
     def __post_init__(self) -> None:
         has_more = len(set(self.sources)) > 1 or self.refine is not None
@@ -176,5 +176,5 @@ class MultilingualRequest(InstallRequest):
 
     def build(self, name: str) -> Pack:
         return build_multilingual(
-            name, self.languages, Encoder(self.encoder) if self.encoder else ENCODER
+            name, self.languages, [Encoder(self.encoder)] if self.encoder else ENCODERS
         )

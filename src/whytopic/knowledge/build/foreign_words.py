@@ -35,6 +35,7 @@ VOCABULARY = ForeignWordSettings()
 @dataclass(frozen=True)
 class ForeignWords:
     lemmas: list[str]  # commonest first
+    written: list[str]  # in their usual case, in which alone an encoder knows many
     frequency: Array
     forms: dict[str, int]
     is_stop_word: Array
@@ -63,8 +64,10 @@ def foreign_words(language: Language, english: Pack) -> ForeignWords:
                 taken.add(fold(variant))
                 forms[variant] = forms[word]
     longer = (word for word in listed if len(word) > 1)
+    spelt = [re.sub(r"σ\b", "ς", lemma) for lemma in lemmas]  # wordfreq folds the final sigma
     return ForeignWords(
-        lemmas=[re.sub(r"σ\b", "ς", lemma) for lemma in lemmas],  # wordfreq folds the final sigma
+        lemmas=spelt,
+        written=list(map(language.as_written, spelt)),
         frequency=np.array([frequency[lemma] for lemma in lemmas], np.float32),
         forms={form: index for form, index in forms.items() if form != lemmas[index]},
         is_stop_word=np.array([_is_stop_word(lemma, language) for lemma in lemmas]),

@@ -144,8 +144,17 @@ class Language:
 
     def lemma(self, word: str) -> str:
         """The word itself, in a language that simplemma lacks."""
+        return self._cased_lemma(word).lower()
+
+    def as_written(self, word: str) -> str:
+        """With a capital if it is a name or a German noun: "Opfer" is more than a verb's form."""
+        lemma, capitalised = self._cased_lemma(word), word.capitalize()
+        is_noun = lemma != word and self._cased_lemma(capitalised) == capitalised
+        return capitalised if lemma[:1].isupper() or is_noun else word
+
+    def _cased_lemma(self, word: str) -> str:
         code = _LEMMA_CODES.get(self.code, self.code)
-        return str(self._lemmatiser.lemmatize(word, code)).lower() if self._has_lemmas else word
+        return str(self._lemmatiser.lemmatize(word, code)) if self._has_lemmas else word
 
     @cached_property
     def _has_lemmas(self) -> bool:
