@@ -10,7 +10,7 @@ amazing awesome beautiful best better brilliant decent delightful enjoy enjoyabl
 exceptional fabulous fantastic favorite favourite fine glad good great happy highly ideal impressed
 impressive incredible like love lovely nice okay outstanding perfect perfectly pleasant pleased
 positive satisfied superb terrific thank thanks wonderful wow
-average nightmare recommend
+average avoid believe expected experience hesitate imagine impression nightmare opinion recommend
 annoying appalling awful bad badly complain complaint criticism disappoint disappointed
 disappointing disappointment downside drawback dreadful fault frustrating hate horrible issue lack
 lacking mediocre minor negative pathetic poor poorly problem quibble ridiculous rubbish sad sadly
@@ -18,7 +18,7 @@ shame sorry terrible trouble unacceptable unfortunately unhappy useless worse wo
 absolutely bit definitely especially expect extremely feel little lot need overall pretty quite
 rather really slightly somewhat thing think totally want wish
 """
-VERDICTS = (*_WORDS.split(), "a bit", "a little", "a lot")
+VERDICTS = (*_WORDS.split(), "a bit", "a little", "a lot", "go back", "going back", "come back")
 
 _SUBJECT = re.compile(
     r"\bthis (?!is|was|has|one|time)([a-z]{3,})"
