@@ -7,6 +7,7 @@ from whytopic.errors import require
 from whytopic.text.words import Words
 
 _FIRST_LEAD_BYTE = 0xE3  # of kana and ideographs in UTF-8
+_HONG_KONG = str.maketrans("衞敍藴", "衛敘蘊")  # ICU lacks the words with these variants
 
 
 def segment_cuts(words: Words, rows: Array) -> Array:
@@ -21,7 +22,8 @@ def segment_cuts(words: Words, rows: Array) -> Array:
     unspaced = [(start, source[start:end].decode()) for start, end in spans]
     starts = (start for start, _ in unspaced)
     offset, is_first = 0, True
-    for piece in breaker("\n".join(text for _, text in unspaced), "zh"):  # it serves both
+    lines = "\n".join(text for _, text in unspaced).translate(_HONG_KONG)
+    for piece in breaker(lines, "zh"):  # it serves both
         if piece == "\n":
             is_first = True
             continue
