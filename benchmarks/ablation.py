@@ -40,6 +40,7 @@ SETTINGS = {
     "the floors of own words": (LEXICAL, {"word_floors": (0, 0)}),
     "the word-vector view": (EMBEDDING, {"word_vector_weight": 0}),
     "the LSA view": (EMBEDDING, {"lsa_weight": 0}),
+    "whitening": (EMBEDDING, {"whitening": 0}),
     "n-grams": (VOCABULARY, {"short_text_concepts": 0}),
     "the damping of ubiquitous terms": (VOCABULARY, {"ubiquitous_shares": (2, 3)}),
     "the rounds": (ENGINE, {"rounds": 0}),

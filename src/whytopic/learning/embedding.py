@@ -99,7 +99,13 @@ class Embeddings:
 
     def reduced(self, dimensions: int) -> Array:
         """The vectors along their leading principal components."""
-        return product(self.vectors, self._axes[:, :dimensions])
+        return product(self.vectors, self._components[0][:, :dimensions])
+
+    def whitened(self) -> Array:
+        """Unit vectors along the principal components, of which the leading ones count for less."""
+        axes, squares = self._components
+        spreads = (squares / (squares.mean() + 1e-12) + 0.3) ** (EMBEDDING.whitening / 2)
+        return unit_rows(product(self.vectors, axes / spreads))
 
     @cached_property
     def graph(self) -> Sparse:
@@ -108,5 +114,5 @@ class Embeddings:
         return knn_graph(vectors, EMBEDDING.neighbours)
 
     @cached_property
-    def _axes(self) -> Array:
-        return principal_components(self.vectors, self.vectors.shape[1])[0]
+    def _components(self) -> tuple[Array, Array]:
+        return principal_components(self.vectors, self.vectors.shape[1])

@@ -42,6 +42,7 @@ class EmbeddingSettings:
     lsa_half_weight_at: int = 350  # texts; which words a few texts share is mostly chance
     search_dimensions: int = 128
     neighbours: int = 15
+    whitening: float = 0.5
 
 
 @dataclass(frozen=True)

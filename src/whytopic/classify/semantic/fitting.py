@@ -87,7 +87,8 @@ class Fit:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return Evidence.of(self.embeddings)
+        """In a skewed corpus the leading components part one label's texts, so they count less."""
+        return replace(Evidence.of(self.embeddings), vectors=self.embeddings.whitened())
 
     @cached_property
     def spelt_evidence(self) -> Evidence:
