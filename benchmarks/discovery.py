@@ -9,15 +9,14 @@ import numpy as np
 from sklearn.decomposition import NMF
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.corpora import SHARED, Corpus, load
+from benchmarks.discovery_tasks import has_moved
 from benchmarks.tables import both_tables, corpus_heading, corpus_row, heading, row
 from whytopic import TopicModel
 from whytopic.errors import WhytopicWarning
 from whytopic.evaluate import agreement, diversity, npmi
 
-SEEDS = range(3)
 TOP = 10
 
 
@@ -68,16 +67,6 @@ def lda(corpus: Corpus) -> Result:
     return Result(topics, words)
 
 
-def seed_agreement(corpus: Corpus) -> float:
-    runs = [fitted(corpus, count(corpus), seed).labels_ for seed in SEEDS]
-    return np.mean([adjusted_rand_score(*pair) for pair in combinations(runs, 2)])
-
-
-def seed_mean(corpus: Corpus) -> float:
-    runs = [fitted(corpus, count(corpus), seed).labels_ for seed in SEEDS]
-    return np.mean([agreement(corpus.groups, topics).v_measure for topics in runs])
-
-
 def numberbatch_coherence(topics: list[list[str]]) -> float:
     """The mean cosine over pairs of a topic's words, of those that the excerpt has."""
     vectors, means = _numberbatch(), []
@@ -98,6 +87,14 @@ def withheld_labels() -> None:
         row(withheld, ", ".join(topic.name for topic in new), *shares)
 
 
+def other_samples() -> None:
+    """The seed matters only where a fit draws a sample."""
+    heading("Moved with another seed (%)", ["corpus", "texts", "seed 1", "seed 2"])
+    corpus = load("agnews_train")
+    first, *others = (fitted(corpus, "auto", seed).labels_ for seed in range(3))
+    row(corpus.name, len(first), *(f"{100 * has_moved(first, x).mean():.1f}" for x in others))
+
+
 def run() -> None:
     warnings.simplefilter("ignore", WhytopicWarning)
     warnings.simplefilter("ignore", ConvergenceWarning)
@@ -107,10 +104,6 @@ def run() -> None:
         {
             name: lambda c, s=system: agreement(c.groups, s(c).topics).v_measure
             for name, system in with_words.items()
-        }
-        | {
-            "whytopic: mean of three seeds": seed_mean,
-            "whytopic: ARI of two seeds": seed_agreement,
         },
         ".3f",
     )
@@ -119,7 +112,6 @@ def run() -> None:
         {
             "AMI": lambda c: round(agreement(c.groups, fitted(c, "auto", 0).labels_).ami, 3),
             "topics found": lambda c: len(fitted(c, "auto", 0).topics_),
-            "the same, with another seed": lambda c: len(fitted(c, "auto", 1).topics_),
             "gold labels": count,
         },
         ".3g",
@@ -135,6 +127,7 @@ def run() -> None:
             corpus_row(name, lambda c, s=system, m=measure: m(s(c).words, c), ".3f")
 
     withheld_labels()
+    other_samples()
 
 
 def _result(model: TopicModel) -> Result:

@@ -5,6 +5,7 @@ Each table is a mean over the 27 tasks, with the shipped weights.
 
 import warnings
 from copy import copy
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -13,14 +14,25 @@ from sklearn.metrics import adjusted_mutual_info_score, f1_score, v_measure_scor
 from benchmarks.ablation import changed
 from benchmarks.discovery import numberbatch_coherence
 from benchmarks.fitting.discovery import Grouping, Waves
-from benchmarks.names import majorities, name_cosine
+from benchmarks.names import JUDGE, majorities, name_cosine
+from benchmarks.peers import embeddings
 from benchmarks.tables import heading, row
 from benchmarks.task_sets import LabelledTask, load_tasks
-from whytopic import Knowledge, TopicModel
+from whytopic import Knowledge, TopicModel, analysis
 from whytopic.discover.representation.describe import describe_topics
+from whytopic.discover.representation.phrases import count_phrases
 from whytopic.discover.representation.priors import name_priors
-from whytopic.discover.settings import CLUSTERING, KEYWORDS, NAMING, ONLINE, SMALL_TOPICS
+from whytopic.discover.settings import (
+    CLUSTERING,
+    KEYWORDS,
+    LEVELS,
+    NAMING,
+    ONLINE,
+    PHRASES,
+    SMALL_TOPICS,
+)
 from whytopic.errors import WhytopicWarning
+from whytopic.learning.sampling import fit_sample
 from whytopic.learning.settings import BOILERPLATE, DISTILLATION, EMBEDDING, VOCABULARY
 
 PIPELINE = {
@@ -45,26 +57,36 @@ SMALL = {
     "`sample_weight`": (SMALL_TOPICS, {"sample_weight": 1}),
 }
 UPDATES = {
-    "`known_score`": (ONLINE, {"known_score": np.inf}),
     "`known_topic_cosine`": (ONLINE, {"known_topic_cosine": np.inf}),
     "`same_topic_cosine`": (ONLINE, {"same_topic_cosine": np.inf}),
     "`few_words`": (ONLINE, {"few_words": 1e-9}),
 }
 NAMES = {
+    "`acronym_letters`": (PHRASES, {"acronym_letters": np.inf}),
     "`collocation_share`": (KEYWORDS, {"collocation_share": np.inf}),
     "`min_fit`": (KEYWORDS, {"min_fit": 1}),
     "`frequency_power`": (KEYWORDS, {"frequency_power": 0}),
     "`same_stem_cosine`": (KEYWORDS, {"same_stem_cosine": 2}),
-    "`vague_score`": (KEYWORDS, {"vague_score": 0}),
-    "`proper_noun_weight`": (NAMING, {"proper_noun_weight": 1}),
+    "`vague_*`": (KEYWORDS, {"vague_score": 0}),
     "`narrow_decay`": (NAMING, {"narrow_decay": 0}),
     "`prior`": (NAMING, {"prior": 0}),
     "`familiar_frequency`": (NAMING, {"familiar_frequency": 1}),
     "`noun_share`": (NAMING, {"noun_share": 0}),
     "`common_sense`": (NAMING, {"common_sense": 0}),
-    "`max_hyponyms`": (NAMING, {"max_hyponyms": np.inf}),
-    "`witness_cosine`": (NAMING, {"witness_cosine": -1}),
+    "`witness_cosine`, `min_witnesses`": (NAMING, {"witness_cosine": -1}),
     "`synonym_cosine`": (NAMING, {"synonym_cosine": 2}),
+}
+PARENTS = {
+    "`covering_cosine`": (NAMING, {"covering_cosine": -1}),
+    "`covering_share`": (NAMING, {"covering_share": 1}),
+    "`covering_breadth`": (NAMING, {"covering_breadth": 0}),
+    "`max_uncovered`": (NAMING, {"max_uncovered": 0}),
+}
+FEW_TEXTS = {
+    "`least_refined`": (CLUSTERING, {"least_refined": 0}),
+    "`min_mean_size`, `ample_size`": (LEVELS, {"min_mean_size": 2, "ample_size": 2}),
+    "`min_coherence`": (LEVELS, {"min_coherence": -1}),
+    "`label_share`": (CLUSTERING, {"label_share": 0}),
 }
 
 
@@ -118,9 +140,19 @@ def updates(task: LabelledTask) -> dict[str, float]:
     }
 
 
+@cache
+def sample_of(task: LabelledTask) -> tuple[list[str], np.ndarray]:
+    texts = fit_sample(task.texts, 0)
+    return texts, model_of(task).predict(texts)
+
+
 def names(task: LabelledTask) -> dict[str, float]:
     model, gold = model_of(task), np.array(task.labels)[task.gold.argmax(axis=1)]
-    topics = describe_topics(model.findings, range(len(model.topics_)), Knowledge.load(None)).topics
+    found, count = model.findings, len(model.topics_)
+    texts, indices = sample_of(task)
+    phrases = count_phrases(found.model.scorer.tokenizer, texts, indices, count)
+    found = replace(found, term_counts=replace(found.term_counts, phrases=phrases))
+    topics = describe_topics(found, range(count), Knowledge.load(None)).topics
     named = [(new, *old[1:]) for new, old in zip(topics, majorities(model, gold), strict=True)]
     pairs = list(zip(topics, model.topics_, strict=True))
     return {
@@ -128,6 +160,37 @@ def names(task: LabelledTask) -> dict[str, float]:
         "names changed": 100 * np.mean([new.name != old.name for new, old in pairs]),
         "words' coherence": 100 * numberbatch_coherence([topic.words for topic in topics]),
         "words changed": 100 * np.mean([new.words != old.words for new, old in pairs]),
+    }
+
+
+def parents(task: LabelledTask) -> dict[str, float]:
+    """A parent's name beside the gold labels of its texts."""
+    model, labels = model_of(task), embeddings(task.labels, JUDGE)
+    branches = [branch for branch in analysis.hierarchy(model).children if branch.children]
+    shares = [task.gold[np.isin(model.labels_, x.topics)].mean(axis=0) for x in branches]
+    named = [branch.name for branch in branches]
+    cosines = [x @ labels @ y for x, y in zip(shares, embeddings(named, JUDGE), strict=True)]
+    return {
+        "cosine": 100 * np.mean(cosines or np.nan),
+        "words of a name": np.mean([len(name.split()) for name in named] or np.nan),
+    }
+
+
+def few_texts(task: LabelledTask) -> dict[str, float]:
+    """Twelve texts each of the five largest classes."""
+    task = task.with_labels(np.argsort(-task.gold.sum(axis=0), kind="stable")[:5])
+    rows = task.drawn_examples(12)
+    few, rest = (
+        task.part(rows),
+        task.part(np.setdiff1d(np.flatnonzero(task.gold.any(1)), rows)[:300]),
+    )
+    model, known = TopicModel().fit(few.texts), TopicModel(labels=few.labels).fit(few.texts)
+    answers = np.array([known.topic_names.get(x, "") for x in known.predict(rest.texts).tolist()])
+    is_right = answers == np.array(task.labels)[rest.gold.argmax(axis=1)]
+    return {
+        "AMI": 100 * adjusted_mutual_info_score(few.gold.argmax(axis=1), model.labels_),
+        "topics": len(model.topics_),
+        "known labels' accuracy on other texts": 100 * is_right.mean(),
     }
 
 
@@ -151,6 +214,8 @@ TABLES = {
     "Small topics": (planted, SMALL),
     "Updates": (updates, UPDATES),
     "Names and top words": (names, NAMES),
+    "Parents": (parents, PARENTS),
+    "Few texts": (few_texts, FEW_TEXTS),
 }
 
 

@@ -1,11 +1,12 @@
 """Topic names against the gold labels' wording, and the kinds of reason that words are given.
 
-Set WHYTOPIC_NAMES=1 to list the names too, so that they can be read.
+Set WHYTOPIC_NAMES=1 to list the names and a sample of reasons too, so that they can be read.
 """
 
 import os
 import warnings
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -14,7 +15,7 @@ from benchmarks.corpora import BROAD, NARROW, Corpus
 from benchmarks.discovery_tasks import fitted
 from benchmarks.peers import embeddings
 from benchmarks.tables import corpus_heading, corpus_row, heading, row
-from benchmarks.task_sets import load_tasks
+from benchmarks.task_sets import LabelledTask, load_tasks
 from whytopic import TopicClassifier, TopicModel
 from whytopic.discover.topic import Topic
 from whytopic.errors import WhytopicWarning
@@ -46,6 +47,16 @@ def links(corpus: Corpus) -> list[str]:
     return [item.link for why in explained for item in why.strongest(3) if not item.minor]
 
 
+def reasons(task: LabelledTask, seed: int = 2) -> Iterator[str]:
+    """For the three strongest words of two texts each: with no fit, with one, and in discovery."""
+    random = np.random.default_rng(seed)
+    unfitted, classifier = TopicClassifier(task.labels), TopicClassifier(task.labels)
+    for model in unfitted, classifier.fit(task.texts), fitted(task, len(task.labels)):
+        for text in random.choice(np.array(task.texts, object), 2):
+            why = model.explain(text, terms=3)
+            yield from (item.sentence(why.label) for item in why.strongest(3) if not item.minor)
+
+
 def run() -> None:
     warnings.simplefilter("ignore", WhytopicWarning)
     named = {
@@ -68,3 +79,5 @@ def run() -> None:
         heading(name, ["majority label", "share", "name", "top words"])
         for topic, label, share in named[name]:
             row(label, f"{share:.1f}", topic.name, ", ".join(topic.words[:5]))
+    for task in load_tasks("single")[::3] * bool(os.environ.get("WHYTOPIC_NAMES")):
+        print(f"\n### Reasons: {task.name}\n", *reasons(task), sep="\n")

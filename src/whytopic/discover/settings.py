@@ -48,7 +48,6 @@ class SmallTopicSettings:
 @dataclass(frozen=True)
 class OnlineSettings:
     replay_size: int = 4000
-    known_score: float = 0.65  # a text of the fit scores about 1 for its topic
     known_topic_cosine: float = 0.8  # from which a cluster belongs to a topic that there is
     same_topic_cosine: float = 0.65  # from which two novel clusters are one topic
     few_words: int = 40
@@ -63,9 +62,6 @@ class PhraseSettings:
     min_texts: int = 2
     kept: int = 15  # for each topic: so many single terms, and so many longer phrases
     spellings: int = 40  # occurrences looked at, to find the usual one
-    brevity: float = 0.6  # a spelling's votes are multiplied by this for each further word
-    lemma_share: float = 0.15  # of a word's uses, from which its base form is shown
-    capital_votes: float = 1.8  # people leave capitals out more often than they add them
     acronym_letters: int = 5  # a longer word in all-capitals text is no acronym
 
 
@@ -83,14 +79,12 @@ class KeywordSettings:
 
 @dataclass(frozen=True)
 class NamingSettings:
-    proper_noun_weight: float = 0.4  # in a topic's centroid
     candidates: int = 12  # of each kind: terms, phrases, and the graph's subjects
     narrow_decay: float = 4  # of a word's standing as a subject, as the topic gets narrower
     prior: float = 0.05  # what a subject's support and qualities add to its cosine, in the search
     familiar_frequency: float = 2e-5  # of a word that every reader knows
     noun_share: float = 0.25  # the least ratio of noun edges to other edges, for a noun
     common_sense: float = 0.35  # the weight of an edge from a sense that is in use
-    max_hyponyms: int = 100  # more earn nothing, so hubs have no advantage
     # A subject must be this close to so many of the topic's first terms.
     witness_cosine: float = 0.35
     min_witnesses: int = 3

@@ -170,7 +170,7 @@ def _closeness(closest: Closest, label: str) -> str:
 
 
 def _is_in(term: str, label: str) -> bool:
-    return f" {term}" in f" {label.lower()}"
+    return f" {term}".replace("-", " ") in f" {label.lower()}".replace("-", " ")
 
 
 def _percent(share: float) -> str:

@@ -35,12 +35,7 @@ def online_labels(
     room = len(batch) if task.n_topics is None else task.n_topics - len(old)
     novel = np.full(len(batch), -1)
     if room > 0 and len(batch) >= SMALL_TOPICS.min_size:
-        memberships = cluster(embeddings)
-        # Skip a cluster whose texts already score high for old topics: it is a mixture of them.
-        is_known = batch.scores(table).max(
-            axis=1
-        ) @ memberships >= ONLINE.known_score * memberships.sum(axis=0)
-        novel = _novel_topics(batch, memberships * ~is_known, old, room, task.knowledge)
+        novel = _novel_topics(batch, cluster(embeddings), old, room, task.knowledge)
     replay = _replay(old, batch.counts.shape[1], task.seed)
     both = Corpus.of(vstack([batch.counts, replay], "csr"), batch.vocabulary, distinct=False)
     prior = table.padded(len(old) + int(novel.max()) + 1)

@@ -59,7 +59,7 @@ def count_phrases(
         _most_distinctive(counts, sizes, is_shared & is_word),
         _most_distinctive(counts, sizes, is_shared & ~is_word),
     )
-    speller = _Speller(tokens, gaps, tokenizer.lexicon, found)
+    speller = _Speller(tokens, gaps, found)
     spellings = ["not", *map(speller.usual, _samples(phrases, kept))]
     before = np.append(0, np.cumsum(_is_negation(tokens, tokenizer.lexicon)))[tokens.words.rows]
     counts = hstack([csr_array(members @ (np.diff(before)[:, None] > 0)), counts[:, kept]], "csr")
@@ -152,10 +152,9 @@ def _samples(phrases: Array, kept: Array) -> list[Array]:
 class _Speller:
     """Truecasing by frequency: how the texts usually write a run of tokens."""
 
-    def __init__(self, tokens: Tokens, gaps: Array, lexicon: Lexicon, found: _Occurrences) -> None:
+    def __init__(self, tokens: Tokens, gaps: Array, found: _Occurrences) -> None:
         words, firsts, lasts = tokens.words, found.firsts, found.lasts
-        self._buffer, self._terms = words.buffer.tobytes(), lexicon.terms
-        self._words = np.where(firsts == lasts, tokens.concepts[firsts], MISSING)
+        self._buffer = words.buffer.tobytes()
         self._spans = np.column_stack([words.starts[firsts], words.ends[lasts]])
         initials, opens = words.buffer[words.starts], gaps == ngrams.SENTENCE_END
         is_capital = np.append((initials >= ord("A")) & (initials <= ord("Z")) & ~opens, False)
@@ -165,18 +164,10 @@ class _Speller:
     def usual(self, occurrences: Array) -> str:
         spans = self._spans[occurrences].tolist()
         written = [as_written(self._buffer[start:end]) for start, end in spans]
-        forms = Counter(spelling.lower() for spelling in written)
-        form = max(forms, key=lambda form: forms[form] * PHRASES.brevity ** form.count(" "))
-        if (word := self._words[occurrences[0]]) != MISSING:
-            lemma = self._terms[word]
-            form = lemma if forms[lemma] >= PHRASES.lemma_share * len(written) else form
+        [(form, _)] = Counter(spelling.lower() for spelling in written).most_common(1)
         rows = zip(self._doubts[occurrences].tolist(), written, strict=True)
         cased = Counter((doubt, spelling) for doubt, spelling in rows if spelling.lower() == form)
-
-        def votes(pair: tuple[int, str]) -> float:
-            return cased[pair] * (1 if pair[1] == form else PHRASES.capital_votes)
-
-        doubt, best = min(cased, key=lambda pair: (pair[0], -votes(pair)))
+        doubt, best = min(cased, key=lambda pair: (pair[0], -cased[pair]))
         longest = max(best.split(), key=len)
         is_shouted = doubt and longest.isupper() and len(longest) > PHRASES.acronym_letters
         return form if is_shouted or (doubt == 2 and best == best.capitalize()) else best

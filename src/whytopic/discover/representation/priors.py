@@ -27,7 +27,6 @@ class NamePriors(NamedTuple):
     breadth: Array  # log of the number of its direct hyponyms
     domain: Array  # log of the number of its domain terms (HasContext edges)
     familiarity: Array  # log frequency, capped at `NAMING.familiar_frequency`
-    is_proper: Array  # a person or a place, which seldom names a whole topic
 
     def padded(self, size: int) -> "NamePriors":
         return NamePriors(*(padded(values, size) for values in self))
@@ -59,10 +58,9 @@ def name_priors(knowledge: Knowledge) -> NamePriors:
         noun=np.log((as_noun + 0.2) / (as_noun + as_other + 2) / 0.1),
         is_no_noun=is_no_noun,
         is_modifier=is_no_noun & (as_verb == 0),
-        breadth=np.log1p(np.minimum(kinds + 3 * field, NAMING.max_hyponyms)),
-        domain=np.log1p(np.minimum(field, NAMING.max_hyponyms)),
+        breadth=np.log1p(kinds + 3 * field),
+        domain=np.log1p(field),
         familiarity=np.log1p(np.minimum(frequency, NAMING.familiar_frequency) / 1e-7),
-        is_proper=edges(starts, "InstanceOf") > broader + kinds / 4,
     )
     if foreign := knowledge.lexicon.foreign:  # a foreign word is judged by its translation
         meant = foreign.translated(np.arange(graph.size))

@@ -87,8 +87,7 @@ class Profiler:
         if len(group) > 1:
             counts, index = counts.pooled(group), 0
         concepts, scores = counts.salient(index, self.salience, KEYWORDS.candidates)
-        weights = scores * np.where(self.priors.is_proper[concepts], NAMING.proper_noun_weight, 1)
-        weights = (weights / (weights.sum() + 1e-12)).astype(np.float32)
+        weights = (scores / (scores.sum() + 1e-12)).astype(np.float32)
         vectors = self.knowledge.vectors.of(concepts)
         centroid = unit_rows(weights @ vectors)
         phrases = self._best_phrases(counts, index)
