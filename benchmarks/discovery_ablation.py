@@ -78,7 +78,6 @@ NAMES = {
 }
 PARENTS = {
     "`covering_cosine`": (NAMING, {"covering_cosine": -1}),
-    "`covering_share`": (NAMING, {"covering_share": 1}),
     "`covering_breadth`": (NAMING, {"covering_breadth": 0}),
     "`max_uncovered`": (NAMING, {"max_uncovered": 0}),
 }

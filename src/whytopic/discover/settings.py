@@ -89,9 +89,8 @@ class NamingSettings:
     witness_cosine: float = 0.35
     min_witnesses: int = 3
     synonym_cosine: float = 0.88
-    # A name for several topics covers one that it is near to, if it is broad or often written.
+    # A name for several topics covers one that it is near to, if it is broad.
     covering_cosine: float = 0.42
-    covering_share: float = 0.2
     covering_breadth: float = 2.0
     max_uncovered: float = 0.2
 

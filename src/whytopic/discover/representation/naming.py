@@ -124,7 +124,7 @@ def _covered(profiler: Profiler, candidates: Candidates, parts: Sequence[Subtopi
         profiler.priors.breadth[terms[:, 0]] >= NAMING.covering_breadth
     )
     is_near = cosines >= NAMING.covering_cosine
-    is_used = (rates >= 0.5) | (rates >= NAMING.covering_share) & is_near
+    is_used = rates >= 0.5
     has_noun = ~profiler.priors.is_no_noun[terms].all(axis=1, keepdims=True)
     return np.asarray(has_noun & (is_used | is_near & is_broad[:, None]))
 
