@@ -11,6 +11,7 @@ SECTIONS = (
     "discovery_tasks",
     "discovery",
     "teacher",
+    "discovery_teacher",
     "teaching",
     "language_model",
     "in_use",

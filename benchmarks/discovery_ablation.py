@@ -41,9 +41,11 @@ PIPELINE = {
     "n-grams": (VOCABULARY, {"max_ngrams": 0}),
     "a weight for each term": (DISTILLATION, {"word_weights": False}),
     "boilerplate removal": (BOILERPLATE, {"min_share": 2}),
+    "`displacing_share`": (SMALL_TOPICS, {"displacing_share": 0}),
 }
 GROUPS = {
     "consensus of runs": (CLUSTERING, {"runs": 1}),
+    "half of `dimensions`": (CLUSTERING, {"dimensions": 32}),
     "resampling": (CLUSTERING, {"sample_share": 1}),
     "the neighbours' mean": (CLUSTERING, {"neighbour_weight": 0}),
     "whitening": (EMBEDDING, {"whitening": 0}),
@@ -61,7 +63,13 @@ UPDATES = {
     "`same_topic_cosine`": (ONLINE, {"same_topic_cosine": np.inf}),
     "`few_words`": (ONLINE, {"few_words": 1e-9}),
 }
+SPLITS = {"`split_margin`": (CLUSTERING, {"split_margin": 1})}
 NAMES = {
+    "half of the limits in `PHRASES`": (
+        PHRASES,
+        {"texts": 150, "characters": 400, "kept": 7, "spellings": 20},
+    ),
+    "half of the `candidates`": (NAMING, {"candidates": 6}),
     "`acronym_letters`": (PHRASES, {"acronym_letters": np.inf}),
     "`collocation_share`": (KEYWORDS, {"collocation_share": np.inf}),
     "`min_fit`": (KEYWORDS, {"min_fit": 1}),
@@ -139,6 +147,13 @@ def updates(task: LabelledTask) -> dict[str, float]:
     }
 
 
+def splits(task: LabelledTask) -> dict[str, float]:
+    model = model_of(task)
+    after, was_in = copy(model).split(0).labels_, model.labels_ == 0
+    is_in = np.isin(after, [0, len(model.topics_)])
+    return {"texts that leave or join the topic": 100 * np.sum(is_in != was_in) / was_in.sum()}
+
+
 @cache
 def sample_of(task: LabelledTask) -> tuple[list[str], np.ndarray]:
     texts = fit_sample(task.texts, 0)
@@ -212,6 +227,7 @@ TABLES = {
     "Clustering": (groups, GROUPS),
     "Small topics": (planted, SMALL),
     "Updates": (updates, UPDATES),
+    "Splits": (splits, SPLITS),
     "Names and top words": (names, NAMES),
     "Parents": (parents, PARENTS),
     "Few texts": (few_texts, FEW_TEXTS),
