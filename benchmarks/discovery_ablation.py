@@ -1,6 +1,6 @@
 """What each stage and each tuned number of discovery earns: the figures with it switched off.
 
-Each table is a mean over the 27 tasks, with the shipped weights.
+Each table is a mean over every second one of the 27 tasks, with the shipped weights.
 """
 
 import warnings
@@ -211,7 +211,7 @@ def few_texts(task: LabelledTask) -> dict[str, float]:
 def ablate(title, measure, stages) -> None:
     def means():
         name_priors.cache_clear()
-        figures = [measure(task) for task in load_tasks("single")]
+        figures = [measure(task) for task in load_tasks("single")[::2]]
         return list(figures[0]), np.nanmean([list(x.values()) for x in figures], axis=0)
 
     columns, whole = means()

@@ -8,6 +8,7 @@ import pytest
 
 from whytopic import Knowledge, TopicClassifier, TopicModel, load
 from whytopic.errors import InputError
+from whytopic.explanation.evidence import Evidence
 
 MIXED = "The minister watched the goalkeeper save a penalty before the election"
 
@@ -175,3 +176,9 @@ def test_topics_are_compared_by_id_or_name(news):
     why = model.explain(MIXED, 0, against=model.topic(1).name)
     assert why.score == pytest.approx(model.explain(MIXED, 0).score - model.explain(MIXED, 1).score)
     assert (why.topic, why.against) == (0, model.topic(1).name)
+
+
+@pytest.mark.parametrize(("term", "name"), [("currency", "currencies"), ("top-up", "top up")])
+def test_a_names_own_word_is_not_said_to_be_among_its_words(term, name):
+    sentence = Evidence(term, [], 1.0, [], "label").sentence(name)
+    assert sentence == f"The text mentions [{term}], as the name [{name}] does."

@@ -170,7 +170,9 @@ def _closeness(closest: Closest, label: str) -> str:
 
 
 def _is_in(term: str, label: str) -> bool:
-    return f" {term}".replace("-", " ") in f" {label.lower()}".replace("-", " ")
+    """Whether the name has the term, perhaps as a plural or with other hyphens."""
+    term, label = (f" {words.lower()}".replace("-", " ") for words in (term, label))
+    return term in label or term in label.replace("ies", "y")
 
 
 def _percent(share: float) -> str:

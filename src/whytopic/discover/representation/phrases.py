@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from whytopic.arrays import Array, SparseRows, Strings
-from whytopic.discover.representation.grammar import FORMS_OF_BE, NEGATIONS
+from whytopic.discover.representation.grammar import FORMS_OF_BE, NEGATIONS, has_object
 from whytopic.discover.settings import PHRASES
 from whytopic.explanation.term_counts import PhraseCounts
 from whytopic.text import ngrams
@@ -103,11 +103,11 @@ def _occurrences(tokens: Tokens, gaps: Array, lexicon: Lexicon) -> _Occurrences:
     buffer, ends = tokens.words.buffer, tokens.words.ends[at]
     is_past = (buffer[ends - 2] == ord("e")) & (buffer[ends - 1] == ord("d"))
     is_gerund = (buffer[ends - 2] == ord("n")) & (buffer[ends - 1] == ord("g"))
-    is_joined, is_be = np.append(is_function_word & ~is_break, False)[at + 1], is_any(*FORMS_OF_BE)
+    is_joined = np.append(is_function_word & ~is_break, False)[at + 1]
     # "Copy of proof" goes on with "of", and "think my card" with "is".
-    goes_on |= is_joined & np.append(is_be | is_any("of"), False)[at + 1]
-    # "Film directed" goes on with "by", while "card was declined" is whole.
-    goes_on |= is_joined & (is_past | is_gerund) & ~np.append(False, is_be)[at]
+    goes_on |= is_joined & np.append(is_any("of", *FORMS_OF_BE), False)[at + 1]
+    # "Film directed" goes on with "by".
+    goes_on |= is_joined & (is_past | is_gerund)
     for length in range(1, PHRASES.terms + 1):
         first = np.arange(len(at) - length + 1)
         last = first + length - 1
@@ -170,4 +170,6 @@ class _Speller:
         doubt, best = min(cased, key=lambda pair: (pair[0], -cased[pair]))
         longest = max(best.split(), key=len)
         is_shouted = doubt and longest.isupper() and len(longest) > PHRASES.acronym_letters
-        return form if is_shouted or (doubt == 2 and best == best.capitalize()) else best
+        is_heading = best.istitle() and has_object(best)
+        is_opening = doubt == 2 and best == best.capitalize()
+        return form if is_shouted or is_heading or is_opening else best

@@ -71,7 +71,7 @@ export function topicsView(scope, tools, preview) {
     ...notes,
     withSeveral && "A text counts for each of its labels.",
     topics.some(({ coherence }) => coherence != null) &&
-      "A coherence below 0.6 marks a vague topic, and a stability below 0.5 arbitrary borders.",
+      "A coherence below 0.6 suggests mixed subjects, and a stability below 0.6 arbitrary borders.",
   ];
   const offer = hint(` Choose one to see it alone${tools ? ", rename it or merge it" : ""}.`);
   const title = noun === "topic" ? "Topics" : "Labels";
