@@ -11,7 +11,9 @@ TYPER = "typer whytopic.cli utils docs --name whytopic"
 
 def shortened(section: str, seen: set[str]) -> str:
     """A command's section, with the options that earlier ones describe in one line."""
-    section = re.sub(r"(?:\*\*(?:Usage|Arguments)|\n\*\*Options)\*\*:\n\n|\* `--help`.*\n", "", section)
+    section = re.sub(
+        r"(?:\*\*(?:Usage|Arguments)|\n\*\*Options)\*\*:\n\n|\* `--help`.*\n", "", section
+    )
     lines, repeated = [], []
     for line in section.strip().splitlines():
         if line in seen:

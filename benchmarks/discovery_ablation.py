@@ -13,7 +13,8 @@ from sklearn.metrics import adjusted_mutual_info_score, f1_score, v_measure_scor
 
 from benchmarks.ablation import changed
 from benchmarks.discovery import numberbatch_coherence
-from benchmarks.fitting.discovery import Grouping, Waves
+from benchmarks.discovery_tasks import has_moved
+from benchmarks.fitting.discovery import Grouping, Waves, nearly_all
 from benchmarks.names import JUDGE, majorities, name_cosine
 from benchmarks.peers import embeddings
 from benchmarks.tables import heading, row
@@ -108,9 +109,13 @@ def whole_fit(task: LabelledTask) -> dict[str, float]:
 
 
 def groups(task: LabelledTask) -> dict[str, float]:
-    grouping = Grouping(task)
-    clusters = grouping.ensemble.clusters(len(task.labels))
-    return {"V-measure": 100 * grouping.score(clusters, v_measure_score)}
+    rows, count = nearly_all(task), len(task.labels)
+    both = Grouping(task), Grouping(task.part(rows))
+    found, fewer = (grouping.topics(grouping.ensemble.clusters(count)) for grouping in both)
+    return {
+        "V-measure": 100 * v_measure_score(task.gold.argmax(axis=1), found),
+        "moved by 1% more rows": 100 * has_moved(fewer, found[rows]).mean(),
+    }
 
 
 def planted(task: LabelledTask) -> dict[str, float]:
@@ -149,7 +154,7 @@ def updates(task: LabelledTask) -> dict[str, float]:
 
 def splits(task: LabelledTask) -> dict[str, float]:
     model = model_of(task)
-    after, was_in = copy(model).split(0).labels_, model.labels_ == 0
+    after, was_in = copy(model).split(0, texts=task.texts).labels_, model.labels_ == 0
     is_in = np.isin(after, [0, len(model.topics_)])
     return {"texts that leave or join the topic": 100 * np.sum(is_in != was_in) / was_in.sum()}
 

@@ -70,9 +70,13 @@ class Grouping:
         self.embedded, self._gold = pipeline.embed(task.texts), task.gold.argmax(axis=1)
         self.ensemble, self._evidence = Ensemble.of(self.embedded), Evidence.of(self.embedded)
 
-    def score(self, clusters: np.ndarray, measure: Callable) -> float:
+    def topics(self, clusters: np.ndarray) -> np.ndarray:
+        """For each text, after refinement."""
         refined = refine(self._evidence, one_hot(clusters)).argmax(axis=1)
-        return measure(self._gold, np.append(refined, -1)[self.embedded.corpus.documents])
+        return np.append(refined, -1)[self.embedded.corpus.documents]
+
+    def score(self, clusters: np.ndarray, measure: Callable) -> float:
+        return measure(self._gold, self.topics(clusters))
 
 
 def round_merits(task: LabelledTask, options: list[Weights]) -> list[float]:
