@@ -35,7 +35,11 @@ def online_labels(
     room = len(batch) if task.n_topics is None else task.n_topics - len(old)
     novel = np.full(len(batch), -1)
     if room > 0 and len(batch) >= SMALL_TOPICS.min_size:
-        novel = _novel_topics(batch, cluster(embeddings), old, room, task.knowledge)
+        memberships = cluster(embeddings)
+        # What was discarded has no term counts to be compared by. Its texts score about 1 for it.
+        junk = batch.scores(table)[:, table.column_topics >= len(old)].max(axis=1, initial=0)
+        is_junk = junk @ memberships > memberships.sum(axis=0) / 2
+        novel = _novel_topics(batch, memberships * ~is_junk, old, room, task.knowledge)
     replay = _replay(old, batch.counts.shape[1], task.seed)
     both = Corpus.of(vstack([batch.counts, replay], "csr"), batch.vocabulary, distinct=False)
     prior = table.padded(len(old) + int(novel.max()) + 1)
