@@ -49,7 +49,6 @@ GROUPS = {
     "half of `dimensions`": (CLUSTERING, {"dimensions": 32}),
     "resampling": (CLUSTERING, {"sample_share": 1}),
     "the neighbours' mean": (CLUSTERING, {"neighbour_weight": 0}),
-    "whitening": (EMBEDDING, {"whitening": 0}),
     "the engine's rounds": (CLUSTERING, {"rounds": 0}),
 }
 SMALL = {
