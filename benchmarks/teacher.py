@@ -4,27 +4,19 @@ import warnings
 from functools import partial
 
 import numpy as np
-from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks import peers, tasks
 from benchmarks.classification import EXAMPLES, accuracy, ours_taught, unfitted, with_examples
 from benchmarks.corpora import NARROW, Corpus
 from benchmarks.tables import both_tables, corpus_heading, corpus_row
-from whytopic import TopicModel
 from whytopic.errors import WhytopicWarning
-from whytopic.evaluate import agreement
 
 ENCODER = peers.CachedEncoder()
 
 
 def taught_accuracy(corpus: Corpus) -> float:
     return accuracy(unfitted(corpus, encoder=ENCODER).fit(corpus.texts), corpus)
-
-
-def taught_v_measure(corpus: Corpus) -> float:
-    model = TopicModel(len(set(corpus.groups)), encoder=ENCODER).fit(corpus.texts)
-    return 100 * agreement(corpus.groups, model.labels_).v_measure
 
 
 def minilm_cosines(texts: list[str], labels: list[str]) -> np.ndarray:
@@ -43,27 +35,18 @@ def minilm_regression(corpus: Corpus, is_example: np.ndarray) -> np.ndarray:
     return regression.fit(vectors[is_example], corpus.gold[is_example]).predict(vectors)
 
 
-def minilm_v_measure(corpus: Corpus) -> float:
-    k_means = KMeans(len(set(corpus.groups)), n_init=4, random_state=0)
-    return (
-        100
-        * agreement(corpus.groups, k_means.fit_predict(peers.embeddings(corpus.texts))).v_measure
-    )
-
-
 ALONE = {
     "accuracy, by cosine": minilm_accuracy,
     f"accuracy, by logistic regression on {EXAMPLES} examples a label": with_examples(
         minilm_regression
     ),
-    "V-measure, by K-Means": minilm_v_measure,
 }
 
 
 def as_teacher() -> None:
     both_tables(
         "With MiniLM as the teacher (%)",
-        {"accuracy, fitted": taught_accuracy, "V-measure": taught_v_measure},
+        {"accuracy, fitted": taught_accuracy},
     )
     corpus_heading(f"The same, with {EXAMPLES} examples a label (%)", NARROW)
     corpus_row("accuracy", with_examples(partial(ours_taught, encoder=ENCODER)), names=NARROW)
