@@ -10,7 +10,7 @@ from benchmarks.teaching import asking, gain
 from whytopic import LanguageModel
 
 MODEL, BUDGET = "HuggingFaceTB/SmolLM2-135M-Instruct", 40
-TASKS = "snips", "pricerunner_products"
+TASKS = "snips", "pricerunner_products", "hint3_mattress"
 
 
 def run() -> None:
