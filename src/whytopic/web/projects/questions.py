@@ -20,6 +20,7 @@ from whytopic.web.projects.state import Answers, State
 
 _AT_ONCE = 12
 _LATEST = 30  # answers, whose gain is reported
+_LATEST_EACH = 2  # or so many a label: before each has an example, a small gain says nothing
 _LEAST_GAIN = 0.005
 
 
@@ -38,9 +39,10 @@ class Questioner:
     def to_teach(self, state: State, passed: Iterable[int]) -> Questions:
         """The rows that teach most, but for those `passed`, and what the latest answers gave."""
         interview, gain = self._interview, None
+        latest = max(_LATEST, _LATEST_EACH * len(self._ids))
         sure, heard = self._own(state, state.answers), self._own(state, state.heard)
-        if len(sure) >= _LATEST:
-            interview.learn(dict(list(sure.items())[:-_LATEST]), heard)
+        if len(sure) >= latest:
+            interview.learn(dict(list(sure.items())[:-latest]), heard)
             gain = -interview.progress().accuracy
         interview.learn(sure, heard)
         accuracy = interview.progress().accuracy
@@ -51,7 +53,7 @@ class Questioner:
             questions=self._questions(chosen, scores),
             answers=len(sure),
             accuracy=accuracy,
-            latest=_LATEST,
+            latest=latest,
             gain=gain,
             is_enough=gain is not None and gain < _LEAST_GAIN,
         )
