@@ -143,6 +143,15 @@ def test_a_useless_labeller_changes_nothing(intents, kind):
     assert clf.score(*intents) == TopicClassifier(names).fit(intents.texts).score(*intents)
 
 
+def test_a_middling_labeller_does_not_spoil_good_names(corpus):
+    whole, draw = corpus("dbpedia"), random.Random(0)
+    texts, labels = zip(*draw.sample([*zip(*whole, strict=True)], 1000), strict=True)
+    told = [x if draw.random() < 0.3 else draw.choice(whole.names) for x in labels]
+    ask = Oracle(texts, told, fallible=True)
+    with pytest.warns(WhytopicWarning, match="none was learned"):
+        TopicClassifier(whole.names).fit(texts, labeller=ask, budget=100)
+
+
 def test_doubtful_codes_are_the_wrong_ones(intents):
     names, wrong = intents.names, range(0, 700, 20)
     codes = [

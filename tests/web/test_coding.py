@@ -22,6 +22,16 @@ def test_questions_follow_the_answers(classified, news):
     assert classified.get().json()["unlearned"] == 0
 
 
+def test_no_stop_is_advised_before_two_answers_a_label(upload, news):
+    project = upload()
+    others = "art bread cats chess dance dogs fashion gardens law music poetry rain ships trains"
+    project.run("classify", labels=[*news.names, *others.split()])
+    ids = project.ids()
+    project.run("correct", rows={row: [ids[news.labels[row]]] for row in range(35)})
+    found = project.post("questions").json()
+    assert (found["latest"], found["gain"], found["is_enough"]) == (38, None, False)
+
+
 def test_a_random_sample_corrects_the_shares_and_is_not_learned(classified, news):
     ids, before = classified.ids(), classified.rows()
     for _ in range(3):
