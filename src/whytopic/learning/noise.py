@@ -36,13 +36,15 @@ def credible(engine: Engine, logits: Array, hearsay: Examples) -> Array:
     competence, evidence = _competence(before)
     # Poor names make a good labeller look poor, and good ones leave a middling one nothing to add.
     right = chances(engine, logits)
-    if competence < (right.sum() / max(len(right), 1)) ** _STRICTNESS or evidence < _LEAST_EVIDENCE:
+    accuracy = (right.sum() + 1) / (len(right) + 2)
+    if competence < accuracy**_STRICTNESS or evidence < _LEAST_EVIDENCE:
         return nothing
     taught = with_more_examples(engine, hearsay).logits()[hearsay.rows]
     after = _likelihood_ratios(engine, engine.link.proba(_FLATTENING * taught), hearsay.answers)
     if (consistency := _competence(after)[0]) < _LEAST_CONSISTENCY:
         return nothing
-    return _chances_of_knowing(np.sqrt(before * after), min(competence, consistency)) > 0.5
+    competence = min(competence / np.sqrt(accuracy), consistency)
+    return _chances_of_knowing(np.sqrt(before * after), competence) > 0.5
 
 
 def chances_of_error(engine: Engine, logits: Array, given: Examples) -> Array:
