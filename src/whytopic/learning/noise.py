@@ -37,7 +37,8 @@ def credible(engine: Engine, logits: Array, hearsay: Examples) -> Array:
     # Poor names make a good labeller look poor, and good ones leave a middling one nothing to add.
     right = chances(engine, logits)
     accuracy = (right.sum() + 1) / (len(right) + 2)
-    if competence < accuracy**_STRICTNESS or evidence < _LEAST_EVIDENCE:
+    shown = min(competence, _agreement(engine, logits, right, hearsay))
+    if shown < accuracy**_STRICTNESS or evidence < _LEAST_EVIDENCE:
         return nothing
     taught = with_more_examples(engine, hearsay).logits()[hearsay.rows]
     after = _likelihood_ratios(engine, engine.link.proba(_FLATTENING * taught), hearsay.answers)
@@ -71,6 +72,17 @@ def _expected(engine: Engine, logits: Array, given: Examples) -> Array:
     for _ in range(_SHIFT_STEPS):
         logits = logits + np.log(shares / link.proba(logits).mean(axis=0))
     return link.proba(logits)
+
+
+def _agreement(engine: Engine, logits: Array, right: Array, given: Examples) -> float:
+    """How many of the engine's labels the answers confirm, of those that true answers would.
+
+    A small model's wrong answers are often the engine's second guesses, which look likely enough.
+    """
+    expected = np.zeros(logits.shape)
+    expected[engine.link.applies(logits)] = right
+    expected = expected[given.rows]
+    return float(np.sum(given.answers * (expected > 0)) / expected.sum()) if expected.any() else 1
 
 
 def _competence(ratios: Array) -> tuple[float, float]:
