@@ -17,7 +17,7 @@ from whytopic.learning.links import SigmoidLink
 _COMPETENCES = np.linspace(0, 0.99, 100)
 _FLATTENING = 0.6  # the engine is surer of a close call than it should be
 _NAMES_FLATTENING = 0.3  # and far more so where it has only label names to go by
-_LEAST_EVIDENCE = 2  # the log-likelihood ratio at which answers are more than noise
+_LEAST_EVIDENCE = 3  # the log-likelihood ratio at which answers are more than noise
 _LEAST_CONSISTENCY = 0.35  # its competence, as judged with its other answers
 _STRICTNESS = 3  # the power of the engine's own accuracy that a labeller must reach
 _SHIFT_STEPS = 10
