@@ -244,3 +244,13 @@ def test_a_wrong_edit_is_refused(classified):
     ]:
         assert cause in classified.post(action, **body).json()["error"]
     assert len(summaries(classified)) == 1
+
+
+@pytest.mark.parametrize("is_renamed", [False, True])
+def test_a_typed_label_does_not_get_the_keywords_of_a_topic_of_its_name(upload, is_renamed):
+    project = upload()
+    name = project.run("discover", topics=4)["topics"][0]["name"]
+    if is_renamed:
+        project.run("rename", topic=0, name="Desk 7")
+    project.run("classify", labels={name: None, "cooking": None}, as_listed=True)
+    assert [label["description"] for label in project.get().json()["labels"]] == ["", ""]

@@ -35,22 +35,33 @@ def as_description(given: Description) -> tuple[str, ...]:
     return tuple(item.strip() for item in items if item.strip())
 
 
-def listed(log: Log, labels: Mapping[str, Description], taken: Iterable[int] = ()) -> Listed:
+def listed(
+    log: Log,
+    labels: Mapping[str, Description],
+    taken: Iterable[int] = (),
+    *,
+    as_shown: bool = False,
+) -> Listed:
     """The parts for a list of labels. Any name that a label has had stands for it.
 
-    A label that is listed with no description keeps the one that it has.
+    A label that is listed with no description keeps the one that it has. But `as_shown` on a form,
+    a bare name does not get the keywords of a discovered topic that had that name.
     """
     state, known, new_ids = log.state, _ids_by_name(log, labels, taken), log.new_ids()
     parts, restored, described = {}, {}, []
+    found = {part.id for start in log.starts() if start.job == "discover" for part in start.parts}
     for typed, given in sorted(labels.items()):
         name, words = typed.strip(), as_description(given)
         id_ = known[typed] if typed in known else next(new_ids)
         parts[id_] = state.parts.get(id_) or Part(id=id_, name=name, description=words)
+        is_reworded = as_shown and id_ in found and id_ not in state.described
         if (label := state.labels.get(id_)) and label.name == name:
-            described.append(None if given is None else state.describing(label, words))
+            is_kept = given is None and not is_reworded
+            described.append(None if is_kept else state.describing(label, words))
         elif typed in known:
             restored[id_] = name
-            if words and words != (state.described.get(id_) or parts[id_]).description:
+            earlier = (state.described.get(id_) or parts[id_]).description
+            if (words or is_reworded) and words != earlier:
                 described.append(Describe(label=id_, description=words, name=name))
     roots = {state.root(part) for part in parts} & parts.keys()
     parts |= {part: state.parts[part] for part in state.merged_into if state.root(part) in roots}

@@ -25,7 +25,7 @@ class Editor:
     def classify(
         self, settings: Settings, labels: Mapping[str, Description], *, as_listed: bool
     ) -> None:
-        parts, restored, described = continuity.listed(self._log, labels)
+        parts, restored, described = continuity.listed(self._log, labels, as_shown=as_listed)
         start = Start(
             job="classify",
             settings=settings,
