@@ -127,7 +127,8 @@ def _moved_labels(
     counts, width = classifier.term_counts_, len(classifier.codebook)
     assert counts
     level, size = _FALSE_ALARMS / width / 2, round(counts.size)
-    old, new = counts.texts[:width].round(), score_sums(chunks, np.ones(len(texts)), width)[:, 0]
+    every = np.ones(len(texts), bool)
+    old, new = counts.texts[:width].round(), score_sums(chunks, every, width)[:, 0]
     tails = hypergeom(size + len(texts), (old + new).astype(int), len(texts))  # Fisher's exact test
     shares = old / size, new / len(texts)
     is_large = np.maximum(*shares) >= _LEAST_RATIO * np.minimum(*shares)

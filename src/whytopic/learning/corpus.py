@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from whytopic.arrays import Array, Sparse
+from whytopic.arrays import Array, Sparse, distinct_of
 from whytopic.learning.linalg import product, scaled, unit_sparse_rows
 from whytopic.learning.settings import VOCABULARY
 from whytopic.learning.vocabulary import Vocabulary
@@ -48,10 +48,8 @@ class Corpus:
         is_usable = np.diff(counts.indptr) > 0
         rows = np.unique(firsts[is_usable])
         documents, counts = np.where(is_usable, rows.searchsorted(firsts), -1), counts[rows]
-        occurs = np.bincount(counts.indices, minlength=counts.shape[1]) > 0
-        columns = (np.cumsum(occurs, dtype=np.int32) - 1)[counts.indices]
-        tf = csr_array((sublinear(counts.data), columns, counts.indptr), (len(rows), occurs.sum()))
-        concepts = np.flatnonzero(occurs)
+        concepts, columns = distinct_of(counts.indices, counts.shape[1])
+        tf = csr_array((sublinear(counts.data), columns, counts.indptr), (len(rows), len(concepts)))
         return cls(vocabulary, counts, documents, concepts, tf, _scales(tf, concepts, vocabulary))
 
     def __len__(self) -> int:

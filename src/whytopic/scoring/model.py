@@ -91,9 +91,9 @@ class Decisions(NamedTuple):
 def score_sums(chunks: Sequence[Decisions], is_counted: Array, n_topics: int) -> Array:
     """For each topic: how many texts have it, the sum of their scores, and of their squares."""
     sums, start = np.zeros((n_topics, 3)), 0
-    for topics, proba, n_selected in chunks:
-        counted = n_selected * is_counted[start : start + len(topics)]
-        is_given = np.arange(topics.shape[1]) < counted[:, None]
+    for chunk in chunks:
+        topics, proba, _ = chunk
+        is_given = chunk.applies & is_counted[start : start + len(topics), None]
         np.add.at(sums, topics[is_given], proba[is_given, None] ** np.arange(3))
         start += len(topics)
     return sums
